@@ -1,0 +1,5 @@
+//! The toolbox.
+
+fn main() -> std::process::ExitCode {
+    ainthu::run_toolbox()
+}

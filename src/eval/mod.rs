@@ -1,0 +1,134 @@
+//! Evaluators: how good a position is, and which moves are worth trying first.
+
+mod classic;
+pub mod layout;
+mod linear;
+mod network;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+use std::{fmt, str::FromStr};
+
+use anyhow::anyhow;
+pub use classic::Classic;
+pub use linear::{Linear, LinearWeights};
+pub use network::{Network, NetworkWeights};
+pub use weights::Weights;
+
+use crate::patterns::{Cell, MAX_PLY, Position};
+
+/// The worth of a position to the side to move: [`SCORE_PER_LOGIT`] times the log-odds of winning.
+pub type Score = i32;
+pub const SCORE_PER_LOGIT: Score = 200;
+/// No evaluation goes beyond this. Larger scores are forced wins.
+pub const MAX_EVALUATION: Score = 6000;
+/// Move ratings are this many times the logarithm of the move's chance to be best, plus a constant.
+pub const RATING_PER_LOGIT: i32 = 64;
+
+/// A move with its rating, in one word that sorts by rating and then by cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::Zeroable)]
+pub struct Rated(i32);
+
+impl Rated {
+    /// Ratings are kept in 16 bits.
+    pub fn new(cell: Cell, rating: i32) -> Self {
+        Self(rating << 16 | i32::from(cell.0))
+    }
+
+    pub fn cell(self) -> Cell {
+        Cell(self.0 as u16)
+    }
+
+    pub fn rating(self) -> i32 {
+        self.0 >> 16
+    }
+
+    /// Where the greatest stands. Both passes are free of branches, so that they vectorise.
+    #[inline(always)]
+    pub fn place_of_best(moves: &[Self]) -> Option<usize> {
+        let best = moves.iter().fold(i32::MIN, |best, rated| best.max(rated.0));
+        let place = (0..moves.len() as u32)
+            .zip(moves)
+            .fold(0, |place, (i, rated)| place | if rated.0 == best { i } else { 0 });
+        (!moves.is_empty()).then_some(place as usize)
+    }
+}
+
+/// An evaluator is never told of makes and undos. When asked for a value it catches up from
+/// [`Position::changes_at`], so positions that are never evaluated cost it nothing.
+pub trait Evaluator: Send {
+    /// Starts from a freshly loaded position.
+    fn load(&mut self, position: &Position);
+
+    fn evaluate(&mut self, position: &mut Position) -> Score;
+
+    /// Gives each move its rating, with the search's `bonus` added in the same pass.
+    fn rate(&self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32);
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EvaluatorKind {
+    Classic,
+    Linear,
+    #[default]
+    Network,
+}
+
+impl EvaluatorKind {
+    pub const ALL: [Self; 3] = [Self::Classic, Self::Linear, Self::Network];
+}
+
+impl fmt::Display for EvaluatorKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(["classic", "linear", "network"][*self as usize])
+    }
+}
+
+impl FromStr for EvaluatorKind {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> anyhow::Result<Self> {
+        let named = Self::ALL.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(text));
+        named.ok_or_else(|| anyhow!("the evaluators are classic, linear and network"))
+    }
+}
+
+/// An evaluator's running sums, one for each ply of the current line.
+struct Trail<T> {
+    sums: Vec<T>,
+    /// The position that each belongs to.
+    hashes: [u64; MAX_PLY + 1],
+}
+
+impl<T: Copy + bytemuck::Zeroable> Trail<T> {
+    fn new() -> Self {
+        Self { sums: vec![T::zeroed(); MAX_PLY + 1], hashes: [0; MAX_PLY + 1] }
+    }
+
+    fn load(&mut self, sums: T) {
+        self.hashes.fill(0);
+        self.sums[0] = sums;
+    }
+
+    /// The plies of the current line since the last one whose sums are known.
+    #[inline(always)]
+    fn stale_plies(&self, position: &Position) -> std::ops::Range<usize> {
+        let now = position.ply();
+        let known = (1..now + 1).rev().find(|&ply| self.hashes[ply] == position.hash_at(ply)).unwrap_or(0);
+        known + 1..now + 1
+    }
+
+    /// Copies the sums forward to `ply`, for the caller to apply that move's changes.
+    #[inline(always)]
+    fn advance(&mut self, position: &Position, ply: usize) -> &mut T {
+        self.hashes[ply] = position.hash_at(ply);
+        self.sums[ply] = self.sums[ply - 1];
+        &mut self.sums[ply]
+    }
+
+    fn at(&self, ply: usize) -> &T {
+        &self.sums[ply]
+    }
+}

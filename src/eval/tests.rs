@@ -1,0 +1,131 @@
+use std::sync::Arc;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::{
+    patterns::mix,
+    rules::{Board, Rule, Size, parse_points},
+    testing::{boards, cases, reflected},
+};
+
+const SIZES: &[(i64, i64)] = &[(15, 15), (20, 20), (7, 12), (33, 33)];
+
+fn network(weights: &Weights, board: &Board) -> Network {
+    Network::new(Arc::new(weights.network(board.rule()).unwrap()), board.size())
+}
+
+fn linear(weights: &Weights) -> Linear {
+    Linear::new(Arc::new(weights.linear()))
+}
+
+/// The value of the position and the rating of each empty cell.
+fn opinion(evaluator: &mut impl Evaluator, position: &mut Position) -> (Score, Vec<Rated>) {
+    let mut moves: Vec<Rated> = position.empty_cells().map(|cell| Rated::new(cell, 0)).collect();
+    evaluator.rate(position, &mut moves, |_| 0);
+    (evaluator.evaluate(position), moves)
+}
+
+fn fresh_opinion(evaluator: &mut impl Evaluator, board: &Board) -> (Score, Vec<Rated>) {
+    let mut position = Position::new(board);
+    evaluator.load(&position);
+    opinion(evaluator, &mut position)
+}
+
+/// Walks up and down a tree, asking `follower` only now and then, and `reference` afresh each time.
+fn assert_follows(mut follower: impl Evaluator, mut reference: impl Evaluator, board: &Board, steps: &[u16]) {
+    let (mut position, mut line) = (Position::new(board), vec![board.clone()]);
+    follower.load(&position);
+    for &step in steps {
+        let mut board = line[line.len() - 1].clone();
+        if step % 3 == 0 && line.len() > 3 {
+            position.undo();
+            line.pop();
+        } else {
+            let point = board.empty_points().nth(usize::from(step) % board.empty_points().count()).unwrap();
+            board.play(point).unwrap();
+            position.make(position.geometry().cell(point));
+            line.push(board);
+        }
+        if step % 4 == 0 {
+            assert_eq!(
+                opinion(&mut follower, &mut position),
+                fresh_opinion(&mut reference, &line[line.len() - 1])
+            );
+        }
+    }
+}
+
+/// A version 1 file, written out here without the help of the code that reads it.
+fn version_1_sample(spread: u64) -> Vec<u8> {
+    let mut bytes = b"AINTHUWT\x01\x00\x00\x01".to_vec();
+    bytes.extend(
+        (0..390_576).flat_map(|i| ((mix(i) % spread) as i16).wrapping_sub((spread / 2) as i16).to_le_bytes()),
+    );
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+proptest! {
+    #![proptest_config(cases(40))]
+
+    #[test]
+    fn late_updates_match_a_rebuild_and_simd_matches_portable(board in boards(SIZES, false), steps in prop::collection::vec(any::<u16>(), 20)) {
+        let weights = Weights::built_in(board.rule());
+        assert_follows(linear(&weights), linear(&weights), &board, &steps);
+        assert_follows(network(&weights, &board), network(&weights, &board).portable(), &board, &steps);
+    }
+
+    #[test]
+    fn simd_matches_portable_even_where_sums_overflow(board in boards(SIZES, false), steps in prop::collection::vec(any::<u16>(), 20)) {
+        let weights = Weights::from_bytes(version_1_sample(1 << 16)).unwrap();
+        assert_follows(network(&weights, &board), network(&weights, &board).portable(), &board, &steps);
+    }
+
+    #[test]
+    fn values_are_the_same_under_every_symmetry(board in boards(SIZES, false)) {
+        let weights = Weights::built_in(board.rule());
+        let (mut linear, mut network) = (linear(&weights), network(&weights, &board));
+        let mut values = |board: &Board| {
+            [fresh_opinion(&mut Classic::new(0), board).0, fresh_opinion(&mut linear, board).0, fresh_opinion(&mut network, board).0]
+        };
+        for symmetry in 1..board.size().symmetries() {
+            prop_assert_eq!(values(&reflected(&board, symmetry)), values(&board));
+        }
+    }
+}
+
+#[test]
+fn a_version_1_file_keeps_its_meaning() {
+    let weights = Weights::from_bytes(version_1_sample(101)).unwrap();
+    let board =
+        Board::with_moves(Size::STANDARD, Rule::Freestyle, &parse_points("h8 i9 g9 j7 e4 f10 f9").unwrap())
+            .unwrap();
+    let digest =
+        |(value, moves): (Score, Vec<Rated>)| (value, moves.iter().map(|rated| rated.rating()).sum::<i32>());
+    assert_eq!(digest(fresh_opinion(&mut linear(&weights), &board)), (0, 0));
+    assert_eq!(digest(fresh_opinion(&mut network(&weights, &board), &board)), (0, 0));
+}
+
+#[test]
+fn the_built_in_weights_are_whole_and_for_their_rules() {
+    for rule in Rule::ALL {
+        let weights = Weights::from_bytes(Weights::built_in(rule).bytes().to_vec()).unwrap();
+        weights.check_rule(rule).unwrap();
+        assert!(weights.has_network());
+    }
+}
+
+#[test]
+fn a_damaged_file_is_refused_with_its_cause() {
+    let refusal = |damage: fn(&mut Vec<u8>)| {
+        let mut bytes = Weights::built_in(Rule::Freestyle).bytes().to_vec();
+        damage(&mut bytes);
+        Weights::from_bytes(bytes).err().unwrap().to_string()
+    };
+    assert!(refusal(|bytes| bytes.clear()).contains("not an Ainthu weights file"));
+    assert!(refusal(|bytes| bytes[8] = 9).contains("version 9"));
+    assert!(refusal(|bytes| bytes.truncate(5000)).contains("shorter"));
+    assert!(refusal(|bytes| bytes.push(0)).contains("longer"));
+    assert!(refusal(|bytes| bytes[5000] ^= 1).contains("checksum"));
+}

@@ -1,0 +1,32 @@
+//! Ainthu, a five-in-a-row engine that speaks the Gomocup protocol.
+//!
+//! [`Session`] is the whole engine, over any reader and writer:
+//!
+//! ```
+//! let commands = "START 15\nINFO max_node 1000\nBEGIN\n";
+//! let mut replies = Vec::new();
+//! ainthu::Session::new(commands.as_bytes(), &mut replies).run()?;
+//! assert_eq!(String::from_utf8(replies)?.lines().last(), Some("7,7"));
+//! # anyhow::Ok(())
+//! ```
+
+// Each module imports only from those above it.
+
+mod rules;
+
+mod patterns;
+
+mod eval;
+
+mod search;
+
+mod protocol;
+
+mod toolbox;
+
+#[cfg(test)]
+mod testing;
+
+pub use protocol::{Session, init_logging};
+#[doc(hidden)]
+pub use toolbox::run as run_toolbox;

@@ -1,0 +1,221 @@
+//! Wins that need no search, and the complete answers to an opponent's threats.
+//!
+//! Nothing here analyses cases. A cell is a defence if the tables say that a stone on it would
+//! spoil the threat, so broken shapes, overlines and caro's extra blocks need no code of their own.
+
+use std::ops::Deref;
+
+use super::{Cell, Class, Position, Threat};
+use crate::rules::Colour;
+
+/// A few cells, on the stack. It has room for the strips of two cells.
+#[derive(Clone, Copy)]
+pub struct CellList {
+    cells: [Cell; Self::CAPACITY],
+    len: usize,
+}
+
+impl CellList {
+    pub const CAPACITY: usize = 84;
+
+    pub fn new() -> Self {
+        Self { cells: [Cell(0); Self::CAPACITY], len: 0 }
+    }
+
+    pub fn push(&mut self, cell: Cell) {
+        self.cells[self.len] = cell;
+        self.len += 1;
+    }
+
+    fn retain(&mut self, mut keep: impl FnMut(Cell) -> bool) {
+        for i in 0..std::mem::take(&mut self.len) {
+            if keep(self.cells[i]) {
+                self.push(self.cells[i]);
+            }
+        }
+    }
+}
+
+impl Deref for CellList {
+    type Target = [Cell];
+
+    fn deref(&self) -> &[Cell] {
+        &self.cells[..self.len]
+    }
+}
+
+/// A move that wins against every defence, and the plies up to and including the five.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct QuickWin {
+    pub cell: Cell,
+    pub plies: i32,
+}
+
+/// The moves that answer a threat, besides the defender's own fours. Some may be fouls.
+pub struct Defences {
+    pub cells: CellList,
+    /// Whether every other move is proved to lose. Otherwise that is only likely.
+    pub complete: bool,
+}
+
+impl Defences {
+    /// The defences and the defender's fours, each once.
+    #[inline(always)]
+    pub fn moves<'a>(&'a self, position: &'a Position) -> impl Iterator<Item = Cell> + 'a {
+        let us = position.to_move();
+        self.cells
+            .iter()
+            .copied()
+            .filter(move |&cell| position.threat(cell, us) < Threat::Four)
+            .chain(position.fours(us))
+    }
+}
+
+impl Position {
+    /// A win for the side to move that can be read off the threat sets. It is sound under every rule.
+    #[inline]
+    pub fn quick_win(&self) -> Option<QuickWin> {
+        let (us, them) = (self.to_move(), !self.to_move());
+        let first = |threat, plies| self.cells(us, threat).next().map(|cell| QuickWin { cell, plies });
+        if self.has(us, Threat::Five) {
+            return first(Threat::Five, 1);
+        }
+        if self.has(them, Threat::Five) {
+            return None;
+        }
+        if self.has(us, Threat::OpenFour) {
+            return first(Threat::OpenFour, 3);
+        }
+        if self.has(us, Threat::FourThree) && self.four_three_is_exact(us) {
+            let wins = |&cell: &Cell| self.harmless_block(cell, us).is_some();
+            if let Some(cell) = self.cells(us, Threat::FourThree).find(wins) {
+                return Some(QuickWin { cell, plies: 5 });
+            }
+        }
+        // One stone cannot stop threes on two lines, and without a four it cannot gain time.
+        if self.has(us, Threat::DoubleThree)
+            && !self.rule().has_fouls(us)
+            && !self.has_fours(them)
+            && !self.has(them, Threat::Foul)
+        {
+            return first(Threat::DoubleThree, 5);
+        }
+        None
+    }
+
+    /// Every legal move that leaves the opponent no five. The opponent must be threatening one.
+    pub fn five_blocks(&mut self) -> CellList {
+        let them = !self.to_move();
+        let mut blocks = if self.rule().is_caro() {
+            // A five can also be spoilt by shutting its far end.
+            self.spoilers(them, Threat::Five, Class::Five)
+        } else {
+            let (mut fives, mut blocks) = (self.cells(them, Threat::Five), CellList::new());
+            if let (Some(only), None) = (fives.next(), fives.next()) {
+                blocks.push(only);
+            }
+            blocks
+        };
+        blocks.retain(|cell| self.is_legal(cell));
+        blocks
+    }
+
+    /// The answers to the opponent's open three or coming four-three, if there is one.
+    /// Neither side may be threatening five.
+    pub fn defences(&self) -> Option<Defences> {
+        let them = !self.to_move();
+        if self.has(them, Threat::OpenFour) {
+            return Some(Defences {
+                cells: self.spoilers(them, Threat::OpenFour, Class::Four),
+                complete: true,
+            });
+        }
+        let mut threats = self
+            .cells(them, Threat::FourThree)
+            .filter_map(|cell| Some((cell, self.harmless_block(cell, them)?)));
+        let (cell, block) = threats.next()?;
+        let mut cells = CellList::new();
+        cells.push(cell);
+        self.for_gaps(cell, them, Class::OpenThree, |gap| cells.push(gap));
+        self.for_gaps(block, !them, Class::ClosedThree, |gap| {
+            if !cells.contains(&gap) {
+                cells.push(gap);
+            }
+        });
+        for (cell, block) in [(cell, block)].into_iter().chain(threats) {
+            // Spoil the four or the three, or see to it that the forced block makes a four of our own.
+            cells.retain(|defence| {
+                self.threat_with(cell, them, defence) < Threat::FourThree
+                    || self.threat_with(block, !them, defence).may_be_four()
+            });
+        }
+        Some(Defences { cells, complete: self.four_three_is_exact(them) })
+    }
+
+    /// Whether the opponent threatens an open four or a four-three.
+    pub fn is_threatened(&self) -> bool {
+        self.has(!self.to_move(), Threat::OpenFour) | self.has(!self.to_move(), Threat::FourThree)
+    }
+
+    /// In caro a four may have several blocks, and in renju black's three may be false.
+    fn four_three_is_exact(&self, attacker: Colour) -> bool {
+        !self.rule().is_caro() && !self.rule().has_fouls(attacker)
+    }
+
+    /// Where `attacker`'s four on `cell` must be blocked, unless that block could make a four.
+    fn harmless_block(&self, cell: Cell, attacker: Colour) -> Option<Cell> {
+        self.block_of_four(cell, attacker).filter(|&block| !self.threat(block, !attacker).may_be_four())
+    }
+
+    /// The five-cell of the simple four that `attacker` would make on `cell`.
+    pub fn block_of_four(&self, cell: Cell, attacker: Colour) -> Option<Cell> {
+        let classes = self.spot(cell).classes[attacker.index()];
+        let direction = (0..4).find(|&direction| classes.get(direction) == Class::Four)?;
+        let strip = self.strip(cell, direction);
+        let gap = strip
+            .gaps()
+            .find(|&gap| self.tables().class(strip.with(gap, attacker), attacker) == Class::Five)?;
+        Some(self.geometry().along(cell, direction, gap))
+    }
+
+    /// The cells on which the mover's stone would leave `attacker` no cell of `threat`, a threat
+    /// made of lines of at least `class`.
+    fn spoilers(&self, attacker: Colour, threat: Threat, class: Class) -> CellList {
+        let mut cells = CellList::new();
+        for (i, target) in self.cells(attacker, threat).enumerate() {
+            if i == 0 {
+                cells.push(target);
+                self.for_gaps(target, attacker, class, |gap| cells.push(gap));
+            }
+            cells.retain(|defence| self.threat_with(target, attacker, defence) < threat);
+        }
+        cells
+    }
+
+    /// Visits the empty cells on those strips of `cell` where `colour` has at least `class`.
+    #[inline(always)]
+    fn for_gaps(&self, cell: Cell, colour: Colour, class: Class, mut visit: impl FnMut(Cell)) {
+        let classes = self.spot(cell).classes[colour.index()];
+        for direction in (0..4).filter(|&direction| classes.get(direction) >= class) {
+            self.strip(cell, direction)
+                .gaps()
+                .for_each(|gap| visit(self.geometry().along(cell, direction, gap)));
+        }
+    }
+
+    /// `colour`'s threat on `cell` if the mover played on `stone` first.
+    #[inline]
+    fn threat_with(&self, cell: Cell, colour: Colour, stone: Cell) -> Threat {
+        match self.geometry().line_between(cell, stone) {
+            None => self.threat(cell, colour),
+            Some((_, 0)) => Threat::Quiet,
+            Some((direction, offset)) => {
+                let class =
+                    self.tables().class(self.strip(cell, direction).with(offset, self.to_move()), colour);
+                self.tables()
+                    .code(self.spot(cell).classes[colour.index()].with(direction, class), colour)
+                    .threat()
+            }
+        }
+    }
+}

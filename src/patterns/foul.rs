@@ -1,0 +1,42 @@
+//! Renju fouls from the line tables.
+
+use super::{Cell, Class, Position, Threat, code::Classes};
+use crate::rules::Colour::Black;
+
+impl Position {
+    /// Whether the side to move may play on the empty `cell`.
+    #[inline]
+    pub fn is_legal(&mut self, cell: Cell) -> bool {
+        !self.rule().has_fouls(self.to_move()) || !self.is_foul(cell, self.spot(cell).classes[Black.index()])
+    }
+
+    fn is_foul(&mut self, cell: Cell, classes: Classes) -> bool {
+        match self.tables().code(classes, Black).threat() {
+            Threat::Foul => true,
+            Threat::DoubleThree | Threat::Four if classes.count_at_least(Class::OpenThree) >= 2 => {
+                // Only the tape changes during the recursion, so spots must not be trusted below.
+                self.toggle_stone(cell, Black);
+                let threes = (0..4).filter(|&direction| classes.get(direction).is_open_three());
+                let foul =
+                    threes.filter(|&direction| self.is_real_three(cell, direction)).take(2).count() == 2;
+                self.toggle_stone(cell, Black);
+                foul
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the three through the stone on `cell` can become an open four by a move that is
+    /// neither a five nor a foul.
+    fn is_real_three(&mut self, cell: Cell, direction: usize) -> bool {
+        let (strip, tables) = (self.strip(cell, direction), self.tables());
+        strip.gaps().filter(|&gap| tables.class(strip.with(gap, Black), Black) == Class::OpenFour).any(
+            |gap| {
+                let extension = self.geometry().along(cell, direction, gap);
+                let spot = self.read_spot(extension);
+                spot.codes[Black.index()].threat() != Threat::Five
+                    && !self.is_foul(extension, spot.classes[Black.index()])
+            },
+        )
+    }
+}

@@ -1,0 +1,252 @@
+//! Lookup tables from the cells around a point to its classes, built once for each rule.
+
+use std::sync::OnceLock;
+
+use bytemuck::Zeroable;
+
+use super::{
+    Cell,
+    class::{Arm, Class, Classifier},
+    code::{Classes, Code},
+};
+use crate::rules::{Colour, Content, Rule};
+
+/// Eleven cells of a line at two bits each, the sixth being the cell in question.
+/// Higher bits are ignored.
+#[derive(Clone, Copy)]
+pub struct Strip(pub(super) u64);
+
+impl Strip {
+    pub const REACH: i32 = 5;
+
+    pub(super) fn bits(content: Content) -> u64 {
+        match content {
+            Content::Empty => 0,
+            Content::Stone(colour) => 1 + colour as u64,
+            Content::Wall => 3,
+        }
+    }
+
+    /// The strip with a stone on the empty cell `offset` steps from its centre.
+    pub fn with(self, offset: i32, colour: Colour) -> Self {
+        Self(self.0 | Self::bits(Content::Stone(colour)) << (2 * (offset + Self::REACH)))
+    }
+
+    /// The offsets of the empty cells, the centre left out.
+    #[inline(always)]
+    pub(super) fn gaps(self) -> impl Iterator<Item = i32> {
+        let empties = !(self.0 | self.0 >> 1) & 0x15_5155;
+        Cell::in_word(0, empties).map(|bit| i32::from(bit.0) / 2 - Self::REACH)
+    }
+
+    /// Masks of `colour`'s stones and of the empty cells, with two bits of room for each cell.
+    pub fn masks(self, colour: Colour) -> (u32, u32) {
+        const LOW: u32 = 0x15_5555;
+        let (low, high) = (self.0 as u32 & LOW, (self.0 >> 1) as u32 & LOW);
+        (if colour == Colour::Black { low & !high } else { high & !low }, LOW & !(low | high))
+    }
+}
+
+/// The cells on one side of a point, nearest first, cut off at the first wall.
+///
+/// Sides are numbered by length and then as base-3 numbers, so the short ones come first and a
+/// side keeps its number under every rule.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Side {
+    length: u32,
+    /// A base-3 digit a cell, nearest lowest: empty, black, white.
+    digits: usize,
+}
+
+impl Side {
+    /// How many sides have at most `reach` cells.
+    const fn count(reach: u32) -> usize {
+        (3usize.pow(reach + 1) - 1) / 2
+    }
+
+    fn all(reach: u32) -> impl Iterator<Item = Self> + Clone {
+        (0..=reach).flat_map(|length| (0..3usize.pow(length)).map(move |digits| Self { length, digits }))
+    }
+
+    fn read(cells: impl Iterator<Item = usize>) -> Self {
+        let start = Self { length: 0, digits: 0 };
+        cells.take_while(|&bits| bits != 3).fold(start, Self::extended)
+    }
+
+    fn extended(self, digit: usize) -> Self {
+        Self { length: self.length + 1, digits: self.digits + digit * 3usize.pow(self.length) }
+    }
+
+    fn number(self) -> usize {
+        (3usize.pow(self.length) - 1) / 2 + self.digits
+    }
+
+    fn cells(self) -> impl Iterator<Item = usize> {
+        (0..self.length).map(move |i| self.digits / 3usize.pow(i) % 3)
+    }
+
+    fn arm(self, colour: Colour) -> Arm {
+        let own = 1 + colour.index();
+        let room = self.cells().take_while(|&digit| digit == 0 || digit == own).count() as u32;
+        let stones = self.cells().enumerate().map(|(i, digit)| u8::from(digit == own) << i).sum();
+        Arm::new(stones, room, room < self.length)
+    }
+
+    fn with_colours_swapped(self) -> Self {
+        Self::read(self.cells().map(|digit| [0, 2, 1][digit]))
+    }
+}
+
+/// Names everything that an evaluator may know of one line: the four cells on each side, and the
+/// classes, which under most rules depend on a fifth. See [`Tables::shapes`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+pub struct Shape(u16);
+
+impl Shape {
+    const SIDES: usize = Side::count(4);
+    /// How many nine-cell windows there are, mirror images counted once.
+    pub const WINDOWS: usize = Self::SIDES * (Self::SIDES + 1) / 2;
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What a [`Shape`] stands for.
+#[derive(Clone, Copy)]
+pub struct ShapeFacts {
+    /// The nine-cell window as each colour sees it (own and opposing stones), below [`Shape::WINDOWS`].
+    pub windows: [u16; 2],
+    pub classes: [Class; 2],
+    pub has_stones: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    pub shape: Shape,
+    pub classes: [Class; 2],
+}
+
+pub struct Tables {
+    /// The cells of a strip that its centre influences: four a side, or five where the cell past a
+    /// five matters.
+    within_reach: u64,
+    /// From the five cells below the centre, and those above it, to two terms of an index into `lines`.
+    below: [u32; 1024],
+    above: [u16; 1024],
+    lines: Vec<Line>,
+    shapes: Vec<ShapeFacts>,
+    codes: [&'static CodeTable; 2],
+}
+
+type CodeTable = [Code; 1 << 16];
+
+impl Tables {
+    pub fn of(rule: Rule) -> &'static Self {
+        static TABLES: [OnceLock<Tables>; Rule::ALL.len()] = [const { OnceLock::new() }; Rule::ALL.len()];
+        TABLES[rule as usize].get_or_init(|| Self::build(rule))
+    }
+
+    pub(super) fn within_reach(&self) -> u64 {
+        self.within_reach
+    }
+
+    /// The meaning of each [`Shape`], by its index.
+    pub fn shapes(&self) -> &[ShapeFacts] {
+        &self.shapes
+    }
+
+    #[inline(always)]
+    pub(super) fn line(&self, strip: Strip) -> Line {
+        let (below, above) = (strip.0 as usize & 1023, (strip.0 >> 12) as usize & 1023);
+        self.lines[self.below[below] as usize + usize::from(self.above[above])]
+    }
+
+    #[inline(always)]
+    pub(super) fn class(&self, strip: Strip, colour: Colour) -> Class {
+        self.line(strip).classes[colour.index()]
+    }
+
+    #[inline(always)]
+    pub(super) fn code(&self, classes: Classes, colour: Colour) -> Code {
+        self.codes[colour.index()][usize::from(classes.0)]
+    }
+
+    fn build(rule: Rule) -> Self {
+        let reach = if rule == Rule::Freestyle { 4 } else { 5 };
+        let sides = Side::count(reach);
+        let number = |bits: usize, order: [usize; 5]| {
+            Side::read(order.into_iter().take(reach as usize).map(|cell| bits >> (2 * cell) & 3)).number()
+        };
+        let (lines, shapes) = classify_lines(rule, reach);
+        Self {
+            within_reach: if reach == 4 { 0x05_5154 } else { 0x15_5155 },
+            below: std::array::from_fn(|bits| (number(bits, [4, 3, 2, 1, 0]) * sides) as u32),
+            above: std::array::from_fn(|bits| number(bits, [0, 1, 2, 3, 4]) as u16),
+            lines,
+            shapes,
+            codes: Colour::BOTH.map(|colour| code_table(rule.has_fouls(colour))),
+        }
+    }
+}
+
+/// Classifies every pair of sides, giving mirror images one shape.
+fn classify_lines(rule: Rule, reach: u32) -> (Vec<Line>, Vec<ShapeFacts>) {
+    let mut classifiers = Colour::BOTH.map(|colour| Classifier::new(rule, colour));
+    let arms: Vec<[Arm; 2]> =
+        Side::all(reach).map(|side| Colour::BOTH.map(|colour| side.arm(colour))).collect();
+    // Each side of up to four cells, with the numbers of the longer sides that begin with it.
+    let inner: Vec<(Side, usize, Vec<usize>)> = Side::all(4)
+        .map(|side| {
+            let longer = (0..3).filter(|_| side.length == 4 && reach == 5).map(|digit| side.extended(digit));
+            (side, side.with_colours_swapped().number(), longer.chain([side]).map(Side::number).collect())
+        })
+        .collect();
+    let window = |a: usize, b: usize| (a.max(b) * (a.max(b) + 1) / 2 + a.min(b)) as u16;
+
+    let mut lines = vec![Line { shape: Shape(0), classes: [Class::Dead; 2] }; arms.len() * arms.len()];
+    let mut shapes: Vec<ShapeFacts> = Vec::new();
+    for (i, (left, left_swapped, lefts)) in inner.iter().enumerate() {
+        for (j, (right, right_swapped, rights)) in inner[..=i].iter().enumerate() {
+            let windows = [window(i, j), window(*left_swapped, *right_swapped)];
+            let first = shapes.len();
+            for (&a, &b) in lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))) {
+                let classes =
+                    [0, 1].map(|colour| classifiers[colour].class([arms[a][colour], arms[b][colour]]));
+                let index =
+                    (first..shapes.len()).find(|&k| shapes[k].classes == classes).unwrap_or_else(|| {
+                        shapes.push(ShapeFacts {
+                            windows,
+                            classes,
+                            has_stones: left.digits + right.digits > 0,
+                        });
+                        shapes.len() - 1
+                    });
+                let line = Line { shape: Shape(index as u16), classes };
+                lines[a * arms.len() + b] = line;
+                lines[b * arms.len() + a] = line;
+            }
+        }
+    }
+    assert!(shapes.len() <= 1 << 16);
+    (lines, shapes)
+}
+
+fn code_table(fouls: bool) -> &'static CodeTable {
+    static TABLES: [OnceLock<Box<CodeTable>>; 2] = [const { OnceLock::new() }; 2];
+    TABLES[usize::from(fouls)].get_or_init(|| {
+        let mut table: Box<CodeTable> = bytemuck::zeroed_box();
+        let orders: Vec<[usize; 4]> = (0..256usize)
+            .map(|bits| [0, 2, 4, 6].map(|shift| bits >> shift & 3))
+            .filter(|order| (0..4).all(|direction| order.contains(&direction)))
+            .collect();
+        for classes in Code::combinations() {
+            let code = Code::new(classes, fouls);
+            for order in &orders {
+                let packed = (0..4).fold(Classes(0), |packed, i| packed.with(order[i], classes[i]));
+                table[usize::from(packed.0)] = code;
+            }
+        }
+        table
+    })
+}

@@ -1,0 +1,27 @@
+//! The fast board: what each empty cell would make for each colour, kept up to date move by move.
+//!
+//! ```text
+//! the cells around it on one line    ->  Line     (lines.rs, from class.rs)
+//! the classes of its four lines      ->  Code     (code.rs)
+//! the code's Threat                  ->  cell sets, so forcing moves need no scan (position.rs)
+//! ```
+//!
+//! Every class, code and threat describes an *empty* cell, as things would stand *after* a stone
+//! was played there.
+
+mod class;
+mod code;
+mod forcing;
+mod foul;
+mod geometry;
+mod lines;
+mod position;
+#[cfg(test)]
+mod tests;
+
+pub use class::Class;
+pub use code::{Code, Threat};
+pub use forcing::{CellList, QuickWin};
+pub use geometry::{Cell, Geometry};
+pub use lines::{Shape, Strip, Tables};
+pub use position::{Change, MAX_PLY, Position, mix};

@@ -1,0 +1,431 @@
+//! The searchable position: make, undo, and the record of what each move changed.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+
+use super::{Cell, Code, Geometry, Shape, Strip, Tables, Threat, code::Classes};
+use crate::rules::{Board, Colour, Content, Rule};
+
+/// How many moves may be made on top of the loaded board.
+pub const MAX_PLY: usize = 250;
+/// A move changes at most 40 cells. A power of two, so that a mask stands in for a bounds check.
+const LOG_LIMIT: usize = (MAX_PLY * 41).next_power_of_two();
+/// Four cells a byte; tape places are `u16`.
+const TAPE_BYTES: usize = (1 << 16) / 4;
+const SET_WORDS: usize = Cell::LIMIT / 64;
+
+/// What is known of one empty cell. A filled cell keeps its spot as it was, ready for undo.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[repr(C, align(16))]
+pub struct Spot {
+    /// By direction.
+    pub shapes: [Shape; 4],
+    /// By colour, as are the codes.
+    pub classes: [Classes; 2],
+    pub codes: [Code; 2],
+}
+
+/// One line of one empty cell changed by a move. Undo restores `before`; evaluators follow the
+/// same records to update their sums, and may do so late or never.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Change {
+    pub before: Spot,
+    pub cell: Cell,
+    /// The changed line's shape before and after.
+    pub shapes: [Shape; 2],
+    pub codes: [Code; 2],
+}
+
+/// The state after some number of plies.
+#[derive(Clone, Copy, Zeroable)]
+struct Frame {
+    counts: ThreatCounts,
+    hash: u64,
+    /// The move that led here, and the one before it.
+    last: [Cell; 2],
+    changes_end: u16,
+    /// A bit for each of this move's changes that altered a threat. Few do.
+    flips: u64,
+    empties: u16,
+}
+
+/// By word, colour and threat: the empty cells where that colour would make that threat.
+type ThreatSets = [[[u64; Threat::COUNT]; 2]; SET_WORDS];
+/// The size of each threat's set, by colour. The set and count of `Quiet` mean nothing.
+type ThreatCounts = [[u16; Threat::COUNT]; 2];
+
+/// The big arrays, taken zeroed from the system so that the unused parts cost nothing.
+#[derive(Zeroable)]
+struct Store {
+    spots: [Spot; Cell::LIMIT],
+    tape: [u8; TAPE_BYTES + 8],
+    threats: ThreatSets,
+    empty: [u64; SET_WORDS],
+    /// The cells near a stone of the loaded board, and room to add those of later moves.
+    near_root: [u64; SET_WORDS],
+    near: [u64; SET_WORDS],
+    frames: [Frame; 256],
+    changes: [Change; LOG_LIMIT],
+}
+
+pub struct Position {
+    rule: Rule,
+    tables: &'static Tables,
+    geometry: Arc<Geometry>,
+    store: Box<Store>,
+    ply: u8,
+    to_move: Colour,
+}
+
+/// SplitMix64's scrambler. It stands in for a table of random keys.
+pub fn mix(seed: u64) -> u64 {
+    let z = seed.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let z = (z ^ z >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let z = (z ^ z >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    z ^ z >> 31
+}
+
+const WHITE_TO_MOVE: u64 = 0x6A09_E667_F3BC_C908;
+
+fn key(cell: Cell, content: Content) -> u64 {
+    mix(u64::from(cell.0) << 2 | Strip::bits(content))
+}
+
+impl Position {
+    /// An upper bound on a position's memory, in bytes.
+    pub const MEMORY: usize = size_of::<Store>();
+
+    #[cfg(test)]
+    pub fn new(board: &Board) -> Self {
+        Self::sharing(board, Arc::new(Geometry::new(board.size())))
+    }
+
+    /// The geometry must be of the board's size.
+    pub fn sharing(board: &Board, geometry: Arc<Geometry>) -> Self {
+        let (rule, store) = (board.rule(), bytemuck::zeroed_box());
+        let mut position =
+            Self { rule, tables: Tables::of(rule), geometry, store, ply: 0, to_move: Colour::Black };
+        position.load(board);
+        position
+    }
+
+    /// Starts again from `board`, which must have the size and rule of the first one.
+    pub fn load(&mut self, board: &Board) {
+        let size = board.size();
+        assert!(size == self.geometry.size() && board.rule() == self.rule);
+        let words = self.geometry.words();
+        (self.ply, self.to_move) = (0, board.to_move());
+        self.store.tape[..size.area() + 4 * (size.width() + size.height()) + 16].fill(0xFF);
+        self.store.threats[..words].fill(Zeroable::zeroed());
+        self.store.empty[..words].fill(0);
+        self.store.near_root[..words].fill(0);
+
+        // Positions of other rules and sizes must not meet in a hash table.
+        let game = 1 << 32 | (self.rule as u64) << 16 | (size.width() << 8 | size.height()) as u64;
+        let turn = if self.to_move == Colour::White { WHITE_TO_MOVE } else { 0 };
+        let recent =
+            |back: usize| board.moves().iter().rev().nth(back).map_or(Cell::NONE, |&p| self.geometry.cell(p));
+        let mut frame = Frame { hash: mix(game) ^ turn, last: [recent(0), recent(1)], ..Zeroable::zeroed() };
+        for point in size.points() {
+            let (cell, content) = (self.geometry.cell(point), board.at(point));
+            self.toggle_bits(cell, Strip::bits(Content::Wall) ^ Strip::bits(content));
+            if content == Content::Empty {
+                self.store.empty[cell.bit().0] |= cell.bit().1;
+                frame.empties += 1;
+            } else {
+                frame.hash ^= key(cell, content);
+            }
+            if let Content::Stone(_) = content {
+                self.geometry.add_neighbours(cell, &mut self.store.near_root);
+            }
+        }
+        for point in board.empty_points() {
+            let cell = self.geometry.cell(point);
+            let spot = self.read_spot(cell);
+            self.store.spots[cell.index()] = spot;
+            toggle(&mut self.store.threats, cell, spot.codes);
+            count(&mut frame.counts, spot.codes, 1);
+        }
+        self.store.frames[0] = frame;
+    }
+
+    /// Works a spot out from the tape alone.
+    pub(super) fn read_spot(&self, cell: Cell) -> Spot {
+        let lines = [0, 1, 2, 3].map(|direction| self.tables.line(self.strip(cell, direction)));
+        let classes =
+            [0, 1].map(|colour| (0..4).fold(Classes(0), |all, i| all.with(i, lines[i].classes[colour])));
+        let codes = Colour::BOTH.map(|colour| self.tables.code(classes[colour.index()], colour));
+        Spot { shapes: lines.map(|line| line.shape), classes, codes }
+    }
+
+    /// Plays on an empty cell for the side to move.
+    pub fn make(&mut self, cell: Cell) {
+        debug_assert!(self.is_empty(cell) && self.ply() < MAX_PLY);
+        let hash = self.hash_after(cell);
+        let (tables, geometry, store) = (self.tables, &*self.geometry, &mut *self.store);
+        let parent = store.frames[usize::from(self.ply)];
+        let first = usize::from(parent.changes_end);
+        let mut update =
+            Update { spots: &mut store.spots, changes: &mut store.changes, end: first, flips: 0 };
+        let stone = Strip::bits(Content::Stone(self.to_move));
+        // The 21 cells around the stone on a line hold the strips of all its neighbours there.
+        let places = [0, 1, 2, 3].map(|direction| geometry.tape(cell, direction));
+        let around = places.map(|place| read_tape(&store.tape, place - Geometry::TAPE_START) | stone << 20);
+        update.line::<0>(tables, geometry, cell, around[0]);
+        update.line::<1>(tables, geometry, cell, around[1]);
+        update.line::<2>(tables, geometry, cell, around[2]);
+        update.line::<3>(tables, geometry, cell, around[3]);
+        let Update { end, flips, .. } = update;
+
+        let frame = &mut store.frames[usize::from(self.ply + 1)];
+        *frame = Frame {
+            hash,
+            last: [cell, parent.last[0]],
+            empties: parent.empties - 1,
+            changes_end: end as u16,
+            flips,
+            ..parent
+        };
+        count(&mut frame.counts, store.spots[cell.index()].codes, -1);
+        toggle(&mut store.threats, cell, store.spots[cell.index()].codes);
+        for change in flipped(&store.changes, end, flips) {
+            toggle(&mut store.threats, change.cell, change.before.codes);
+            toggle(&mut store.threats, change.cell, change.codes);
+            count(&mut frame.counts, change.before.codes, -1);
+            count(&mut frame.counts, change.codes, 1);
+        }
+        store.empty[cell.bit().0] ^= cell.bit().1;
+        self.toggle_stone(cell, self.to_move);
+        (self.ply, self.to_move) = (self.ply + 1, !self.to_move);
+    }
+
+    /// Hands the turn over without a stone. [`Position::undo`] takes it back.
+    pub fn pass(&mut self) {
+        let parent = *self.frame();
+        (self.ply, self.to_move) = (self.ply + 1, !self.to_move);
+        self.store.frames[usize::from(self.ply)] =
+            Frame { hash: parent.hash ^ WHITE_TO_MOVE, last: [Cell::NONE, parent.last[0]], ..parent };
+    }
+
+    pub fn undo(&mut self) {
+        let Frame { last: [cell, _], changes_end, flips, .. } = *self.frame();
+        self.ply -= 1;
+        self.to_move = !self.to_move;
+        if cell == Cell::NONE {
+            return;
+        }
+        let store = &mut *self.store;
+        let parent = &store.frames[usize::from(self.ply)];
+        for change in &store.changes[parent.changes_end.into()..changes_end.into()] {
+            store.spots[change.cell.index()] = change.before;
+        }
+        toggle(&mut store.threats, cell, store.spots[cell.index()].codes);
+        for change in flipped(&store.changes, changes_end.into(), flips) {
+            toggle(&mut store.threats, change.cell, change.before.codes);
+            toggle(&mut store.threats, change.cell, change.codes);
+        }
+        store.empty[cell.bit().0] ^= cell.bit().1;
+        self.toggle_stone(cell, self.to_move);
+    }
+
+    /// Puts a stone on the tape or takes it off, and changes nothing else.
+    pub(super) fn toggle_stone(&mut self, cell: Cell, colour: Colour) {
+        self.toggle_bits(cell, Strip::bits(Content::Stone(colour)));
+    }
+
+    fn toggle_bits(&mut self, cell: Cell, bits: u64) {
+        for direction in 0..4 {
+            let place = self.geometry.tape(cell, direction);
+            self.store.tape[place / 4] ^= (bits << (place % 4 * 2)) as u8;
+        }
+    }
+
+    fn frame(&self) -> &Frame {
+        &self.store.frames[usize::from(self.ply)]
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    pub fn tables(&self) -> &'static Tables {
+        self.tables
+    }
+
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    pub fn to_move(&self) -> Colour {
+        self.to_move
+    }
+
+    /// Moves and passes made since the board was loaded.
+    pub fn ply(&self) -> usize {
+        self.ply.into()
+    }
+
+    pub fn hash(&self) -> u64 {
+        self.frame().hash
+    }
+
+    pub fn hash_after(&self, cell: Cell) -> u64 {
+        self.hash() ^ WHITE_TO_MOVE ^ key(cell, Content::Stone(self.to_move))
+    }
+
+    /// The hash as it was at an earlier ply of the current line.
+    pub fn hash_at(&self, ply: usize) -> u64 {
+        self.store.frames[ply].hash
+    }
+
+    /// The move that led to `ply` of the current line, and what it changed.
+    pub fn changes_at(&self, ply: usize) -> (Cell, &[Change]) {
+        let (parent, frame) = (&self.store.frames[ply - 1], &self.store.frames[ply]);
+        (frame.last[0], &self.store.changes[parent.changes_end.into()..frame.changes_end.into()])
+    }
+
+    /// The opponent's last move and the mover's own, or [`Cell::NONE`].
+    pub fn last_moves(&self) -> [Cell; 2] {
+        self.frame().last
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.frame().empties == 0
+    }
+
+    pub fn is_empty(&self, cell: Cell) -> bool {
+        self.store.empty[cell.bit().0] & cell.bit().1 != 0
+    }
+
+    pub fn spot(&self, cell: Cell) -> &Spot {
+        &self.store.spots[cell.index()]
+    }
+
+    pub fn threat(&self, cell: Cell, colour: Colour) -> Threat {
+        self.spot(cell).codes[colour.index()].threat()
+    }
+
+    pub fn strip(&self, cell: Cell, direction: usize) -> Strip {
+        Strip(read_tape(&self.store.tape, self.geometry.tape(cell, direction) - Strip::REACH as usize))
+    }
+
+    /// Whether `colour` could make `threat` anywhere.
+    pub fn has(&self, colour: Colour, threat: Threat) -> bool {
+        self.frame().counts[colour.index()][threat as usize] != 0
+    }
+
+    pub fn has_fours(&self, colour: Colour) -> bool {
+        Threat::FOURS.iter().fold(false, |any, &threat| any | self.has(colour, threat))
+    }
+
+    /// The cells where `colour` would make `threat`, which must not be `Quiet`.
+    #[inline(always)]
+    pub fn cells(&self, colour: Colour, threat: Threat) -> impl Iterator<Item = Cell> + '_ {
+        let count = self.frame().counts[colour.index()][threat as usize];
+        let (mut next_word, mut bits) = (0, 0u64);
+        (0..count).map(move |_| {
+            while bits == 0 {
+                bits = self.store.threats[next_word][colour.index()][threat as usize];
+                next_word += 1;
+            }
+            let cell = Cell((next_word as u32 * 64 - 64 + bits.trailing_zeros()) as u16);
+            bits &= bits - 1;
+            cell
+        })
+    }
+
+    /// The cells where `colour` would make a four of any kind, the strongest kinds first.
+    #[inline(always)]
+    pub fn fours(&self, colour: Colour) -> impl Iterator<Item = Cell> + '_ {
+        let [open, with_three, plain] = Threat::FOURS.map(|threat| self.cells(colour, threat));
+        open.chain(with_three).chain(plain)
+    }
+
+    pub fn empty_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        (0..self.geometry.words()).flat_map(|word| Cell::in_word(word, self.store.empty[word]))
+    }
+
+    /// Works out which cells are near a stone. Few nodes need to know, so `make` does not.
+    pub fn mark_candidates(&mut self) {
+        let store = &mut *self.store;
+        let near = &mut store.near[..self.geometry.words()];
+        near.copy_from_slice(&store.near_root[..near.len()]);
+        for frame in store.frames[1..=self.ply.into()].iter().filter(|frame| frame.last[0] != Cell::NONE) {
+            self.geometry.add_neighbours(frame.last[0], near);
+        }
+    }
+
+    /// The empty cells near a stone, as of the last [`Position::mark_candidates`].
+    pub fn candidates(&self) -> impl Iterator<Item = Cell> + '_ {
+        (0..self.geometry.words())
+            .flat_map(|word| Cell::in_word(word, self.store.near[word] & self.store.empty[word]))
+    }
+}
+
+/// At least 29 cells of the tape, from `place` on.
+#[inline(always)]
+fn read_tape(tape: &[u8; TAPE_BYTES + 8], place: usize) -> u64 {
+    let bytes = tape[place / 4 % TAPE_BYTES..].first_chunk().expect("the tape has eight spare bytes");
+    u64::from_le_bytes(*bytes) >> (place % 4 * 2)
+}
+
+/// The part of `make` that takes the time.
+struct Update<'a> {
+    spots: &'a mut [Spot; Cell::LIMIT],
+    changes: &'a mut [Change; LOG_LIMIT],
+    end: usize,
+    /// As [`Frame::flips`], the newest change lowest. It stays in a register: a list would make
+    /// each store's address wait for the table lookups before it.
+    flips: u64,
+}
+
+impl Update<'_> {
+    /// Updates the empty cells within reach of a new stone on one of its lines.
+    #[inline(always)]
+    fn line<const DIRECTION: usize>(
+        &mut self,
+        tables: &Tables,
+        geometry: &Geometry,
+        stone: Cell,
+        around: u64,
+    ) {
+        let mut empties = !(around | around >> 1) >> 10 & tables.within_reach();
+        let (first, step) =
+            (geometry.along(stone, DIRECTION, -Strip::REACH).0, geometry.along(Cell(0), DIRECTION, 1).0);
+        while empties != 0 {
+            let shift = empties.trailing_zeros();
+            empties &= empties - 1;
+            let cell = Cell(first.wrapping_add(step * (shift as u16 / 2)));
+            let line = tables.line(Strip(around >> shift));
+            let (spot, change) = (&mut self.spots[cell.index()], &mut self.changes[self.end % LOG_LIMIT]);
+            change.before = *spot;
+            (change.cell, change.shapes) = (cell, [spot.shapes[DIRECTION], line.shape]);
+            let classes = Classes::both_with(spot.classes, DIRECTION, line.classes);
+            let codes = Colour::BOTH.map(|colour| tables.code(classes[colour.index()], colour));
+            self.flips = 2 * self.flips + u64::from(Code::threats_differ(spot.codes, codes));
+            (spot.shapes[DIRECTION], spot.classes, spot.codes, change.codes) =
+                (line.shape, classes, codes, codes);
+            self.end += 1;
+        }
+    }
+}
+
+#[inline(always)]
+fn flipped(changes: &[Change; LOG_LIMIT], end: usize, flips: u64) -> impl Iterator<Item = &Change> {
+    Cell::in_word(0, flips).map(move |back| &changes[(end - 1 - usize::from(back.0)) % LOG_LIMIT])
+}
+
+/// Moves a cell into the sets of its threats, or out of them.
+#[inline(always)]
+fn toggle(sets: &mut ThreatSets, cell: Cell, codes: [Code; 2]) {
+    let (word, bit) = cell.bit();
+    sets[word].iter_mut().zip(codes).for_each(|(sets, code)| sets[code.threat() as usize] ^= bit);
+}
+
+#[inline(always)]
+fn count(counts: &mut ThreatCounts, codes: [Code; 2], change: i16) {
+    for (counts, code) in counts.iter_mut().zip(codes) {
+        counts[code.threat() as usize] = counts[code.threat() as usize].wrapping_add_signed(change);
+    }
+}

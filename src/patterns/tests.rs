@@ -1,0 +1,320 @@
+//! The fast layer against slow, obvious versions built on the plain rules.
+
+use std::collections::{BTreeSet, HashMap};
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::{
+    rules::{Board, Colour, Content, DIRECTIONS, Outcome, Point, Rule},
+    testing::{boards, cases, drawn, json_points, published_positions, reflected},
+};
+
+const SMALL: &[(i64, i64)] = &[(9, 9), (15, 15), (7, 12)];
+const ALL_SIZES: &[(i64, i64)] = &[(5, 5), (15, 15), (20, 20), (5, 100), (64, 9), (100, 100)];
+
+/// The class of the stone in the middle of `line`, by trying every move on it.
+fn naive_class(
+    rule: Rule,
+    colour: Colour,
+    line: [Content; 13],
+    known: &mut HashMap<[u8; 13], Class>,
+) -> Class {
+    use Class::*;
+    let (own, enemy) = (Content::Stone(colour), Content::Stone(!colour));
+    let key =
+        line.map(|cell| [own, enemy, Content::Wall].iter().position(|&kind| kind == cell).unwrap_or(3) as u8);
+    if let Some(&class) = known.get(&key) {
+        return class;
+    }
+    let ends = |line: &[Content; 13]| {
+        ((0..6).rfind(|&i| line[i] != own).unwrap_or(0), (7..13).find(|&i| line[i] != own).unwrap_or(12))
+    };
+    let length = |line: &[Content; 13]| ends(line).1 - ends(line).0 - 1;
+    let is_five = |line: &[Content; 13]| {
+        rule.wins(colour, length(line), line[ends(line).0] == enemy && line[ends(line).1] == enemy)
+    };
+    let moves = |line: [Content; 13], stone| {
+        (1..12)
+            .filter(move |&i| line[i] == Content::Empty)
+            .map(move |i| std::array::from_fn(|j| if j == i { stone } else { line[j] }))
+    };
+    let threatens_five = |line| moves(line, own).any(|next| is_five(&next));
+    let class = if is_five(&line) {
+        Five
+    } else if rule.has_fouls(colour) && length(&line) > 5 {
+        Overline
+    } else if threatens_five(line) {
+        match moves(line, enemy).all(threatens_five) {
+            true if rule.has_fouls(colour) && length(&line) < 4 => SplitFours,
+            true => OpenFour,
+            false => Four,
+        }
+    } else {
+        let next: Vec<Class> = moves(line, own).map(|next| naive_class(rule, colour, next, known)).collect();
+        let ways = |low, high| next.iter().filter(|class| (low..=high).contains(*class)).count();
+        match [
+            (OpenFour, OpenFour),
+            (Four, Four),
+            (OpenThree, FreeThree),
+            (ClosedThree, WideClosedThree),
+            (OpenTwo, FreeTwo),
+            (ClosedTwo, ClosedTwo),
+        ]
+        .map(|(low, high)| ways(low, high))
+        {
+            [(2..), ..] => FreeThree,
+            [1, ..] => OpenThree,
+            [_, (3..), ..] => WideClosedThree,
+            [_, (1..), ..] => ClosedThree,
+            [_, _, (4..), ..] => FreeTwo,
+            [_, _, 3, ..] => WideTwo,
+            [_, _, (1..), ..] => OpenTwo,
+            [_, _, _, (1..), ..] => ClosedTwo,
+            [.., (1..), _] => OpenOne,
+            [.., (1..)] => ClosedOne,
+            _ => Dead,
+        }
+    };
+    known.insert(key, class);
+    class
+}
+
+fn points(position: &Position, cells: impl IntoIterator<Item = Cell>) -> BTreeSet<Point> {
+    cells.into_iter().map(|cell| position.geometry().point(cell)).collect()
+}
+
+fn images(board: &Board) -> impl Iterator<Item = Board> + '_ {
+    (0..board.size().symmetries()).map(|symmetry| reflected(board, symmetry))
+}
+
+fn after(board: &Board, point: Point) -> (Board, Option<Outcome>) {
+    let mut next = board.clone();
+    let outcome = next.play(point).unwrap();
+    (next, outcome)
+}
+
+fn can_make_five(board: &Board, colour: Colour) -> bool {
+    board.empty_points().any(|point| board.makes_five(point, colour))
+}
+
+/// Whether quick wins really lead to a five within `plies`, against every reply by the plain rules.
+fn quick_wins_hold(board: &Board, position: &mut Position, plies: i32) -> bool {
+    let us = board.to_move();
+    if can_make_five(board, us) {
+        return true;
+    }
+    let Some(win) = position.quick_win().filter(|win| win.plies <= plies) else { return false };
+    let (next, outcome) = after(board, position.geometry().point(win.cell));
+    position.make(win.cell);
+    let holds = outcome.is_none()
+        && next.empty_points().all(|reply| match after(&next, reply) {
+            (_, Some(outcome)) => outcome.winner() == Some(us),
+            (replied, None) => {
+                position.make(position.geometry().cell(reply));
+                let holds = quick_wins_hold(&replied, position, win.plies - 2);
+                position.undo();
+                holds
+            }
+        });
+    position.undo();
+    holds
+}
+
+fn assert_same(position: &mut Position, board: &Board) {
+    let mut rebuilt = Position::new(board);
+    assert_eq!((position.hash(), position.to_move()), (rebuilt.hash(), rebuilt.to_move()));
+    assert_eq!(points(position, position.empty_cells()), board.empty_points().collect());
+    assert!(position.empty_cells().all(|cell| position.spot(cell) == rebuilt.spot(cell)));
+    for colour in Colour::BOTH {
+        use Threat::*;
+        for threat in [Foul, Three, DoubleThree, Four, FourThree, OpenFour, Five] {
+            let scanned = position.empty_cells().filter(|&cell| position.threat(cell, colour) == threat);
+            assert!(position.cells(colour, threat).eq(scanned));
+        }
+    }
+    position.mark_candidates();
+    rebuilt.mark_candidates();
+    assert!(position.candidates().eq(rebuilt.candidates()));
+}
+
+proptest! {
+    #![proptest_config(cases(60))]
+
+    #[test]
+    fn classes_match_a_naive_line_scanner(board in boards(SMALL, false)) {
+        let mut known = [HashMap::new(), HashMap::new()];
+        for board in images(&board) {
+            let position = Position::new(&board);
+            for (point, colour) in board.empty_points().flat_map(|point| Colour::BOTH.map(|colour| (point, colour))) {
+                let naive = DIRECTIONS.map(|direction| {
+                    let at = |i: usize| board.size().step(point, direction, i as i32 - 6).map_or(Content::Wall, |cell| board.at(cell));
+                    let line = std::array::from_fn(|i| if i == 6 { Content::Stone(colour) } else { at(i) });
+                    naive_class(board.rule(), colour, line, &mut known[colour.index()])
+                });
+                let spot = position.spot(position.geometry().cell(point));
+                prop_assert_eq!(spot.classes[colour.index()].all(), naive, "{} {}", point, colour);
+                prop_assert_eq!(spot.codes[colour.index()], Code::new(naive, board.rule().has_fouls(colour)));
+            }
+        }
+    }
+
+    #[test]
+    fn make_and_undo_match_a_rebuild(board in boards(ALL_SIZES, false), symmetry in 0..8usize, steps in prop::collection::vec(any::<u16>(), 30)) {
+        let mut line = vec![reflected(&board, symmetry % board.size().symmetries())];
+        let mut position = Position::new(&line[0]);
+        for step in steps {
+            let mut board = line[line.len() - 1].clone();
+            position.mark_candidates();
+            let near: Vec<Cell> = position.candidates().collect();
+            if step % 3 == 0 && line.len() > 1 {
+                position.undo();
+                line.pop();
+            } else if step % 11 == 0 || near.is_empty() {
+                position.pass();
+                board.set_to_move(!board.to_move());
+                line.push(board);
+            } else {
+                let cell = near[usize::from(step) % near.len()];
+                position.make(cell);
+                line.push(after(&board, position.geometry().point(cell)).0);
+            }
+            assert_same(&mut position, &line[line.len() - 1]);
+        }
+    }
+
+    #[test]
+    fn candidates_are_the_cells_near_any_stone(board in boards(ALL_SIZES, false)) {
+        let mut position = Position::new(&board);
+        position.mark_candidates();
+        let is_near = |point: Point, stone: Point| {
+            let (dx, dy) = (point.x.abs_diff(stone.x), point.y.abs_diff(stone.y));
+            board.at(stone) != Content::Wall && point.distance(stone) <= if dx == 0 || dy == 0 || dx == dy { 4 } else { 2 }
+        };
+        let naive = board.empty_points().filter(|&point| board.moves().iter().any(|&stone| is_near(point, stone)));
+        prop_assert_eq!(points(&position, position.candidates()), naive.collect());
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(600))]
+
+    #[test]
+    fn fouls_match_the_plain_rules(board in boards(SMALL, false)) {
+        let mut renju = Board::new(board.size(), Rule::Renju);
+        board.moves().iter().for_each(|&point| renju.place(point, board.at(point)).unwrap());
+        for board in images(&renju) {
+            let mut position = Position::new(&board);
+            for point in board.empty_points() {
+                prop_assert_eq!(position.is_legal(position.geometry().cell(point)), board.foul(point, Colour::Black).is_none(), "{}", point);
+            }
+        }
+    }
+
+    #[test]
+    fn blocks_are_exactly_the_moves_that_leave_no_five(board in boards(SMALL, false)) {
+        let (us, them) = (board.to_move(), !board.to_move());
+        for board in images(&board).filter(|board| can_make_five(board, them)) {
+            let mut position = Position::new(&board);
+            let blocks = position.five_blocks();
+            let naive = board.empty_points().filter(|&point| board.foul(point, us).is_none() && !can_make_five(&after(&board, point).0, them));
+            prop_assert_eq!(points(&position, blocks.iter().copied()), naive.collect());
+        }
+    }
+
+    #[test]
+    fn defences_are_exactly_the_moves_that_leave_no_quick_win(board in boards(SMALL, true)) {
+        for board in images(&board) {
+            let mut position = Position::new(&board);
+            let Some(defences) = position.defences().filter(|defences| defences.complete) else { continue };
+            let (us, open_four) = (board.to_move(), position.has(!board.to_move(), Threat::OpenFour));
+            let listed: Vec<Cell> = defences.moves(&position).collect();
+            prop_assert_eq!(listed.len(), points(&position, listed.iter().copied()).len());
+            for cell in position.empty_cells().collect::<Vec<_>>() {
+                let is_four = position.threat(cell, us) >= Threat::Four;
+                if position.is_legal(cell) && !is_four {
+                    position.make(cell);
+                    let wins = position.quick_win().is_some_and(|win| win.plies <= if open_four { 3 } else { 5 });
+                    position.undo();
+                    // Against a four-three a listed move may still lose in another way.
+                    prop_assert!(if listed.contains(&cell) { !(wins && open_four) } else { wins }, "{}", position.geometry().point(cell));
+                }
+                prop_assert!(!is_four || listed.contains(&cell));
+            }
+        }
+    }
+
+    #[test]
+    fn quick_wins_hold_against_every_reply(board in boards(&[(9, 9), (7, 12)], true), symmetry in 0..8usize) {
+        let board = reflected(&board, symmetry % board.size().symmetries());
+        let mut position = Position::new(&board);
+        if let Some(win) = position.quick_win() {
+            prop_assert!(quick_wins_hold(&board, &mut position, win.plies));
+        }
+    }
+}
+
+/// Checks that the marked cells are white's defences, or its blocks if black has a four.
+fn assert_answers(rule: Rule, diagram: &str) {
+    let (mut board, marks) = drawn(rule, diagram);
+    board.set_to_move(Colour::White);
+    let mut position = Position::new(&board);
+    let cells = if position.has(Colour::Black, Threat::Five) {
+        position.five_blocks()
+    } else {
+        position.defences().unwrap().cells
+    };
+    assert_eq!(points(&position, cells.iter().copied()), marks.into_iter().collect(), "{rule} {diagram}");
+}
+
+#[test]
+fn answers_on_one_line() {
+    assert_answers(Rule::Freestyle, ". . * X X X * . .");
+    assert_answers(Rule::Freestyle, ". * X X * X * .");
+    assert_answers(Rule::Freestyle, "O * X X X * * .");
+    assert_answers(Rule::Freestyle, ". X X X X .");
+    assert_answers(Rule::Standard, "X . X X X X *");
+    assert_answers(Rule::Caro, "O X X X X * *");
+    assert_answers(Rule::Caro, "O . X X X X * .");
+}
+
+#[test]
+fn a_four_three_can_be_met_by_preparing_a_counter_four() {
+    // Black threatens e3, a four on the row and a three on the column. White would have to block
+    // at f3, and a third stone on column f turns that block into a four.
+    assert_answers(
+        Rule::Freestyle,
+        ". . . . . *
+         . . . . * *
+         O X X X * *
+         . . . . X O
+         . . . . X O
+         . . . . * *
+         . . . . . *",
+    );
+}
+
+#[test]
+fn codes_number_the_combinations_in_order() {
+    assert!(Code::combinations().map(|classes| Code::new(classes, false).index()).eq(0..3876));
+}
+
+#[test]
+fn the_published_fouls_are_judged_rightly() {
+    for (board, json) in published_positions("renju-fouls.jsonl") {
+        for (symmetry, image) in images(&board).enumerate() {
+            let mut position = Position::new(&image);
+            for (list, legal) in [("allowed", true), ("forbidden", false)] {
+                for point in
+                    json_points(&json[list]).into_iter().map(|point| board.size().reflect(point, symmetry))
+                {
+                    let verdicts = [
+                        image.foul(point, Colour::Black).is_none(),
+                        position.is_legal(position.geometry().cell(point)),
+                    ];
+                    assert_eq!(verdicts, [legal; 2], "{} {point}", json["id"]);
+                }
+            }
+        }
+    }
+}

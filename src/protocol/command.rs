@@ -1,0 +1,128 @@
+//! What a manager can say, parsed but not yet checked against the game.
+
+use anyhow::{Context, Result, bail};
+
+use super::game::Owner;
+use crate::rules::{Point, Size};
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Command {
+    Start(Size),
+    Restart,
+    Begin,
+    Turn(Point),
+    Board(Vec<(Point, Owner)>),
+    Swap2Board(Vec<Point>),
+    Play(Point),
+    Takeback(Point),
+    /// The key in lower case, and the rest of the line.
+    Info(String, String),
+    About,
+    End,
+    /// The word that was not understood.
+    Unknown(String),
+    /// Why a known command cannot be obeyed.
+    Invalid(String),
+}
+
+/// What one line turns out to be.
+pub enum Parsed {
+    Command(Command),
+    /// Stones follow, up to DONE.
+    Board,
+    Swap2Board,
+}
+
+impl Command {
+    pub fn asks_for_move(&self) -> bool {
+        matches!(self, Self::Begin | Self::Turn(_) | Self::Board(_) | Self::Swap2Board(_))
+    }
+
+    pub fn is_move_now(&self) -> bool {
+        matches!(self, Self::Info(key, value) if key == "timeout_turn" && value.parse() == Ok(0))
+    }
+}
+
+/// Splits off the first word.
+pub fn first_word(line: &str) -> (&str, &str) {
+    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+/// Parses a line that is trimmed and not empty.
+pub fn parse(line: &str) -> Parsed {
+    let (word, rest) = first_word(line);
+    let name = word.to_ascii_uppercase();
+    let command = match name.as_str() {
+        "BOARD" => return Parsed::Board,
+        "SWAP2BOARD" => return Parsed::Swap2Board,
+        "START" | "RECTSTART" => size(rest).map(Command::Start),
+        "RESTART" => Ok(Command::Restart),
+        "BEGIN" => Ok(Command::Begin),
+        "TURN" => point(rest).map(Command::Turn),
+        "PLAY" => point(rest).map(Command::Play),
+        "TAKEBACK" => point(rest).map(Command::Takeback),
+        "INFO" => {
+            let (key, value) = first_word(rest);
+            Ok(Command::Info(key.to_ascii_lowercase(), value.to_string()))
+        }
+        "ABOUT" => Ok(Command::About),
+        "END" => Ok(Command::End),
+        _ => Ok(Command::Unknown(quoted(word))),
+    };
+    Parsed::Command(command.unwrap_or_else(|error| Command::Invalid(format!("{name}: {error:#}"))))
+}
+
+/// A line of a BOARD block.
+pub fn stone(line: &str) -> Result<(Point, Owner)> {
+    let Some(&[x, y, field]) = numbers(line).as_deref() else {
+        bail!("expected x,y,field but got {}", quoted(line));
+    };
+    let owner = match field {
+        1 => Owner::Engine,
+        2 => Owner::Opponent,
+        3 => Owner::Nobody,
+        _ => bail!("the field of {x},{y} is {field}, and must be 1, 2 or 3"),
+    };
+    Ok((coordinates(x, y)?, owner))
+}
+
+/// A line of a SWAP2BOARD block. Some managers add a field, which says nothing that the order does not.
+pub fn opening_stone(line: &str) -> Result<Point> {
+    match numbers(line).as_deref() {
+        Some(&[x, y, _]) => coordinates(x, y),
+        _ => point(line),
+    }
+}
+
+fn size(text: &str) -> Result<Size> {
+    match numbers(text).as_deref() {
+        Some(&[side]) => Size::new(side, side),
+        Some(&[width, height]) => Size::new(width, height),
+        _ => bail!("expected a board size but got {}", quoted(text)),
+    }
+}
+
+fn point(text: &str) -> Result<Point> {
+    match numbers(text).as_deref() {
+        Some(&[x, y]) => coordinates(x, y),
+        _ => bail!("expected x,y but got {}", quoted(text)),
+    }
+}
+
+fn coordinates(x: i64, y: i64) -> Result<Point> {
+    let point = || Some(Point::new(x.try_into().ok()?, y.try_into().ok()?));
+    point().with_context(|| format!("{x},{y} is off the board"))
+}
+
+fn numbers(text: &str) -> Option<Vec<i64>> {
+    let words: Vec<&str> =
+        if text.contains(',') { text.split(',').collect() } else { text.split_whitespace().collect() };
+    words.into_iter().map(|word| word.trim().parse().ok()).collect()
+}
+
+/// Text from outside, made short and plain enough to send back.
+pub fn quoted(text: &str) -> String {
+    let plain: String =
+        text.chars().take(40).map(|c| if c.is_ascii_graphic() || c == ' ' { c } else { '?' }).collect();
+    format!("'{plain}'")
+}

@@ -1,0 +1,146 @@
+//! The reading thread: bytes to lines to commands, in bounded memory.
+
+use std::{
+    io::{BufRead, ErrorKind},
+    sync::mpsc::SyncSender,
+    time::Instant,
+};
+
+use anyhow::{Result, anyhow};
+
+use super::command::{self, Command, Parsed, first_word};
+use crate::{rules::Size, search::Stop};
+
+/// Longer lines are refused. The longest that a manager sends holds a path.
+const MAX_LINE: usize = 8192;
+/// How many commands may wait for a search to end. Past that, reading waits too.
+pub const QUEUE: usize = 128;
+
+pub struct Request {
+    pub command: Command,
+    /// When its first line arrived, which is when the manager's clock started.
+    pub received: Instant,
+    /// Raised when the search for this request should end at once.
+    pub stop: Stop,
+}
+
+/// Reads until END or the end of input.
+pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
+    let mut lines = Lines { input, bytes: Vec::new() };
+    // The stops of the latest move requests. No older one can still be waiting or searching.
+    let mut stops = std::collections::VecDeque::<Stop>::new();
+    while let Some(line) = lines.next() {
+        let received = Instant::now();
+        let Some(command) = lines.command(line) else { return };
+        let (stop, end) = (Stop::default(), command == Command::End);
+        if end {
+            stops.iter().for_each(Stop::raise);
+        } else if command.is_move_now() {
+            stops.back().into_iter().for_each(Stop::raise);
+        } else if command.asks_for_move() {
+            stops.drain(..stops.len().saturating_sub(QUEUE + 1));
+            stops.push_back(stop.clone());
+        } else if matches!(&command, Command::Info(key, _) if key == "evaluate") {
+            // One comes with every movement of the mouse, and they must not fill the queue.
+            continue;
+        }
+        if requests.send(Request { command, received, stop }).is_err() || end {
+            return;
+        }
+    }
+}
+
+struct Lines<R> {
+    input: R,
+    bytes: Vec<u8>,
+}
+
+struct Line {
+    /// Trimmed, and cut short if the line is too long.
+    text: String,
+    too_long: bool,
+}
+
+impl<R: BufRead> Lines<R> {
+    /// The next line that is not blank.
+    fn next(&mut self) -> Option<Line> {
+        loop {
+            let more = self.fill();
+            // Dropping NULs and byte-order marks lets a script saved as UTF-16 through.
+            let text = String::from_utf8_lossy(&self.bytes).replace('\0', "");
+            let text = text.trim_start_matches(['\u{FEFF}', '\u{FFFD}']).trim();
+            if !text.is_empty() {
+                log::info!("< {text}");
+                return Some(Line { text: text.to_string(), too_long: self.bytes.len() > MAX_LINE });
+            }
+            if !more {
+                return None;
+            }
+        }
+    }
+
+    /// Reads up to a CR or LF, keeping one byte more than the limit. False at the end of input.
+    fn fill(&mut self) -> bool {
+        self.bytes.clear();
+        loop {
+            let chunk = match self.input.fill_buf() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                Ok([]) | Err(_) => return false,
+                Ok(chunk) => chunk,
+            };
+            let end = chunk.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
+            let length = end.unwrap_or(chunk.len());
+            self.bytes.extend(&chunk[..length.min(MAX_LINE + 1 - self.bytes.len())]);
+            self.input.consume(length + usize::from(end.is_some()));
+            if end.is_some() {
+                return true;
+            }
+        }
+    }
+
+    /// The command that begins with `line`, or `None` if the input ends inside it.
+    fn command(&mut self, line: Line) -> Option<Command> {
+        if line.too_long {
+            // Not even a bad INFO is answered.
+            let is_info = first_word(&line.text).0.eq_ignore_ascii_case("INFO");
+            let error = too_long().to_string();
+            return Some(if is_info { Command::Info(String::new(), error) } else { Command::Invalid(error) });
+        }
+        match command::parse(&line.text) {
+            Parsed::Command(command) => Some(command),
+            Parsed::Board => self.block("BOARD", command::stone, Command::Board),
+            Parsed::Swap2Board => self.block("SWAP2BOARD", command::opening_stone, Command::Swap2Board),
+        }
+    }
+
+    /// Reads up to DONE even after an error, so that a bad block gets exactly one reply.
+    fn block<T>(
+        &mut self,
+        name: &str,
+        parse: fn(&str) -> Result<T>,
+        command: fn(Vec<T>) -> Command,
+    ) -> Option<Command> {
+        let mut stones = Ok(Vec::new());
+        loop {
+            let line = self.next()?;
+            if line.text.eq_ignore_ascii_case("DONE") {
+                return Some(
+                    stones.map_or_else(|error| Command::Invalid(format!("{name}: {error:#}")), command),
+                );
+            }
+            if line.text.eq_ignore_ascii_case("END") {
+                return Some(Command::End);
+            }
+            stones = stones.and_then(|mut stones| {
+                anyhow::ensure!(stones.len() < Size::MAX_AREA, "more than {} stones", Size::MAX_AREA);
+                let stone = if line.too_long { Err(too_long()) } else { parse(&line.text) };
+                stones.push(stone.map_err(|error| error.context(format!("line {}", stones.len() + 1)))?);
+                Ok(stones)
+            });
+        }
+    }
+}
+
+fn too_long() -> anyhow::Error {
+    anyhow!("the line is longer than {MAX_LINE} bytes")
+}

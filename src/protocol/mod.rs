@@ -1,0 +1,17 @@
+//! The Gomocup protocol, as `protocol.md` describes it.
+//!
+//! One thread reads and parses (`input.rs`, `command.rs`), so that END and "move now" are seen
+//! during a search. The caller's thread answers the commands in order (`session.rs`).
+
+mod command;
+mod game;
+mod input;
+mod logging;
+mod session;
+mod settings;
+mod swap2;
+
+pub use command::quoted;
+pub use game::wire;
+pub use logging::init_logging;
+pub use session::Session;

@@ -1,0 +1,294 @@
+//! The protocol loop: answers each command in turn.
+
+use std::{
+    io::{self, BufRead, Write},
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::mpsc::{Receiver, sync_channel},
+    thread,
+    time::Instant,
+};
+
+use anyhow::{Context, Result, ensure};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::{
+    command::Command,
+    game::{Game, Owner, wire},
+    input::{self, Request},
+    settings::Settings,
+    swap2::{self, Decision},
+};
+use crate::{
+    rules::{Board, Point, pos_text},
+    search::{Engine, Limits, Report, score},
+};
+
+const ABOUT: &str = concat!(
+    r#"name="Ainthu", version=""#,
+    env!("CARGO_PKG_VERSION"),
+    r#"", author="The Ainthu project", country="-""#
+);
+
+/// An engine that reads Gomocup commands from `R` and writes its replies to `W`.
+pub struct Session<R, W> {
+    input: R,
+    output: W,
+}
+
+impl<R: BufRead + Send + 'static, W: Write + Send> Session<R, W> {
+    pub fn new(input: R, output: W) -> Self {
+        Self { input, output }
+    }
+
+    /// Answers commands until END or the end of input. The input is read on a thread of its own.
+    ///
+    /// # Errors
+    /// Only if a reply cannot be written or the thread cannot start. Bad input is answered with ERROR.
+    pub fn run(self) -> Result<()> {
+        let (sender, requests) = sync_channel(input::QUEUE);
+        let input = self.input;
+        thread::Builder::new().name("input".into()).spawn(move || input::read_commands(input, &sender))?;
+        Ok(Responder::new(self.output).serve(&requests)?)
+    }
+}
+
+struct Responder<W> {
+    output: W,
+    settings: Settings,
+    engine: Engine,
+    /// `None` before START.
+    game: Option<Game>,
+    /// When the last move was written. A request that was read before then starts its clock here.
+    last_move: Option<Instant>,
+}
+
+impl<W: Write + Send> Responder<W> {
+    fn new(output: W) -> Self {
+        Self { output, settings: Settings::default(), engine: Engine::default(), game: None, last_move: None }
+    }
+
+    fn serve(&mut self, requests: &Receiver<Request>) -> io::Result<()> {
+        for request in requests.iter().take_while(|request| request.command != Command::End) {
+            let started = self.last_move.map_or(request.received, |moved| moved.max(request.received));
+            let limits = Limits { started, stop: request.stop, ..self.settings.limits() };
+            let timed = request.command.asks_for_move();
+            match self.answer(request.command, &limits) {
+                Ok(None) => (),
+                Ok(Some(reply)) => say(&mut self.output, &reply)?,
+                Err(error) => say(&mut self.output, &format!("ERROR {error:#}"))?,
+            }
+            if timed {
+                self.settings.charge(started.elapsed());
+                self.last_move = Some(Instant::now());
+            }
+        }
+        Ok(())
+    }
+
+    /// The reply to a command, if it has one. After an error the game is as it was.
+    fn answer(&mut self, command: Command, limits: &Limits) -> Result<Option<String>> {
+        let reply = match command {
+            Command::Start(size) => self.start(Game::new(size)),
+            Command::Restart => {
+                let size = self.game()?.size();
+                self.start(Game::new(size))
+            }
+            Command::Begin => {
+                let game = self.game()?.clone();
+                ensure!(game.stones() == 0, "BEGIN needs an empty board");
+                self.play(game, limits)?
+            }
+            Command::Turn(point) => {
+                let mut game = self.game()?.clone();
+                game.place(point, Owner::Opponent)?;
+                self.play(game, limits)?
+            }
+            Command::Board(stones) => {
+                let game = Game::with_stones(self.game()?.size(), stones)?;
+                self.play(game, limits)?
+            }
+            Command::Swap2Board(stones) => self.open(&stones, limits).context("SWAP2BOARD")?,
+            Command::Play(point) => self.game()?.place(point, Owner::Engine).map(|()| wire(point))?,
+            Command::Takeback(point) => self.game()?.take_back(point).map(|()| "OK".into())?,
+            Command::About => ABOUT.into(),
+            Command::Unknown(word) => format!("UNKNOWN command {word}"),
+            Command::Invalid(cause) => anyhow::bail!(cause),
+            Command::Info(key, value) => {
+                self.settings
+                    .set(&key, &value)
+                    .unwrap_or_else(|error| log::warn!("ignored INFO {key} {value}: {error:#}"));
+                return Ok(None);
+            }
+            Command::End => return Ok(None),
+        };
+        Ok(Some(reply))
+    }
+
+    fn game(&mut self) -> Result<&mut Game> {
+        self.game.as_mut().context("there is no board yet: send START first")
+    }
+
+    fn start(&mut self, game: Game) -> String {
+        self.game = Some(game);
+        self.settings.new_game();
+        self.engine.new_game();
+        "OK".into()
+    }
+
+    /// Makes the engine's move in `game`, which then becomes the current one.
+    fn play(&mut self, mut game: Game, limits: &Limits) -> Result<String> {
+        ensure!(game.stones() < game.size().area(), "the board is full");
+        let board = game.board(self.settings.rule);
+        let show_detail = self.settings.show_detail;
+        let searched = self.guarded(|engine, output| {
+            engine.search_with_progress(&board, limits, &mut |report| {
+                if show_detail {
+                    // If this cannot be written, nor can the move, and that ends the session.
+                    let _ = say(output, &message(report));
+                }
+            })
+        });
+        let point = match searched {
+            Some(report) => {
+                let report = report?;
+                log::info!(
+                    "searched {} {} as {}: {}",
+                    board.rule(),
+                    board.size(),
+                    board.to_move(),
+                    pos_text(board.moves())
+                );
+                say(&mut self.output, &message(&report))?;
+                report.best()
+            }
+            None => emergency_move(&board),
+        };
+        game.place(point, Owner::Engine)?;
+        self.game = Some(game);
+        Ok(wire(point))
+    }
+
+    /// Answers SWAP2BOARD. The stones are kept, so that TURN can follow as well as BOARD.
+    fn open(&mut self, stones: &[Point], limits: &Limits) -> Result<String> {
+        let (size, rule) = (self.game()?.size(), self.settings.rule);
+        // Whoever is to move after the reply is the opponent, except after a swap.
+        let owned = |stones: &[Point], last: Owner| {
+            let other = if last == Owner::Engine { Owner::Opponent } else { Owner::Engine };
+            Game::with_stones(
+                size,
+                (1..).zip(stones).map(|(n, &point)| (point, [last, other][(stones.len() - n) % 2])),
+            )
+        };
+        let board = owned(stones, Owner::Opponent)?.board(rule);
+        let seed = self
+            .settings
+            .seed
+            .unwrap_or_else(|| if self.settings.is_repeatable() { 0 } else { rand::random() });
+        let decided = self
+            .guarded(|engine, _| swap2::decide(engine, &board, limits, &mut ChaCha8Rng::seed_from_u64(seed)));
+        let placed = match decided.transpose()? {
+            Some(Decision::Place(placed)) => placed,
+            None if stones.is_empty() => board.empty_points().step_by(2).take(3).collect(),
+            Some(Decision::Swap) | None => Vec::new(),
+        };
+        self.game = Some(owned(&[stones, &placed].concat(), Owner::Engine)?);
+        Ok(if placed.is_empty() {
+            "SWAP".into()
+        } else {
+            placed.into_iter().map(wire).collect::<Vec<_>>().join(" ")
+        })
+    }
+
+    /// Runs `job` on the engine as the settings now have it. `None` means that it panicked.
+    fn guarded<T>(&mut self, job: impl FnOnce(&mut Engine, &mut W) -> T) -> Option<T> {
+        let (options, complaint) = self.settings.options();
+        if let Some(complaint) = complaint {
+            // ERROR would forfeit the game under some managers.
+            let _ = say(&mut self.output, &format!("MESSAGE weights refused: {complaint}"));
+        }
+        self.engine.options = options;
+        let result = catch_unwind(AssertUnwindSafe(|| job(&mut self.engine, &mut self.output)));
+        // Nothing that the engine held can be trusted after a panic.
+        result.inspect_err(|_| self.engine = Engine::default()).ok()
+    }
+}
+
+fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
+    log::info!("> {line}");
+    output.write_all(format!("{line}\n").as_bytes())?;
+    output.flush()
+}
+
+fn message(report: &Report) -> String {
+    format!(
+        "MESSAGE depth {} score {} nodes {} time {} speed {} line {}",
+        report.depth,
+        score::text(report.score()),
+        report.nodes,
+        report.time.as_millis(),
+        report.nodes_per_second(),
+        pos_text(&report.lines[0].moves)
+    )
+}
+
+/// A move by the plain rules alone: win, or else block, or else stay near the last stone.
+fn emergency_move(board: &Board) -> Point {
+    let (us, last) = (board.to_move(), board.moves().last().copied().unwrap_or(board.size().centre()));
+    let mut points: Vec<Point> = board.empty_points().collect();
+    points.sort_by_cached_key(|&point| {
+        (!board.makes_five(point, us), !board.makes_five(point, !us), point.distance(last))
+    });
+    points.iter().copied().find(|&point| board.foul(point, us).is_none()).unwrap_or(points[0])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Panics on the first progress report, which comes from the middle of a search.
+    struct Trap(Vec<u8>, bool);
+
+    impl Write for Trap {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            assert!(
+                !bytes.starts_with(b"MESSAGE") || std::mem::replace(&mut self.1, true),
+                "a planted panic"
+            );
+            self.0.write(bytes)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_panic_in_the_search_still_gives_a_legal_move_and_the_game_goes_on() {
+        for threads in [1, 2] {
+            let script = format!(
+                "START 15\nINFO thread_num {threads}\nINFO max_depth 4\nINFO show_detail 1\nTURN 7,7\nTURN 0,0\n"
+            );
+            let mut trap = Trap(Vec::new(), false);
+            Session::new(io::Cursor::new(script), &mut trap).run().unwrap();
+            let output = String::from_utf8(trap.0).unwrap();
+            let lines: Vec<&str> = output.lines().collect();
+            assert_eq!(lines[..2], ["OK", "6,6"]);
+            assert!(lines[lines.len() - 2].starts_with("MESSAGE depth 4"), "{output}");
+        }
+    }
+
+    #[test]
+    fn the_emergency_move_blocks_a_five_unless_that_is_a_foul() {
+        use crate::{rules::Rule, testing::drawn};
+        let diagram = "X . . . . .
+                       X . . . . .
+                       X . . . . .
+                       * O O O O X
+                       X . . . . .
+                       X . . . . .";
+        let (board, marks) = drawn(Rule::Standard, diagram);
+        assert_eq!(emergency_move(&board), marks[0]);
+        assert_ne!(emergency_move(&drawn(Rule::Renju, diagram).0), marks[0]);
+    }
+}

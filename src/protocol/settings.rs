@@ -1,0 +1,187 @@
+//! The INFO keys. They survive START and RESTART, and take effect at the next search.
+
+use std::{path::Path, sync::Arc, time::Duration};
+
+use anyhow::{Context, Result, bail};
+
+use super::command::quoted;
+use crate::{
+    eval::Weights,
+    rules::Rule,
+    search::{Clock, Limits, Options},
+};
+
+/// The time for a move when the manager has set no limit of any kind.
+const DEFAULT_TURN: Duration = Duration::from_secs(5);
+/// The `time_left` that means no limit.
+const UNLIMITED_MS: i64 = i32::MAX as i64;
+/// The bit of `INFO rule` for the continuous game. The engine plays for the next five either way.
+const CONTINUOUS: i64 = 2;
+
+/// The game clock. `None` is no limit.
+#[derive(Clone, Copy, Default)]
+enum TimeLeft {
+    /// Nothing has been said or used yet.
+    #[default]
+    WholeGame,
+    /// The manager has just said so.
+    Told(Option<Duration>),
+    /// By the engine's own count since.
+    Counted(Option<Duration>),
+}
+
+#[derive(Default)]
+pub struct Settings {
+    pub rule: Rule,
+    /// Set when the manager gave a seed.
+    pub seed: Option<u64>,
+    pub show_detail: bool,
+    /// Why the last `INFO weights` failed, until the next move request reports it.
+    weights_error: Option<String>,
+    options: Options,
+    threads: Option<usize>,
+    tournament: bool,
+    depth: Option<u32>,
+    nodes: Option<u64>,
+    turn: Option<Duration>,
+    increment: Duration,
+    game_time: Option<Duration>,
+    time_left: TimeLeft,
+}
+
+impl Settings {
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let number =
+            || value.parse::<i64>().ok().with_context(|| format!("{} is not a whole number", quoted(value)));
+        let count = || u64::try_from(number()?).ok().with_context(|| format!("{value} is negative"));
+        // Zero, and Yixin-Board's -1, switch a limit off.
+        let limit = || number().map(|number| u64::try_from(number).ok().filter(|&limit| limit > 0));
+        let bytes = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
+        let time = |ms: u64| Duration::from_millis(ms.min(UNLIMITED_MS as u64));
+        match key {
+            "timeout_turn" => self.turn = Some(time(count()?)),
+            "timeout_match" => self.game_time = Some(time(count()?)).filter(|time| !time.is_zero()),
+            "time_left" => {
+                self.time_left = TimeLeft::Told(
+                    Some(number()?).filter(|&ms| ms < UNLIMITED_MS).map(|ms| time(ms.max(0) as u64)),
+                )
+            }
+            "time_increment" => self.increment = time(count()?),
+            "max_memory" => self.options.max_memory = limit()?.map(bytes),
+            "hash_size" => self.options.hash_size = limit()?.map(|kb| bytes(kb.saturating_mul(1024))),
+            "game_type" => self.tournament = count()? >= 2,
+            "rule" => {
+                let rule = u8::try_from(number()? & !CONTINUOUS).ok().and_then(rule_from_bits);
+                self.rule = rule.with_context(|| format!("{value} is not a known rule"))?;
+            }
+            "thread_num" => self.threads = limit()?.map(|threads| bytes(threads).min(Options::MAX_THREADS)),
+            "max_depth" => self.depth = limit()?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
+            "max_node" => self.nodes = limit()?,
+            "show_detail" => self.show_detail = count()? > 0,
+            "seed" => self.seed = Some(value.parse().or_else(|_| number().map(|seed| seed as u64))?),
+            "evaluator" => self.options.evaluator = value.parse()?,
+            "weights" => {
+                let weights = (!value.is_empty())
+                    .then(|| Weights::read(Path::new(value.trim_matches('"'))))
+                    .transpose();
+                self.weights_error = weights.as_ref().err().map(|error| format!("{error:#}"));
+                self.options.weights = weights?.map(Arc::new);
+            }
+            // The engine keeps no files.
+            "folder" => (),
+            _ => match key.strip_prefix("search.") {
+                Some(name) => self.options.params.set(name, number()?.try_into()?)?,
+                None => bail!("the key is not known"),
+            },
+        }
+        Ok(())
+    }
+
+    /// The engine's options, and why its weights are not those asked for, if they are not.
+    pub fn options(&mut self) -> (Options, Option<String>) {
+        let mut options = self.options.clone();
+        options.seed = self.seed.unwrap_or(0);
+        // A tournament gives each engine one core, whatever the machine has.
+        options.threads =
+            self.threads.unwrap_or_else(|| if self.tournament { 1 } else { Options::default_threads() });
+        let mismatch = options.weights.as_ref().and_then(|weights| weights.check_rule(self.rule).err());
+        options.weights.take_if(|_| mismatch.is_some());
+        (options, self.weights_error.take().or(mismatch.map(|error| error.to_string())))
+    }
+
+    pub fn limits(&self) -> Limits {
+        let mut clock = Clock { turn: self.turn, left: self.clock_left(), increment: self.increment };
+        if clock.turn.is_none() && clock.left.is_none() && !self.is_repeatable() {
+            clock.turn = Some(DEFAULT_TURN);
+        }
+        Limits { clock, depth: self.depth, nodes: self.nodes, ..Limits::default() }
+    }
+
+    /// Whether a node or depth limit asks for the same moves every time.
+    pub fn is_repeatable(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some()
+    }
+
+    fn clock_left(&self) -> Option<Duration> {
+        match self.time_left {
+            TimeLeft::WholeGame => self.game_time,
+            TimeLeft::Told(left) => left,
+            TimeLeft::Counted(left) => left.or(self.game_time),
+        }
+    }
+
+    /// Runs the engine's own game clock, for managers that never send `time_left`.
+    pub fn charge(&mut self, used: Duration) {
+        self.time_left =
+            TimeLeft::Counted(self.clock_left().map(|left| left.saturating_sub(used) + self.increment));
+    }
+
+    /// Winds the clock back to the whole game's time. A `time_left` sent since the last move is
+    /// kept, because some managers send it before the START that goes with each request.
+    pub fn new_game(&mut self) {
+        if let TimeLeft::Counted(_) = self.time_left {
+            self.time_left = TimeLeft::WholeGame;
+        }
+    }
+}
+
+/// Renju already means exactly five for black, so that bit may come with it.
+fn rule_from_bits(bits: u8) -> Option<Rule> {
+    Rule::from_code(if bits == 5 { 4 } else { bits })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(info: &[(&str, &str)]) -> Settings {
+        let mut settings = Settings::default();
+        info.iter().for_each(|(key, value)| settings.set(key, value).unwrap());
+        settings
+    }
+
+    fn left(settings: &Settings) -> Option<u128> {
+        settings.limits().clock.left.map(|left| left.as_millis())
+    }
+
+    #[test]
+    fn special_times_mean_what_managers_mean() {
+        assert_eq!(left(&with(&[("timeout_match", "0")])), None);
+        assert_eq!(left(&with(&[("timeout_match", "5000"), ("time_left", "2147483647")])), None);
+        assert_eq!(left(&with(&[("time_left", "-300")])), Some(0));
+        assert_eq!(with(&[("timeout_turn", "0")]).limits().clock.turn, Some(Duration::ZERO));
+        assert_eq!(with(&[("max_node", "-1")]).limits().clock.turn, Some(DEFAULT_TURN));
+    }
+
+    #[test]
+    fn the_engine_keeps_its_own_clock_when_it_is_not_told() {
+        let mut settings = with(&[("timeout_match", "5000"), ("time_increment", "100")]);
+        settings.charge(Duration::from_millis(1100));
+        assert_eq!(left(&settings), Some(4000));
+        settings.new_game();
+        assert_eq!(left(&settings), Some(5000));
+        settings.set("time_left", "700").unwrap();
+        settings.new_game();
+        assert_eq!(left(&settings), Some(700));
+    }
+}

@@ -1,0 +1,226 @@
+//! Points, board sizes, and how people write them.
+
+use std::{fmt, str::FromStr};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+/// The steps (dx, dy) along a row, a column and the two diagonals.
+pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
+
+/// A column and a row, counted from 0. Shown as `h8`, or as `x:y` beyond column z.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Point {
+    pub x: u8,
+    pub y: u8,
+}
+
+impl Point {
+    pub const fn new(x: u8, y: u8) -> Self {
+        Self { x, y }
+    }
+
+    /// The number of king's moves to `other`.
+    pub fn distance(self, other: Self) -> u8 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.x {
+            0..26 => write!(f, "{}{}", char::from(b'a' + self.x), u32::from(self.y) + 1),
+            _ => write!(f, "{}:{}", self.x, self.y),
+        }
+    }
+}
+
+impl Serialize for Point {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Point {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+impl FromStr for Point {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let point = || match text.split_once(':') {
+            Some((x, y)) => Some(Self::new(x.parse().ok()?, y.parse().ok()?)),
+            None => {
+                let letter = text.bytes().next().filter(u8::is_ascii_alphabetic)?;
+                Some(Self::new(
+                    letter.to_ascii_lowercase() - b'a',
+                    text[1..].parse::<u8>().ok()?.checked_sub(1)?,
+                ))
+            }
+        };
+        point().with_context(|| {
+            format!("'{:.20}' is not a cell: write one like h8 or 7:7", text.escape_debug().to_string())
+        })
+    }
+}
+
+/// Reads cells separated by spaces or commas, or run together as in `h8i7f11`.
+pub fn parse_points(text: &str) -> Result<Vec<Point>> {
+    let mut points = Vec::new();
+    for mut word in text.split(|c: char| c == ',' || c.is_whitespace()) {
+        while !word.is_empty() {
+            let after_digit = |&i: &usize| {
+                word.as_bytes()[i - 1].is_ascii_digit() && word.as_bytes()[i].is_ascii_alphabetic()
+            };
+            let (first, rest) = word.split_at((1..word.len()).find(after_digit).unwrap_or(word.len()));
+            points.push(first.parse()?);
+            word = rest;
+        }
+    }
+    Ok(points)
+}
+
+/// The cells separated by spaces, as [`parse_points`] reads them.
+pub fn pos_text(points: &[Point]) -> String {
+    points.iter().map(Point::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// A board's width and height, each from 5 to 100.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Size {
+    width: u8,
+    height: u8,
+}
+
+impl Size {
+    pub const MIN_SIDE: i64 = 5;
+    pub const MAX_SIDE: i64 = 100;
+    pub const MAX_AREA: usize = (Self::MAX_SIDE * Self::MAX_SIDE) as usize;
+    pub const STANDARD: Self = Self { width: 15, height: 15 };
+
+    pub fn new(width: i64, height: i64) -> Result<Self> {
+        let sides = Self::MIN_SIDE..=Self::MAX_SIDE;
+        ensure!(
+            sides.contains(&width) && sides.contains(&height),
+            "a board of {width}x{height} is not supported: each side must be from {} to {}",
+            Self::MIN_SIDE,
+            Self::MAX_SIDE
+        );
+        Ok(Self { width: width as u8, height: height as u8 })
+    }
+
+    pub fn width(self) -> usize {
+        self.width.into()
+    }
+
+    pub fn height(self) -> usize {
+        self.height.into()
+    }
+
+    pub fn area(self) -> usize {
+        self.width() * self.height()
+    }
+
+    pub fn centre(self) -> Point {
+        Point::new(self.width / 2, self.height / 2)
+    }
+
+    pub fn contains(self, point: Point) -> bool {
+        point.x < self.width && point.y < self.height
+    }
+
+    /// The point at these coordinates, if it is on the board.
+    pub fn point(self, x: i64, y: i64) -> Option<Point> {
+        Some(Point::new(x.try_into().ok()?, y.try_into().ok()?)).filter(|&point| self.contains(point))
+    }
+
+    /// The point `times` steps from `from`, if it is on the board.
+    pub fn step(self, from: Point, (dx, dy): (i32, i32), times: i32) -> Option<Point> {
+        self.point((i32::from(from.x) + dx * times).into(), (i32::from(from.y) + dy * times).into())
+    }
+
+    /// The point's place in reading order.
+    pub fn index(self, point: Point) -> usize {
+        usize::from(point.y) * self.width() + usize::from(point.x)
+    }
+
+    /// Every point, in reading order.
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Point::new(x, y)))
+    }
+
+    /// How many symmetries the board has: eight if it is square, otherwise four.
+    pub fn symmetries(self) -> usize {
+        if self.width == self.height { 8 } else { 4 }
+    }
+
+    /// The image of `point` under one of the board's symmetries, 0 being the identity.
+    pub fn reflect(self, point: Point, symmetry: usize) -> Point {
+        let x = if symmetry & 1 == 0 { point.x } else { self.width - 1 - point.x };
+        let y = if symmetry & 2 == 0 { point.y } else { self.height - 1 - point.y };
+        if symmetry & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+impl FromStr for Size {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+        match (width.trim().parse(), height.trim().parse()) {
+            (Ok(width), Ok(height)) => Self::new(width, height),
+            _ => bail!("write a size like 15 or 20x15"),
+        }
+    }
+}
+
+impl TryFrom<String> for Size {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<Size> for String {
+    fn from(size: Size) -> Self {
+        size.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_are_read_in_every_spelling() {
+        let expected = [Point::new(7, 7), Point::new(8, 6), Point::new(5, 10)];
+        for text in ["h8i7f11", "H8, I7  f11", "7:7 8:6,f11", "7:7i7 5:10"] {
+            assert_eq!(parse_points(text).unwrap(), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn every_cell_reads_back() {
+        let all: Vec<Point> = Size::new(100, 100).unwrap().points().collect();
+        assert_eq!(parse_points(&pos_text(&all)).unwrap(), all);
+    }
+
+    #[test]
+    fn a_bad_cell_is_named() {
+        for text in ["h0", "hh8", "8", "h", "é8", "h999", "-1:3"] {
+            let error = parse_points(text).unwrap_err().to_string();
+            assert!(error.contains(&format!("'{text}' is not a cell")), "{error}");
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Black's fouls in renju, straight from their definition.
+
+use std::fmt;
+
+use super::{Board, Colour, Colour::Black, Content, DIRECTIONS, Point};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Foul {
+    Overline,
+    DoubleFour,
+    DoubleThree,
+}
+
+impl fmt::Display for Foul {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(["overline", "double four", "double three"][*self as usize])
+    }
+}
+
+impl Board {
+    /// The foul that `colour` would commit by playing at `point`.
+    pub fn foul(&self, point: Point, colour: Colour) -> Option<Foul> {
+        let applies = self.rule().has_fouls(colour) && self.at(point) == Content::Empty;
+        if applies { self.clone().black_foul(point) } else { None }
+    }
+
+    fn black_foul(&mut self, point: Point) -> Option<Foul> {
+        // An exact five wins whatever else the move makes.
+        if self.makes_five(point, Black) {
+            return None;
+        }
+        self.with_stone(point, |board| {
+            if DIRECTIONS.iter().any(|&direction| board.run(point, Black, direction).0 > 5) {
+                Some(Foul::Overline)
+            } else if DIRECTIONS.iter().map(|&direction| board.fours(point, direction)).sum::<usize>() >= 2 {
+                Some(Foul::DoubleFour)
+            } else if DIRECTIONS.iter().filter(|&&direction| board.is_three(point, direction)).count() >= 2 {
+                Some(Foul::DoubleThree)
+            } else {
+                None
+            }
+        })
+    }
+
+    /// The fours through the stone at `point` on one line. `X.XXX.X` holds two; `.XXXX.` is one.
+    fn fours(&self, point: Point, direction: (i32, i32)) -> usize {
+        if self.is_open_four(point, direction) { 1 } else { self.five_cells(point, direction) }
+    }
+
+    fn is_open_four(&self, point: Point, direction: (i32, i32)) -> bool {
+        self.run(point, Black, direction).0 == 4 && self.five_cells(point, direction) == 2
+    }
+
+    /// How many ends of the run through `point` complete it to exactly five.
+    fn five_cells(&self, point: Point, direction: (i32, i32)) -> usize {
+        self.open_ends(point, direction).filter(|&end| self.wins_along(end, Black, direction)).count()
+    }
+
+    /// A three can become an open four by a move that is neither a five nor a foul itself.
+    fn is_three(&mut self, point: Point, direction: (i32, i32)) -> bool {
+        let ends: Vec<Point> = self.open_ends(point, direction).collect();
+        ends.into_iter().any(|end| {
+            self.with_stone(end, |board| board.is_open_four(point, direction))
+                && !self.makes_five(end, Black)
+                && self.black_foul(end).is_none()
+        })
+    }
+
+    fn open_ends(&self, point: Point, direction: (i32, i32)) -> impl Iterator<Item = Point> + '_ {
+        self.run(point, Black, direction)
+            .1
+            .into_iter()
+            .flatten()
+            .filter(|&end| self.at(end) == Content::Empty)
+    }
+
+    fn with_stone<T>(&mut self, point: Point, look: impl FnOnce(&mut Self) -> T) -> T {
+        self.set(point, Content::Stone(Black));
+        let seen = look(self);
+        self.set(point, Content::Empty);
+        seen
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{rules::Rule, testing::drawn};
+
+    fn foul(diagram: &str) -> Option<Foul> {
+        let (board, marks) = drawn(Rule::Renju, diagram);
+        assert_eq!(board.foul(marks[0], Colour::White), None);
+        board.foul(marks[0], Black)
+    }
+
+    #[test]
+    fn fouls_on_one_line() {
+        assert_eq!(foul("X X X * X X"), Some(Foul::Overline));
+        assert_eq!(foul("X . X * X . X"), Some(Foul::DoubleFour));
+        assert_eq!(foul("X X . * X . X X"), Some(Foul::DoubleFour));
+        assert_eq!(foul("X X X . * . X X X"), Some(Foul::DoubleFour));
+        assert_eq!(foul(". X X * X ."), None);
+        assert_eq!(foul("X X . X * X . X"), None, "the left four completes to six");
+    }
+
+    #[test]
+    fn a_three_must_be_able_to_become_an_open_four() {
+        let real = ". . . . . .
+                    . . . . . .
+                    . . * X X .
+                    . . X . . .
+                    . . X . . .";
+        assert_eq!(foul(real), Some(Foul::DoubleThree));
+        assert_eq!(foul(&real.replace(". . * X X .", "O . * X X . O")), None);
+    }
+
+    #[test]
+    fn a_three_whose_only_extension_is_a_foul_does_not_count() {
+        // The row's three needs column d, where black would have six.
+        let diagram = ". . . X . .
+                       . . . X . .
+                       . . . X . .
+                       . . * . X X .
+                       . . X X . .
+                       . . X X . .";
+        assert_eq!(foul(diagram), None);
+    }
+}

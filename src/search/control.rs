@@ -1,0 +1,166 @@
+//! When a search must stop, and how each thread finds out.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    time::Instant,
+};
+
+use super::Clock;
+
+/// Lets another thread cut a search short. The search still returns a move.
+#[derive(Clone, Debug, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    pub fn raise(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// What one search may spend. With no limit it runs until it is stopped or the game is decided.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    pub clock: Clock,
+    /// When the clock began to run, which may be well before the search does.
+    pub started: Instant,
+    /// A moment to stop at, whatever the clock says.
+    pub deadline: Option<Instant>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// No new iteration begins past this many nodes.
+    pub soft_nodes: Option<u64>,
+    /// How many best lines to find.
+    pub lines: usize,
+    /// Search even when there is only one move to play, for the sake of the score.
+    pub analysis: bool,
+    pub stop: Stop,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            clock: Clock::default(),
+            started: Instant::now(),
+            deadline: None,
+            depth: None,
+            nodes: None,
+            soft_nodes: None,
+            lines: 1,
+            analysis: false,
+            stop: Stop::default(),
+        }
+    }
+}
+
+impl Limits {
+    /// Limits for a score that can be trusted, at about `nodes` nodes: the last iteration is finished.
+    pub fn about(nodes: u64) -> Self {
+        Self { soft_nodes: Some(nodes * 2 / 3), nodes: Some(nodes * 6), analysis: true, ..Self::default() }
+    }
+}
+
+/// What the threads of one search share about stopping.
+pub struct Control {
+    stop: Stop,
+    deadline: Option<Instant>,
+    node_limit: u64,
+    /// Nodes between looks at the clock.
+    interval: u64,
+    nodes: AtomicU64,
+    halted: AtomicBool,
+}
+
+impl Control {
+    /// A [`Stop`] is heeded only after this many intervals, about a millisecond, so that a
+    /// search stopped before it began still finds a sensible move.
+    const GRACE: u64 = 16;
+
+    pub fn new(limits: &Limits, deadline: Option<Instant>, area: usize) -> Self {
+        Self {
+            stop: limits.stop.clone(),
+            deadline,
+            node_limit: limits.nodes.unwrap_or(u64::MAX),
+            // Nodes are slower on large boards.
+            interval: (64_000 / area as u64).clamp(8, 128),
+            nodes: AtomicU64::new(0),
+            halted: AtomicBool::new(false),
+        }
+    }
+
+    pub fn halt(&self) {
+        self.halted.store(true, Relaxed);
+    }
+
+    /// The nodes reported so far by all threads.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+}
+
+/// One thread's count of nodes, a node being one move made.
+pub struct Meter<'a> {
+    control: &'a Control,
+    nodes: u64,
+    reported: u64,
+    next_look: u64,
+    stopped: bool,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(control: &'a Control) -> Self {
+        let mut meter = Self { control, nodes: 0, reported: 0, next_look: 0, stopped: false };
+        meter.look();
+        meter
+    }
+
+    #[inline(always)]
+    pub fn count(&mut self) {
+        self.nodes += 1;
+        if self.nodes >= self.next_look {
+            self.look();
+        }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The nodes of all threads.
+    pub fn total(&self) -> u64 {
+        self.control.nodes() + self.nodes - self.reported
+    }
+
+    /// Once this is true, every score on the way back up is meaningless.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    #[cold]
+    fn look(&mut self) {
+        let control = self.control;
+        let total = self.report();
+        self.next_look = self.nodes + control.interval.min(control.node_limit.saturating_sub(total).max(1));
+        self.stopped = control.halted.load(Relaxed)
+            || total >= control.node_limit
+            || control.stop.is_raised() && total >= Control::GRACE * control.interval
+            || control.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+    }
+
+    fn report(&mut self) -> u64 {
+        let new = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
+        self.control.nodes.fetch_add(new, Relaxed) + new
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.report();
+    }
+}

@@ -1,0 +1,27 @@
+//! The search: a threat-space prover at the root, and alpha-beta around a search for wins by fours.
+//!
+//! [`Engine`] is the way in. `root.rs` says what happens for one move, and in what order.
+
+mod alphabeta;
+mod balance;
+mod clock;
+mod control;
+mod deepening;
+mod engine;
+mod history;
+mod params;
+mod picker;
+mod prover;
+mod root;
+pub mod score;
+mod table;
+#[cfg(test)]
+mod tests;
+mod vcf;
+
+pub use balance::Balancer;
+pub use clock::Clock;
+pub use control::{Limits, Stop};
+pub use engine::{Engine, Options};
+pub use params::{Params, Tunable};
+pub use root::{Line, Report};

@@ -1,0 +1,107 @@
+//! Move lists: which moves a node has, kept on one stack so that the tree allocates nothing.
+
+use std::ops::Range;
+
+use crate::{
+    eval::Rated,
+    patterns::{Cell, MAX_PLY, Position},
+};
+
+/// The move lists of every node on the current line, one after another.
+pub struct MoveStack {
+    moves: Box<[Rated]>,
+    top: usize,
+}
+
+/// A node's part of the stack.
+pub struct MoveList {
+    range: Range<usize>,
+    /// Whether every move that is not on the list is proved to lose.
+    pub complete: bool,
+}
+
+impl MoveStack {
+    pub fn bytes(area: usize) -> usize {
+        // A node and its singular search may each hold a list.
+        2 * (MAX_PLY + 1) * area * size_of::<Rated>()
+    }
+
+    pub fn new(area: usize) -> Self {
+        Self { moves: bytemuck::zeroed_slice_box(Self::bytes(area) / size_of::<Rated>()), top: 0 }
+    }
+
+    /// Pass the result to [`MoveStack::release`] to drop every list made since.
+    pub fn mark(&self) -> usize {
+        self.top
+    }
+
+    pub fn release(&mut self, mark: usize) {
+        self.top = mark;
+    }
+
+    /// The moves worth trying, fouls among them: under a threat its defences and our own fours,
+    /// and otherwise the cells near stones. Neither side may be threatening five.
+    pub fn generate(&mut self, position: &mut Position) -> MoveList {
+        let Some(defences) = position.is_threatened().then(|| position.defences()).flatten() else {
+            position.mark_candidates();
+            return self.list(position.candidates(), false);
+        };
+        self.list(defences.moves(position), defences.complete)
+    }
+
+    /// Replaces `list`, the newest on the stack, with the empty cells that were not on it.
+    pub fn remainder(&mut self, position: &Position, list: MoveList) -> MoveList {
+        let mut tried = [0u64; Cell::LIMIT / 64];
+        self.moves[list.range.clone()]
+            .iter()
+            .for_each(|rated| tried[rated.cell().index() / 64] |= 1 << (rated.cell().0 % 64));
+        self.top = list.range.start;
+        self.list(
+            position.empty_cells().filter(|cell| tried[cell.index() / 64] >> (cell.0 % 64) & 1 == 0),
+            true,
+        )
+    }
+
+    #[inline(always)]
+    fn list(&mut self, cells: impl Iterator<Item = Cell>, complete: bool) -> MoveList {
+        let start = self.top;
+        self.top = cells.fold(start, |top, cell| {
+            self.moves[top] = Rated::new(cell, 0);
+            top + 1
+        });
+        MoveList { range: start..self.top, complete }
+    }
+
+    pub fn moves(&mut self, list: &MoveList) -> &mut [Rated] {
+        &mut self.moves[list.range.clone()]
+    }
+
+    /// The move of the given rank, best first. Ranks must be asked for in order. Most nodes
+    /// want only a few moves, so the list is not sorted until one wants many.
+    #[inline]
+    pub fn pick(&mut self, list: &MoveList, rank: usize) -> Option<Rated> {
+        const PICKED_SINGLY: usize = 12;
+        let rest = self.moves(list).get_mut(rank..)?;
+        if rank < PICKED_SINGLY {
+            let place = place_of_best(rest)?;
+            rest.swap(0, place);
+        } else if rank == PICKED_SINGLY {
+            rest.sort_unstable_by(|a, b| b.cmp(a));
+        }
+        rest.first().copied()
+    }
+}
+
+fn place_of_best(moves: &[Rated]) -> Option<usize> {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        /// The same code, which the compiler can vectorise only with AVX2's 32-bit maximum.
+        #[target_feature(enable = "avx2")]
+        fn with_avx2(moves: &[Rated]) -> Option<usize> {
+            Rated::place_of_best(moves)
+        }
+        // SAFETY: the processor has AVX2.
+        return unsafe { with_avx2(moves) };
+    }
+    Rated::place_of_best(moves)
+}

@@ -1,0 +1,404 @@
+//! One move's search, from the candidate moves to the report.
+//!
+//! 1. A five, a quick win or an only move is played at once.
+//! 2. The prover works on our threats in parallel, for a win.
+//! 3. It works on our other candidates in parallel, to throw out those that lose.
+//! 4. Alpha-beta workers spread over what is left, sharing one table.
+
+use std::{
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use rayon::{ThreadPool, prelude::*};
+
+use super::{
+    Limits, Params,
+    alphabeta::{Searcher, Worker},
+    clock::{Budget, NODES_PER_MS},
+    control::{Control, Meter},
+    deepening::Candidate,
+    prover::{Numbers, Prover, attacking_moves},
+    score::{self, is_decided, is_loss, is_win, loss_in, win_in},
+    table::{Memo, Table},
+};
+use crate::{
+    eval::{Evaluator, Rated, Score},
+    patterns::{Cell, MAX_PLY, Position, Threat},
+    rules::{Colour, Point},
+};
+
+const MAX_DEPTH: u32 = 99;
+/// A decided score is polished for this many more iterations, for a faster win or a slower loss.
+const ITERATIONS_AFTER_DECIDED: u32 = 4;
+/// The prover tries to refute this many of the best rated candidates.
+const REFUTED_AT_MOST: usize = 16;
+
+/// A move, what it is worth to the side that plays it, and the best play from it on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub score: Score,
+    pub moves: Vec<Point>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// Best first, and never empty.
+    pub lines: Vec<Line>,
+    /// The last finished iteration, or 0 if none was needed.
+    pub depth: u32,
+    pub nodes: u64,
+    pub time: Duration,
+}
+
+impl Report {
+    pub fn best(&self) -> Point {
+        self.lines[0].moves[0]
+    }
+
+    pub fn score(&self) -> Score {
+        self.lines[0].score
+    }
+
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64
+    }
+}
+
+/// Called after each iteration.
+pub type Progress<'a> = &'a mut (dyn FnMut(&Report) + Send);
+
+/// What the threads of one search share.
+pub struct Root<'a> {
+    pub limits: &'a Limits,
+    pub budget: Option<Budget>,
+    pub params: Params,
+    pub control: Control,
+    pub memos: &'a Table<Memo>,
+    pub proofs: &'a Table<Numbers>,
+    /// `None` for one thread, which then is the caller's.
+    pub pool: Option<&'a ThreadPool>,
+}
+
+impl Root<'_> {
+    /// Searches the position that every worker has loaded. It must have an empty cell.
+    pub fn search<E: Evaluator>(&self, workers: &mut [Worker<E>], progress: Progress) -> Report {
+        let mut candidates = self.candidates(&mut workers[0]);
+        let wants_one = self.limits.lines == 1;
+        let settled =
+            is_win(candidates[0].score) && wants_one || candidates.len() == 1 && is_loss(candidates[0].score);
+        let forced = |candidates: &[Candidate]| {
+            !self.limits.analysis
+                && candidates.iter().filter(|candidate| !is_loss(candidate.score)).count() == 1
+        };
+        let mut depth = 0;
+        if !settled && !forced(&candidates) {
+            if let Some(win) = self.prove_win(workers).filter(|_| wants_one) {
+                candidates = vec![win];
+            } else {
+                self.refute(workers, &mut candidates);
+                if !forced(&candidates) {
+                    (candidates, depth) = self.deepen_all(workers, candidates, progress);
+                }
+            }
+        }
+        self.report(&mut workers[0].position, &candidates, depth, self.control.nodes())
+    }
+
+    /// Every move that is not proved to lose at once, best rated first, or else the best of the lost.
+    fn candidates<E: Evaluator>(&self, worker: &mut Worker<E>) -> Vec<Candidate> {
+        let position = &mut worker.position;
+        let (us, size) = (position.to_move(), position.geometry().size());
+        let only = |cell, score| vec![Candidate { score, ..Candidate::new(cell, 0) }];
+        if let Some(win) = position.quick_win().filter(|win| self.limits.lines == 1 || win.plies == 1) {
+            return only(win.cell, win_in(win.plies));
+        }
+        let evaluation = worker.evaluator.evaluate(position);
+        let facing_five = position.has(!us, Threat::Five);
+        let defences = position.defences().filter(|defences| !facing_five && defences.complete);
+        let mut cells: Vec<Cell> = match &defences {
+            _ if facing_five => position.five_blocks().to_vec(),
+            Some(defences) => defences.moves(position).collect(),
+            None => position.empty_cells().collect(),
+        };
+        cells.sort_unstable();
+        cells.retain(|&cell| position.is_legal(cell));
+
+        let lost = cells.is_empty();
+        if lost {
+            // Stand in the way as best we can, and foul only if nothing else is left.
+            cells = position.empty_cells().collect();
+            if cells.iter().any(|&cell| position.is_legal(cell)) {
+                cells.retain(|&cell| position.is_legal(cell));
+            }
+        }
+        let mut rated: Vec<Rated> = cells.iter().map(|&cell| Rated::new(cell, 0)).collect();
+        worker.evaluator.rate(position, &mut rated, |_| 0);
+        rated.sort_unstable_by(|a, b| b.cmp(a));
+        if lost {
+            let cell =
+                rated.iter().rev().map(|rated| rated.cell()).max_by_key(|&cell| position.threat(cell, !us));
+            let plies = if defences.is_none() {
+                2
+            } else if position.has(!us, Threat::OpenFour) {
+                4
+            } else {
+                6
+            };
+            return only(cell.expect("the board has an empty cell"), loss_in(plies));
+        }
+
+        position.mark_candidates();
+        let near: Vec<Cell> = position.candidates().collect();
+        let centre = position.geometry().cell(size.centre());
+        if near.is_empty() && cells.contains(&centre) && self.limits.lines == 1 && cells.len() == size.area()
+        {
+            return only(centre, evaluation);
+        }
+        // Cells far from every stone are searched only if all the others lose.
+        const FAR: i32 = 1 << 14;
+        let mut candidates: Vec<Candidate> = rated
+            .iter()
+            .map(|move_| {
+                let far = !near.is_empty() && near.binary_search(&move_.cell()).is_err();
+                let gap = if far { FAR } else { rated[0].rating() - move_.rating() };
+                Candidate { score: evaluation, ..Candidate::new(move_.cell(), gap) }
+            })
+            .collect();
+        candidates.sort_by_key(|candidate| candidate.gap);
+        candidates
+    }
+
+    /// The prover's nodes for one of its two jobs.
+    fn prover_nodes(&self, thousandths: i32, threads: usize) -> u64 {
+        const UNLIMITED: u64 = 50_000_000;
+        let limits = self.limits;
+        let by_time =
+            self.budget.map(|budget| budget.expected().as_millis() as u64 * NODES_PER_MS * threads as u64);
+        let by_depth = limits.depth.map(|depth| 1000 << (depth / 2).min(15));
+        // A node limit decides alone, so that a generous clock beside it cannot change the move.
+        let whole = limits.soft_nodes.or(limits.nodes).or(by_depth).or(by_time).unwrap_or(UNLIMITED);
+        whole.min(UNLIMITED) * thousandths as u64 / 1000
+    }
+
+    /// Runs the prover after each of `cells`, in parallel, in rounds that double its effort until
+    /// `nodes` are spent. With `any` it stops after the first round that proves a win.
+    fn prove_each<E: Evaluator>(
+        &self,
+        workers: &mut [Worker<E>],
+        attacker: Colour,
+        cells: &[Cell],
+        nodes: u64,
+        any: bool,
+    ) -> Vec<Option<i32>> {
+        let results: Vec<Mutex<Option<Numbers>>> = cells.iter().map(|_| Mutex::new(None)).collect();
+        let result = |i: usize| results[i].lock().expect("a prover panicked");
+        let end = self.control.nodes() + nodes;
+        let mut effort = (nodes / 8 / cells.len().max(1) as u64).clamp(4, 1000);
+        while self.control.nodes() < end && !Meter::new(&self.control).is_stopped() {
+            let open: Vec<usize> =
+                (0..cells.len()).filter(|&i| !result(i).is_some_and(Numbers::is_settled)).collect();
+            if open.is_empty() || any && (0..cells.len()).any(|i| result(i).and_then(Numbers::win).is_some())
+            {
+                break;
+            }
+            let share = effort.min((end - self.control.nodes()).div_ceil(open.len() as u64));
+            let next = AtomicUsize::new(0);
+            self.on_each(workers, |_, worker| {
+                let mut prover =
+                    Prover::new(&mut worker.position, self.proofs, Meter::new(&self.control), attacker);
+                while let Some(&i) = open.get(next.fetch_add(1, Relaxed)) {
+                    let numbers = prover.after(cells[i], share);
+                    *result(i) = Some(numbers);
+                }
+            });
+            effort *= 2;
+        }
+        (0..cells.len()).map(|i| result(i).and_then(Numbers::win)).collect()
+    }
+
+    fn prove_win<E: Evaluator>(&self, workers: &mut [Worker<E>]) -> Option<Candidate> {
+        let position = &mut workers[0].position;
+        let us = position.to_move();
+        let mut cells: Vec<Cell> = match position.has(!us, Threat::Five) {
+            true => position.five_blocks().to_vec(),
+            false => attacking_moves(position).collect(),
+        };
+        cells.retain(|&cell| position.is_legal(cell));
+        let nodes = self.prover_nodes(self.params.attack_share, workers.len());
+        let wins = self.prove_each(workers, us, &cells, nodes, true);
+        let (plies, cell) =
+            wins.into_iter().zip(cells).filter_map(|(plies, cell)| Some((plies?, cell))).min()?;
+        let replies = Prover::new(&mut workers[0].position, self.proofs, Meter::new(&self.control), us)
+            .line_after(cell);
+        Some(Candidate { score: win_in(plies + 1), replies, ..Candidate::new(cell, 0) })
+    }
+
+    /// Gives the candidates that lose to threats their scores, and moves them to the back.
+    fn refute<E: Evaluator>(&self, workers: &mut [Worker<E>], candidates: &mut [Candidate]) {
+        let position = &workers[0].position;
+        let (them, nodes) = (!position.to_move(), self.prover_nodes(self.params.refute_share, workers.len()));
+        // If the opponent cannot win even after a pass, no move of ours is likely to be refuted.
+        if !position.has(them, Threat::Five)
+            && self.prove_each(workers, them, &[Cell::NONE], nodes / 4, true) == [None]
+        {
+            return;
+        }
+        let cells: Vec<Cell> =
+            candidates.iter().take(REFUTED_AT_MOST).map(|candidate| candidate.cell).collect();
+        for (candidate, plies) in
+            candidates.iter_mut().zip(self.prove_each(workers, them, &cells, nodes, false))
+        {
+            candidate.score = plies.map_or(candidate.score, |plies| loss_in(plies + 1));
+        }
+        candidates.sort_by_key(|candidate| is_loss(candidate.score).then_some(-candidate.score));
+        let least_gap = candidates[0].gap;
+        candidates.iter_mut().for_each(|candidate| candidate.gap = (candidate.gap - least_gap).max(0));
+    }
+
+    /// Runs alpha-beta on every worker, and takes the result of the one that got deepest.
+    fn deepen_all<E: Evaluator>(
+        &self,
+        workers: &mut [Worker<E>],
+        candidates: Vec<Candidate>,
+        progress: Progress,
+    ) -> (Vec<Candidate>, u32) {
+        let progress = Mutex::new(progress);
+        let results = self.on_each(workers, |index, worker| {
+            // However a worker ends, even by a panic, the others must not run on.
+            let _halt = HaltOnDrop(&self.control);
+            let meter = Meter::new(&self.control);
+            let mut searcher = Searcher { worker, table: self.memos, params: self.params, meter };
+            let mut candidates = candidates.clone();
+            let depth = self.deepen(&mut searcher, &mut candidates, index, &progress);
+            (candidates, depth)
+        });
+        let merit = |(candidates, depth): &(Vec<Candidate>, u32)| {
+            (Some(candidates[0].score).filter(|&score| is_win(score)), *depth, candidates[0].score)
+        };
+        results.into_iter().rev().max_by_key(merit).expect("there is a worker")
+    }
+
+    /// One worker's iterations. Returns the last depth that it finished.
+    fn deepen<E: Evaluator>(
+        &self,
+        searcher: &mut Searcher<E>,
+        candidates: &mut [Candidate],
+        index: usize,
+        progress: &Mutex<Progress>,
+    ) -> u32 {
+        let limits = self.limits;
+        let (mut stable, mut decided, mut average) = (0, 0, None);
+        for depth in 1..=limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+            let previous = candidates[0].cell;
+            spread(candidates, index, self.params.spread);
+            searcher.iterate(candidates, depth, limits.lines);
+            if searcher.meter.is_stopped() {
+                return depth - 1;
+            }
+            let (best, nodes) = (&candidates[0], searcher.meter.total());
+            stable = if best.cell == previous { stable + 1 } else { 0 };
+            let all_decided =
+                candidates.iter().take(limits.lines).all(|candidate| is_decided(candidate.score));
+            decided = if all_decided { decided + 1 } else { 0 };
+            let dropped = *average.get_or_insert(best.score) - best.score;
+            average = Some(best.score + dropped / 2);
+            if index > 0 {
+                continue;
+            }
+            let report = self.report(&mut searcher.worker.position, candidates, depth, nodes);
+            progress.lock().expect("only the first worker reports")(&report);
+
+            let share = best.nodes as f64 / searcher.meter.nodes().max(1) as f64;
+            let only_move = !limits.analysis
+                && candidates[1..].iter().all(|other| is_loss(other.score))
+                && !is_loss(best.score);
+            if decided > ITERATIONS_AFTER_DECIDED
+                || only_move
+                || limits.soft_nodes.is_some_and(|limit| nodes >= limit)
+                || self.budget.is_some_and(|budget| budget.is_spent(report.time, stable, share, dropped))
+            {
+                return depth;
+            }
+        }
+        limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH)
+    }
+
+    fn on_each<E: Evaluator, T: Send>(
+        &self,
+        workers: &mut [Worker<E>],
+        job: impl Fn(usize, &mut Worker<E>) -> T + Sync,
+    ) -> Vec<T> {
+        match self.pool {
+            None => vec![job(0, &mut workers[0])],
+            Some(pool) => pool.install(|| {
+                workers
+                    .par_iter_mut()
+                    .enumerate()
+                    .with_max_len(1)
+                    .map(|(index, worker)| job(index, worker))
+                    .collect()
+            }),
+        }
+    }
+
+    fn report(&self, position: &mut Position, candidates: &[Candidate], depth: u32, nodes: u64) -> Report {
+        let line = |candidate: &Candidate| {
+            let mut cells = [&[candidate.cell], &candidate.replies[..]].concat();
+            if is_decided(candidate.score) {
+                play_out(position, &mut cells, score::plies(candidate.score) as usize);
+            }
+            Line {
+                score: candidate.score,
+                moves: cells.iter().map(|&cell| position.geometry().point(cell)).collect(),
+            }
+        };
+        let lines = candidates.iter().take(self.limits.lines).map(line).collect();
+        Report { lines, depth, nodes, time: self.limits.started.elapsed() }
+    }
+}
+
+/// Sends each helper to a different candidate first, once the best one has set the bar.
+fn spread(candidates: &mut [Candidate], worker: usize, mode: i32) {
+    if worker > 0 && worker + 1 < candidates.len() && !is_loss(candidates[worker + 1].score) {
+        match mode {
+            1 => candidates[1..=worker + 1].rotate_right(1),
+            2 => candidates[..=worker].rotate_right(1),
+            _ => (),
+        }
+    }
+}
+
+/// Continues a decided line through the forced moves that the search had no need to make.
+fn play_out(position: &mut Position, line: &mut Vec<Cell>, plies: usize) {
+    let mut made = 0;
+    while made < plies.min(MAX_PLY) {
+        let us = position.to_move();
+        let next = line.get(made).copied().or_else(|| match position.quick_win() {
+            Some(win) => Some(win.cell),
+            None if position.has(!us, Threat::Five) => position.cells(!us, Threat::Five).next(),
+            None => position.cells(!us, Threat::OpenFour).next(),
+        });
+        let Some(cell) = next.filter(|&cell| position.is_legal(cell)) else { break };
+        if made == line.len() {
+            line.push(cell);
+        }
+        if position.threat(cell, us) == Threat::Five {
+            break;
+        }
+        position.make(cell);
+        made += 1;
+    }
+    (0..made).for_each(|_| position.undo());
+}
+
+struct HaltOnDrop<'a>(&'a Control);
+
+impl Drop for HaltOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.halt();
+    }
+}

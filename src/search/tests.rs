@@ -1,0 +1,169 @@
+use proptest::prelude::*;
+
+use super::{
+    control::{Control, Meter},
+    prover::Prover,
+    score::{is_loss, is_win, loss_in, win_in},
+    table::Table,
+    *,
+};
+use crate::{
+    eval::EvaluatorKind,
+    patterns::{Cell, Position},
+    rules::{Board, Colour, Content, Point, Rule, Size, parse_points},
+    testing::{boards, cases, drawn},
+};
+
+fn nodes(nodes: u64) -> Limits {
+    Limits { nodes: Some(nodes), analysis: true, ..Limits::default() }
+}
+
+fn engine(evaluator: EvaluatorKind, threads: usize) -> Engine {
+    Engine::new(Options { evaluator, threads, ..Options::default() })
+}
+
+/// Checks a claimed win by the plain rules. Every reply to the first move is tried, and after
+/// that the engine defends, until a five stands on the board.
+fn assert_wins(engine: &mut Engine, board: &Board, first: Point) {
+    let (us, mut board) = (board.to_move(), board.clone());
+    if let Some(outcome) = board.play(first).unwrap() {
+        return assert_eq!(outcome.winner(), Some(us));
+    }
+    for reply in board.empty_points() {
+        let mut game = board.clone();
+        let mut outcome = game.play(reply).unwrap();
+        while outcome.is_none() {
+            let effort = if game.to_move() == us { 300_000 } else { 300 };
+            outcome = game
+                .play(engine.search(&game, &Limits { analysis: false, ..nodes(effort) }).unwrap().best())
+                .unwrap();
+        }
+        assert_eq!(outcome.unwrap().winner(), Some(us), "{first} then {reply}");
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(250))]
+
+    #[test]
+    fn moves_are_legal_and_claimed_wins_are_real(
+        board in boards(&[(9, 9), (7, 12)], true),
+        evaluator in prop::sample::select(&EvaluatorKind::ALL),
+        threads in 1..=2usize,
+    ) {
+        let mut board = board;
+        // Look past the wins that need no search.
+        if Position::new(&board).quick_win().is_some() {
+            board.set_to_move(!board.to_move());
+        }
+        let mut engine = engine(evaluator, threads);
+        let report = engine.search(&board, &nodes(5000)).unwrap();
+        let mut line = board.clone();
+        prop_assert!(report.lines[0].moves.iter().all(|&point| line.foul(point, line.to_move()).is_none() && line.play(point).is_ok()));
+        if is_win(report.score()) {
+            assert_wins(&mut engine, &board, report.best());
+        }
+    }
+
+    #[test]
+    fn the_prover_s_wins_are_real(board in boards(&[(9, 9), (11, 11)], true)) {
+        let (control, table) = (Control::new(&Limits::default(), None, 100), Table::new(1 << 20));
+        let mut position = Position::new(&board);
+        let mut cells: Vec<Cell> = prover::attacking_moves(&position).collect();
+        cells.retain(|&cell| position.quick_win().is_none() && position.is_legal(cell));
+        let mut prover = Prover::new(&mut position, &table, Meter::new(&control), board.to_move());
+        let win = cells.into_iter().find(|&cell| prover.after(cell, 300).win().is_some());
+        drop(prover);
+        if let Some(cell) = win {
+            assert_wins(&mut engine(EvaluatorKind::Linear, 1), &board, position.geometry().point(cell));
+        }
+    }
+}
+
+#[test]
+fn white_wins_by_making_black_s_only_block_a_foul() {
+    let diagram = ". . . . . . . .
+                   . . . . . . . .
+                   . . . . . X . .
+                   . . . . . X . .
+                   X O O O * . . .
+                   . . . . . . X .
+                   . . . . . . . X";
+    let (mut board, marks) = drawn(Rule::Renju, diagram);
+    board.set_to_move(Colour::White);
+    let report = Engine::default().search(&board, &nodes(20_000)).unwrap();
+    assert_eq!((report.best(), report.score()), (marks[0], win_in(3)));
+}
+
+#[test]
+fn a_lost_game_is_defended_as_long_as_it_can_be() {
+    // White has two open threes. Black's one four puts the end off by two plies.
+    let diagram = "O X X X * * . . . .
+                   . . . . . . . . . .
+                   . . . . . . . . . .
+                   . . O O O . . . . .
+                   . . . . . . . . . .
+                   . . . . . . . . . .
+                   . . . . . . . . . .
+                   . . . . . . . . . .
+                   . . . . . . O O O .";
+    let (board, marks) = drawn(Rule::Freestyle, diagram);
+    let report = Engine::default().search(&board, &nodes(50_000)).unwrap();
+    assert!(marks.contains(&report.best()));
+    assert_eq!(report.score(), loss_in(6));
+}
+
+#[test]
+fn a_forced_move_costs_no_search() {
+    let (board, marks) = drawn(Rule::Freestyle, "X O O O O *");
+    let report = Engine::default().search(&board, &Limits::default()).unwrap();
+    assert_eq!((report.best(), report.nodes), (marks[0], 0));
+}
+
+#[test]
+fn no_stone_is_overlooked_on_a_large_board() {
+    let mut board = Board::new(Size::new(100, 100).unwrap(), Rule::Freestyle);
+    for (cells, colour) in [("99:95 98:96 97:97 2:2", Colour::White), ("50:50 51:50 1:1 4:90", Colour::Black)]
+    {
+        parse_points(cells)
+            .unwrap()
+            .into_iter()
+            .for_each(|point| board.place(point, Content::Stone(colour)).unwrap());
+    }
+    board.place(Point::new(96, 98), Content::Stone(Colour::White)).unwrap();
+    for evaluator in EvaluatorKind::ALL {
+        assert_eq!(engine(evaluator, 1).search(&board, &nodes(2000)).unwrap().best(), Point::new(95, 99));
+    }
+}
+
+#[test]
+fn a_node_limit_gives_the_same_search_whatever_came_before() {
+    let board =
+        |moves| Board::with_moves(Size::STANDARD, Rule::Standard, &parse_points(moves).unwrap()).unwrap();
+    for evaluator in EvaluatorKind::ALL {
+        let mut engine = engine(evaluator, 1);
+        let mut search = |moves| {
+            engine.new_game();
+            let report = engine.search(&board(moves), &nodes(20_000)).unwrap();
+            assert!((20_000..20_020).contains(&report.nodes));
+            (report.lines, report.depth, report.nodes)
+        };
+        let first = search("c3 d5 g4 e4");
+        search("c3 d5 g4");
+        assert_eq!(search("c3 d5 g4 e4"), first);
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(150))]
+
+    /// Threads race, so their scores differ. What they prove may not.
+    #[test]
+    fn threads_prove_what_one_thread_proves(board in boards(&[(15, 15)], true)) {
+        let alone = engine(EvaluatorKind::Network, 1).search(&board, &nodes(2000)).unwrap().score();
+        if is_win(alone) || is_loss(alone) {
+            let together = engine(EvaluatorKind::Network, 3).search(&board, &nodes(300_000)).unwrap().score();
+            prop_assert_eq!((is_win(together), is_loss(together)), (is_win(alone), is_loss(alone)));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Helpers for the unit tests.
+
+use std::{io::Write, path::PathBuf};
+
+use proptest::{prelude::*, test_runner::RngSeed};
+use rand::{SeedableRng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
+
+use crate::rules::{Board, Colour, Content, Point, Rule, Size};
+
+/// So many cases, the same ones on every run.
+pub fn cases(count: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases: count,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    }
+}
+
+/// A 15x15 board with the diagram in its a1 corner and black to move, and the cells marked `*`.
+/// `X` is black, `O` is white and `#` is dead.
+pub fn drawn(rule: Rule, diagram: &str) -> (Board, Vec<Point>) {
+    let (mut board, mut marks) = (Board::new(Size::STANDARD, rule), Vec::new());
+    for (y, row) in (0..).zip(diagram.lines()) {
+        for (point, symbol) in (0..).map(|x| Point::new(x, y)).zip(row.split_whitespace()) {
+            match symbol {
+                "X" => board.place(point, Content::Stone(Colour::Black)).unwrap(),
+                "O" => board.place(point, Content::Stone(Colour::White)).unwrap(),
+                "#" => board.place(point, Content::Wall).unwrap(),
+                "*" => marks.push(point),
+                _ => assert_eq!(symbol, "."),
+            }
+        }
+    }
+    (board, marks)
+}
+
+/// Boards under every rule with a crowd of stones somewhere, a few dead cells, and no five.
+/// With `calm` nobody is threatening five either.
+pub fn boards(sizes: &'static [(i64, i64)], calm: bool) -> impl Strategy<Value = Board> {
+    (proptest::sample::select(&Rule::ALL), proptest::sample::select(sizes), any::<u64>()).prop_map(
+        move |(rule, (width, height), seed)| {
+            use rand::Rng;
+            let mut rng = ChaCha8Rng::seed_from_u64(seed);
+            let mut board = Board::new(Size::new(width, height).unwrap(), rule);
+            let around = *board.empty_points().collect::<Vec<_>>().choose(&mut rng).unwrap();
+            let near: Vec<Point> = board.empty_points().filter(|point| point.distance(around) <= 4).collect();
+            let (stones, black_share) = (rng.random_range(1..=near.len() / 2), rng.random_range(0.3..0.85));
+            for &point in near.choose_multiple(&mut rng, stones) {
+                let colour = if rng.random_bool(black_share) { Colour::Black } else { Colour::White };
+                let mut next = board.clone();
+                next.place(point, if rng.random_bool(0.02) { Content::Wall } else { Content::Stone(colour) })
+                    .unwrap();
+                let threatens = || {
+                    next.empty_points().any(|cell| cell.distance(point) <= 5 && next.makes_five(cell, colour))
+                };
+                if !(board.makes_five(point, colour) || calm && threatens()) {
+                    board = next;
+                }
+            }
+            board.set_to_move(Colour::after(rng.random_range(0..2)));
+            board
+        },
+    )
+}
+
+pub fn reflected(board: &Board, symmetry: usize) -> Board {
+    let mut image = Board::new(board.size(), board.rule());
+    board
+        .moves()
+        .iter()
+        .for_each(|&point| image.place(board.size().reflect(point, symmetry), board.at(point)).unwrap());
+    image.set_to_move(board.to_move());
+    image
+}
+
+/// A file or folder of other people's test data, which is not part of the repository. It is looked
+/// for beside it, or in `AINTHU_TEST_DATA`. Says so aloud when it is absent.
+pub fn shared_data(name: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("AINTHU_TEST_DATA")
+        .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data").into());
+    let path = Some(PathBuf::from(folder).join(name)).filter(|path| path.exists());
+    if path.is_none() {
+        // Written directly, since the test harness hides `eprintln!`.
+        writeln!(std::io::stderr(), "SKIPPED: the test data {name} is absent; set AINTHU_TEST_DATA").unwrap();
+    }
+    path
+}
+
+/// The positions of a JSON-lines file of renju test data, each with its line.
+pub fn published_positions(name: &str) -> Vec<(Board, serde_json::Value)> {
+    let text = shared_data(name).map(|path| std::fs::read_to_string(path).unwrap()).unwrap_or_default();
+    let position = |line| {
+        let json: serde_json::Value = serde_json::from_str(line).unwrap();
+        let mut board = Board::new(json["size"].to_string().parse().unwrap(), Rule::Renju);
+        for colour in Colour::BOTH {
+            json_points(&json[colour.to_string()])
+                .into_iter()
+                .for_each(|point| board.place(point, Content::Stone(colour)).unwrap());
+        }
+        board.set_to_move(if json["to_move"] == "white" { Colour::White } else { Colour::Black });
+        (board, json)
+    };
+    text.lines().map(position).collect()
+}
+
+pub fn json_points(json: &serde_json::Value) -> Vec<Point> {
+    serde_json::from_value::<Vec<[u8; 2]>>(json.clone())
+        .unwrap()
+        .into_iter()
+        .map(|[x, y]| Point::new(x, y))
+        .collect()
+}

@@ -1,0 +1,101 @@
+//! `ainthu analyze`: the best moves in a position.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::{
+    Output,
+    args::{self, EvaluatorArgs, PositionArgs},
+    jobs,
+};
+use crate::{
+    rules::pos_text,
+    search::{Clock, Engine, Limits, Line, Options, Report, score},
+};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(3);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// How long to search [default: 3s, unless a depth or node limit is given]
+    #[arg(long, value_parser = args::time)]
+    time: Option<Duration>,
+    /// Stop after this many plies
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=99))]
+    depth: Option<u32>,
+    /// Stop after this many nodes
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// [default: all cores, or one with a depth or node limit, so that the result repeats]
+    #[arg(long, value_parser = args::threads)]
+    threads: Option<usize>,
+    /// How many best lines to show
+    #[arg(long, default_value = "1", value_parser = args::count::<100>)]
+    lines: usize,
+    #[command(flatten)]
+    evaluator: EvaluatorArgs,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    let board = args.position.board()?;
+    let repeatable = args.depth.is_some() || args.nodes.is_some();
+    let threads = args.threads.unwrap_or_else(|| if repeatable { 1 } else { Options::default_threads() });
+    let mut engine = Engine::new(Options { threads, ..args.evaluator.options(board.rule())? });
+    let limits = Limits {
+        clock: args.time.or((!repeatable).then_some(DEFAULT_TIME)).map(Clock::per_move).unwrap_or_default(),
+        depth: args.depth,
+        nodes: args.nodes,
+        lines: args.lines,
+        analysis: true,
+        stop: jobs::interrupt().clone(),
+        ..Limits::default()
+    };
+    let report = engine.search_with_progress(&board, &limits, &mut |report| {
+        output
+            .print(&to_json(report), || format!("depth {:>2}  {}", report.depth, describe(&report.lines[0])));
+    })?;
+    output.print(&to_json(&report), || {
+        let lines: String = (1..)
+            .zip(&report.lines)
+            .map(|(rank, line)| format!("{rank:>7}.  {}\n", describe(line)))
+            .collect();
+        format!(
+            "\nBest for {}: {}\n{lines}depth {}, {} nodes in {} ms, {} nodes a second",
+            board.to_move(),
+            report.best(),
+            report.depth,
+            report.nodes,
+            report.time.as_millis(),
+            report.nodes_per_second()
+        )
+    });
+    Ok(())
+}
+
+fn describe(line: &Line) -> String {
+    format!(
+        "{:>6} {:>4.0}%  {}",
+        score::text(line.score),
+        100.0 * score::expectation(line.score),
+        pos_text(&line.moves)
+    )
+}
+
+fn to_json(report: &Report) -> Value {
+    let result = |score| match (score::is_win(score), score::is_loss(score)) {
+        (true, _) => "win",
+        (_, true) => "loss",
+        _ => "unknown",
+    };
+    let line = |line: &Line| json!({"best": line.moves[0], "score": line.score, "result": result(line.score), "pv": line.moves});
+    let mut json = line(&report.lines[0]);
+    json["depth"] = report.depth.into();
+    json["nodes"] = report.nodes.into();
+    json["time_ms"] = (report.time.as_millis() as u64).into();
+    json["lines"] = report.lines.iter().map(line).collect();
+    json
+}

@@ -1,0 +1,166 @@
+//! Flags that several commands share.
+
+use std::{fmt, path::PathBuf, str::FromStr, sync::Arc, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{
+    eval::{EvaluatorKind, Weights},
+    rules::{Board, Colour, Content, Rule, Size, parse_points},
+    search::Options,
+};
+
+/// Reads a time such as `100ms`, `1.5s` or `3m`.
+pub fn time(text: &str) -> Result<Duration> {
+    const LONGEST: Duration = Duration::from_millis(i32::MAX as u64 - 1);
+    let time =
+        humantime::parse_duration(&text.to_lowercase()).ok().context("write a time like 100ms, 5s or 3m")?;
+    ensure!(time <= LONGEST, "the longest time is 24 days");
+    Ok(time)
+}
+
+/// Reads a whole number from 1 to `MAX`.
+pub fn count<const MAX: usize>(text: &str) -> Result<usize> {
+    text.parse()
+        .ok()
+        .filter(|count| (1..=MAX).contains(count))
+        .with_context(|| format!("expected a number from 1 to {MAX}"))
+}
+
+pub fn threads(text: &str) -> Result<usize> {
+    count::<{ Options::MAX_THREADS }>(text)
+}
+
+#[derive(clap::Args)]
+pub struct GameArgs {
+    /// freestyle, standard, renju, caro or caro-exact
+    #[arg(long, default_value_t)]
+    pub rule: Rule,
+    /// The board, from 5 to 100 a side: 15, or 20x15
+    #[arg(long, default_value = "15")]
+    pub size: Size,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Game {
+    Gomoku,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Side {
+    #[value(alias = "first")]
+    Black,
+    #[value(alias = "second")]
+    White,
+}
+
+#[derive(clap::Args)]
+pub struct PositionArgs {
+    /// The game
+    #[arg(long = "game", value_name = "NAME", default_value = "gomoku", ignore_case = true)]
+    name: Game,
+    #[command(flatten)]
+    game: GameArgs,
+    /// The moves so far, black first: "h8 i9" or h8i9
+    #[arg(long, default_value = "", hide_default_value = true, conflicts_with_all = ["black", "white", "to_move"])]
+    moves: String,
+    /// Black's stones, for a puzzle with uneven counts
+    #[arg(long, value_name = "CELLS")]
+    black: Option<String>,
+    /// White's stones
+    #[arg(long, value_name = "CELLS")]
+    white: Option<String>,
+    /// Whose turn it is in a puzzle [default: black, unless it has more stones]
+    #[arg(long, ignore_case = true)]
+    to_move: Option<Side>,
+}
+
+impl PositionArgs {
+    /// The position, which must be one where play goes on.
+    pub fn board(&self) -> Result<Board> {
+        let Game::Gomoku = self.name;
+        let mut board = Board::with_moves(self.game.size, self.game.rule, &parse_points(&self.moves)?)?;
+        let mut counts = [0; 2];
+        for (colour, cells) in Colour::BOTH.into_iter().zip([&self.black, &self.white]) {
+            for point in parse_points(cells.as_deref().unwrap_or_default())? {
+                board.place(point, Content::Stone(colour))?;
+                counts[colour.index()] += 1;
+            }
+        }
+        for &point in board.moves() {
+            if let Content::Stone(colour) = board.at(point) {
+                ensure!(
+                    !board.makes_five(point, colour),
+                    "the game is over: {colour} has five through {point}"
+                );
+            }
+        }
+        match self.to_move {
+            Some(Side::Black) => board.set_to_move(Colour::Black),
+            Some(Side::White) => board.set_to_move(Colour::White),
+            None if counts[0] > counts[1] => board.set_to_move(Colour::White),
+            None => (),
+        }
+        Ok(board)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct EvaluatorArgs {
+    /// classic, linear or network
+    #[arg(long, default_value_t)]
+    evaluator: EvaluatorKind,
+    /// A weights file to use in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+}
+
+impl EvaluatorArgs {
+    /// Options for an engine with one thread.
+    pub fn options(&self, rule: Rule) -> Result<Options> {
+        let weights = self.weights.as_deref().map(Weights::read).transpose()?;
+        weights.iter().try_for_each(|weights| weights.check_rule(rule))?;
+        Ok(Options { evaluator: self.evaluator, weights: weights.map(Arc::new), ..Options::default() })
+    }
+}
+
+/// One of several fixed slices of a job, written `I/N` and counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub number: u64,
+    pub of: u64,
+}
+
+impl Shard {
+    pub fn owns(self, item: u64) -> bool {
+        item % self.of == self.number - 1
+    }
+
+    /// The name of this shard's file. Shards can share a folder, since each writes its own.
+    pub fn file(self, stem: &str, extension: &str) -> String {
+        if self.of == 1 {
+            format!("{stem}.{extension}")
+        } else {
+            format!("{stem}-{}-of-{}.{extension}", self.number, self.of)
+        }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let shard = text
+            .split_once('/')
+            .and_then(|(i, n)| Some(Self { number: i.parse().ok()?, of: n.parse().ok()? }));
+        shard
+            .filter(|shard| (1..=shard.of).contains(&shard.number))
+            .context("write a shard as I/N, with I from 1 to N")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
+}

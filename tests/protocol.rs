@@ -1,0 +1,303 @@
+//! The engine's binary, as managers drive it.
+
+mod common;
+
+use common::{ENGINE, Program, command};
+
+/// The replies to a whole script, messages left out. The engine must end cleanly and keep off stderr.
+fn replies(script: impl AsRef<[u8]>) -> Vec<String> {
+    let mut engine = Program::engine();
+    engine.send(script);
+    let finished = engine.finish();
+    assert!(finished.success && finished.errors.is_empty(), "{:?}", finished.errors);
+    finished.output.into_iter().filter(|line| !line.starts_with("MESSAGE ")).collect()
+}
+
+fn started(size: &str, info: &str) -> Program {
+    let mut engine = Program::engine();
+    assert_eq!(engine.ask(&format!("START {size}")), "OK");
+    engine.send(info.split(';').map(|pair| format!("INFO {pair}\n")).collect::<String>());
+    engine
+}
+
+fn point(reply: &str) -> (u8, u8) {
+    reply
+        .split_once(',')
+        .and_then(|(x, y)| Some((x.parse().ok()?, y.parse().ok()?)))
+        .unwrap_or_else(|| panic!("{reply} is not a move"))
+}
+
+/// A BOARD block from pos text, with the engine to move.
+fn board(moves: &str) -> String {
+    let moves: Vec<&str> = moves.split(' ').collect();
+    let stone = |(i, cell): (usize, &&str)| {
+        format!(
+            "{},{},{}\n",
+            cell.as_bytes()[0] - b'a',
+            cell[1..].parse::<u8>().unwrap() - 1,
+            1 + (moves.len() - i) % 2
+        )
+    };
+    format!("BOARD\n{}DONE", moves.iter().enumerate().map(stone).collect::<String>())
+}
+
+#[test]
+fn the_transcript_in_the_manual_replays() {
+    let manual = include_str!("../protocol.md").replace('\r', "");
+    let transcript = manual.split("```transcript\n").nth(1).unwrap().split("```").next().unwrap();
+    let (mut engine, mut checked) = (Program::engine(), 0);
+    for line in transcript.lines() {
+        match line.split_at(2) {
+            ("> ", sent) => engine.send(format!("{sent}\n")),
+            ("< ", expected) => {
+                let heard = engine.line();
+                let fits = expected.split_once("...").map_or(heard == expected, |(start, end)| {
+                    heard.starts_with(start) && heard.ends_with(end)
+                });
+                assert!(fits, "expected {expected} but got {heard}");
+                checked += 1;
+            }
+            _ => panic!("{line} has no direction"),
+        }
+    }
+    let finished = engine.finish();
+    assert!(checked > 10 && finished.success && finished.output.is_empty());
+}
+
+#[test]
+fn every_spelling_of_a_script_gets_the_same_replies() {
+    let script = "START 15\nINFO max_node 2000\nINFO thread_num 1\nTURN 7,7\nBOARD\n3,3,2\n4,4,1\n5,3,2\nDONE\nRESTART\nBEGIN";
+    let expected = replies(script);
+    assert_eq!(expected.len(), 5);
+    let loose = script.to_lowercase().replace(',', " , ").replace(' ', " \t").replace('\n', "  \n\n ");
+    for text in [script.replace('\n', "\r\n"), script.replace('\n', "\r"), loose, format!("\u{FEFF}{script}")]
+    {
+        assert_eq!(replies(&text), expected, "{text:?}");
+    }
+    assert_eq!(
+        replies(format!("\u{FEFF}{script}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
+        expected
+    );
+    assert_eq!(replies([b"INFO folder C:\\\xE8\xF8 x\n", script.as_bytes()].concat()), expected);
+}
+
+#[test]
+fn a_bad_command_names_its_cause_and_changes_nothing() {
+    let mut engine = Program::engine();
+    assert_eq!(engine.ask("TURN 1,1"), "ERROR there is no board yet: send START first");
+    engine.ask("START 15\nINFO max_node 1000");
+    // The engine has three in a row, and then blocks a four.
+    assert_eq!(engine.ask(&board("a1 b1 h8 c1 h9 d1 h10 e1")), "5,0");
+    for (request, cause) in [
+        ("TURN 0,0", "0,0 is already taken"),
+        ("TURN 15,0", "15,0 is off the 15x15 board"),
+        ("TURN -1,99999999999", "off the board"),
+        ("TURN seven", "expected x,y but got 'seven'"),
+        ("PLAY 5,0", "already taken"),
+        ("TAKEBACK 9,9", "there is no stone on 9,9"),
+        ("BEGIN", "needs an empty board"),
+        ("START 4", "from 5 to 100"),
+        ("RECTSTART 101,15", "from 5 to 100"),
+        ("BOARD\n1,1,1\n1,1,2\nDONE", "1,1 is given twice"),
+        ("BOARD\n1,1,1\n2,2,4\n3,3,1\nDONE", "line 2: the field of 2,2 is 4"),
+        ("BOARD\n1,1\nDONE", "expected x,y,field"),
+        ("BOARD\n20,1,1\nDONE", "off the 15x15 board"),
+        ("SWAP2BOARD\n1,1\nDONE", "expected 0, 3 or 5 stones"),
+    ] {
+        let reply = engine.ask(request);
+        assert!(reply.starts_with("ERROR ") && reply.contains(cause), "{request}: {reply}");
+    }
+    assert_eq!(
+        engine.ask("INFO rule 77\nINFO max_node many\nINFO\nINFO nonsense 1\nFOO 1"),
+        "UNKNOWN command 'FOO'"
+    );
+    assert!(["7,6", "7,10"].contains(&engine.ask("TURN 14,14").as_str()));
+}
+
+#[test]
+fn a_full_board_is_an_error() {
+    let stones: String = (0..25).map(|i| format!("{},{},3\n", i % 5, i / 5)).collect();
+    assert_eq!(replies(format!("START 5\nBOARD\n{stones}DONE\n")), ["OK", "ERROR the board is full"]);
+}
+
+#[test]
+fn the_input_may_end_anywhere() {
+    assert_eq!(replies("START 15\nBOARD\n1,1,1\n"), ["OK"]);
+    assert_eq!(replies("START 15\nBOARD\n1,1,1\nEND\nABOUT\n"), ["OK"]);
+    assert!(replies("").is_empty());
+}
+
+#[test]
+fn end_and_move_now_cut_an_endless_search_short() {
+    let mut engine = started("15", "timeout_turn 2000000;show_detail 1");
+    for (request, interruption) in
+        [("TURN 0,0", "INFO timeout_turn 0\nINFO timeout_turn 2000000"), ("BOARD\n1,1,2\nDONE", "END")]
+    {
+        engine.send(format!("{request}\n"));
+        assert!(engine.line().starts_with("MESSAGE depth 1 "));
+        point(&engine.ask(interruption));
+    }
+    assert!(engine.finish().success);
+}
+
+#[test]
+fn one_message_comes_with_each_move() {
+    let mut engine = started("15", "max_depth 5");
+    engine.send("TURN 3,4\n");
+    let message = engine.line();
+    let words: Vec<&str> = message.split(' ').collect();
+    assert_eq!(
+        [1, 2, 3, 5, 7, 9, 11].map(|i| words[i]),
+        ["depth", "5", "score", "nodes", "time", "speed", "line"]
+    );
+    let (x, y) = point(&engine.line());
+    assert_eq!(words[12], format!("{}{}", char::from(b'a' + x), y + 1));
+}
+
+#[test]
+fn each_rule_gets_its_own_move() {
+    let answer = |rule, moves| started("15", &format!("rule {rule};max_node 5000")).ask(&board(moves));
+    // Black can make six at d1. If that does not win, it must block white's four at f8.
+    let six = "a1 b8 b1 c8 c1 d8 e1 e8 f1 o15 a8 m15";
+    // In caro g8 blocks too, by shutting the five in.
+    let answer = |rule, moves| answer(rule, moves).replace(if rule >= 8 { "6,7" } else { "5,7" }, "5,7");
+    assert_eq!([0, 1, 4, 8, 9].map(|rule| answer(rule, six)), ["3,0", "5,7", "5,7", "3,0", "5,7"]);
+    // The same with a five that is shut in at both ends.
+    let shut = "b1 a1 c1 g1 e1 b8 f1 c8 a8 d8 o15 e8";
+    assert_eq!([0, 1, 8].map(|rule| answer(rule, shut)), ["3,0", "3,0", "5,7"]);
+    // White, in renju, does win with six.
+    assert_eq!(answer(4, "b8 a1 c8 b1 d8 c1 e8 e1 o15 f1 m15 a8 k15"), "3,0");
+    // Black's only block is a double three. It loses, but by a legal move.
+    assert_ne!(answer(4, "a5 b5 f3 c5 f4 d5 g6 o15 h7 e5"), "5,4");
+}
+
+#[test]
+fn dead_cells_are_walls() {
+    let mut engine = started("15", "rule 2;max_node 1000");
+    let dead: String = (4..9).map(|x| format!("{x},0,3\n")).collect();
+    // The engine's four on row 1 ends at a dead cell, so it must block the opponent's.
+    let stones = "0,0,1\n1,0,1\n2,0,1\n3,0,1\n0,5,2\n1,5,2\n2,5,2\n3,5,2";
+    assert_eq!(engine.ask(&format!("BOARD\n{dead}{stones}\nDONE")), "4,5");
+}
+
+#[test]
+fn rectangles_have_x_along_the_width() {
+    let mut engine = started("5", "max_node 1000");
+    assert_eq!(engine.ask("RECTSTART 100,5"), "OK");
+    assert_eq!(engine.ask("BOARD\n99,0,2\n99,1,2\n99,2,2\n99,4,2\n0,0,1\nDONE"), "99,3");
+}
+
+#[test]
+fn swap2_works_in_all_three_steps() {
+    let mut engine = started("15", "rule 1;max_node 30000");
+    let opening: Vec<_> = engine.ask("SWAP2BOARD\nDONE").split(' ').map(point).collect();
+    assert!(
+        opening.len() == 3
+            && opening[0] != opening[1]
+            && opening[1] != opening[2]
+            && opening[0] != opening[2]
+    );
+    // Whichever colour has the middle of the board to itself is the one to take.
+    assert_eq!(engine.ask("SWAP2BOARD\n7,7\n0,0\n8,7\nDONE"), "SWAP");
+    point(&engine.ask("SWAP2BOARD\n0,0,1\n7,7,2\n14,14,1\nDONE"));
+    assert_eq!(engine.ask("SWAP2BOARD\n7,7\n0,0\n8,7\n14,14\n7,8\nDONE"), "SWAP");
+    point(&engine.ask("SWAP2BOARD\n0,0\n7,7\n14,14\n8,7\n0,14\nDONE"));
+    assert_eq!(engine.ask("TURN 7,7"), "ERROR 7,7 is already taken");
+}
+
+#[test]
+fn a_seed_repeats_the_classic_evaluator_s_game() {
+    let game = |seed| {
+        replies(format!(
+            "START 15\nINFO evaluator classic\nINFO seed {seed}\nINFO max_depth 1\nTURN 7,7\nTURN 0,0\nTURN 14,0\n"
+        ))
+    };
+    assert_eq!(game(1), game(1));
+    assert!((2..10).any(|seed| game(seed) != game(1)));
+}
+
+#[test]
+fn bad_weights_are_reported_and_the_game_goes_on() {
+    let weights = concat!(env!("CARGO_MANIFEST_DIR"), "/weights/renju.bin");
+    for (path, cause) in [
+        (ENGINE, "not an Ainthu weights file"),
+        (weights, "the weights are for renju, and the game is freestyle"),
+    ] {
+        let mut engine = started("15", &format!("max_node 100;weights {path}"));
+        engine.send("TURN 7,7\n");
+        let complaint = engine.line();
+        assert!(complaint.starts_with("MESSAGE weights refused") && complaint.contains(cause), "{complaint}");
+        point(&engine.ask(""));
+    }
+}
+
+#[test]
+fn the_log_holds_enough_to_replay_a_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("engine.log");
+    let mut engine = Program::start(command(ENGINE).env("AINTHU_LOG", &path));
+    engine.send("START 15\nINFO max_node 3000\nINFO thread_num 1\nINFO rule x\nTURN 7,7\nTURN 0,0\n");
+    let finished = engine.finish();
+    let log = std::fs::read_to_string(path).unwrap();
+    let marked =
+        |mark| log.lines().filter_map(|line| Some(line.split_once(mark)?.1.to_string())).collect::<Vec<_>>();
+    assert!(finished.errors.is_empty() && log.contains("ignored INFO rule x"));
+    assert_eq!(marked(" > "), finished.output);
+    assert_eq!(replies(marked(" < ").join("\n")).last(), finished.output.last());
+
+    let mut engine = Program::start(command(ENGINE).env("RUST_LOG", "info"));
+    engine.send("ABOUT\n");
+    assert!(engine.finish().errors[0].ends_with("< ABOUT"));
+}
+
+#[cfg(target_os = "linux")]
+mod resources {
+    use super::*;
+
+    #[test]
+    fn floods_are_refused_without_growing() {
+        let mut engine = started("15", "max_node 100");
+        let before = engine.status("VmHWM");
+        assert!(engine.ask(&"x".repeat(30 << 20)).contains("longer than 8192 bytes"));
+        assert!(
+            engine
+                .ask(&format!("BOARD\n{}DONE", "1,1,1\n".repeat(2_000_000)))
+                .contains("more than 10000 stones")
+        );
+        assert_eq!(engine.ask(&format!("INFO folder {}\nRESTART", "x".repeat(1 << 20))), "OK");
+        assert!(engine.status("VmHWM") < before + 2048);
+    }
+
+    #[test]
+    fn the_process_stays_under_max_memory() {
+        for (size, rule, threads, megabytes) in
+            [(20, 0, 1, 16), (15, 4, 8, 16), (100, 9, 8, 16), (15, 1, 2, 40)]
+        {
+            let info = format!(
+                "max_memory {};hash_size 1000000;rule {rule};thread_num {threads};max_node 400000",
+                megabytes << 20
+            );
+            let mut engine = started(&size.to_string(), &info);
+            point(&engine.ask(&board("c3 d5 g4 e4")));
+            assert!(engine.status("VmHWM") < megabytes << 10, "{size} {rule}: {} KB", engine.status("VmHWM"));
+        }
+    }
+
+    #[test]
+    fn a_tournament_gets_one_thread_unless_told_otherwise() {
+        let searchers = |info| {
+            let mut engine = started("15", &format!("max_node 1000;{info}"));
+            engine.ask("TURN 7,7");
+            // Two threads read and answer, and a lone search runs on the second.
+            (engine.status("Threads") - 2).max(1)
+        };
+        assert_eq!(
+            searchers("game_type 1"),
+            std::thread::available_parallelism().unwrap().get().min(8) as u64
+        );
+        assert_eq!(
+            [searchers("game_type 2"), searchers("game_type 3"), searchers("game_type 3;thread_num 3")],
+            [1, 1, 3]
+        );
+    }
+}

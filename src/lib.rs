@@ -14,6 +14,8 @@
 
 mod rules;
 
+mod proof;
+
 mod patterns;
 
 mod eval;

@@ -192,9 +192,23 @@ impl Position {
         cells
     }
 
+    /// Adds the cells on which a second stone of the mover's would strengthen a line through
+    /// `cell` into a four or more.
+    pub fn four_makers(&self, cell: Cell, cells: &mut Vec<Cell>) {
+        let us = self.to_move();
+        for (direction, class) in self.spot(cell).classes[us.index()].all().into_iter().enumerate() {
+            let strip = self.strip(cell, direction);
+            let matters = |&gap: &i32| {
+                let stronger = self.tables().class(strip.with(gap, us), us);
+                stronger != class && stronger >= Class::Four
+            };
+            cells.extend(strip.gaps().filter(matters).map(|gap| self.geometry().along(cell, direction, gap)));
+        }
+    }
+
     /// Visits the empty cells on those strips of `cell` where `colour` has at least `class`.
     #[inline(always)]
-    fn for_gaps(&self, cell: Cell, colour: Colour, class: Class, mut visit: impl FnMut(Cell)) {
+    pub fn for_gaps(&self, cell: Cell, colour: Colour, class: Class, mut visit: impl FnMut(Cell)) {
         let classes = self.spot(cell).classes[colour.index()];
         for direction in (0..4).filter(|&direction| classes.get(direction) >= class) {
             self.strip(cell, direction)

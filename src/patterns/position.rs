@@ -290,6 +290,10 @@ impl Position {
         self.frame().last
     }
 
+    pub fn empty_count(&self) -> usize {
+        self.frame().empties.into()
+    }
+
     pub fn is_full(&self) -> bool {
         self.frame().empties == 0
     }

@@ -20,7 +20,7 @@ use super::{
     swap2::{self, Decision},
 };
 use crate::{
-    rules::{Board, Point, pos_text},
+    rules::{Board, Colour, Point, pos_text},
     search::{Engine, Limits, Report, score},
 };
 
@@ -152,12 +152,12 @@ impl<W: Write + Send> Responder<W> {
         let point = match searched {
             Some(report) => {
                 let report = report?;
+                let [black, white] =
+                    Colour::BOTH.map(|colour| pos_text(&board.stones(colour).collect::<Vec<_>>()));
+                let (rule, size, us) = (board.rule(), board.size(), board.to_move());
                 log::info!(
-                    "searched {} {} as {}: {}",
-                    board.rule(),
-                    board.size(),
-                    board.to_move(),
-                    pos_text(board.moves())
+                    "searched {rule} {size}; black {black}; white {white}; {us} plays {}",
+                    report.best()
                 );
                 say(&mut self.output, &message(&report))?;
                 report.best()

@@ -8,7 +8,7 @@ use super::command::quoted;
 use crate::{
     eval::Weights,
     rules::Rule,
-    search::{Clock, Limits, Options},
+    search::{Clock, FULL_STRENGTH, Limits, Options},
 };
 
 /// The time for a move when the manager has set no limit of any kind.
@@ -79,6 +79,7 @@ impl Settings {
             "max_node" => self.nodes = limit()?,
             "show_detail" => self.show_detail = count()? > 0,
             "seed" => self.seed = Some(value.parse().or_else(|_| number().map(|seed| seed as u64))?),
+            "strength" => self.options.strength = count()?.min(FULL_STRENGTH.into()) as u8,
             "evaluator" => self.options.evaluator = value.parse()?,
             "weights" => {
                 let weights = (!value.is_empty())

@@ -1,6 +1,8 @@
 //! A plain board: what stands where, whose turn it is, and how a move ends the game.
 
-use anyhow::{Result, ensure};
+use std::fmt;
+
+use anyhow::{Result, bail, ensure};
 
 use super::{Colour, DIRECTIONS, Point, Rule, Size, renju::Foul};
 
@@ -27,6 +29,16 @@ impl Outcome {
             Self::Five(colour) => Some(colour),
             Self::Foul(_) => Some(Colour::White),
             Self::Full => None,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Five(colour) => write!(f, "{colour} has five"),
+            Self::Foul(foul) => write!(f, "black's {foul} is a foul"),
+            Self::Full => write!(f, "the board is full"),
         }
     }
 }
@@ -88,6 +100,23 @@ impl Board {
 
     pub fn empty_points(&self) -> impl Iterator<Item = Point> + '_ {
         self.size.points().filter(|&point| self.at(point) == Content::Empty)
+    }
+
+    /// The stones of one colour, oldest first.
+    pub fn stones(&self, colour: Colour) -> impl Iterator<Item = Point> + '_ {
+        self.moves.iter().copied().filter(move |&point| self.at(point) == Content::Stone(colour))
+    }
+
+    /// A colour that has five on the board, and its newest stone in such a line.
+    pub fn five(&self) -> Option<(Colour, Point)> {
+        let stones =
+            Colour::BOTH.into_iter().flat_map(|colour| self.stones(colour).map(move |point| (colour, point)));
+        stones.filter(|&(colour, point)| self.makes_five(point, colour)).last()
+    }
+
+    pub fn check_ongoing(&self) -> Result<()> {
+        self.five()
+            .map_or(Ok(()), |(colour, point)| bail!("the game is over: {colour} has five through {point}"))
     }
 
     /// Fills an empty cell, whoever's turn it is and whatever it makes.

@@ -75,6 +75,7 @@ pub struct Control {
     interval: u64,
     nodes: AtomicU64,
     halted: AtomicBool,
+    gave_up: AtomicBool,
 }
 
 impl Control {
@@ -91,11 +92,17 @@ impl Control {
             interval: (64_000 / area as u64).clamp(8, 128),
             nodes: AtomicU64::new(0),
             halted: AtomicBool::new(false),
+            gave_up: AtomicBool::new(false),
         }
     }
 
     pub fn halt(&self) {
         self.halted.store(true, Relaxed);
+    }
+
+    /// Whether the prover left out a line for being too long, so that a disproof is not complete.
+    pub fn gave_up(&self) -> bool {
+        self.gave_up.load(Relaxed)
     }
 
     /// The nodes reported so far by all threads.
@@ -130,6 +137,10 @@ impl<'a> Meter<'a> {
 
     pub fn nodes(&self) -> u64 {
         self.nodes
+    }
+
+    pub fn give_up(&self) {
+        self.control.gave_up.store(true, Relaxed);
     }
 
     /// The nodes of all threads.

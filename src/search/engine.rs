@@ -6,12 +6,12 @@ use anyhow::{Result, ensure};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{
-    Limits, Params, Report,
+    FULL_STRENGTH, Kind, Limits, Params, Report, Solution,
     alphabeta::Worker,
     clock::Budget,
     control::Control,
     picker::MoveStack,
-    prover::{Numbers, Prover},
+    prover::{self, Numbers},
     root::{Progress, Root},
     table::{Memo, Table},
 };
@@ -33,15 +33,16 @@ const SMALLEST_TABLES: usize = MB / 8;
 /// move could fill.
 const TABLE_BYTES_PER_MS: usize = 32 << 10;
 const TABLE_BYTES_PER_NODE: usize = 64;
-/// The prover's table is this fraction of the two.
-const PROOF_TABLE_PARTS: usize = 8;
+/// The prover's part of the tables, in eighths.
+const PLAYING: usize = 1;
+const SOLVING: usize = 8;
 
 #[derive(Clone)]
 pub struct Options {
     pub evaluator: EvaluatorKind,
     /// In place of the built-in weights.
     pub weights: Option<Arc<Weights>>,
-    /// For the classic evaluator's random weights.
+    /// For the classic evaluator's random weights, and the errors of reduced strength.
     pub seed: u64,
     pub threads: usize,
     /// A limit on the whole process, in bytes.
@@ -49,6 +50,8 @@ pub struct Options {
     /// The size of the hash tables in bytes, in place of one that suits the clock.
     pub hash_size: Option<usize>,
     pub params: Params,
+    /// From 0, which a beginner can beat, to [`FULL_STRENGTH`].
+    pub strength: u8,
 }
 
 impl Options {
@@ -70,6 +73,7 @@ impl Default for Options {
             max_memory: None,
             hash_size: None,
             params: Params::default(),
+            strength: FULL_STRENGTH,
         }
     }
 }
@@ -91,11 +95,23 @@ enum Crew {
     Network(Vec<Worker<Network>>),
 }
 
+/// Runs the same generic code on whichever workers the crew has.
+macro_rules! with_workers {
+    ($crew:expr, $workers:ident => $body:expr) => {
+        match $crew {
+            Crew::Classic($workers) => $body,
+            Crew::Linear($workers) => $body,
+            Crew::Network($workers) => $body,
+        }
+    };
+}
+
 struct Tables {
     memos: Table<Memo>,
     proofs: Table<Numbers>,
     /// The size that was asked for.
     bytes: usize,
+    proof_eighths: usize,
 }
 
 #[derive(Default)]
@@ -130,32 +146,45 @@ impl Engine {
         progress: Progress,
     ) -> Result<Report> {
         ensure!(board.moves().len() < board.size().area(), "the board is full");
+        if self.options.strength < FULL_STRENGTH {
+            return Ok(self.search_weakly(board, limits));
+        }
+        Ok(self.search_fully(board, limits, progress))
+    }
+
+    pub(super) fn search_fully(&mut self, board: &Board, limits: &Limits, progress: Progress) -> Report {
+        let repeatable = limits.nodes.is_some() || limits.depth.is_some();
+        let fresh = std::mem::take(&mut self.new_game) && repeatable;
+        let (root, crew) = self.prepare(board, limits, PLAYING, fresh);
+        with_workers!(crew, workers => root.search(load(workers, board, fresh), progress))
+    }
+
+    /// Proves the outcome for the side to move, if that can be done within `limits`.
+    pub fn solve(&mut self, board: &Board, limits: &Limits, kind: Kind, with_proof: bool) -> Solution {
+        let (root, crew) = self.prepare(board, limits, SOLVING, true);
+        with_workers!(crew, workers => root.solve(load(workers, board, true), board, kind, with_proof))
+    }
+
+    fn prepare<'a>(
+        &'a mut self,
+        board: &Board,
+        limits: &'a Limits,
+        proof_eighths: usize,
+        fresh: bool,
+    ) -> (Root<'a>, &'a mut Crew) {
         let budget = limits.clock.budget(&self.options.params);
         self.prepare_crew(board);
         let threads = self.pool.as_ref().map_or(1, ThreadPool::current_num_threads);
-        let repeatable = limits.nodes.is_some() || limits.depth.is_some();
-        let fresh = std::mem::take(&mut self.new_game) && repeatable;
-        self.prepare_tables(self.table_bytes(board.size(), threads, limits, budget), fresh);
+        self.prepare_tables(self.table_bytes(board.size(), threads, limits, budget), proof_eighths, fresh);
 
         let (Some((_, crew)), Some(tables)) = (&mut self.crew, &self.tables) else {
             unreachable!("both are prepared")
         };
         let deadline =
             budget.map(|budget| limits.started + budget.most).into_iter().chain(limits.deadline).min();
-        let root = Root {
-            limits,
-            budget,
-            params: self.options.params,
-            control: Control::new(limits, deadline, board.size().area()),
-            memos: &tables.memos,
-            proofs: &tables.proofs,
-            pool: self.pool.as_ref(),
-        };
-        Ok(match crew {
-            Crew::Classic(workers) => root.search(load(workers, board, fresh), progress),
-            Crew::Linear(workers) => root.search(load(workers, board, fresh), progress),
-            Crew::Network(workers) => root.search(load(workers, board, fresh), progress),
-        })
+        let control = Control::new(limits, deadline, board.size().area());
+        let (memos, proofs, pool) = (&tables.memos, &tables.proofs, self.pool.as_ref());
+        (Root { limits, budget, params: self.options.params, control, memos, proofs, pool }, crew)
     }
 
     fn prepare_crew(&mut self, board: &Board) {
@@ -222,10 +251,10 @@ impl Engine {
         (useful.min(most).max(SMALLEST_TABLES), most.max(SMALLEST_TABLES))
     }
 
-    fn prepare_tables(&mut self, (wanted, most): (usize, usize), fresh: bool) {
+    fn prepare_tables(&mut self, (wanted, most): (usize, usize), proof_eighths: usize, fresh: bool) {
         // Resizing forgets everything, so a table of roughly the right size is kept.
         let suits = |bytes: usize| if fresh { bytes == wanted } else { bytes <= most && bytes > wanted / 4 };
-        self.tables.take_if(|tables| !suits(tables.bytes));
+        self.tables.take_if(|tables| !suits(tables.bytes) || tables.proof_eighths != proof_eighths);
         match &mut self.tables {
             Some(tables) if fresh => {
                 tables.memos.clear();
@@ -236,9 +265,13 @@ impl Engine {
                 tables.proofs.next_search();
             }
             None => {
-                let proofs = wanted / PROOF_TABLE_PARTS;
-                let tables =
-                    Tables { memos: Table::new(wanted - proofs), proofs: Table::new(proofs), bytes: wanted };
+                let proofs = wanted / 8 * proof_eighths;
+                let tables = Tables {
+                    memos: Table::new(wanted - proofs),
+                    proofs: Table::new(proofs),
+                    bytes: wanted,
+                    proof_eighths,
+                };
                 log::debug!("hash tables of {} KB", (tables.memos.bytes() + tables.proofs.bytes()) >> 10);
                 self.tables = Some(tables);
             }
@@ -248,7 +281,7 @@ impl Engine {
 
 /// What one thread can come to use. Lines are far shorter than the limit that its arrays allow for.
 fn thread_memory(size: Size) -> usize {
-    Position::MEMORY / 2 + MoveStack::bytes(size.area()) / 8 + Prover::MEMORY + STACK / 4 + 100 * size.area()
+    Position::MEMORY / 2 + MoveStack::bytes(size.area()) / 8 + prover::MEMORY + STACK / 4 + 100 * size.area()
 }
 
 fn hire<E: Evaluator>(board: &Board, threads: usize, evaluator: impl Fn() -> E) -> Vec<Worker<E>> {

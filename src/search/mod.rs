@@ -14,6 +14,8 @@ mod picker;
 mod prover;
 mod root;
 pub mod score;
+mod solve;
+mod strength;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -25,3 +27,5 @@ pub use control::{Limits, Stop};
 pub use engine::{Engine, Options};
 pub use params::{Params, Tunable};
 pub use root::{Line, Report};
+pub use solve::{Kind, Solution, Verdict};
+pub use strength::FULL_STRENGTH;

@@ -45,47 +45,47 @@ params! {
     aspiration = 30 in 4..=400, step 10;
 
     /// Reverse futility: how far above beta the evaluation must be, and how much more for each ply.
-    futility_base = 20 in -200..=600, step 25;
-    futility_per_ply = 60 in 0..=400, step 12;
+    futility_base = 10 in -200..=600, step 25;
+    futility_per_ply = 49 in 0..=400, step 12;
     /// Added when the mover must first answer a threat.
-    futility_threatened = 40 in -200..=600, step 30;
+    futility_threatened = 125 in -200..=600, step 30;
     /// Razoring: how far below alpha the evaluation must be, and how much more for each ply.
-    razor_base = 60 in -200..=1000, step 30;
-    razor_per_ply = 110 in 0..=1000, step 25;
+    razor_base = 128 in -200..=1000, step 30;
+    razor_per_ply = 92 in 0..=1000, step 25;
 
     /// Move-count pruning: the moves tried at no depth, and the more for each ply, in 16ths.
-    count_base = 32 in 0..=400, step 12;
-    count_per_ply = 20 in 0..=200, step 6;
+    count_base = 24 in 0..=400, step 12;
+    count_per_ply = 24 in 0..=200, step 6;
     /// Policy pruning: the rating below the best at which moves are dropped, and the more for each ply.
-    gap_base = 130 in 0..=2000, step 25;
-    gap_per_ply = 35 in 0..=400, step 8;
+    gap_base = 152 in 0..=2000, step 25;
+    gap_per_ply = 52 in 0..=400, step 8;
 
     /// What the forced block of a four gives back of the ply that the four cost.
-    block_refund = 16 in -64..=60, step 10;
+    block_refund = 25 in -64..=60, step 10;
     /// What the answer to an open three or a four-three gets back.
-    defence_refund = 16 in -64..=60, step 10;
+    defence_refund = 39 in -64..=60, step 10;
     /// Taken off a node for which the table has no move.
-    unknown_reduction = 32 in 0..=192, step 16;
+    unknown_reduction = 60 in 0..=192, step 16;
 
     /// Late moves: the reduction for each unit of log(depth) x log(move number)...
-    late_reduction = 24 in 0..=128, step 6;
+    late_reduction = 35 in 0..=128, step 6;
     /// ...and for each logit that the move is rated below the best.
-    gap_reduction = 24 in 0..=128, step 6;
-    base_reduction = 0 in -128..=192, step 16;
+    gap_reduction = 36 in 0..=128, step 6;
+    base_reduction = 4 in -128..=192, step 16;
     /// More where a cut-off is expected, and less on the principal variation.
-    cut_reduction = 48 in -64..=192, step 16;
-    pv_relief = 48 in -64..=192, step 16;
+    cut_reduction = 68 in -64..=192, step 16;
+    pv_relief = 81 in -64..=192, step 16;
     /// Less for a three, and for a four.
-    three_relief = 0 in -128..=192, step 16;
-    four_relief = 0 in -128..=192, step 16;
+    three_relief = 46 in -128..=192, step 16;
+    four_relief = -29 in -128..=192, step 16;
 
     /// Singular extension: the least depth, the margin for each ply in 16ths, and the extension.
-    singular_depth = 384 in 128..=6400, step 48;
-    singular_margin = 96 in 0..=640, step 24;
+    singular_depth = 613 in 128..=6400, step 48;
+    singular_margin = 110 in 0..=640, step 24;
     singular_extension = 56 in 0..=64, step 10;
 
     /// The rating that a perfect history adds.
-    history_weight = 64 in 0..=640, step 20;
+    history_weight = 120 in 0..=640, step 20;
     history_per_ply = 120 in 1..=2000, step 40;
 
     /// The most fours in a row that a leaf tries.

@@ -39,6 +39,16 @@ impl MoveStack {
         self.top = mark;
     }
 
+    pub fn push(&mut self, cell: Cell) {
+        self.moves[self.top] = Rated::new(cell, 0);
+        self.top += 1;
+    }
+
+    /// The moves pushed since `mark`.
+    pub fn since(&mut self, mark: usize) -> &mut [Rated] {
+        &mut self.moves[mark..self.top]
+    }
+
     /// The moves worth trying, fouls among them: under a threat its defences and our own fours,
     /// and otherwise the cells near stones. Neither side may be threatening five.
     pub fn generate(&mut self, position: &mut Position) -> MoveList {

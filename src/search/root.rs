@@ -5,13 +5,7 @@
 //! 3. It works on our other candidates in parallel, to throw out those that lose.
 //! 4. Alpha-beta workers spread over what is left, sharing one table.
 
-use std::{
-    sync::{
-        Mutex,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::{sync::Mutex, time::Duration};
 
 use rayon::{ThreadPool, prelude::*};
 
@@ -21,14 +15,14 @@ use super::{
     clock::{Budget, NODES_PER_MS},
     control::{Control, Meter},
     deepening::Candidate,
-    prover::{Numbers, Prover, attacking_moves},
+    prover::{Job, Need, Numbers, Prover, Reach},
     score::{self, is_decided, is_loss, is_win, loss_in, win_in},
     table::{Memo, Table},
 };
 use crate::{
     eval::{Evaluator, Rated, Score},
     patterns::{Cell, MAX_PLY, Position, Threat},
-    rules::{Colour, Point},
+    rules::Point,
 };
 
 const MAX_DEPTH: u32 = 99;
@@ -184,75 +178,47 @@ impl Root<'_> {
         whole.min(UNLIMITED) * thousandths as u64 / 1000
     }
 
-    /// Runs the prover after each of `cells`, in parallel, in rounds that double its effort until
-    /// `nodes` are spent. With `any` it stops after the first round that proves a win.
-    fn prove_each<E: Evaluator>(
-        &self,
-        workers: &mut [Worker<E>],
-        attacker: Colour,
-        cells: &[Cell],
-        nodes: u64,
-        any: bool,
-    ) -> Vec<Option<i32>> {
-        let results: Vec<Mutex<Option<Numbers>>> = cells.iter().map(|_| Mutex::new(None)).collect();
-        let result = |i: usize| results[i].lock().expect("a prover panicked");
-        let end = self.control.nodes() + nodes;
-        let mut effort = (nodes / 8 / cells.len().max(1) as u64).clamp(4, 1000);
-        while self.control.nodes() < end && !Meter::new(&self.control).is_stopped() {
-            let open: Vec<usize> =
-                (0..cells.len()).filter(|&i| !result(i).is_some_and(Numbers::is_settled)).collect();
-            if open.is_empty() || any && (0..cells.len()).any(|i| result(i).and_then(Numbers::win).is_some())
-            {
-                break;
-            }
-            let share = effort.min((end - self.control.nodes()).div_ceil(open.len() as u64));
-            let next = AtomicUsize::new(0);
-            self.on_each(workers, |_, worker| {
-                let mut prover =
-                    Prover::new(&mut worker.position, self.proofs, Meter::new(&self.control), attacker);
-                while let Some(&i) = open.get(next.fetch_add(1, Relaxed)) {
-                    let numbers = prover.after(cells[i], share);
-                    *result(i) = Some(numbers);
-                }
-            });
-            effort *= 2;
-        }
-        (0..cells.len()).map(|i| result(i).and_then(Numbers::win)).collect()
+    fn prover<'a, E: Evaluator>(&'a self, worker: &'a mut Worker<E>) -> Prover<'a, E> {
+        let us = worker.position.to_move();
+        Prover::new(worker, self.proofs, Meter::new(&self.control), us, Reach::Threes)
     }
 
     fn prove_win<E: Evaluator>(&self, workers: &mut [Worker<E>]) -> Option<Candidate> {
-        let position = &mut workers[0].position;
-        let us = position.to_move();
-        let mut cells: Vec<Cell> = match position.has(!us, Threat::Five) {
-            true => position.five_blocks().to_vec(),
-            false => attacking_moves(position).collect(),
+        let first_moves = self.prover(&mut workers[0]).first_moves();
+        let plies = match first_moves {
+            Err(numbers) => numbers.win()?,
+            Ok(moves) => {
+                let mut job = Job {
+                    attacker: workers[0].position.to_move(),
+                    reach: Reach::Threes,
+                    need: Need::Any,
+                    moves,
+                };
+                self.prove(workers, &mut job, self.prover_nodes(self.params.attack_share, workers.len()));
+                1 + job.moves.iter().filter_map(|child| child.numbers.win()).min()?
+            }
         };
-        cells.retain(|&cell| position.is_legal(cell));
-        let nodes = self.prover_nodes(self.params.attack_share, workers.len());
-        let wins = self.prove_each(workers, us, &cells, nodes, true);
-        let (plies, cell) =
-            wins.into_iter().zip(cells).filter_map(|(plies, cell)| Some((plies?, cell))).min()?;
-        let replies = Prover::new(&mut workers[0].position, self.proofs, Meter::new(&self.control), us)
-            .line_after(cell);
-        Some(Candidate { score: win_in(plies + 1), replies, ..Candidate::new(cell, 0) })
+        let line = self.prover(&mut workers[0]).main_line();
+        let (&cell, replies) = line.split_first()?;
+        Some(Candidate { score: win_in(plies), replies: replies.to_vec(), ..Candidate::new(cell, 0) })
     }
 
     /// Gives the candidates that lose to threats their scores, and moves them to the back.
     fn refute<E: Evaluator>(&self, workers: &mut [Worker<E>], candidates: &mut [Candidate]) {
-        let position = &workers[0].position;
-        let (them, nodes) = (!position.to_move(), self.prover_nodes(self.params.refute_share, workers.len()));
+        let (them, nodes) =
+            (!workers[0].position.to_move(), self.prover_nodes(self.params.refute_share, workers.len()));
         // If the opponent cannot win even after a pass, no move of ours is likely to be refuted.
-        if !position.has(them, Threat::Five)
-            && self.prove_each(workers, them, &[Cell::NONE], nodes / 4, true) == [None]
-        {
+        let mut pass = Job::after(&[Cell::NONE], them, Reach::Threes, Need::All);
+        self.prove(workers, &mut pass, nodes / 4);
+        if !pass.is_proved() {
             return;
         }
         let cells: Vec<Cell> =
             candidates.iter().take(REFUTED_AT_MOST).map(|candidate| candidate.cell).collect();
-        for (candidate, plies) in
-            candidates.iter_mut().zip(self.prove_each(workers, them, &cells, nodes, false))
-        {
-            candidate.score = plies.map_or(candidate.score, |plies| loss_in(plies + 1));
+        let mut job = Job::after(&cells, them, Reach::Threes, Need::Each);
+        self.prove(workers, &mut job, nodes);
+        for (candidate, child) in candidates.iter_mut().zip(&job.moves) {
+            candidate.score = child.numbers.win().map_or(candidate.score, |plies| loss_in(plies + 1));
         }
         candidates.sort_by_key(|candidate| is_loss(candidate.score).then_some(-candidate.score));
         let least_gap = candidates[0].gap;
@@ -327,7 +293,8 @@ impl Root<'_> {
         limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH)
     }
 
-    fn on_each<E: Evaluator, T: Send>(
+    /// Runs `job` on every worker at once.
+    pub fn on_each<E: Evaluator, T: Send>(
         &self,
         workers: &mut [Worker<E>],
         job: impl Fn(usize, &mut Worker<E>) -> T + Sync,

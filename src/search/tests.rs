@@ -1,15 +1,12 @@
 use proptest::prelude::*;
 
 use super::{
-    control::{Control, Meter},
-    prover::Prover,
     score::{is_loss, is_win, loss_in, win_in},
-    table::Table,
     *,
 };
 use crate::{
     eval::EvaluatorKind,
-    patterns::{Cell, Position},
+    patterns::Position,
     rules::{Board, Colour, Content, Point, Rule, Size, parse_points},
     testing::{boards, cases, drawn},
 };
@@ -62,20 +59,6 @@ proptest! {
         prop_assert!(report.lines[0].moves.iter().all(|&point| line.foul(point, line.to_move()).is_none() && line.play(point).is_ok()));
         if is_win(report.score()) {
             assert_wins(&mut engine, &board, report.best());
-        }
-    }
-
-    #[test]
-    fn the_prover_s_wins_are_real(board in boards(&[(9, 9), (11, 11)], true)) {
-        let (control, table) = (Control::new(&Limits::default(), None, 100), Table::new(1 << 20));
-        let mut position = Position::new(&board);
-        let mut cells: Vec<Cell> = prover::attacking_moves(&position).collect();
-        cells.retain(|&cell| position.quick_win().is_none() && position.is_legal(cell));
-        let mut prover = Prover::new(&mut position, &table, Meter::new(&control), board.to_move());
-        let win = cells.into_iter().find(|&cell| prover.after(cell, 300).win().is_some());
-        drop(prover);
-        if let Some(cell) = win {
-            assert_wins(&mut engine(EvaluatorKind::Linear, 1), &board, position.geometry().point(cell));
         }
     }
 }

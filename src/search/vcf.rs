@@ -23,7 +23,7 @@ fn attack(position: &mut Position, meter: &mut Meter, fours: i32, previous: Cell
 }
 
 /// A four is worth playing if it also makes something on another line, and follows from the last.
-fn is_promising(position: &Position, cell: Cell, previous: Cell) -> bool {
+pub fn is_promising(position: &Position, cell: Cell, previous: Cell) -> bool {
     let us = position.to_move();
     let classes = position.spot(cell).classes[us.index()];
     let follows = || previous == Cell::NONE || position.geometry().line_between(previous, cell).is_some();

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::{
     Output,
-    args::{self, EvaluatorArgs, PositionArgs},
+    args::{self, EvaluatorArgs},
     jobs,
+    position::PositionArgs,
 };
 use crate::{
     rules::pos_text,
@@ -41,7 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let board = args.position.board()?;
+    let board = args.position.ongoing()?;
     let repeatable = args.depth.is_some() || args.nodes.is_some();
     let threads = args.threads.unwrap_or_else(|| if repeatable { 1 } else { Options::default_threads() });
     let mut engine = Engine::new(Options { threads, ..args.evaluator.options(board.rule())? });

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{
     eval::{EvaluatorKind, Weights},
-    rules::{Board, Colour, Content, Rule, Size, parse_points},
+    rules::{Rule, Size},
     search::Options,
 };
 
@@ -39,70 +39,6 @@ pub struct GameArgs {
     /// The board, from 5 to 100 a side: 15, or 20x15
     #[arg(long, default_value = "15")]
     pub size: Size,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Game {
-    Gomoku,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Side {
-    #[value(alias = "first")]
-    Black,
-    #[value(alias = "second")]
-    White,
-}
-
-#[derive(clap::Args)]
-pub struct PositionArgs {
-    /// The game
-    #[arg(long = "game", value_name = "NAME", default_value = "gomoku", ignore_case = true)]
-    name: Game,
-    #[command(flatten)]
-    game: GameArgs,
-    /// The moves so far, black first: "h8 i9" or h8i9
-    #[arg(long, default_value = "", hide_default_value = true, conflicts_with_all = ["black", "white", "to_move"])]
-    moves: String,
-    /// Black's stones, for a puzzle with uneven counts
-    #[arg(long, value_name = "CELLS")]
-    black: Option<String>,
-    /// White's stones
-    #[arg(long, value_name = "CELLS")]
-    white: Option<String>,
-    /// Whose turn it is in a puzzle [default: black, unless it has more stones]
-    #[arg(long, ignore_case = true)]
-    to_move: Option<Side>,
-}
-
-impl PositionArgs {
-    /// The position, which must be one where play goes on.
-    pub fn board(&self) -> Result<Board> {
-        let Game::Gomoku = self.name;
-        let mut board = Board::with_moves(self.game.size, self.game.rule, &parse_points(&self.moves)?)?;
-        let mut counts = [0; 2];
-        for (colour, cells) in Colour::BOTH.into_iter().zip([&self.black, &self.white]) {
-            for point in parse_points(cells.as_deref().unwrap_or_default())? {
-                board.place(point, Content::Stone(colour))?;
-                counts[colour.index()] += 1;
-            }
-        }
-        for &point in board.moves() {
-            if let Content::Stone(colour) = board.at(point) {
-                ensure!(
-                    !board.makes_five(point, colour),
-                    "the game is over: {colour} has five through {point}"
-                );
-            }
-        }
-        match self.to_move {
-            Some(Side::Black) => board.set_to_move(Colour::Black),
-            Some(Side::White) => board.set_to_move(Colour::White),
-            None if counts[0] > counts[1] => board.set_to_move(Colour::White),
-            None => (),
-        }
-        Ok(board)
-    }
 }
 
 #[derive(clap::Args)]

@@ -8,6 +8,9 @@ mod jobs;
 mod learn;
 mod openings;
 mod output;
+mod position;
+mod record;
+mod solve;
 mod text;
 
 use std::process::ExitCode;
@@ -31,6 +34,12 @@ struct Cli {
 enum Command {
     /// Find the best moves in a position
     Analyze(analyze::Args),
+    /// Prove a win or a loss
+    Solve(solve::Args),
+    /// Check a proof against every defence
+    Verify(solve::VerifyArgs),
+    /// Write a game as .psq, SGF or pos text
+    Convert(record::ConvertArgs),
     /// Search fixed positions to a fixed depth, for the speed and the signature
     Bench(bench::Args),
     /// Play a match between any Gomocup engines
@@ -78,6 +87,9 @@ pub fn run() -> ExitCode {
 fn dispatch(command: Command, output: Output) -> Result<()> {
     match command {
         Command::Analyze(args) => analyze::run(&args, output),
+        Command::Solve(args) => solve::run(&args, output),
+        Command::Verify(args) => solve::verify(&args, output),
+        Command::Convert(args) => record::convert(&args, output),
         Command::Bench(args) => bench::run(&args, output),
         Command::Match(args) => arena::run::run(&args, output),
         Command::Report(args) => arena::report::run(&args, output),

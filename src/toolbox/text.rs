@@ -4,14 +4,18 @@ use std::{fs::File, io::Read, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
-const MAX_BYTES: u64 = 64 << 20;
-
-/// The text of a UTF-8 or UTF-16 file, with every line ended by LF alone.
+/// The text of a UTF-8 or UTF-16 file, or of stdin for `-`, with every line ended by LF alone.
 pub fn read(path: &Path) -> Result<String> {
+    read_at_most(path, 256 << 20)
+}
+
+pub fn read_at_most(path: &Path, limit: u64) -> Result<String> {
     let read = || {
+        let source: Box<dyn Read> =
+            if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
         let mut bytes = Vec::new();
-        File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= MAX_BYTES, "it is larger than {} MB", MAX_BYTES >> 20);
+        source.take(limit + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= limit, "it is larger than {} MB", limit >> 20);
         Ok(decode(&bytes))
     };
     read().with_context(|| format!("cannot read {}", path.display()))

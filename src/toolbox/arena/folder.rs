@@ -19,8 +19,12 @@ use super::{
     settings::Settings,
 };
 use crate::{
-    rules::{Colour, Point, Size},
-    toolbox::{args::Shard, jobs},
+    rules::{Colour, Point},
+    toolbox::{
+        args::Shard,
+        jobs,
+        record::{self, Given},
+    },
 };
 
 const FORMAT: &str = "ainthu-match";
@@ -197,7 +201,7 @@ pub fn check_settings(path: &Path, found: &Settings, expected: &Settings) -> Res
 pub struct Folder {
     path: PathBuf,
     results: File,
-    size: Size,
+    game: Given,
 }
 
 impl Folder {
@@ -230,7 +234,11 @@ impl Folder {
         if unended {
             results.write_all(b"\n")?;
         }
-        let mut folder = Self { path: path.into(), results, size: settings.conditions.size };
+        let mut folder = Self {
+            path: path.into(),
+            results,
+            game: Given { rule: Some(settings.conditions.rule), size: Some(settings.conditions.size) },
+        };
         if is_new {
             folder.append(&Header {
                 format: FORMAT.into(),
@@ -247,7 +255,7 @@ impl Folder {
             let path = self.path.join(format!("{:06}{ending}", record.game));
             std::fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))
         };
-        write(".psq", &psq(self.size, record, played))?;
+        write(".psq", &psq(self.game, record, played))?;
         for (seat, transcript) in played.transcripts.iter().enumerate() {
             let colour = Colour::BOTH[seat ^ played.black_seat];
             transcript.iter().try_for_each(|text| write(&format!("-{colour}.log"), text))?;
@@ -264,15 +272,13 @@ impl Folder {
 }
 
 /// The game as Piskvork saves one from a tournament.
-fn psq(size: Size, record: &Record, played: &Played) -> String {
-    let moves: String =
-        played.moves.iter().map(|(point, ms)| format!("{},{},{ms}\r\n", point.x + 1, point.y + 1)).collect();
-    // Readers take moves up to the first line that is not one, so a name must not look like one.
-    let [black, white] = Colour::BOTH.map(|colour| record.name(colour).replace(',', " "));
+fn psq(game: Given, record: &Record, played: &Played) -> String {
     let status = match record.ending {
         Ending::Late | Ending::Hang => 15,
         ending if ending.is_forfeit() => -2,
         _ => 0,
     };
-    format!("Piskvorky {size}, 11:11, 0\r\n{moves}{black}\r\n{white}\r\n{status}\r\n")
+    let ((moves, times), names) =
+        (played.moves.iter().copied().unzip(), Colour::BOTH.map(|colour| record.name(colour).into()));
+    record::Record { moves, times, names, ..record::Record::new(game) }.psq_with_status(status)
 }

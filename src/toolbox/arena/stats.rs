@@ -62,13 +62,10 @@ impl Tally {
     pub fn elo(&self) -> (f64, f64) {
         let (mean, variance) = self.score();
         let edge = 0.25 / self.count().max(1) as f64;
-        let mean = mean.clamp(edge, 1.0 - edge);
-        let per_logit = 400.0 / std::f64::consts::LN_10;
-        // The slope of the Elo curve carries the error over from the score.
-        (
-            per_logit * (mean / (1.0 - mean)).ln(),
-            Z95 * variance.sqrt() * per_logit / (mean * (1.0 - mean)).max(edge),
-        )
+        let elo = |score: f64| -400.0 * (1.0 / score.clamp(edge, 1.0 - edge) - 1.0).log10();
+        let error = Z95 * variance.sqrt();
+        // Adding zero turns a negative zero into a plain one.
+        (elo(mean) + 0.0, (elo(mean + error) - elo(mean - error)) / 2.0)
     }
 }
 

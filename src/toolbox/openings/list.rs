@@ -8,13 +8,15 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{
     rules::{Board, Point, Rule, Size, parse_points, pos_text},
-    toolbox::text::read as read_text,
+    toolbox::text::read_at_most,
 };
+
+const MAX_BYTES: u64 = 32 << 20;
 
 pub type Opening = Vec<Point>;
 
 pub fn read(path: &Path, size: Size, rule: Rule) -> Result<Vec<Opening>> {
-    parse(&read_text(path)?, size, rule).with_context(|| path.display().to_string())
+    parse(&read_at_most(path, MAX_BYTES)?, size, rule).with_context(|| path.display().to_string())
 }
 
 /// The openings that ship with the program, where it has some for this game.

@@ -1,0 +1,122 @@
+//! Checks a proof against every legal defence. It uses the plain rules and nothing of the search.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Proof, StepId};
+use crate::rules::{Board, Content, DIRECTIONS, Point, pos_text};
+
+/// Limits that a proof by the solver does not come near, so that a crafted one cannot hang the check.
+const MAX_PLIES: usize = 1000;
+const MAX_POSITIONS: u64 = 500_000_000;
+
+/// Returns how many positions were checked, or the line on which the proof fails.
+pub fn verify(proof: &Proof) -> Result<u64> {
+    for (id, step) in proof.steps.iter().enumerate() {
+        let leads_back = step.replies.values().chain(&step.otherwise).all(|&next| next < id);
+        ensure!(leads_back, "step {id} leads to itself or to a later step, which could make a cycle");
+    }
+    let (board, first) = (proof.board()?, proof.steps.len().checked_sub(1).context("it has no steps")?);
+    let mut verifier = Verifier { proof, line: Vec::new(), positions: 0, checked: HashSet::new() };
+    let everywhere: Vec<Point> = board.empty_points().collect();
+    let result = if board.to_move() == proof.winner {
+        verifier.attack(&board, first, &everywhere, false)
+    } else {
+        ensure!(
+            proof.steps[first].play.is_none(),
+            "the first step has a move, but it is not the winner's turn"
+        );
+        verifier.defend(&board, first, &everywhere, &everywhere, false)
+    };
+    // A failure leaves the line as it stood.
+    result.map(|()| verifier.positions).with_context(|| format!("after [{}]", pos_text(&verifier.line)))
+}
+
+struct Verifier<'a> {
+    proof: &'a Proof,
+    line: Vec<Point>,
+    positions: u64,
+    /// Steps that have been found to hold, each with the stones added to reach it.
+    checked: HashSet<(StepId, Vec<(usize, Point)>)>,
+}
+
+impl Verifier<'_> {
+    /// The winner plays the step's move. The loser can have a five only on `dangers`.
+    /// Below an `otherwise` every move must be a four, which keeps the work in bounds.
+    fn attack(&mut self, board: &Board, id: StepId, dangers: &[Point], fours_only: bool) -> Result<()> {
+        let point = self.proof.steps[id].play.with_context(|| format!("step {id} has no move"))?;
+        if let Some(next) = self.play(board, point)? {
+            self.defend(&next, id, &lines_through(&next, point), dangers, fours_only)?;
+        }
+        self.line.pop();
+        Ok(())
+    }
+
+    /// The loser tries every reply. The winner's fives are looked for on `chances`.
+    fn defend(
+        &mut self,
+        board: &Board,
+        id: StepId,
+        chances: &[Point],
+        dangers: &[Point],
+        fours_only: bool,
+    ) -> Result<()> {
+        let (winner, step) = (self.proof.winner, &self.proof.steps[id]);
+        let is_five = |board: &Board, point, colour| {
+            board.at(point) == Content::Empty && board.makes_five(point, colour)
+        };
+        // This is checked at every turn, and a new five must run through the loser's newest stone.
+        if let Some(point) = dangers.iter().find(|&&point| is_five(board, point, !winner)) {
+            bail!("{} wins at {point}", !winner);
+        }
+        let fives: Vec<Point> =
+            chances.iter().copied().filter(|&point| is_five(board, point, winner)).collect();
+        let replies = match fives.first() {
+            // A five is stopped only on its cell or, in caro, by shutting it in along its line.
+            Some(&five) if board.rule().is_caro() => [vec![five], lines_through(board, five)].concat(),
+            Some(&five) => vec![five],
+            None if fours_only => bail!("that is not a four, yet it follows an 'otherwise'"),
+            None => board.empty_points().collect(),
+        };
+        let mut added: Vec<_> = self.line.iter().enumerate().map(|(ply, &point)| (ply % 2, point)).collect();
+        added.sort_unstable();
+        if !fours_only && !self.checked.insert((id, added)) {
+            return Ok(());
+        }
+
+        for reply in replies {
+            if let Some(next) = self.play(board, reply)?
+                && !fives.iter().any(|&five| is_five(&next, five, winner))
+            {
+                let listed = step.replies.get(&reply).copied();
+                let then =
+                    listed.or(step.otherwise).with_context(|| format!("step {id} has no answer to that"))?;
+                self.attack(&next, then, &lines_through(&next, reply), fours_only || listed.is_none())?;
+            }
+            self.line.pop();
+        }
+        Ok(())
+    }
+
+    /// Adds a move to the line. Returns the new board, or nothing if the winner has now won.
+    fn play(&mut self, board: &Board, point: Point) -> Result<Option<Board>> {
+        self.line.push(point);
+        self.positions += 1;
+        ensure!(self.line.len() <= MAX_PLIES, "the proof is more than {MAX_PLIES} plies deep");
+        ensure!(self.positions <= MAX_POSITIONS, "the proof has more than {MAX_POSITIONS} positions");
+        let mut next = board.clone();
+        match next.play(point)? {
+            None => Ok(Some(next)),
+            Some(outcome) if outcome.winner() == Some(self.proof.winner) => Ok(None),
+            Some(outcome) => bail!("the game ends: {outcome}"),
+        }
+    }
+}
+
+/// The empty cells within five steps of `point` along its lines.
+fn lines_through(board: &Board, point: Point) -> Vec<Point> {
+    let steps = DIRECTIONS.into_iter().flat_map(|direction| (-5..=5).map(move |times| (direction, times)));
+    let cells = steps.filter_map(|(direction, times)| board.size().step(point, direction, times));
+    cells.filter(|&cell| cell != point && board.at(cell) == Content::Empty).collect()
+}

@@ -1,0 +1,140 @@
+//! Reads a proved position's main line, or its whole proof, back out of the prover's table.
+//!
+//! Whatever the table has lost is searched again, so its size limits only the speed.
+
+use std::collections::HashMap;
+
+use super::{Child, ENDLESS, Prover, QUICK_FOURS, Reach, threat::FourTree};
+use crate::{
+    eval::Evaluator,
+    patterns::{Cell, MAX_PLY, Threat},
+    proof::{Step, StepId, Steps},
+};
+
+#[derive(Default)]
+struct Extraction {
+    steps: Steps,
+    /// The step for each position already met with the attacker to move.
+    by_position: HashMap<u64, StepId>,
+}
+
+impl<E: Evaluator> Prover<'_, E> {
+    /// The fastest attack against the slowest defence, as far as the search lets it be followed.
+    /// It ends with the five, or with the four that black may not block.
+    pub fn main_line(&mut self) -> Vec<Cell> {
+        let mut line = Vec::new();
+        while self.worker.position.ply() < MAX_PLY
+            && let Some(cell) = if self.is_attacking() { self.winning_move() } else { self.longest_defence() }
+        {
+            let is_five = self.worker.position.threat(cell, self.worker.position.to_move()) == Threat::Five;
+            line.push(cell);
+            self.worker.position.make(cell);
+            if is_five {
+                break;
+            }
+        }
+        line.iter().for_each(|_| self.worker.position.undo());
+        line
+    }
+
+    /// The steps of the proof. It gives nothing if the search is stopped first.
+    pub fn proof(&mut self) -> Option<Vec<Step>> {
+        let mut extraction = Extraction::default();
+        let first = if self.is_attacking() {
+            self.attack_step(&mut extraction)?
+        } else {
+            self.defence_step(None, &mut extraction)?
+        };
+        Some(extraction.steps.finish(first))
+    }
+
+    /// The children of a position that is proved, searching again if need be.
+    fn proved_children(&mut self) -> Option<Vec<Child>> {
+        self.node_limit = u64::MAX;
+        let numbers = self.expand().unwrap_or_else(|| self.work(0, ENDLESS, ENDLESS));
+        let children = self.children.drain(..).filter(|child| child.numbers.proof == 0).collect();
+        numbers.win().map(|_| children)
+    }
+
+    fn winning_move(&mut self) -> Option<Cell> {
+        match self.easy_win(QUICK_FOURS) {
+            Some(long) => {
+                Some((1..long.plies / 2).find_map(|fours| self.easy_win(fours)).unwrap_or(long).cell)
+            }
+            None => self
+                .proved_children()?
+                .into_iter()
+                .min_by_key(|child| child.numbers.plies)
+                .map(|child| child.cell),
+        }
+    }
+
+    fn longest_defence(&mut self) -> Option<Cell> {
+        let listed =
+            self.proved_children().unwrap_or_default().into_iter().max_by_key(|child| child.numbers.plies);
+        listed.map(|child| child.cell).or_else(|| {
+            // Nothing helps, so stand in the way of the worst.
+            let position = &mut self.worker.position;
+            let worst = position.empty_cells().map(|cell| position.threat(cell, self.attacker)).max()?;
+            let mut cells: Vec<Cell> = position.empty_cells().collect();
+            cells.sort_by_key(|&cell| std::cmp::Reverse(position.threat(cell, self.attacker)));
+            cells.retain(|&cell| worst < Threat::Five || position.threat(cell, self.attacker) == worst);
+            cells.into_iter().find(|&cell| position.is_legal(cell))
+        })
+    }
+
+    fn attack_step(&mut self, extraction: &mut Extraction) -> Option<StepId> {
+        let hash = self.worker.position.hash();
+        if let Some(&id) = extraction.by_position.get(&hash) {
+            return Some(id);
+        }
+        let cell = self.winning_move()?;
+        let id = if self.worker.position.threat(cell, self.attacker) == Threat::Five {
+            Some(
+                extraction
+                    .steps
+                    .add(Step { play: Some(self.worker.position.geometry().point(cell)), ..Step::default() }),
+            )
+        } else {
+            self.play(cell);
+            let id = self.defence_step(Some(cell), extraction);
+            self.worker.position.undo();
+            id
+        }?;
+        extraction.by_position.insert(hash, id);
+        Some(id)
+    }
+
+    /// The step that plays `played`, which is already on the board, and answers every reply.
+    fn defence_step(&mut self, played: Option<Cell>, extraction: &mut Extraction) -> Option<StepId> {
+        let mut step =
+            Step { play: played.map(|cell| self.worker.position.geometry().point(cell)), ..Step::default() };
+        let replies = if self.worker.position.has(self.attacker, Threat::Five) {
+            self.worker.position.five_blocks().to_vec()
+        } else if let Some(threat) =
+            self.four_search().threat().filter(|_| self.reach > Reach::Fours || played.is_none())
+        {
+            step.otherwise = Some(self.four_steps(&threat, &mut extraction.steps));
+            [threat.zone(&mut self.worker.position), self.worker.position.fours(!self.attacker).collect()]
+                .concat()
+        } else {
+            self.worker.position.empty_cells().collect()
+        };
+        for reply in replies {
+            if self.worker.position.is_legal(reply) {
+                self.play(reply);
+                let next = self.attack_step(extraction);
+                self.worker.position.undo();
+                step.replies.insert(self.worker.position.geometry().point(reply), next?);
+            }
+        }
+        Some(extraction.steps.add(step))
+    }
+
+    fn four_steps(&self, tree: &FourTree, steps: &mut Steps) -> StepId {
+        let point = |cell| self.worker.position.geometry().point(cell);
+        let replies =
+            tree.blocks.iter().map(|(block, next)| (point(*block), self.four_steps(next, steps))).collect();
+        steps.add(Step { play: Some(point(tree.cell)), replies, otherwise: None })
+    }
+}

@@ -115,7 +115,7 @@ fn a_killed_training_run_resumes_to_the_same_weights() {
     let args = "train old.games --evaluator linear --epochs 40 --threads 1 --out";
     // This also shows that a version 1 file of games still opens whole.
     let whole = result(here, &format!("{args} whole.bin"));
-    assert_eq!([&whole["games"], &whole["positions"]], [0, 0]);
+    assert_eq!([&whole["games"], &whole["positions"]], [11, 252]);
 
     let mut first = common::start_toolbox(here, &format!("{args} resumed.bin"));
     first.line();

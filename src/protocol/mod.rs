@@ -9,7 +9,6 @@ mod input;
 mod logging;
 mod session;
 mod settings;
-mod swap2;
 
 pub use command::quoted;
 pub use game::wire;

@@ -17,11 +17,10 @@ use super::{
     game::{Game, Owner, wire},
     input::{self, Request},
     settings::Settings,
-    swap2::{self, Decision},
 };
 use crate::{
     rules::{Board, Colour, Point, pos_text},
-    search::{Engine, Limits, Report, score},
+    search::{Decision, Engine, Limits, Report, score},
 };
 
 const ABOUT: &str = concat!(
@@ -180,13 +179,14 @@ impl<W: Write + Send> Responder<W> {
                 (1..).zip(stones).map(|(n, &point)| (point, [last, other][(stones.len() - n) % 2])),
             )
         };
+        ensure!(matches!(stones.len(), 0 | 3 | 5), "expected 0, 3 or 5 stones but got {}", stones.len());
         let board = owned(stones, Owner::Opponent)?.board(rule);
         let seed = self
             .settings
             .seed
             .unwrap_or_else(|| if self.settings.is_repeatable() { 0 } else { rand::random() });
-        let decided = self
-            .guarded(|engine, _| swap2::decide(engine, &board, limits, &mut ChaCha8Rng::seed_from_u64(seed)));
+        let decided =
+            self.guarded(|engine, _| engine.open(&board, true, limits, &mut ChaCha8Rng::seed_from_u64(seed)));
         let placed = match decided.transpose()? {
             Some(Decision::Place(placed)) => placed,
             None if stones.is_empty() => board.empty_points().step_by(2).take(3).collect(),

@@ -16,6 +16,7 @@ mod root;
 pub mod score;
 mod solve;
 mod strength;
+mod swap;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -29,3 +30,4 @@ pub use params::{Params, Tunable};
 pub use root::{Line, Report};
 pub use solve::{Kind, Solution, Verdict};
 pub use strength::FULL_STRENGTH;
+pub use swap::Decision;

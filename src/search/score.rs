@@ -52,3 +52,12 @@ pub fn text(score: Score) -> String {
         false => format!("{score:+}"),
     }
 }
+
+/// What is proved for the side to move.
+pub fn result(score: Score) -> &'static str {
+    match (is_win(score), is_loss(score)) {
+        (true, _) => "win",
+        (_, true) => "loss",
+        _ => "unknown",
+    }
+}

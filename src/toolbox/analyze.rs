@@ -1,6 +1,6 @@
 //! `ainthu analyze`: the best moves in a position.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::{
     Output,
     args::{self, EvaluatorArgs},
+    draw::{self, Picture},
     jobs,
     position::PositionArgs,
 };
@@ -37,12 +38,16 @@ pub struct Args {
     /// How many best lines to show
     #[arg(long, default_value = "1", value_parser = args::count::<100>)]
     lines: usize,
+    /// Draw the position and the best line in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     #[command(flatten)]
     evaluator: EvaluatorArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let board = args.position.ongoing()?;
+    let record = args.position.record()?;
+    let board = record.ongoing()?;
     let repeatable = args.depth.is_some() || args.nodes.is_some();
     let threads = args.threads.unwrap_or_else(|| if repeatable { 1 } else { Options::default_threads() });
     let mut engine = Engine::new(Options { threads, ..args.evaluator.options(board.rule())? });
@@ -55,6 +60,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         stop: jobs::interrupt().clone(),
         ..Limits::default()
     };
+    output.tell(|| Picture::new(&board, record.moves.last().copied()).lines().join("\n") + "\n");
     let report = engine.search_with_progress(&board, &limits, &mut |report| {
         output
             .print(&to_json(report), || format!("depth {:>2}  {}", report.depth, describe(&report.lines[0])));
@@ -74,7 +80,8 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
             report.nodes_per_second()
         )
     });
-    Ok(())
+    let picture = || draw::svg(&board, &record.moves, &report.lines[0].moves);
+    args.svg.iter().try_for_each(|path| jobs::write_atomically(path, picture().as_bytes()))
 }
 
 fn describe(line: &Line) -> String {
@@ -87,12 +94,7 @@ fn describe(line: &Line) -> String {
 }
 
 fn to_json(report: &Report) -> Value {
-    let result = |score| match (score::is_win(score), score::is_loss(score)) {
-        (true, _) => "win",
-        (_, true) => "loss",
-        _ => "unknown",
-    };
-    let line = |line: &Line| json!({"best": line.moves[0], "score": line.score, "result": result(line.score), "pv": line.moves});
+    let line = |line: &Line| json!({"best": line.moves[0], "score": line.score, "win_chance": score::expectation(line.score), "result": score::result(line.score), "pv": line.moves});
     let mut json = line(&report.lines[0]);
     json["depth"] = report.depth.into();
     json["nodes"] = report.nodes.into();

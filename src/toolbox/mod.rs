@@ -4,12 +4,16 @@ mod analyze;
 mod arena;
 mod args;
 mod bench;
+mod draw;
 mod jobs;
 mod learn;
 mod openings;
 mod output;
+mod play;
 mod position;
 mod record;
+mod review;
+mod show;
 mod solve;
 mod text;
 
@@ -32,12 +36,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a game against the engine
+    Play(play::Args),
+    /// Draw a position
+    Show(show::Args),
     /// Find the best moves in a position
     Analyze(analyze::Args),
     /// Prove a win or a loss
     Solve(solve::Args),
     /// Check a proof against every defence
     Verify(solve::VerifyArgs),
+    /// Mark a game's mistakes and missed wins
+    Review(review::Args),
     /// Write a game as .psq, SGF or pos text
     Convert(record::ConvertArgs),
     /// Search fixed positions to a fixed depth, for the speed and the signature
@@ -90,6 +100,9 @@ fn dispatch(command: Command, output: Output) -> Result<()> {
         Command::Solve(args) => solve::run(&args, output),
         Command::Verify(args) => solve::verify(&args, output),
         Command::Convert(args) => record::convert(&args, output),
+        Command::Play(args) => play::run(&args, output),
+        Command::Show(args) => show::run(&args, output),
+        Command::Review(args) => review::run(&args, output),
         Command::Bench(args) => bench::run(&args, output),
         Command::Match(args) => arena::run::run(&args, output),
         Command::Report(args) => arena::report::run(&args, output),

@@ -15,6 +15,17 @@ impl Output {
         Self { json }
     }
 
+    pub fn is_json(self) -> bool {
+        self.json
+    }
+
+    /// Prints something that only people need.
+    pub fn tell(self, text: impl FnOnce() -> String) {
+        if !self.json {
+            self.print(&(), text);
+        }
+    }
+
     /// Prints one result in whichever form was asked for.
     pub fn print(self, json: &impl Serialize, for_people: impl FnOnce() -> String) {
         let text = if self.json {
@@ -41,4 +52,9 @@ pub fn progress_bar(done: u64, total: u64) -> ProgressBar {
     let bar = ProgressBar::new(total).with_style(style).with_position(done);
     bar.reset_eta();
     bar
+}
+
+/// The word that stands for a value in JSON.
+pub fn word(value: impl Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().into()
 }

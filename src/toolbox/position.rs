@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::{
     args,
     record::{self, Record},
 };
-use crate::rules::{Board, Colour, Rule, Size, parse_points};
+use crate::rules::{Colour, Rule, Size, parse_points};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Game {
@@ -93,13 +93,5 @@ impl PositionArgs {
             None => error,
         })?;
         Ok(record)
-    }
-
-    /// The position, which must be one where play goes on.
-    pub fn ongoing(&self) -> Result<Board> {
-        match self.record()?.replay()? {
-            (board, None) => Ok(board),
-            (_, Some(outcome)) => bail!("the game is over: {outcome}"),
-        }
     }
 }

@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let board = args.position.ongoing()?;
+    let board = args.position.record()?.ongoing()?;
     let (kind, name) = match args.kind {
         KindArg::Vcf => (Kind::Vcf, "fours"),
         KindArg::Vct => (Kind::Vct, "threats"),

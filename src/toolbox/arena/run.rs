@@ -15,7 +15,7 @@ use super::{
     process::Process,
     referee::{self, Start},
     settings::{ConditionArgs, Conditions, OpeningRule, Settings},
-    standings::{Standings, word},
+    standings::Standings,
     stats::Sprt,
 };
 use crate::{
@@ -27,7 +27,7 @@ use crate::{
         args::{self, Shard},
         jobs,
         openings::{self, Opening},
-        output::progress_bar,
+        output::{progress_bar, word},
     },
 };
 

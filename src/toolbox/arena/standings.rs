@@ -11,7 +11,7 @@ use super::{
     settings::{Schedule, Settings},
     stats::{Sprt, Tally, Verdict},
 };
-use crate::rules::Colour;
+use crate::{rules::Colour, toolbox::output::word};
 
 #[derive(Default)]
 struct Conduct {
@@ -222,9 +222,4 @@ impl Conduct {
     fn ms_per_move(&self) -> f64 {
         (self.thinking_us / self.requests.max(1)) as f64 / 1000.0
     }
-}
-
-/// The word that stands for a value in JSON.
-pub fn word(value: impl serde::Serialize) -> String {
-    json!(value).as_str().unwrap_or_default().into()
 }

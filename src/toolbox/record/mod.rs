@@ -102,6 +102,14 @@ impl Record {
         Ok((board, outcome))
     }
 
+    /// The board after the last move, which must not have ended the game.
+    pub fn ongoing(&self) -> Result<Board> {
+        match self.replay()? {
+            (board, None) => Ok(board),
+            (_, Some(outcome)) => bail!("the game is over: {outcome}"),
+        }
+    }
+
     pub fn write(&self, format: Format) -> Result<String> {
         let is_plain = self.first == Colour::Black && self.setup.iter().all(Vec::is_empty);
         ensure!(

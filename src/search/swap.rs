@@ -1,0 +1,61 @@
+//! The decisions of the swap and swap2 openings.
+
+use anyhow::{Result, bail};
+use rand::Rng;
+
+use super::{Balancer, Engine, Limits};
+use crate::{
+    eval::Score,
+    rules::{Board, Point},
+};
+
+/// After three stones, a score nearer to even than this gives no reason to pick a colour, so in
+/// swap2 the engine adds two stones and leaves the choice to the opponent.
+const EVEN: Score = 15;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// Take black.
+    Swap,
+    Place(Vec<Point>),
+}
+
+impl Engine {
+    /// Makes the stones up to three, evenly, or decides about a board that has three or five.
+    /// `may_add` allows swap2's answer of two more stones.
+    pub fn open(
+        &mut self,
+        board: &Board,
+        may_add: bool,
+        limits: &Limits,
+        rng: &mut impl Rng,
+    ) -> Result<Decision> {
+        let (size, stones) = (board.size(), board.moves().len());
+        let anywhere =
+            Point::new(rng.random_range(0..size.width()) as u8, rng.random_range(0..size.height()) as u8);
+        let around = board.moves().last().copied().unwrap_or(anywhere);
+        match stones {
+            0..3 => Ok(Decision::Place(
+                Balancer::within(self, limits).add_stones(board, 3 - stones, around, rng)?.0,
+            )),
+            3 | 5 => {
+                // Half of the time is kept for balancing, where that may follow.
+                let may_add = may_add && stones == 3;
+                let deadline = limits
+                    .clock
+                    .budget(&self.options.params)
+                    .map(|budget| limits.started + budget.most / (1 + u32::from(may_add)));
+                let report = self.search(board, &Limits { deadline, analysis: true, ..limits.clone() })?;
+                if may_add && report.score().abs() < EVEN {
+                    let (moves, score) = Balancer::within(self, limits).add_stones(board, 2, around, rng)?;
+                    // The opponent will take the better side, so only a very even position will do.
+                    if score.saturating_abs() < EVEN {
+                        return Ok(Decision::Place(moves));
+                    }
+                }
+                Ok(if report.score() < 0 { Decision::Swap } else { Decision::Place(vec![report.best()]) })
+            }
+            _ => bail!("there is nothing to decide with {stones} stones"),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! `ainthu play`: a game against the engine.
+//!
+//! `game.rs` is the game and its commands. `screen.rs` plays it on a terminal, and this file in
+//! plain lines when there is none.
+
+mod game;
+mod screen;
+
+use std::{
+    io::{BufRead, IsTerminal, Read, stdin, stdout},
+    time::Duration,
+};
+
+use anyhow::Result;
+use game::{Game, Opening};
+use serde_json::json;
+
+use super::{
+    Output, args,
+    draw::Picture,
+    position::{PositionArgs, Side},
+};
+use crate::search::{Engine, FULL_STRENGTH, Options, Stop};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Your colour, or with --opening your seat: first places the opening [default: whoever is to move]
+    #[arg(long, visible_aliases = ["color", "seat"], ignore_case = true)]
+    colour: Option<Side>,
+    /// From 0, which a beginner can beat, to 100
+    #[arg(long, default_value = "50", value_parser = clap::value_parser!(u8).range(0..=i64::from(FULL_STRENGTH)))]
+    strength: u8,
+    /// The most time that the engine takes for a move
+    #[arg(long, default_value = "1s", value_parser = args::time)]
+    time: Duration,
+    /// An opening rule that evens out black's advantage
+    #[arg(long, ignore_case = true)]
+    opening: Option<Opening>,
+    /// Repeat the engine's choices [default: vary them]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Use plain lines even on a terminal
+    #[arg(long)]
+    plain: bool,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    let options = Options {
+        strength: args.strength,
+        seed: args.seed.unwrap_or_else(rand::random),
+        ..Options::default()
+    };
+    let mut game = Game::new(
+        args.position.record()?,
+        args.opening,
+        args.colour.map(Into::into),
+        Engine::new(options),
+        args.time,
+    )?;
+    let is_terminal = stdin().is_terminal()
+        && stdout().is_terminal()
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+    if is_terminal && !args.plain && !output.is_json() {
+        // The last position is printed however the screen ends, so that the game is not lost with it.
+        let played = screen::play(&mut game);
+        print(&game, output);
+        return played;
+    }
+    plain_lines(&mut game, output)
+}
+
+fn plain_lines(game: &mut Game, output: Output) -> Result<()> {
+    const MAX_LINE: u64 = 8192;
+    let mut input = stdin().lock();
+    loop {
+        game.let_engine_play(&Stop::default())?;
+        print(game, output);
+        let mut line = Vec::new();
+        while line.trim_ascii().is_empty() {
+            line.clear();
+            if input.by_ref().take(MAX_LINE).read_until(b'\n', &mut line)? == 0 {
+                return Ok(());
+            }
+        }
+        anyhow::ensure!((line.len() as u64) < MAX_LINE, "a line is longer than {MAX_LINE} bytes");
+        if !game.obey(String::from_utf8_lossy(&line).trim_start_matches('\u{FEFF}'), &Stop::default()) {
+            return Ok(());
+        }
+    }
+}
+
+fn print(game: &Game, output: Output) {
+    let json =
+        json!({"moves": game.moves(), "you": game.human(), "message": game.message, "prompt": game.prompt()});
+    output.print(&json, || {
+        let board = Picture { hint: game.hint, ..Picture::new(game.board(), game.moves().last().copied()) }
+            .lines()
+            .join("\n");
+        format!("\n{board}\n{}\n{}", game.message, game.prompt())
+    });
+}

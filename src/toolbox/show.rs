@@ -1,0 +1,59 @@
+//! `ainthu show`: draws a position.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::{
+    Output,
+    draw::{self, Picture},
+    jobs,
+    position::PositionArgs,
+};
+use crate::rules::{Colour, Point, pos_text};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Also draw it in this file, with numbered stones
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    let record = args.position.record()?;
+    let (board, outcome) = record.replay()?;
+    if let Some(path) = &args.svg {
+        jobs::write_atomically(path, draw::svg(&board, &record.moves, &[]).as_bytes())?;
+    }
+    let (us, fouls) = (board.to_move(), draw::fouls(&board));
+    let legal: Vec<Point> =
+        board.empty_points().filter(|&point| outcome.is_none() && board.foul(point, us).is_none()).collect();
+    let seat = |colour: Colour| ["first", "second"][colour.index()];
+    let status = outcome.map_or("ongoing", |outcome| outcome.winner().map_or("draw", seat));
+    let json = json!({
+        "status": status, "to_move": seat(us), "moves": record.moves, "legal": legal,
+        "rule": record.rule, "size": record.size, "fouls": fouls,
+    });
+    output.print(&json, || {
+        let mut lines = Picture::new(&board, record.moves.last().copied()).lines();
+        let last = record
+            .moves
+            .last()
+            .map(|last| format!(", after move {}, {last}", record.moves.len()))
+            .unwrap_or_default();
+        lines.push(format!("\n{} {}{last}", record.rule, record.size));
+        lines.extend((!fouls.is_empty()).then(|| format!("Fouls for black (!): {}", pos_text(&fouls))));
+        lines.push(match outcome {
+            None => format!("To move: {us} ({})", ['X', 'O'][us.index()]),
+            Some(outcome) => format!(
+                "{}: {outcome}",
+                outcome.winner().map_or("Drawn".into(), |winner| format!("Won by {winner}"))
+            ),
+        });
+        lines.join("\n")
+    });
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! `solve` and `verify`.
+
+mod common;
+
+use std::{fs, path::Path};
+
+use common::{assert_refused, result, samples, start_toolbox};
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+/// Black's free first stones, against two that are far away.
+const BY_THREATS: &str = "--moves 'h8 a1 i8 o1 h9 a15'";
+
+fn is_valid(folder: &Path, proof: &Value) -> bool {
+    fs::write(folder.join("changed.json"), proof.to_string()).unwrap();
+    let finished = start_toolbox(folder, "verify changed.json --json").finish();
+    assert_eq!(serde_json::from_str::<Value>(&finished.output[0]).unwrap()["valid"], finished.success);
+    finished.success
+}
+
+#[test]
+fn each_result_has_its_word() {
+    for (position, expected) in [
+        ("--moves 'h8 a1 i8 o1 j8 a15' --kind vcf", "win"),
+        ("--moves 'h8 a1 i8 o1 j8 a15 k8'", "loss"),
+        (&format!("{BY_THREATS} --kind vcf"), "none"),
+        (BY_THREATS, "win"),
+        ("--moves h8", "none"),
+        ("--moves 'h8 h9 i9 g7' --nodes 50", "unknown"),
+        ("--size 5 --black 'a1 b3 c5 d2 e4 c3' --white 'b1 c2 d3 e5 a4 d4 a5 e1 b2 a3 c4 b5 e2 d1'", "draw"),
+    ] {
+        assert_eq!(
+            result(samples(), &format!("solve {position} --time 60s"))["result"],
+            expected,
+            "{position}"
+        );
+    }
+    assert_refused(samples(), "solve --black a1b1c1d1e1", "the game is over: black has five");
+    assert_refused(samples(), "solve --black a1 --white a1", "a1 is given twice");
+}
+
+#[test]
+fn a_line_of_fours_runs_to_the_five_or_to_the_block_that_is_a_foul() {
+    let position = "--black 'a5 f3 f4 g6 h7' --white 'b5 c5 d5' --to-move white --kind vcf";
+    assert_eq!(result(samples(), &format!("solve {position} --rule renju"))["line"], json!(["e5"]));
+    assert_eq!(result(samples(), &format!("solve {position}"))["result"], "none");
+    let line =
+        result(samples(), "solve --black 'b5 c5 d5 e3 e4' --white a5 --to-move black --kind vcf")["line"]
+            .clone();
+    assert_eq!((&line[0], &line[1], line.as_array().unwrap().len()), (&json!("e5"), &json!("f5"), 5));
+}
+
+#[test]
+fn wins_and_losses_come_with_proofs_under_every_rule() {
+    let folder = tempdir().unwrap();
+    for rule in ["freestyle", "standard", "renju", "caro", "caro-exact"] {
+        for (moves, threads, expected) in [
+            ("h8 a1 i8 o1 h9 a15 j10 o15", 1, "win"),
+            ("h8 a1 i8 o1 h9 a15 j10 o15", 3, "win"),
+            ("a1 h8 o1 i8 a15 h9 o15 i9 c1 g7", 2, "loss"),
+        ] {
+            let solved = result(
+                folder.path(),
+                &format!(
+                    "solve --rule {rule} --moves '{moves}' --threads {threads} --time 100s --proof p.json"
+                ),
+            );
+            assert_eq!(solved["result"], expected, "{rule} {moves}");
+            assert_eq!(result(folder.path(), "verify p.json")["valid"], true);
+        }
+    }
+}
+
+#[test]
+fn damaged_proofs_are_refused() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    // This also shows that a version 1 proof still opens.
+    let proof: Value =
+        serde_json::from_str(&fs::read_to_string(samples().join("proof-v1.json")).unwrap()).unwrap();
+    assert!(is_valid(here, &proof));
+    let first = proof["steps"].as_array().unwrap().len() - 1;
+    let refused = |damage: &dyn Fn(&mut Value)| {
+        let mut damaged = proof.clone();
+        damage(&mut damaged);
+        !is_valid(here, &damaged)
+    };
+    for (defence, _) in proof["steps"][first]["replies"].as_object().unwrap() {
+        assert!(
+            refused(&|proof| _ = proof["steps"][first]["replies"].as_object_mut().unwrap().remove(defence)),
+            "{defence} dropped"
+        );
+        assert!(refused(&|proof| proof["steps"][first]["replies"][defence] = first.into()), "a cycle");
+    }
+    for step in 0..=first {
+        assert!(refused(&|proof| proof["steps"][step]["move"] = "n14".into()), "step {step} changed");
+    }
+    assert!(refused(&|proof| proof["steps"][first]["otherwise"] = Value::Null));
+    assert!(refused(&|proof| proof["steps"] = json!([])));
+    assert!(refused(&|proof| proof["winner"] = "white".into()));
+    assert!(refused(&|proof| proof["to_move"] = "white".into()));
+    assert!(refused(&|proof| proof["version"] = 2.into()));
+    assert!(refused(&|proof| proof["white"] = json!(["a1", "a2", "a3"])), "white now has counter-fours");
+    assert!(refused(&|proof| proof["white"] = json!(["a1", "a2", "a3", "a4"])), "white now makes five first");
+}
+
+#[test]
+fn the_verifier_knows_each_rule_s_defences() {
+    let folder = tempdir().unwrap();
+    let claim = |rule, black: &[&str], white: &[&str], play| {
+        let proof = json!({
+            "format": "ainthu-proof", "version": 1, "rule": rule, "size": "15x15", "black": black, "white": white,
+            "to_move": "black", "winner": "black", "steps": [{"move": play}],
+        });
+        is_valid(folder.path(), &proof)
+    };
+    // An open four, unless a block at one end shuts in the five at the other.
+    assert_eq!(
+        ["freestyle", "caro"].map(|rule| claim(rule, &["c1", "d1", "e1"], &["a1"], "f1")),
+        [true, false]
+    );
+    // A double four.
+    assert_eq!(
+        ["standard", "renju"].map(|rule| claim(rule, &["a4", "b4", "c4", "d1", "d2", "d3"], &[], "d4")),
+        [true, false]
+    );
+}

@@ -234,5 +234,5 @@ fn mistakes_are_refused_before_anything_is_written() {
 
 #[test]
 fn a_version_1_folder_still_opens() {
-    assert_eq!(score(&result(samples(), "report match-v1")), json!([8, 0, 0, 4, 596.5, 0, 8]));
+    assert_eq!(score(&result(samples(), "report match-v1")), json!([8, 0, 0, 4, 596.5, 243.2, 8]));
 }

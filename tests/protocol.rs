@@ -41,27 +41,115 @@ fn board(moves: &str) -> String {
     format!("BOARD\n{}DONE", moves.iter().enumerate().map(stone).collect::<String>())
 }
 
-#[test]
-fn the_transcript_in_the_manual_replays() {
-    let manual = include_str!("../protocol.md").replace('\r', "");
-    let transcript = manual.split("```transcript\n").nth(1).unwrap().split("```").next().unwrap();
-    let (mut engine, mut checked) = (Program::engine(), 0);
-    for line in transcript.lines() {
+/// Sends the `>` lines and expects exactly the `<` lines, in which `...` stands for any text.
+fn replay(transcript: &str, line_end: &str) {
+    let mut engine = Program::engine();
+    for line in transcript.lines().filter(|line| !line.starts_with('#')) {
         match line.split_at(2) {
-            ("> ", sent) => engine.send(format!("{sent}\n")),
+            ("> ", sent) => engine.send(format!("{sent}{line_end}")),
             ("< ", expected) => {
-                let heard = engine.line();
-                let fits = expected.split_once("...").map_or(heard == expected, |(start, end)| {
-                    heard.starts_with(start) && heard.ends_with(end)
-                });
-                assert!(fits, "expected {expected} but got {heard}");
-                checked += 1;
+                let (heard, parts) = (engine.line(), expected.split("...").collect::<Vec<_>>());
+                let in_order = parts
+                    .iter()
+                    .try_fold(heard.as_str(), |rest, part| Some(rest.split_once(part)?.1))
+                    .is_some();
+                let ends_fit = heard.starts_with(parts[0]) && heard.ends_with(parts[parts.len() - 1]);
+                assert!(
+                    if parts.len() == 1 { heard == expected } else { in_order && ends_fit },
+                    "expected {expected} but got {heard}"
+                );
             }
             _ => panic!("{line} has no direction"),
         }
     }
     let finished = engine.finish();
-    assert!(checked > 10 && finished.success && finished.output.is_empty());
+    assert!(
+        transcript.contains("\n< ")
+            && finished.success
+            && finished.output.is_empty()
+            && finished.errors.is_empty()
+    );
+}
+
+#[test]
+fn the_transcript_in_the_manual_replays() {
+    let manual = include_str!("../protocol.md").replace('\r', "");
+    replay(manual.split("```transcript\n").nth(1).unwrap().split("```").next().unwrap(), "\n");
+}
+
+#[test]
+fn each_manager_s_order_of_commands_works() {
+    replay(include_str!("managers/judge.txt"), "\r\n");
+    replay(include_str!("managers/piskvork.txt"), "\r\n");
+    replay(include_str!("managers/liskvork.txt"), "\r\n");
+    replay(include_str!("managers/c-gomoku-cli.txt"), "\n");
+    replay(include_str!("managers/yixin-board.txt"), "\n");
+}
+
+#[test]
+fn only_yixin_board_sees_its_live_output() {
+    let output = |greeting: &str, detail| {
+        let mut engine = Program::engine();
+        engine.send(format!("{greeting}\nSTART 15\nINFO show_detail {detail}\nINFO max_depth 3\nTURN 7,7\n"));
+        let output = engine.finish().output;
+        ["MESSAGE REALTIME BEST ", "INFO WINRATE 0."]
+            .map(|start| output.iter().any(|line| line.starts_with(start)))
+    };
+    assert_eq!([output("", 3), output("yxshowinfo", 0)], [[false; 2]; 2]);
+    assert_eq!([output("yxshowinfo", 1), output("yxshowinfo", 2)], [[true, false], [true, true]]);
+}
+
+#[test]
+fn blocked_moves_are_not_chosen() {
+    let mut engine = started("15", "max_node 3000");
+    let position = board("h8 a1 i8 o1 j8 a15");
+    assert_eq!(engine.ask(&format!("yxblock\n6,7\ndone\n{position}")), "10,7");
+    assert!(!["6,7", "10,7"].contains(&engine.ask(&format!("yxblock\n10,7\ndone\n{position}")).as_str()));
+    assert_eq!(engine.ask(&format!("yxblockundo\n6,7\ndone\n{position}")), "6,7");
+}
+
+#[test]
+fn pondering_goes_on_until_the_next_command() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("engine.log");
+    let mut engine = Program::start(command(ENGINE).env("AINTHU_LOG", &path));
+    engine.ask("START 15\nINFO pondering 1\nINFO max_node 200");
+    let deepest = || {
+        let log = std::fs::read_to_string(&path).unwrap();
+        log.lines().filter_map(|line| line.split_once("pondered to depth ")?.1.parse::<u32>().ok()).max()
+    };
+    common::wait_until(|| {
+        point(&engine.ask("BOARD\n2,2,2\nDONE"));
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        deepest() >= Some(8)
+    });
+    assert!(engine.finish().output.is_empty());
+}
+
+#[test]
+fn openings_vary_against_a_person() {
+    let openings = |game_type| {
+        let mut engine = started("15", &format!("max_node 3000;thread_num 1;game_type {game_type}"));
+        let reply = |_| (engine.ask("RESTART"), engine.ask("TURN 7,7"));
+        (0..12).map(reply).collect::<std::collections::HashSet<_>>().len()
+    };
+    assert!(openings(0) > 1 && openings(1) == 1);
+}
+
+#[test]
+fn the_weakest_level_overlooks_threes_but_never_a_four() {
+    let answers = |strength, moves| {
+        let mut engine = started("15", &format!("max_node 5000;strength {strength}"));
+        (0..30).map(|seed| engine.ask(&format!("INFO seed {seed}\n{}", board(moves)))).collect::<Vec<_>>()
+    };
+    let blocks = |strength| {
+        answers(strength, "h8 c3 i8 d4 j8")
+            .iter()
+            .filter(|reply| ["6,7", "10,7"].contains(&reply.as_str()))
+            .count()
+    };
+    assert!((3..27).contains(&blocks(0)) && blocks(60) == 30);
+    assert!(answers(0, "h8 g8 i8 d4 j8 c3 k8").iter().all(|reply| reply == "11,7"));
 }
 
 #[test]
@@ -131,13 +219,14 @@ fn the_input_may_end_anywhere() {
 fn end_and_move_now_cut_an_endless_search_short() {
     let mut engine = started("15", "timeout_turn 2000000;show_detail 1");
     for (request, interruption) in
-        [("TURN 0,0", "INFO timeout_turn 0\nINFO timeout_turn 2000000"), ("BOARD\n1,1,2\nDONE", "END")]
+        [("TURN 0,0", "INFO timeout_turn 0\nINFO timeout_turn 2000000"), ("BOARD\n2,2,2\nDONE", "END")]
     {
         engine.send(format!("{request}\n"));
         assert!(engine.line().starts_with("MESSAGE depth 1 "));
         point(&engine.ask(interruption));
     }
     assert!(engine.finish().success);
+    point(&started("15", "timeout_turn 2000000").ask("TURN 7,7\nyxstop"));
 }
 
 #[test]

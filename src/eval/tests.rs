@@ -103,7 +103,7 @@ fn a_version_1_file_keeps_its_meaning() {
             .unwrap();
     let digest =
         |(value, moves): (Score, Vec<Rated>)| (value, moves.iter().map(|rated| rated.rating()).sum::<i32>());
-    assert_eq!(digest(fresh_opinion(&mut linear(&weights), &board)), (0, 0));
+    assert_eq!(digest(fresh_opinion(&mut linear(&weights), &board)), (81, 353));
     assert_eq!(digest(fresh_opinion(&mut network(&weights, &board), &board)), (0, 0));
 }
 

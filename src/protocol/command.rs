@@ -2,12 +2,17 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::game::Owner;
+use super::{
+    game::Owner,
+    yixin::{self, Yixin},
+};
 use crate::rules::{Point, Size};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command {
     Start(Size),
+    /// START with two numbers, whose order depends on who is asking.
+    StartPair(Size),
     Restart,
     Begin,
     Turn(Point),
@@ -18,6 +23,7 @@ pub enum Command {
     /// The key in lower case, and the rest of the line.
     Info(String, String),
     About,
+    Yixin(Yixin),
     End,
     /// The word that was not understood.
     Unknown(String),
@@ -28,18 +34,25 @@ pub enum Command {
 /// What one line turns out to be.
 pub enum Parsed {
     Command(Command),
-    /// Stones follow, up to DONE.
-    Board,
-    Swap2Board,
+    /// Lines `x,y,field` follow, up to DONE.
+    Stones(fn(Vec<(Point, Owner)>) -> Command),
+    /// Lines `x,y` follow, up to DONE.
+    Points(fn(Vec<Point>) -> Command),
+    /// Lines that are of no use follow, up to DONE.
+    SkipBlock(Command),
+    /// One such line follows.
+    SkipLine(Command),
 }
 
 impl Command {
     pub fn asks_for_move(&self) -> bool {
         matches!(self, Self::Begin | Self::Turn(_) | Self::Board(_) | Self::Swap2Board(_))
+            || matches!(self, Self::Yixin(command) if command.searches())
     }
 
     pub fn is_move_now(&self) -> bool {
         matches!(self, Self::Info(key, value) if key == "timeout_turn" && value.parse() == Ok(0))
+            || *self == Self::Yixin(Yixin::Stop)
     }
 }
 
@@ -53,8 +66,12 @@ pub fn parse(line: &str) -> Parsed {
     let (word, rest) = first_word(line);
     let name = word.to_ascii_uppercase();
     let command = match name.as_str() {
-        "BOARD" => return Parsed::Board,
-        "SWAP2BOARD" => return Parsed::Swap2Board,
+        "BOARD" => return Parsed::Stones(Command::Board),
+        "SWAP2BOARD" => return Parsed::Points(Command::Swap2Board),
+        _ if name.starts_with("YX") => return yixin::parse(&word.to_ascii_lowercase(), rest),
+        "START" if rest.split_whitespace().count() == 2 && !rest.contains(',') => {
+            size(rest).map(Command::StartPair)
+        }
         "START" | "RECTSTART" => size(rest).map(Command::Start),
         "RESTART" => Ok(Command::Restart),
         "BEGIN" => Ok(Command::Begin),
@@ -86,7 +103,7 @@ pub fn stone(line: &str) -> Result<(Point, Owner)> {
     Ok((coordinates(x, y)?, owner))
 }
 
-/// A line of a SWAP2BOARD block. Some managers add a field, which says nothing that the order does not.
+/// A line of a block of points. Some managers add a field, which says nothing that the order does not.
 pub fn opening_stone(line: &str) -> Result<Point> {
     match numbers(line).as_deref() {
         Some(&[x, y, _]) => coordinates(x, y),

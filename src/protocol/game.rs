@@ -12,6 +12,16 @@ pub enum Owner {
     Nobody,
 }
 
+impl Owner {
+    pub fn other(self) -> Self {
+        match self {
+            Self::Engine => Self::Opponent,
+            Self::Opponent => Self::Engine,
+            Self::Nobody => Self::Nobody,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Game {
     size: Size,
@@ -74,6 +84,14 @@ impl Game {
             board.place(point, content).expect("stones are checked as they are added");
         }
         board
+    }
+
+    pub fn board_for_opponent(&self, rule: Rule) -> Board {
+        Self {
+            size: self.size,
+            stones: self.stones.iter().map(|&(point, owner)| (point, owner.other())).collect(),
+        }
+        .board(rule)
     }
 
     fn find(&self, point: Point) -> Option<usize> {

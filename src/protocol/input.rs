@@ -22,6 +22,8 @@ pub struct Request {
     pub received: Instant,
     /// Raised when the search for this request should end at once.
     pub stop: Stop,
+    /// Raised when another request follows, or none ever will. It ends pondering.
+    pub followed: Stop,
 }
 
 /// Reads until END or the end of input.
@@ -29,6 +31,7 @@ pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
     let mut lines = Lines { input, bytes: Vec::new() };
     // The stops of the latest move requests. No older one can still be waiting or searching.
     let mut stops = std::collections::VecDeque::<Stop>::new();
+    let mut latest = RaiseOnDrop(Stop::default());
     while let Some(line) = lines.next() {
         let received = Instant::now();
         let Some(command) = lines.command(line) else { return };
@@ -44,9 +47,19 @@ pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
             // One comes with every movement of the mouse, and they must not fill the queue.
             continue;
         }
-        if requests.send(Request { command, received, stop }).is_err() || end {
+        let followed = Stop::default();
+        drop(std::mem::replace(&mut latest, RaiseOnDrop(followed.clone())));
+        if requests.send(Request { command, received, stop, followed }).is_err() || end {
             return;
         }
+    }
+}
+
+struct RaiseOnDrop(Stop);
+
+impl Drop for RaiseOnDrop {
+    fn drop(&mut self) {
+        self.0.raise();
     }
 }
 
@@ -85,7 +98,11 @@ impl<R: BufRead> Lines<R> {
         loop {
             let chunk = match self.input.fill_buf() {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Ok([]) | Err(_) => return false,
+                Ok([]) => return false,
+                Err(error) => {
+                    log::error!("cannot read the input: {error}");
+                    return false;
+                }
                 Ok(chunk) => chunk,
             };
             let end = chunk.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
@@ -106,10 +123,13 @@ impl<R: BufRead> Lines<R> {
             let error = too_long().to_string();
             return Some(if is_info { Command::Info(String::new(), error) } else { Command::Invalid(error) });
         }
+        let name = first_word(&line.text).0.to_ascii_uppercase();
         match command::parse(&line.text) {
             Parsed::Command(command) => Some(command),
-            Parsed::Board => self.block("BOARD", command::stone, Command::Board),
-            Parsed::Swap2Board => self.block("SWAP2BOARD", command::opening_stone, Command::Swap2Board),
+            Parsed::Stones(command) => self.block(&name, command::stone, command),
+            Parsed::Points(command) => self.block(&name, command::opening_stone, command),
+            Parsed::SkipBlock(command) => self.block(&name, |_| Ok(()), |_| command),
+            Parsed::SkipLine(command) => self.next().map(|_| command),
         }
     }
 
@@ -118,7 +138,7 @@ impl<R: BufRead> Lines<R> {
         &mut self,
         name: &str,
         parse: fn(&str) -> Result<T>,
-        command: fn(Vec<T>) -> Command,
+        command: impl FnOnce(Vec<T>) -> Command,
     ) -> Option<Command> {
         let mut stones = Ok(Vec::new());
         loop {

@@ -9,6 +9,7 @@ mod input;
 mod logging;
 mod session;
 mod settings;
+mod yixin;
 
 pub use command::quoted;
 pub use game::wire;

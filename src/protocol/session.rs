@@ -1,6 +1,7 @@
 //! The protocol loop: answers each command in turn.
 
 use std::{
+    collections::BTreeSet,
     io::{self, BufRead, Write},
     panic::{AssertUnwindSafe, catch_unwind},
     sync::mpsc::{Receiver, sync_channel},
@@ -9,18 +10,17 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 
 use super::{
     command::Command,
     game::{Game, Owner, wire},
     input::{self, Request},
     settings::Settings,
+    yixin,
 };
 use crate::{
-    rules::{Board, Colour, Point, pos_text},
-    search::{Decision, Engine, Limits, Report, score},
+    rules::{Board, Colour, Point, Size, pos_text},
+    search::{Decision, Engine, Limits, Line, Report, Stop, score},
 };
 
 const ABOUT: &str = concat!(
@@ -52,46 +52,66 @@ impl<R: BufRead + Send + 'static, W: Write + Send> Session<R, W> {
     }
 }
 
-struct Responder<W> {
-    output: W,
-    settings: Settings,
-    engine: Engine,
+pub(super) struct Responder<W> {
+    pub output: W,
+    pub settings: Settings,
+    pub engine: Engine,
     /// `None` before START.
-    game: Option<Game>,
+    pub game: Option<Game>,
+    /// Moves that the engine has been told not to choose.
+    pub blocked: BTreeSet<Point>,
     /// When the last move was written. A request that was read before then starts its clock here.
     last_move: Option<Instant>,
 }
 
 impl<W: Write + Send> Responder<W> {
     fn new(output: W) -> Self {
-        Self { output, settings: Settings::default(), engine: Engine::default(), game: None, last_move: None }
+        Self {
+            output,
+            settings: Settings::default(),
+            engine: Engine::default(),
+            game: None,
+            blocked: BTreeSet::new(),
+            last_move: None,
+        }
     }
 
     fn serve(&mut self, requests: &Receiver<Request>) -> io::Result<()> {
-        for request in requests.iter().take_while(|request| request.command != Command::End) {
-            let started = self.last_move.map_or(request.received, |moved| moved.max(request.received));
-            let limits = Limits { started, stop: request.stop, ..self.settings.limits() };
-            let timed = request.command.asks_for_move();
-            match self.answer(request.command, &limits) {
-                Ok(None) => (),
-                Ok(Some(reply)) => say(&mut self.output, &reply)?,
-                Err(error) => say(&mut self.output, &format!("ERROR {error:#}"))?,
-            }
+        for Request { command, received, stop, followed } in
+            requests.iter().take_while(|request| request.command != Command::End)
+        {
+            let started = self.last_move.map_or(received, |moved| moved.max(received));
+            let (timed, plays) = (
+                command.asks_for_move(),
+                matches!(command, Command::Begin | Command::Turn(_) | Command::Board(_)),
+            );
+            let answer = self.answer(command, Limits { started, stop, ..self.settings.limits() });
             if timed {
+                // Before the reply, since a manager may freeze the process as soon as it has that.
                 self.settings.charge(started.elapsed());
                 self.last_move = Some(Instant::now());
+            }
+            match &answer {
+                Ok(None) => (),
+                Ok(Some(reply)) => say(&mut self.output, reply)?,
+                Err(error) => say(&mut self.output, &format!("ERROR {error:#}"))?,
+            }
+            if plays && answer.is_ok() && self.settings.pondering && !followed.is_raised() {
+                self.ponder(followed);
             }
         }
         Ok(())
     }
 
     /// The reply to a command, if it has one. After an error the game is as it was.
-    fn answer(&mut self, command: Command, limits: &Limits) -> Result<Option<String>> {
+    fn answer(&mut self, command: Command, limits: Limits) -> Result<Option<String>> {
         let reply = match command {
-            Command::Start(size) => self.start(Game::new(size)),
+            // Yixin-Board gives the width first here, but the row first in every move.
+            Command::StartPair(size) if self.settings.yixin => self.start(size.transposed()),
+            Command::Start(size) | Command::StartPair(size) => self.start(size),
             Command::Restart => {
                 let size = self.game()?.size();
-                self.start(Game::new(size))
+                self.start(size)
             }
             Command::Begin => {
                 let game = self.game()?.clone();
@@ -107,12 +127,13 @@ impl<W: Write + Send> Responder<W> {
                 let game = Game::with_stones(self.game()?.size(), stones)?;
                 self.play(game, limits)?
             }
-            Command::Swap2Board(stones) => self.open(&stones, limits).context("SWAP2BOARD")?,
+            Command::Swap2Board(stones) => self.swap2(&stones, &limits).context("SWAP2BOARD")?,
             Command::Play(point) => self.game()?.place(point, Owner::Engine).map(|()| wire(point))?,
             Command::Takeback(point) => self.game()?.take_back(point).map(|()| "OK".into())?,
             Command::About => ABOUT.into(),
             Command::Unknown(word) => format!("UNKNOWN command {word}"),
             Command::Invalid(cause) => anyhow::bail!(cause),
+            Command::Yixin(command) => return self.answer_yixin(command, limits),
             Command::Info(key, value) => {
                 self.settings
                     .set(&key, &value)
@@ -124,74 +145,85 @@ impl<W: Write + Send> Responder<W> {
         Ok(Some(reply))
     }
 
-    fn game(&mut self) -> Result<&mut Game> {
+    pub fn game(&mut self) -> Result<&mut Game> {
         self.game.as_mut().context("there is no board yet: send START first")
     }
 
-    fn start(&mut self, game: Game) -> String {
-        self.game = Some(game);
+    fn start(&mut self, size: Size) -> String {
+        self.game = Some(Game::new(size));
         self.settings.new_game();
-        self.engine.new_game();
+        // Yixin-Board starts afresh before every request, and has a command of its own for clearing.
+        if !self.settings.yixin {
+            self.engine.new_game();
+        }
         "OK".into()
     }
 
     /// Makes the engine's move in `game`, which then becomes the current one.
-    fn play(&mut self, mut game: Game, limits: &Limits) -> Result<String> {
+    pub fn play(&mut self, mut game: Game, limits: Limits) -> Result<String> {
         ensure!(game.stones() < game.size().area(), "the board is full");
-        let board = game.board(self.settings.rule);
-        let show_detail = self.settings.show_detail;
+        let board = game.board(self.settings.rule());
+        let limits = Limits { blocked: self.blocked.iter().copied().collect(), ..limits };
+        let (show_detail, yixin) = (self.settings.show_detail, self.settings.yixin.then_some(board.size()));
         let searched = self.guarded(|engine, output| {
-            engine.search_with_progress(&board, limits, &mut |report| {
-                if show_detail {
-                    // If this cannot be written, nor can the move, and that ends the session.
-                    let _ = say(output, &message(report));
-                }
+            engine.search_with_progress(&board, &limits, &mut |report| {
+                let live = yixin
+                    .filter(|_| show_detail > 0)
+                    .map(|size| yixin::live_lines(report, size, show_detail));
+                // If these cannot be written, nor can the move, and that ends the session.
+                let messages = (show_detail > 0).then(|| messages(report, yixin));
+                live.into_iter().chain(messages).flatten().for_each(|line| _ = say(output, &line));
             })
         });
-        let point = match searched {
+        let point = match searched.transpose()? {
             Some(report) => {
-                let report = report?;
-                let [black, white] =
-                    Colour::BOTH.map(|colour| pos_text(&board.stones(colour).collect::<Vec<_>>()));
-                let (rule, size, us) = (board.rule(), board.size(), board.to_move());
-                log::info!(
-                    "searched {rule} {size}; black {black}; white {white}; {us} plays {}",
-                    report.best()
-                );
-                say(&mut self.output, &message(&report))?;
+                messages(&report, yixin).iter().try_for_each(|line| say(&mut self.output, line))?;
                 report.best()
             }
             None => emergency_move(&board),
         };
+        let stones = |colour| pos_text(&board.stones(colour).collect::<Vec<_>>());
+        let (rule, size, us) = (board.rule(), board.size(), board.to_move());
+        log::info!(
+            "searched {rule} {size}; black {}; white {}; {us} plays {point}",
+            stones(Colour::Black),
+            stones(Colour::White)
+        );
         game.place(point, Owner::Engine)?;
         self.game = Some(game);
         Ok(wire(point))
     }
 
+    /// Searches the opponent's side until the next command, which leaves the tables ready for every likely reply.
+    fn ponder(&mut self, stop: Stop) {
+        let Some(board) = self.game.as_ref().map(|game| game.board_for_opponent(self.settings.rule())) else {
+            return;
+        };
+        let limits = Limits { pondering: true, analysis: true, stop, ..self.settings.limits() };
+        if board.five().is_none() {
+            let depth =
+                self.guarded(|engine, _| engine.search(&board, &limits).map_or(0, |report| report.depth));
+            log::info!("pondered to depth {}", depth.unwrap_or(0));
+        }
+    }
+
     /// Answers SWAP2BOARD. The stones are kept, so that TURN can follow as well as BOARD.
-    fn open(&mut self, stones: &[Point], limits: &Limits) -> Result<String> {
-        let (size, rule) = (self.game()?.size(), self.settings.rule);
-        // Whoever is to move after the reply is the opponent, except after a swap.
+    fn swap2(&mut self, stones: &[Point], limits: &Limits) -> Result<String> {
+        ensure!(matches!(stones.len(), 0 | 3 | 5), "expected 0, 3 or 5 stones but got {}", stones.len());
+        let size = self.game()?.size();
         let owned = |stones: &[Point], last: Owner| {
-            let other = if last == Owner::Engine { Owner::Opponent } else { Owner::Engine };
+            let owners = [last, last.other()];
             Game::with_stones(
                 size,
-                (1..).zip(stones).map(|(n, &point)| (point, [last, other][(stones.len() - n) % 2])),
+                (1..).zip(stones).map(|(n, &point)| (point, owners[(stones.len() - n) % 2])),
             )
         };
-        ensure!(matches!(stones.len(), 0 | 3 | 5), "expected 0, 3 or 5 stones but got {}", stones.len());
-        let board = owned(stones, Owner::Opponent)?.board(rule);
-        let seed = self
-            .settings
-            .seed
-            .unwrap_or_else(|| if self.settings.is_repeatable() { 0 } else { rand::random() });
-        let decided =
-            self.guarded(|engine, _| engine.open(&board, true, limits, &mut ChaCha8Rng::seed_from_u64(seed)));
-        let placed = match decided.transpose()? {
-            Some(Decision::Place(placed)) => placed,
-            None if stones.is_empty() => board.empty_points().step_by(2).take(3).collect(),
-            Some(Decision::Swap) | None => Vec::new(),
+        let board = owned(stones, Owner::Opponent)?.board(self.settings.rule());
+        let placed = match self.decide_opening(&board, limits)? {
+            Decision::Place(placed) => placed,
+            Decision::Swap => Vec::new(),
         };
+        // Whatever the reply, the opponent acts next.
         self.game = Some(owned(&[stones, &placed].concat(), Owner::Engine)?);
         Ok(if placed.is_empty() {
             "SWAP".into()
@@ -200,8 +232,18 @@ impl<W: Write + Send> Responder<W> {
         })
     }
 
+    pub fn decide_opening(&mut self, board: &Board, limits: &Limits) -> Result<Decision> {
+        let mut rng = self.settings.rng();
+        let after_panic = || match board.moves() {
+            [] => Decision::Place(board.empty_points().step_by(2).take(3).collect()),
+            _ => Decision::Swap,
+        };
+        self.guarded(|engine, _| engine.open(board, true, limits, &mut rng))
+            .unwrap_or_else(|| Ok(after_panic()))
+    }
+
     /// Runs `job` on the engine as the settings now have it. `None` means that it panicked.
-    fn guarded<T>(&mut self, job: impl FnOnce(&mut Engine, &mut W) -> T) -> Option<T> {
+    pub fn guarded<T>(&mut self, job: impl FnOnce(&mut Engine, &mut W) -> T) -> Option<T> {
         let (options, complaint) = self.settings.options();
         if let Some(complaint) = complaint {
             // ERROR would forfeit the game under some managers.
@@ -214,22 +256,24 @@ impl<W: Write + Send> Responder<W> {
     }
 }
 
-fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
+pub(super) fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
     log::info!("> {line}");
     output.write_all(format!("{line}\n").as_bytes())?;
     output.flush()
 }
 
-fn message(report: &Report) -> String {
-    format!(
-        "MESSAGE depth {} score {} nodes {} time {} speed {} line {}",
-        report.depth,
-        score::text(report.score()),
-        report.nodes,
-        report.time.as_millis(),
-        report.nodes_per_second(),
-        pos_text(&report.lines[0].moves)
-    )
+/// A message for each line of the report. `yixin` is the board's size if that GUI is reading.
+fn messages(report: &Report, yixin: Option<Size>) -> Vec<String> {
+    let (depth, nodes, time, speed) =
+        (report.depth, report.nodes, report.time.as_millis(), report.nodes_per_second());
+    let message = |line: &Line| {
+        let moves = yixin.map_or_else(|| pos_text(&line.moves), |size| yixin::line_text(&line.moves, size));
+        format!(
+            "MESSAGE depth {depth} score {} nodes {nodes} time {time} speed {speed} line {moves}",
+            score::text(line.score)
+        )
+    };
+    report.lines.iter().map(message).collect()
 }
 
 /// A move by the plain rules alone: win, or else block, or else stay near the last stone.

@@ -3,6 +3,8 @@
 use std::{path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
 use super::command::quoted;
 use crate::{
@@ -32,15 +34,21 @@ enum TimeLeft {
 
 #[derive(Default)]
 pub struct Settings {
-    pub rule: Rule,
-    /// Set when the manager gave a seed.
-    pub seed: Option<u64>,
-    pub show_detail: bool,
+    /// Set by the first of Yixin-Board's own commands.
+    pub yixin: bool,
+    pub show_detail: u64,
+    pub pondering: bool,
+    rule: Rule,
+    /// Whether the rule was given as plain 2, which to Yixin-Board is renju.
+    rule_is_two: bool,
+    /// The manager's seed, and the one drawn for this game in case it gives none.
+    seed: Option<u64>,
+    drawn_seed: u64,
     /// Why the last `INFO weights` failed, until the next move request reports it.
     weights_error: Option<String>,
     options: Options,
     threads: Option<usize>,
-    tournament: bool,
+    game_type: Option<u64>,
     depth: Option<u32>,
     nodes: Option<u64>,
     turn: Option<Duration>,
@@ -69,15 +77,17 @@ impl Settings {
             "time_increment" => self.increment = time(count()?),
             "max_memory" => self.options.max_memory = limit()?.map(bytes),
             "hash_size" => self.options.hash_size = limit()?.map(|kb| bytes(kb.saturating_mul(1024))),
-            "game_type" => self.tournament = count()? >= 2,
+            "game_type" => self.game_type = Some(count()?),
             "rule" => {
                 let rule = u8::try_from(number()? & !CONTINUOUS).ok().and_then(rule_from_bits);
                 self.rule = rule.with_context(|| format!("{value} is not a known rule"))?;
+                self.rule_is_two = number()? == CONTINUOUS;
             }
             "thread_num" => self.threads = limit()?.map(|threads| bytes(threads).min(Options::MAX_THREADS)),
             "max_depth" => self.depth = limit()?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
             "max_node" => self.nodes = limit()?,
-            "show_detail" => self.show_detail = count()? > 0,
+            "show_detail" => self.show_detail = count()?,
+            "pondering" => self.pondering = count()? > 0,
             "seed" => self.seed = Some(value.parse().or_else(|_| number().map(|seed| seed as u64))?),
             "strength" => self.options.strength = count()?.min(FULL_STRENGTH.into()) as u8,
             "evaluator" => self.options.evaluator = value.parse()?,
@@ -98,14 +108,32 @@ impl Settings {
         Ok(())
     }
 
+    pub fn rule(&self) -> Rule {
+        if self.yixin && self.rule_is_two { Rule::Renju } else { self.rule }
+    }
+
+    fn seed(&self) -> u64 {
+        self.seed.unwrap_or(if self.is_repeatable() && self.game_type != Some(0) && !self.yixin {
+            0
+        } else {
+            self.drawn_seed
+        })
+    }
+
+    pub fn rng(&self) -> ChaCha8Rng {
+        ChaCha8Rng::seed_from_u64(self.seed())
+    }
+
     /// The engine's options, and why its weights are not those asked for, if they are not.
     pub fn options(&mut self) -> (Options, Option<String>) {
         let mut options = self.options.clone();
-        options.seed = self.seed.unwrap_or(0);
+        options.seed = self.seed();
+        options.varies_openings = self.game_type == Some(0);
         // A tournament gives each engine one core, whatever the machine has.
-        options.threads =
-            self.threads.unwrap_or_else(|| if self.tournament { 1 } else { Options::default_threads() });
-        let mismatch = options.weights.as_ref().and_then(|weights| weights.check_rule(self.rule).err());
+        options.threads = self
+            .threads
+            .unwrap_or_else(|| if self.game_type >= Some(2) { 1 } else { Options::default_threads() });
+        let mismatch = options.weights.as_ref().and_then(|weights| weights.check_rule(self.rule()).err());
         options.weights.take_if(|_| mismatch.is_some());
         (options, self.weights_error.take().or(mismatch.map(|error| error.to_string())))
     }
@@ -119,7 +147,7 @@ impl Settings {
     }
 
     /// Whether a node or depth limit asks for the same moves every time.
-    pub fn is_repeatable(&self) -> bool {
+    fn is_repeatable(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some()
     }
 
@@ -140,6 +168,7 @@ impl Settings {
     /// Winds the clock back to the whole game's time. A `time_left` sent since the last move is
     /// kept, because some managers send it before the START that goes with each request.
     pub fn new_game(&mut self) {
+        self.drawn_seed = rand::random();
         if let TimeLeft::Counted(_) = self.time_left {
             self.time_left = TimeLeft::WholeGame;
         }

@@ -125,6 +125,10 @@ impl Size {
         self.width() * self.height()
     }
 
+    pub fn transposed(self) -> Self {
+        Self { width: self.height, height: self.width }
+    }
+
     pub fn centre(self) -> Point {
         Point::new(self.width / 2, self.height / 2)
     }

@@ -24,6 +24,11 @@ impl Board {
         if applies { self.clone().black_foul(point) } else { None }
     }
 
+    /// Every point where black would foul, whoever is to move.
+    pub fn fouls(&self) -> impl Iterator<Item = Point> + '_ {
+        self.empty_points().filter(|&point| self.foul(point, Black).is_some())
+    }
+
     fn black_foul(&mut self, point: Point) -> Option<Foul> {
         // An exact five wins whatever else the move makes.
         if self.makes_five(point, Black) {

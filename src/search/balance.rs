@@ -1,6 +1,6 @@
 //! Finds stones that leave the game even, for swap openings and for matches.
 
-use std::time::Instant;
+use std::{collections::HashSet, time::Instant};
 
 use anyhow::Result;
 use rand::{Rng, seq::SliceRandom};
@@ -23,26 +23,33 @@ pub struct Balancer<'a> {
     nodes: u64,
     deadline: Option<Instant>,
     stop: Stop,
+    /// The score that counts as even.
+    target: Score,
 }
 
 impl<'a> Balancer<'a> {
     pub fn with_nodes(engine: &'a mut Engine, nodes: u64) -> Self {
-        Self { engine, nodes, deadline: None, stop: Stop::default() }
+        Self { engine, nodes, deadline: None, stop: Stop::default(), target: 0 }
     }
 
     /// Spends what one move would under `limits`.
     pub fn within(engine: &'a mut Engine, limits: &Limits) -> Self {
-        const NODES_WITHOUT_LIMIT: u64 = 1_000_000;
+        const MOST_NODES: u64 = 30_000_000;
         let budget = limits.clock.budget(&engine.options.params);
         let left = |budget: Budget| budget.expected().saturating_sub(limits.started.elapsed());
         let by_time = budget.map(|budget| left(budget).as_millis() as u64 * NODES_PER_MS / 2);
-        let nodes = limits.nodes.into_iter().chain(by_time).min().unwrap_or(NODES_WITHOUT_LIMIT);
+        let nodes = limits.nodes.into_iter().chain(by_time).fold(MOST_NODES, u64::min);
         Self {
             engine,
             nodes,
             deadline: budget.map(|budget| limits.started + budget.most),
             stop: limits.stop.clone(),
+            target: 0,
         }
+    }
+
+    pub fn aiming_at(self, target: Score) -> Self {
+        Self { target, ..self }
     }
 
     /// Chooses `count` further moves near `around` that leave the score closest to even, and
@@ -63,11 +70,13 @@ impl<'a> Balancer<'a> {
         while count_of_options < 243 && 3 * count_of_options * FIRST_LOOK * (rounds + 1) <= self.nodes {
             (rounds, count_of_options) = (rounds + 1, count_of_options * 3);
         }
+        let mut seen = HashSet::new();
         let options = (0..count_of_options * 20).filter_map(|_| {
             let moves = near.partial_shuffle(rng, count).0.to_vec();
             let mut after = board.clone();
-            let goes_on =
-                moves.len() == count && moves.iter().all(|&point| matches!(after.play(point), Ok(None)));
+            let goes_on = moves.len() == count
+                && seen.insert(moves.clone())
+                && moves.iter().all(|&point| matches!(after.play(point), Ok(None)));
             goes_on.then_some((Score::MAX, moves, after))
         });
         let mut options: Vec<_> = options.take(count_of_options as usize).collect();
@@ -79,7 +88,7 @@ impl<'a> Balancer<'a> {
                 .iter_mut()
                 .map_while(|option| self.score(&option.2, nodes).map(|score| option.0 = score));
             let looked = looked.count().max(1);
-            options[..looked].sort_by_key(|option| option.0.abs());
+            options[..looked].sort_by_key(|option| option.0.abs_diff(self.target));
             if options.len() <= 3 {
                 break;
             }

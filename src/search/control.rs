@@ -9,6 +9,7 @@ use std::{
 };
 
 use super::Clock;
+use crate::rules::Point;
 
 /// Lets another thread cut a search short. The search still returns a move.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +41,10 @@ pub struct Limits {
     pub lines: usize,
     /// Search even when there is only one move to play, for the sake of the score.
     pub analysis: bool,
+    /// Moves not to choose, unless no other is legal.
+    pub blocked: Vec<Point>,
+    /// Run until stopped. The other limits then only size the tables, for the move that follows.
+    pub pondering: bool,
     pub stop: Stop,
 }
 
@@ -54,6 +59,8 @@ impl Default for Limits {
             soft_nodes: None,
             lines: 1,
             analysis: false,
+            blocked: Vec::new(),
+            pondering: false,
             stop: Stop::default(),
         }
     }
@@ -87,7 +94,7 @@ impl Control {
         Self {
             stop: limits.stop.clone(),
             deadline,
-            node_limit: limits.nodes.unwrap_or(u64::MAX),
+            node_limit: limits.nodes.filter(|_| !limits.pondering).unwrap_or(u64::MAX),
             // Nodes are slower on large boards.
             interval: (64_000 / area as u64).clamp(8, 128),
             nodes: AtomicU64::new(0),

@@ -52,14 +52,20 @@ pub struct Options {
     pub params: Params,
     /// From 0, which a beginner can beat, to [`FULL_STRENGTH`].
     pub strength: u8,
+    /// Choose among nearly equal first moves by the seed, so that games differ.
+    pub varies_openings: bool,
 }
 
 impl Options {
     pub const MAX_THREADS: usize = 256;
 
-    /// The cores that this process may use, eight at most.
+    /// The cores that this process may use.
+    pub fn cores() -> usize {
+        std::thread::available_parallelism().map_or(1, NonZero::get)
+    }
+
     pub fn default_threads() -> usize {
-        std::thread::available_parallelism().map_or(1, NonZero::get).min(8)
+        Self::cores().min(8)
     }
 }
 
@@ -74,6 +80,7 @@ impl Default for Options {
             hash_size: None,
             params: Params::default(),
             strength: FULL_STRENGTH,
+            varies_openings: false,
         }
     }
 }
@@ -134,6 +141,16 @@ impl Engine {
         self.new_game = true;
     }
 
+    /// Drops all that the hash tables have learned.
+    pub fn forget(&mut self) {
+        self.tables = None;
+    }
+
+    /// The size of alpha-beta's table in bytes, and the part of it in use.
+    pub fn table_use(&self) -> (usize, f64) {
+        self.tables.as_ref().map_or((0, 0.0), |tables| (tables.memos.bytes(), tables.memos.fullness()))
+    }
+
     /// Finds a move for the side to move. It fails only if the board is full.
     pub fn search(&mut self, board: &Board, limits: &Limits) -> Result<Report> {
         self.search_with_progress(board, limits, &mut |_| ())
@@ -146,10 +163,13 @@ impl Engine {
         progress: Progress,
     ) -> Result<Report> {
         ensure!(board.moves().len() < board.size().area(), "the board is full");
-        if self.options.strength < FULL_STRENGTH {
-            return Ok(self.search_weakly(board, limits));
-        }
-        Ok(self.search_fully(board, limits, progress))
+        Ok(if self.options.strength < FULL_STRENGTH {
+            self.search_weakly(board, limits)
+        } else if self.options.varies_openings && !limits.analysis {
+            self.search_variously(board, limits, progress)
+        } else {
+            self.search_fully(board, limits, progress)
+        })
     }
 
     pub(super) fn search_fully(&mut self, board: &Board, limits: &Limits, progress: Progress) -> Report {
@@ -180,6 +200,7 @@ impl Engine {
         let (Some((_, crew)), Some(tables)) = (&mut self.crew, &self.tables) else {
             unreachable!("both are prepared")
         };
+        let budget = budget.filter(|_| !limits.pondering);
         let deadline =
             budget.map(|budget| limits.started + budget.most).into_iter().chain(limits.deadline).min();
         let control = Control::new(limits, deadline, board.size().area());
@@ -247,7 +268,10 @@ impl Engine {
         let by_depth = limits.depth.map(|depth| SMALLEST_TABLES << (depth / 2).min(12));
         let by_time = budget
             .map(|budget| (budget.most.as_millis() as usize).saturating_mul(TABLE_BYTES_PER_MS * threads));
-        let useful = options.hash_size.or(by_nodes).or(by_depth).or(by_time).unwrap_or(usize::MAX);
+        let useful = options
+            .hash_size
+            .or([by_nodes, by_depth, by_time].into_iter().flatten().min())
+            .unwrap_or(usize::MAX);
         (useful.min(most).max(SMALLEST_TABLES), most.max(SMALLEST_TABLES))
     }
 

@@ -97,7 +97,7 @@ params! {
 
     spread = 1 in 0..=3, step 1;
     /// A move's usual time is the clock divided by this.
-    moves_ahead = 18 in 6..=60, step 2;
+    moves_ahead = 13 in 6..=60, step 2;
     /// The most that one move may take, as a percentage of the usual time.
     stretch = 350 in 100..=600, step 40;
 }

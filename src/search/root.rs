@@ -42,6 +42,8 @@ pub struct Line {
 pub struct Report {
     /// Best first, and never empty.
     pub lines: Vec<Line>,
+    /// Every move that has had a look, with its score or a bound above it.
+    pub searched: Vec<(Point, Score)>,
     /// The last finished iteration, or 0 if none was needed.
     pub depth: u32,
     pub nodes: u64,
@@ -90,7 +92,8 @@ impl Root<'_> {
         };
         let mut depth = 0;
         if !settled && !forced(&candidates) {
-            if let Some(win) = self.prove_win(workers).filter(|_| wants_one) {
+            let is_allowed = |win: &Candidate| candidates.iter().any(|candidate| candidate.cell == win.cell);
+            if let Some(win) = wants_one.then(|| self.prove_win(workers)).flatten().filter(is_allowed) {
                 candidates = vec![win];
             } else {
                 self.refute(workers, &mut candidates);
@@ -106,8 +109,13 @@ impl Root<'_> {
     fn candidates<E: Evaluator>(&self, worker: &mut Worker<E>) -> Vec<Candidate> {
         let position = &mut worker.position;
         let (us, size) = (position.to_move(), position.geometry().size());
+        let is_free =
+            |position: &Position, cell| !self.limits.blocked.contains(&position.geometry().point(cell));
         let only = |cell, score| vec![Candidate { score, ..Candidate::new(cell, 0) }];
-        if let Some(win) = position.quick_win().filter(|win| self.limits.lines == 1 || win.plies == 1) {
+        if let Some(win) = position
+            .quick_win()
+            .filter(|win| (self.limits.lines == 1 || win.plies == 1) && is_free(position, win.cell))
+        {
             return only(win.cell, win_in(win.plies));
         }
         let evaluation = worker.evaluator.evaluate(position);
@@ -118,8 +126,13 @@ impl Root<'_> {
             Some(defences) => defences.moves(position).collect(),
             None => position.empty_cells().collect(),
         };
+        // The search never plays on past a five, so a barred five stays out even if nothing else is left.
+        cells.retain(|&cell| position.threat(cell, us) != Threat::Five);
         cells.sort_unstable();
         cells.retain(|&cell| position.is_legal(cell));
+        if cells.iter().any(|&cell| is_free(position, cell)) {
+            cells.retain(|&cell| is_free(position, cell));
+        }
 
         let lost = cells.is_empty();
         if lost {
@@ -168,14 +181,15 @@ impl Root<'_> {
 
     /// The prover's nodes for one of its two jobs.
     fn prover_nodes(&self, thousandths: i32, threads: usize) -> u64 {
-        const UNLIMITED: u64 = 50_000_000;
+        /// Past this, a longer wait for the first iteration buys few more proofs.
+        const MOST: u64 = 10_000_000;
         let limits = self.limits;
         let by_time =
             self.budget.map(|budget| budget.expected().as_millis() as u64 * NODES_PER_MS * threads as u64);
         let by_depth = limits.depth.map(|depth| 1000 << (depth / 2).min(15));
-        // A node limit decides alone, so that a generous clock beside it cannot change the move.
-        let whole = limits.soft_nodes.or(limits.nodes).or(by_depth).or(by_time).unwrap_or(UNLIMITED);
-        whole.min(UNLIMITED) * thousandths as u64 / 1000
+        let whole =
+            [limits.soft_nodes, limits.nodes, by_depth, by_time].into_iter().flatten().fold(MOST, u64::min);
+        whole * thousandths as u64 / 1000
     }
 
     fn prover<'a, E: Evaluator>(&'a self, worker: &'a mut Worker<E>) -> Prover<'a, E> {
@@ -324,7 +338,10 @@ impl Root<'_> {
             }
         };
         let lines = candidates.iter().take(self.limits.lines).map(line).collect();
-        Report { lines, depth, nodes, time: self.limits.started.elapsed() }
+        let searched = candidates.iter().filter(|candidate| candidate.nodes > 0 || is_loss(candidate.score));
+        let searched =
+            searched.map(|candidate| (position.geometry().point(candidate.cell), candidate.score)).collect();
+        Report { lines, searched, depth, nodes, time: self.limits.started.elapsed() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Playing below full strength, with the errors that people make.
+//! Playing against people: varied openings, and reduced strength with the errors that people make.
 //!
 //! A weaker player looks less far ahead, picks among the moves that look good rather than always
 //! the best, and now and then overlooks one of the opponent's stones. No level misses its own five
@@ -7,9 +7,9 @@
 use rand::{Rng, SeedableRng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Engine, Limits, Report, score};
+use super::{Engine, Limits, Report, root::Progress, score};
 use crate::{
-    eval::MAX_EVALUATION,
+    eval::{MAX_EVALUATION, Score},
     patterns::mix,
     rules::{Board, Content},
 };
@@ -26,13 +26,32 @@ const OVERSIGHT: f64 = 0.7;
 const FEWEST_NODES: f64 = 40.0;
 const STEPS_TO_DOUBLE: f64 = 11.0;
 
+/// Until the board has this many stones, any move within this much of the best may be played for variety.
+const VARIED_STONES: usize = 5;
+const VARIED_WITHIN: Score = 35;
+
 impl Engine {
+    /// The same seed gives the same choices in the same position.
+    fn rng_for(&self, board: &Board) -> ChaCha8Rng {
+        let stones = board.moves().iter().map(|&point| board.size().index(point) as u64);
+        ChaCha8Rng::seed_from_u64(stones.fold(mix(self.options.seed), |hash, stone| mix(hash ^ stone)))
+    }
+
+    pub(super) fn search_variously(&mut self, board: &Board, limits: &Limits, progress: Progress) -> Report {
+        if board.moves().len() >= VARIED_STONES {
+            return self.search_fully(board, limits, progress);
+        }
+        let mut report = self.search_fully(board, &Limits { lines: CHOICES, ..limits.clone() }, progress);
+        let within = if score::is_decided(report.score()) { 0 } else { VARIED_WITHIN };
+        let good = report.lines.iter().filter(|line| (0..=within).contains(&(report.score() - line.score)));
+        report.lines = good.choose(&mut self.rng_for(board)).cloned().into_iter().collect();
+        report
+    }
+
     pub(super) fn search_weakly(&mut self, board: &Board, limits: &Limits) -> Report {
         let strength = f64::from(self.options.strength);
         let weakness = 1.0 - strength / f64::from(FULL_STRENGTH);
-        let stones = board.moves().iter().map(|&point| board.size().index(point) as u64);
-        let mut rng =
-            ChaCha8Rng::seed_from_u64(stones.fold(mix(self.options.seed), |hash, stone| mix(hash ^ stone)));
+        let mut rng = self.rng_for(board);
         let nodes = (FEWEST_NODES * (strength / STEPS_TO_DOUBLE).exp2()) as u64;
         let most = limits.nodes.unwrap_or(u64::MAX).min(8 * nodes + 2000);
         let limits = Limits { soft_nodes: Some(nodes), nodes: Some(most), lines: CHOICES, ..limits.clone() };

@@ -59,6 +59,12 @@ impl<T: Entry> Table<T> {
         self.memory.len()
     }
 
+    /// The part of the slots in use, judged by a sample.
+    pub fn fullness(&self) -> f64 {
+        let sample = self.buckets()[..self.buckets().len().min(1000)].as_flattened();
+        sample.iter().filter(|[check, _]| check.load(Relaxed) != 0).count() as f64 / sample.len() as f64
+    }
+
     /// Makes every entry older, which is far cheaper than clearing them.
     pub fn next_search(&mut self) {
         self.age = self.age.wrapping_add(1);

@@ -14,11 +14,6 @@ pub fn wants_colour() -> bool {
     std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
-/// Black's fouls, shown whoever is to move, since white plays to exploit them.
-pub fn fouls(board: &Board) -> Vec<Point> {
-    board.empty_points().filter(|&point| board.foul(point, Colour::Black).is_some()).collect()
-}
-
 /// Past column z, cells are written `x:y` and both count from 0.
 fn has_letters(size: Size) -> bool {
     size.width() <= 26
@@ -54,7 +49,8 @@ impl<'a> Picture<'a> {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        let (size, fouls, [columns, rows]) = (self.board.size(), fouls(self.board), self.window.clone());
+        let (size, fouls, [columns, rows]) =
+            (self.board.size(), self.board.fouls().collect::<Vec<_>>(), self.window.clone());
         let height = Self::header_lines(size);
         let header = (0..height).map(|line| {
             let digit =
@@ -126,7 +122,7 @@ pub fn svg(board: &Board, moves: &[Point], line: &[Point]) -> String {
             ));
         }
     }
-    for (x, y) in fouls(board).into_iter().map(at) {
+    for (x, y) in board.fouls().map(at) {
         parts.push(format!(
             r##"<path d="M{} {}l14 14m0-14l-14 14" stroke="#d11" stroke-width="3"/>"##,
             x - 7,

@@ -28,7 +28,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     if let Some(path) = &args.svg {
         jobs::write_atomically(path, draw::svg(&board, &record.moves, &[]).as_bytes())?;
     }
-    let (us, fouls) = (board.to_move(), draw::fouls(&board));
+    let (us, fouls) = (board.to_move(), board.fouls().collect::<Vec<_>>());
     let legal: Vec<Point> =
         board.empty_points().filter(|&point| outcome.is_none() && board.foul(point, us).is_none()).collect();
     let seat = |colour: Colour| ["first", "second"][colour.index()];

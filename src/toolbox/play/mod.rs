@@ -49,6 +49,7 @@ pub struct Args {
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let options = Options {
         strength: args.strength,
+        varies_openings: true,
         seed: args.seed.unwrap_or_else(rand::random),
         ..Options::default()
     };

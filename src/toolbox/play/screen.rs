@@ -187,7 +187,7 @@ impl Screen {
         let cut = |text: &str| text.chars().take(terminal_size().0.saturating_sub(1)).collect::<String>();
         let message = if game.message == HELP { "" } else { &game.message };
         let below = [
-            "Arrows and Enter, or click. Or type h8, hint, undo, save FILE, level N, new, quit",
+            "Arrows and Enter, click, or type: h8, hint, undo, save FILE, level N, new, quit",
             "",
             message,
             &game.prompt(),

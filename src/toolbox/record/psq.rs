@@ -18,6 +18,8 @@ use crate::{
 };
 
 const HEADER: &str = "Piskvorky";
+/// Piskvork takes any other name for an engine to start.
+const HUMANS: [&str; 2] = ["homo-1", "homo-2"];
 
 pub fn is_header(line: &str) -> bool {
     line.get(..HEADER.len()).is_some_and(|start| start.eq_ignore_ascii_case(HEADER))
@@ -77,7 +79,9 @@ fn read_game(lines: &[(usize, &str)], file_name: &str, given: Given) -> Result<R
         record.times.pop();
     }
     if let [(_, first), (_, second), _, ..] = trailer[..] {
-        record.names = [first, second].map(|name| if name == "?" { String::new() } else { name.into() });
+        record.names = [first, second].map(|name| {
+            if HUMANS.contains(&name.to_lowercase().as_str()) { String::new() } else { name.into() }
+        });
     }
     let league = trailer
         .last()
@@ -98,13 +102,10 @@ pub fn write(record: &Record, status: i32) -> String {
         .enumerate()
         .map(|(i, point)| format!("{},{},{}\r\n", point.x + 1, point.y + 1, time(i)));
     // Readers take moves up to the first line that is not one, so a name must not look like one.
-    let names = record.names.iter().map(|name| {
-        match name.replace(|c: char| matches!(c, ',' | ':') || c.is_control(), " ").trim() {
-            "" => "?\r\n".into(),
-            name => format!("{name}\r\n"),
-        }
+    let names = record.names.iter().zip(HUMANS).map(|(name, human)| {
+        let name = name.replace(|c: char| matches!(c, ',' | ':') || c.is_control(), " ");
+        format!("{}\r\n", if name.trim().is_empty() { human } else { name.trim() })
     });
-    // Piskvork would start an engine for each player whose code is not 0.
     let players = if record.names.iter().all(String::is_empty) { "0:0" } else { "11:11" };
     let winner = record.replay().ok().and_then(|(_, outcome)| outcome?.winner());
     let result = winner.map_or(0, |winner: Colour| 1 + winner.index());

@@ -23,9 +23,10 @@ use crate::{
 const DEFAULT_TIME: Duration = Duration::from_millis(300);
 /// The win chance that a move must throw away to earn each mark.
 const MARKS: [(f32, Mark); 3] = [(0.3, Mark::Blunder), (0.15, Mark::Mistake), (0.08, Mark::Inaccuracy)];
-/// A proved win counts as missed only if the move leaves less than this chance. Above it, the
-/// move may well win too, by a longer road than the search had time for.
+/// A move that leaves this chance may well win too, by a longer road than the search had time for.
+/// It is said to miss a win only if that win was within so few plies.
 const STILL_WINNING: f32 = 0.95;
+const PLAIN_WIN: i32 = 9;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -159,7 +160,12 @@ fn judge(record: &Record, lines: &[Line]) -> Vec<Verdict> {
             [best.score, score].map(|score| (score::expectation(score) * 1000.0).round() / 1000.0);
         let mark = match MARKS.iter().find(|(least, _)| best_win_chance - win_chance >= *least) {
             _ if best.moves[0] == played => None,
-            _ if score::is_win(best.score) && win_chance < STILL_WINNING => Some(Mark::MissedWin),
+            _ if score::is_win(best.score)
+                && !score::is_win(score)
+                && (win_chance < STILL_WINNING || score::plies(best.score) <= PLAIN_WIN) =>
+            {
+                Some(Mark::MissedWin)
+            }
             found => found.map(|&(_, mark)| mark),
         };
         Verdict {

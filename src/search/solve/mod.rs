@@ -149,3 +149,6 @@ fn is_dead(position: &Position) -> bool {
         position.spot(cell).classes.iter().all(|classes| classes.count_at_least(Class::ClosedOne) == 0)
     })
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,12 +1,12 @@
 //! The decisions of the swap and swap2 openings.
 
 use anyhow::{Result, bail};
-use rand::Rng;
+use rand::{Rng, seq::IteratorRandom};
 
 use super::{Balancer, Engine, Limits};
 use crate::{
     eval::Score,
-    rules::{Board, Point},
+    rules::{Board, Point, Rule, Size, parse_points},
 };
 
 /// After three stones, a score nearer to even than this gives no reason to pick a colour, so in
@@ -34,6 +34,9 @@ impl Engine {
         let anywhere =
             Point::new(rng.random_range(0..size.width()) as u8, rng.random_range(0..size.height()) as u8);
         let around = board.moves().last().copied().unwrap_or(anywhere);
+        if let Some(prepared) = prepared(board, rng) {
+            return Ok(Decision::Place(prepared));
+        }
         match stones {
             0..3 => Ok(Decision::Place(
                 Balancer::within(self, limits).add_stones(board, 3 - stones, around, rng)?.0,
@@ -58,4 +61,19 @@ impl Engine {
             _ => bail!("there is nothing to decide with {stones} stones"),
         }
     }
+}
+
+/// Three stones for an empty board that were balanced beforehand. The opponent has a whole move's
+/// time to judge one opening, so stones balanced in that same time give it the better side too often.
+fn prepared(board: &Board, rng: &mut impl Rng) -> Option<Vec<Point>> {
+    let size = board.size();
+    let book = match board.rule() {
+        _ if size != Size::STANDARD || !board.moves().is_empty() => return None,
+        Rule::Standard => include_str!("../../openings/swap2-standard15.txt"),
+        Rule::Freestyle => include_str!("../../openings/swap2-freestyle15.txt"),
+        _ => return None,
+    };
+    let (stones, symmetry) =
+        (parse_points(book.lines().choose(rng)?).ok()?, rng.random_range(0..size.symmetries()));
+    Some(stones.into_iter().map(|point| size.reflect(point, symmetry)).collect())
 }

@@ -36,9 +36,8 @@ struct Channels([Vector; 2 * VIEW]);
 
 impl Channels {
     fn from_fn(mut value: impl FnMut(Colour, usize) -> i16) -> Self {
-        Self(std::array::from_fn(|v| {
-            std::array::from_fn(|i| value(Colour::BOTH[v / VIEW], v % VIEW * 16 + i))
-        }))
+        let mut channel = |i: usize| value(Colour::BOTH[i / WIDTH], i % WIDTH);
+        Self(std::array::from_fn(|v| std::array::from_fn(|i| channel(v * 16 + i))))
     }
 }
 

@@ -46,6 +46,9 @@ pub struct Solution {
     pub proof: Option<Proof>,
 }
 
+/// Reaches, each with its weight.
+type Weighted = &'static [(Reach, u64)];
+
 impl Root<'_> {
     pub fn solve<E: Evaluator>(
         &self,
@@ -88,7 +91,7 @@ impl Root<'_> {
         kind: Kind,
     ) -> Result<(Colour, Reach), Verdict> {
         let us = workers[0].position.to_move();
-        let (attacks, defences): (&[(Reach, u64)], &[(Reach, u64)]) = match kind {
+        let (attacks, defences): (Weighted, Weighted) = match kind {
             Kind::Vcf => (&[(Reach::Fours, 32)], &[(Reach::Fours, 1)]),
             Kind::Vct => (
                 &[(Reach::Fours, 2), (Reach::Threes, 2), (Reach::Builders, 16), (Reach::All, 1)],

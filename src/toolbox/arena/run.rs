@@ -26,7 +26,7 @@ use crate::{
         Output,
         args::{self, Shard},
         jobs,
-        openings::{self, Opening},
+        openings::{self, Generator, Opening},
         output::{progress_bar, word},
     },
 };
@@ -91,7 +91,9 @@ impl Book {
         const MOST_MADE: usize = 100;
         const NODES: u64 = 10_000;
         let Conditions { size, rule, .. } = conditions;
-        let made = || openings::make(size, rule, wanted.min(MOST_MADE), NODES, 0, Options::default_threads());
+        let generator =
+            Generator { size, rule, nodes: NODES, stones: None, within: Generator::MATCH_BALANCE };
+        let made = || openings::make(&generator, wanted.min(MOST_MADE), 0, Options::default_threads());
         let openings = match file {
             Some(file) => openings::read(file, size, rule)?,
             None => openings::built_in(size, rule).map_or_else(made, Ok)?,
@@ -172,7 +174,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         let opening = book.as_ref().map(|book| book.opening(fixture.round)).unwrap_or_default();
         let start = match args.opening {
             OpeningRule::Swap2 => {
-                Start::Swap2 { seed: mix(mix(args.seed.unwrap_or(0)) ^ fixture.round as u64) >> 33 }
+                Start::Swap2 { seed: mix(mix(args.seed.unwrap_or(0)) ^ number as u64) >> 33 }
             }
             _ => Start::From(&opening),
         };

@@ -127,7 +127,8 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
 fn play(engine: &mut Engine, settings: &Settings, size: Size, number: u32) -> Result<Game> {
     const OPENING_TRIES: usize = 1000;
     let mut rng = jobs::rng(settings.seed, number.into());
-    let generator = Generator { size, rule: settings.rule, nodes: settings.nodes, within: BALANCE };
+    let generator =
+        Generator { size, rule: settings.rule, nodes: settings.nodes, stones: None, within: BALANCE };
     let opening = (0..OPENING_TRIES).find_map(|_| generator.attempt(engine, &mut rng));
     let opening = opening.with_context(|| format!("found no balanced opening on {size}"))?;
     let mut board = Board::with_moves(size, settings.rule, &opening)?;

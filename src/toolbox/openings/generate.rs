@@ -9,8 +9,6 @@ use crate::{
     search::{Balancer, Engine, Limits},
 };
 
-/// The score within which an opening is fair enough for a match: 57% for the better side.
-pub const MATCH_BALANCE: Score = 60;
 const STONES: std::ops::RangeInclusive<usize> = 3..=8;
 
 pub struct Generator {
@@ -18,18 +16,23 @@ pub struct Generator {
     pub rule: Rule,
     /// The nodes for choosing the last stone, and again for judging the result.
     pub nodes: u64,
+    /// How many stones, or else a random number.
+    pub stones: Option<usize>,
     /// The furthest from even that the score may be.
     pub within: Score,
 }
 
 impl Generator {
+    /// The score within which an opening is fair enough for a match: 57% for the better side.
+    pub const MATCH_BALANCE: Score = 60;
+
     /// One try, which gives nothing if the stones could not be balanced.
     pub fn attempt(&self, engine: &mut Engine, rng: &mut impl Rng) -> Option<Opening> {
         engine.new_game();
         let around = *self.size.points().collect::<Vec<_>>().choose(rng)?;
         let spread = rng.random_range(2..=4);
         let near: Vec<Point> = self.size.points().filter(|point| point.distance(around) <= spread).collect();
-        let stones = rng.random_range(STONES);
+        let stones = self.stones.unwrap_or_else(|| rng.random_range(STONES));
         let mut moves: Vec<Point> = near.choose_multiple(rng, stones - 1).copied().collect();
 
         let board = Board::with_moves(self.size, self.rule, &moves).ok()?;

@@ -20,10 +20,7 @@ use super::{
     jobs,
     output::progress_bar,
 };
-use crate::{
-    rules::{Rule, Size},
-    search::{Engine, Options},
-};
+use crate::search::{Engine, Options};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,6 +32,12 @@ pub struct Args {
     /// The nodes of the search that has the last word on each one's balance
     #[arg(long, default_value = "100000", value_parser = clap::value_parser!(u64).range(100..=1_000_000_000))]
     nodes: u64,
+    /// The stones in each [default: from 3 to 8]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(2..=20))]
+    stones: Option<u8>,
+    /// The furthest from even that the score may be
+    #[arg(long, value_name = "SCORE", default_value_t = Generator::MATCH_BALANCE as u16)]
+    within: u16,
     /// The same seed gives the same openings
     #[arg(long, default_value = "0")]
     seed: u64,
@@ -42,7 +45,7 @@ pub struct Args {
     #[arg(long, value_parser = args::threads)]
     concurrency: Option<usize>,
     /// Check the openings in an offset or pos list and print them, instead of making new ones
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["count", "nodes", "seed", "concurrency"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["count", "nodes", "stones", "within", "seed", "concurrency"])]
     from: Option<PathBuf>,
     /// Write them to a file instead of stdout
     #[arg(long, value_name = "FILE")]
@@ -51,13 +54,18 @@ pub struct Args {
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let GameArgs { rule, size } = args.game;
+    let generator = Generator {
+        size,
+        rule,
+        nodes: args.nodes,
+        stones: args.stones.map(Into::into),
+        within: args.within.into(),
+    };
     let openings = match &args.from {
         Some(path) => read(path, size, rule)?,
         None => make(
-            size,
-            rule,
+            &generator,
             args.count,
-            args.nodes,
             args.seed,
             args.concurrency.unwrap_or_else(Options::default_threads),
         )?,
@@ -74,17 +82,10 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
 }
 
 /// Makes `count` openings, no two alike under any symmetry. The result depends only on the seed.
-pub fn make(
-    size: Size,
-    rule: Rule,
-    count: usize,
-    nodes: u64,
-    seed: u64,
-    workers: usize,
-) -> Result<Vec<Opening>> {
+pub fn make(generator: &Generator, count: usize, seed: u64, workers: usize) -> Result<Vec<Opening>> {
     /// Small boards have few balanced positions, and the search for more must end.
-    const TRIES_EACH: usize = 20;
-    let generator = Generator { size, rule, nodes, within: generate::MATCH_BALANCE };
+    const TRIES_EACH: usize = 50;
+    let Generator { size, rule, .. } = *generator;
     let bar = progress_bar(0, count as u64);
     let (mut openings, mut seen, mut tried) = (Vec::new(), HashSet::new(), 0);
     while openings.len() < count {

@@ -6,7 +6,10 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
-use crate::rules::{Board, Colour, Content, Point, Rule, Size};
+use crate::{
+    rules::{Board, Colour, Content, Point, Rule, Size},
+    search::{Engine, Limits},
+};
 
 /// So many cases, the same ones on every run.
 pub fn cases(count: u32) -> ProptestConfig {
@@ -64,6 +67,20 @@ pub fn boards(sizes: &'static [(i64, i64)], calm: bool) -> impl Strategy<Value =
             board
         },
     )
+}
+
+/// Every position of a quick game that the engine plays from six random stones.
+pub fn own_game(rule: Rule, seed: u64) -> Vec<Board> {
+    let points: Vec<Point> = Size::STANDARD.points().collect();
+    let opening: Vec<Point> =
+        points.choose_multiple(&mut ChaCha8Rng::seed_from_u64(seed), 6).copied().collect();
+    let mut engine = Engine::default();
+    let next = |board: &Board| {
+        let best = engine.search(board, &Limits { nodes: Some(500), ..Limits::default() }).unwrap().best();
+        let mut next = board.clone();
+        next.play(best).unwrap().is_none().then_some(next)
+    };
+    std::iter::successors(Board::with_moves(Size::STANDARD, rule, &opening).ok(), next).collect()
 }
 
 pub fn reflected(board: &Board, symmetry: usize) -> Board {

@@ -2,7 +2,7 @@
 
 mod common;
 
-use std::{fs, path::Path};
+use std::{fs, io::Write, path::Path};
 
 use common::{ENGINE, Program, assert_refused, command, json_lines, result, samples, start_toolbox};
 use serde_json::{Value, json};
@@ -147,4 +147,34 @@ fn both_opening_rules_work_from_both_seats() {
     assert_eq!((stones(&stayed), &stayed["you"]), (5, &json!("white")));
     let added = last("--opening swap2 --moves 'h8 a1 i8'", "add\no15\nh9\n");
     assert_eq!((stones(&added), &added["you"]), (5, &json!("white")));
+}
+
+#[test]
+fn the_review_page_works_in_a_browser_at_a_phone_s_width() {
+    if command("chromium").arg("--version").output().is_err() {
+        // Written directly, since the test harness hides `eprintln!`.
+        return writeln!(std::io::stderr(), "SKIPPED: chromium is not installed").unwrap();
+    }
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    fs::write(here.join("g.sgf"), "(;PB[<img src=x>];B[hh];W[aa];B[ih];W[oa];B[jh];W[ao];B[kh])").unwrap();
+    json_lines(here, "review g.sgf --nodes 5000 --html g.html");
+    // The frame gives the page a width that no desktop window can have.
+    let driver = r#"<iframe src="g.html" width="340" height="640"></iframe><script>onload = () => {
+        const page = frames[0].document, seen = [];
+        const look = () => seen.push(page.querySelectorAll(".stone").length);
+        for (const key of ["Home", "ArrowRight", "End", "ArrowLeft"]) { page.dispatchEvent(new KeyboardEvent("keydown", { key })); look(); }
+        for (const button of ["moves > :nth-child(2)", "forward", "end", "reply"]) { page.querySelector(`#${button}`).click(); look(); }
+        const { scrollWidth, clientWidth } = page.documentElement;
+        document.title = `stones ${seen} images ${page.images.length} overflow ${scrollWidth - clientWidth}`;
+    }</script>"#;
+    fs::write(here.join("driver.html"), driver).unwrap();
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update \
+                 --disable-sync --allow-file-access-from-files --user-data-dir=profile --dump-dom driver.html";
+    let is_root = command("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+    let browser = Program::start(
+        command("chromium").current_dir(here).args(is_root.then_some("--no-sandbox")).args(flags.split(' ')),
+    );
+    let page = browser.finish().output.join("\n");
+    assert!(page.contains("<title>stones 0,1,7,6,2,3,7,9 images 0 overflow 0</title>"), "{page}");
 }

@@ -101,6 +101,9 @@ fn training_lowers_the_loss_and_gives_weights_that_play() {
             assert!(lines[11][set][loss].as_f64() < lines[0][set][loss].as_f64(), "{evaluator} {set} {loss}");
         }
     }
+    assert_refused(here, "analyze --rule renju --weights both.bin", "the weights are for freestyle");
+    result(here, "train --rule renju --from both.bin --epochs 0 --out renju.bin");
+    result(here, "analyze --rule renju --weights renju.bin --depth 1");
     assert!(fs::read_to_string(here.join("both.bin.svg")).unwrap().contains("<polyline"));
     let analysis = |more| result(here, &format!("analyze --moves c3d5g4 --depth 4 {more}"))["lines"].clone();
     assert_eq!(analysis("--weights both.bin --evaluator linear"), analysis("--weights linear.bin"));

@@ -104,7 +104,7 @@ fn a_version_1_file_keeps_its_meaning() {
     let digest =
         |(value, moves): (Score, Vec<Rated>)| (value, moves.iter().map(|rated| rated.rating()).sum::<i32>());
     assert_eq!(digest(fresh_opinion(&mut linear(&weights), &board)), (81, 353));
-    assert_eq!(digest(fresh_opinion(&mut network(&weights, &board), &board)), (0, 0));
+    assert_eq!(digest(fresh_opinion(&mut network(&weights, &board), &board)), (199, -1608));
 }
 
 #[test]

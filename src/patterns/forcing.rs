@@ -157,6 +157,11 @@ impl Position {
         self.has(!self.to_move(), Threat::OpenFour) | self.has(!self.to_move(), Threat::FourThree)
     }
 
+    /// The plies to the opponent's five after a move that is not among the [`Position::defences`].
+    pub fn plies_if_ignored(&self) -> i32 {
+        if self.has(!self.to_move(), Threat::OpenFour) { 4 } else { 6 }
+    }
+
     /// In caro a four may have several blocks, and in renju black's three may be false.
     fn four_three_is_exact(&self, attacker: Colour) -> bool {
         !self.rule().is_caro() && !self.rule().has_fouls(attacker)

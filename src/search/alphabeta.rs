@@ -255,10 +255,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         self.try_list(node, &list, skip);
         if is_loss(node.best) && !node.is_cut_off() && !self.meter.is_stopped() {
             if list.complete {
-                // The moves left out lose to the threat: an open four, or else a four-three.
-                let position = &self.worker.position;
-                let plies = if position.has(!position.to_move(), Threat::OpenFour) { 4 } else { 6 };
-                node.best = node.best.max(loss_in(self.ply() + plies));
+                node.best = node.best.max(loss_in(self.ply() + self.worker.position.plies_if_ignored()));
             } else {
                 let rest = self.worker.moves.remainder(&self.worker.position, list);
                 self.try_list(node, &rest, skip);

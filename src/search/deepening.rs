@@ -4,31 +4,11 @@ use std::cmp::Reverse;
 
 use super::{
     alphabeta::{Expect, Node, Searcher},
+    candidates::Candidate,
     params::PLY,
     score::{INFINITE, is_decided, is_loss, is_win},
 };
-use crate::{
-    eval::{Evaluator, MAX_EVALUATION, Score},
-    patterns::Cell,
-};
-
-#[derive(Clone, Debug)]
-pub struct Candidate {
-    pub cell: Cell,
-    /// How far the move is rated below the best.
-    pub gap: i32,
-    /// Exact for the best lines, and an upper bound for the rest.
-    pub score: Score,
-    /// The best play after it.
-    pub replies: Vec<Cell>,
-    pub nodes: u64,
-}
-
-impl Candidate {
-    pub fn new(cell: Cell, gap: i32) -> Self {
-        Self { cell, gap, score: 0, replies: Vec::new(), nodes: 0 }
-    }
-}
+use crate::eval::{Evaluator, MAX_EVALUATION, Score};
 
 impl<E: Evaluator> Searcher<'_, E> {
     /// Searches to `depth` plies and brings the best `lines` candidates to the front, in order.
@@ -40,6 +20,11 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
         if !self.meter.is_stopped() {
             candidates[..lines].sort_by_key(|candidate| Reverse(candidate.score));
+        }
+        // Time may run out just after the favourite is refuted. Any other move is then better.
+        if is_loss(candidates[0].score) {
+            let hope = candidates.iter().position(|candidate| !is_loss(candidate.score));
+            candidates[..=hope.unwrap_or(0)].rotate_right(1);
         }
     }
 

@@ -25,7 +25,7 @@ const MB: usize = 1 << 20;
 /// The program, its pattern tables, weights and buffers: everything but threads and hash tables.
 const FIXED_MEMORY: usize = 11 * MB;
 /// A search thread's stack. The deepest line uses a small part of it.
-const STACK: usize = MB;
+const STACK: usize = 2 * MB;
 /// The hash tables' limit when nothing else sets one.
 const DEFAULT_TABLES: usize = 256 * MB;
 const SMALLEST_TABLES: usize = MB / 8;
@@ -305,7 +305,7 @@ impl Engine {
 
 /// What one thread can come to use. Lines are far shorter than the limit that its arrays allow for.
 fn thread_memory(size: Size) -> usize {
-    Position::MEMORY / 2 + MoveStack::bytes(size.area()) / 8 + prover::MEMORY + STACK / 4 + 100 * size.area()
+    Position::MEMORY / 2 + MoveStack::bytes(size.area()) / 8 + prover::MEMORY + STACK / 8 + 100 * size.area()
 }
 
 fn hire<E: Evaluator>(board: &Board, threads: usize, evaluator: impl Fn() -> E) -> Vec<Worker<E>> {

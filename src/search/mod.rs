@@ -4,6 +4,7 @@
 
 mod alphabeta;
 mod balance;
+mod candidates;
 mod clock;
 mod control;
 mod deepening;

@@ -95,7 +95,6 @@ params! {
     attack_share = 20 in 0..=300, step 10;
     refute_share = 30 in 0..=300, step 10;
 
-    spread = 1 in 0..=3, step 1;
     /// A move's usual time is the clock divided by this.
     moves_ahead = 13 in 6..=60, step 2;
     /// The most that one move may take, as a percentage of the usual time.

@@ -60,6 +60,8 @@ impl MoveStack {
     }
 
     /// Replaces `list`, the newest on the stack, with the empty cells that were not on it.
+    #[cold]
+    #[inline(never)]
     pub fn remainder(&mut self, position: &Position, list: MoveList) -> MoveList {
         let mut tried = [0u64; Cell::LIMIT / 64];
         self.moves[list.range.clone()]

@@ -12,15 +12,15 @@ use rayon::{ThreadPool, prelude::*};
 use super::{
     Limits, Params,
     alphabeta::{Searcher, Worker},
+    candidates::{self, Candidate},
     clock::{Budget, NODES_PER_MS},
     control::{Control, Meter},
-    deepening::Candidate,
     prover::{Job, Need, Numbers, Prover, Reach},
     score::{self, is_decided, is_loss, is_win, loss_in, win_in},
     table::{Memo, Table},
 };
 use crate::{
-    eval::{Evaluator, Rated, Score},
+    eval::{Evaluator, Score},
     patterns::{Cell, MAX_PLY, Position, Threat},
     rules::Point,
 };
@@ -82,7 +82,7 @@ pub struct Root<'a> {
 impl Root<'_> {
     /// Searches the position that every worker has loaded. It must have an empty cell.
     pub fn search<E: Evaluator>(&self, workers: &mut [Worker<E>], progress: Progress) -> Report {
-        let mut candidates = self.candidates(&mut workers[0]);
+        let mut candidates = candidates::list(&mut workers[0], self.limits);
         let wants_one = self.limits.lines == 1;
         let settled =
             is_win(candidates[0].score) && wants_one || candidates.len() == 1 && is_loss(candidates[0].score);
@@ -103,80 +103,6 @@ impl Root<'_> {
             }
         }
         self.report(&mut workers[0].position, &candidates, depth, self.control.nodes())
-    }
-
-    /// Every move that is not proved to lose at once, best rated first, or else the best of the lost.
-    fn candidates<E: Evaluator>(&self, worker: &mut Worker<E>) -> Vec<Candidate> {
-        let position = &mut worker.position;
-        let (us, size) = (position.to_move(), position.geometry().size());
-        let is_free =
-            |position: &Position, cell| !self.limits.blocked.contains(&position.geometry().point(cell));
-        let only = |cell, score| vec![Candidate { score, ..Candidate::new(cell, 0) }];
-        if let Some(win) = position
-            .quick_win()
-            .filter(|win| (self.limits.lines == 1 || win.plies == 1) && is_free(position, win.cell))
-        {
-            return only(win.cell, win_in(win.plies));
-        }
-        let evaluation = worker.evaluator.evaluate(position);
-        let facing_five = position.has(!us, Threat::Five);
-        let defences = position.defences().filter(|defences| !facing_five && defences.complete);
-        let mut cells: Vec<Cell> = match &defences {
-            _ if facing_five => position.five_blocks().to_vec(),
-            Some(defences) => defences.moves(position).collect(),
-            None => position.empty_cells().collect(),
-        };
-        // The search never plays on past a five, so a barred five stays out even if nothing else is left.
-        cells.retain(|&cell| position.threat(cell, us) != Threat::Five);
-        cells.sort_unstable();
-        cells.retain(|&cell| position.is_legal(cell));
-        if cells.iter().any(|&cell| is_free(position, cell)) {
-            cells.retain(|&cell| is_free(position, cell));
-        }
-
-        let lost = cells.is_empty();
-        if lost {
-            // Stand in the way as best we can, and foul only if nothing else is left.
-            cells = position.empty_cells().collect();
-            if cells.iter().any(|&cell| position.is_legal(cell)) {
-                cells.retain(|&cell| position.is_legal(cell));
-            }
-        }
-        let mut rated: Vec<Rated> = cells.iter().map(|&cell| Rated::new(cell, 0)).collect();
-        worker.evaluator.rate(position, &mut rated, |_| 0);
-        rated.sort_unstable_by(|a, b| b.cmp(a));
-        if lost {
-            let cell =
-                rated.iter().rev().map(|rated| rated.cell()).max_by_key(|&cell| position.threat(cell, !us));
-            let plies = if defences.is_none() {
-                2
-            } else if position.has(!us, Threat::OpenFour) {
-                4
-            } else {
-                6
-            };
-            return only(cell.expect("the board has an empty cell"), loss_in(plies));
-        }
-
-        position.mark_candidates();
-        let near: Vec<Cell> = position.candidates().collect();
-        let centre = position.geometry().cell(size.centre());
-        if near.is_empty() && cells.contains(&centre) && self.limits.lines == 1 && cells.len() == size.area()
-        {
-            return only(centre, evaluation);
-        }
-        // Cells far from every stone are searched only if all the others lose.
-        const FAR: i32 = 1 << 14;
-        let mut candidates: Vec<Candidate> = rated
-            .iter()
-            .map(|move_| {
-                let far = !near.is_empty() && near.binary_search(&move_.cell()).is_err();
-                let gap = if far { FAR } else { rated[0].rating() - move_.rating() };
-                Candidate { score: evaluation, ..Candidate::new(move_.cell(), gap) }
-            })
-            .collect();
-        candidates.sort_by_key(|candidate| candidate.gap);
-        candidates
     }
 
     /// The prover's nodes for one of its two jobs.
@@ -274,7 +200,7 @@ impl Root<'_> {
         let (mut stable, mut decided, mut average) = (0, 0, None);
         for depth in 1..=limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
             let previous = candidates[0].cell;
-            spread(candidates, index, self.params.spread);
+            spread(candidates, index);
             searcher.iterate(candidates, depth, limits.lines);
             if searcher.meter.is_stopped() {
                 return depth - 1;
@@ -345,14 +271,12 @@ impl Root<'_> {
     }
 }
 
-/// Sends each helper to a different candidate first, once the best one has set the bar.
-fn spread(candidates: &mut [Candidate], worker: usize, mode: i32) {
-    if worker > 0 && worker + 1 < candidates.len() && !is_loss(candidates[worker + 1].score) {
-        match mode {
-            1 => candidates[1..=worker + 1].rotate_right(1),
-            2 => candidates[..=worker].rotate_right(1),
-            _ => (),
-        }
+/// Sends each helper to a different candidate once the best one has set the bar. Against one
+/// thread in 120 games this gained 76 Elo; the same order for all gained 47, and starting each
+/// helper on a candidate of its own lost 17 (each within about 50).
+fn spread(candidates: &mut [Candidate], worker: usize) {
+    if worker > 0 && candidates.get(worker + 1).is_some_and(|candidate| !is_loss(candidate.score)) {
+        candidates[1..=worker + 1].rotate_right(1);
     }
 }
 

@@ -77,3 +77,25 @@ fn prepared(board: &Board, rng: &mut impl Rng) -> Option<Vec<Point>> {
         (parse_points(book.lines().choose(rng)?).ok()?, rng.random_range(0..size.symmetries()));
     Some(stones.into_iter().map(|point| size.reflect(point, symmetry)).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn the_prepared_openings_are_three_stones_and_vary() {
+        for rule in [Rule::Freestyle, Rule::Standard] {
+            let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+            let openings: std::collections::HashSet<_> =
+                (0..200).map(|_| prepared(&Board::new(Size::STANDARD, rule), &mut rng).unwrap()).collect();
+            assert!(openings.len() > 50);
+            assert!(
+                openings.iter().all(
+                    |stones| stones.len() == 3 && Board::with_moves(Size::STANDARD, rule, stones).is_ok()
+                )
+            );
+        }
+    }
+}

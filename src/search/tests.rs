@@ -97,6 +97,16 @@ fn a_lost_game_is_defended_as_long_as_it_can_be() {
 }
 
 #[test]
+fn a_search_cut_off_anywhere_claims_no_loss_while_a_move_is_left() {
+    for board in crate::testing::own_game(Rule::Freestyle, 3).iter().rev().take(24) {
+        let is_lost = is_loss(Engine::default().search(board, &nodes(200_000)).unwrap().score());
+        for limit in (20..1500).step_by(37).filter(|_| !is_lost) {
+            assert!(!is_loss(Engine::default().search(board, &nodes(limit)).unwrap().score()), "{limit}");
+        }
+    }
+}
+
+#[test]
 fn a_forced_move_costs_no_search() {
     let (board, marks) = drawn(Rule::Freestyle, "X O O O O *");
     let report = Engine::default().search(&board, &Limits::default()).unwrap();

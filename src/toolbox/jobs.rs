@@ -10,6 +10,10 @@ use std::{
 use anyhow::{Context, Result, bail};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use signal_hook::{
+    consts::{SIGINT, SIGTERM},
+    flag,
+};
 
 use crate::search::Stop;
 
@@ -18,10 +22,13 @@ pub fn interrupt() -> &'static Stop {
     static STOP: OnceLock<Stop> = OnceLock::new();
     STOP.get_or_init(|| {
         let stop = Stop::default();
-        let raised = stop.clone();
-        let handler = move || if raised.is_raised() { std::process::exit(130) } else { raised.raise() };
-        ctrlc::set_handler(handler)
-            .unwrap_or_else(|error| log::warn!("Ctrl-C will not stop cleanly: {error}"));
+        // A hang-up is left alone, so that `nohup` works.
+        for signal in [SIGINT, SIGTERM] {
+            let second = flag::register_conditional_shutdown(signal, 128 + signal, stop.flag());
+            if let Err(error) = second.and_then(|_| flag::register(signal, stop.flag())) {
+                log::warn!("Ctrl-C will not stop cleanly: {error}");
+            }
+        }
         stop
     })
 }

@@ -217,7 +217,7 @@ impl<'a, E: Evaluator> Prover<'a, E> {
     fn push_defences(&mut self) -> Option<u32> {
         let (position, us) = (&self.worker.position, !self.attacker);
         if let Some(defences) = position.defences().filter(|defences| defences.complete) {
-            let plies = if position.has(self.attacker, Threat::OpenFour) { 4 } else { 6 };
+            let plies = position.plies_if_ignored() as u32;
             self.push(|position, push| defences.moves(position).for_each(push));
             return Some(plies);
         }

@@ -3,19 +3,22 @@
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
-use rand::{SeedableRng, seq::IndexedRandom};
 use rayon::prelude::*;
 
 use super::*;
 use crate::{
     proof::verify,
-    rules::{Outcome, Rule, Size},
+    rules::{Content, Outcome, Rule, Size},
     search::{Clock, Engine, Options},
-    testing::{boards, cases, published_positions},
+    testing::{boards, cases, own_game, published_positions},
 };
 
 fn nodes(nodes: u64) -> Limits {
     Limits { nodes: Some(nodes), ..Limits::default() }
+}
+
+fn all_alive(board: &Board) -> bool {
+    board.moves().iter().all(|&point| board.at(point) != Content::Wall)
 }
 
 /// Solves, and checks the proof and the line of any win or loss.
@@ -59,14 +62,14 @@ proptest! {
     #![proptest_config(cases(400))]
 
     #[test]
-    fn a_win_by_fours_is_found_exactly_when_there_is_one(board in boards(&[(7, 7), (6, 8)], false)) {
+    fn a_win_by_fours_is_found_exactly_when_there_is_one(board in boards(&[(7, 7), (6, 8)], false).prop_filter("a proof has no dead cells", all_alive)) {
         let verdict = checked(&mut Engine::default(), &board, &nodes(50_000), Kind::Vcf);
         prop_assert_ne!(verdict, Verdict::Unknown);
         prop_assert_eq!(verdict == Verdict::Win, naive_vcf(&board));
     }
 
     #[test]
-    fn every_claim_about_a_crowded_board_verifies(board in boards(&[(9, 9), (15, 15)], true), threads in 1..=2usize) {
+    fn every_claim_about_a_crowded_board_verifies(board in boards(&[(9, 9), (15, 15)], true).prop_filter("a proof has no dead cells", all_alive), threads in 1..=2usize) {
         checked(&mut Engine::new(Options { threads, ..Options::default() }), &board, &nodes(3000), Kind::Vct);
     }
 }
@@ -87,17 +90,7 @@ fn a_table_far_too_small_for_the_proof_only_slows_it() {
 fn solve_own_games(rule: Rule, games: u64) -> [usize; 2] {
     const POSITIONS_A_GAME: usize = 10;
     let one_game = |engine: &mut Engine, seed| {
-        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
-        let opening: Vec<Point> =
-            Size::STANDARD.points().collect::<Vec<_>>().choose_multiple(&mut rng, 6).copied().collect();
-        let mut line = vec![Board::with_moves(Size::STANDARD, rule, &opening).unwrap()];
-        loop {
-            let mut board = line[line.len() - 1].clone();
-            if board.play(engine.search(&board, &nodes(500)).unwrap().best()).unwrap().is_some() {
-                break;
-            }
-            line.push(board);
-        }
+        let line = own_game(rule, seed);
         // Three apart, so that both sides have the move.
         let late = line.iter().rev().skip(3).step_by(3).chain(&line).take(POSITIONS_A_GAME);
         late.map(|board| checked(engine, board, &nodes(20_000), Kind::Vct)).collect::<Vec<_>>()
@@ -132,15 +125,15 @@ fn solve_puzzles(kind: Kind, limits: impl Fn() -> Limits + Sync) -> (usize, usiz
     puzzles.retain(|(_, json)| json["kind"] == serde_json::json!(kind));
     let confirms = |(board, json): &&(Board, serde_json::Value)| {
         let verdict = checked(&mut Engine::default(), board, &limits(), kind);
-        assert!(
-            verdict == Verdict::Unknown || json["win"] == (verdict == Verdict::Win),
-            "{} is {verdict:?}",
-            json["id"]
-        );
-        if verdict == Verdict::Unknown {
-            println!("unknown: {}", json["id"]);
+        let confirmed = verdict != Verdict::Unknown && json["win"] == (verdict == Verdict::Win);
+        if !confirmed {
+            println!("{} is {verdict:?}", json["id"]);
+            // One published "win" is for a side that faces an open four and has no five of its own.
+            let fives =
+                board.empty_points().filter(|&point| board.makes_five(point, !board.to_move())).count();
+            assert!(verdict == Verdict::Unknown || verdict == Verdict::Loss && fives >= 2, "{}", json["id"]);
         }
-        verdict != Verdict::Unknown
+        confirmed
     };
     (puzzles.par_iter().with_max_len(1).filter(confirms).count(), puzzles.len())
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde_json::json;
@@ -50,8 +50,8 @@ pub struct Args {
     /// Fit from nothing, and take only the other evaluator from --from
     #[arg(long, requires = "from")]
     afresh: bool,
-    /// Passes over the games
-    #[arg(long, default_value = "8", value_parser = args::count::<10_000>)]
+    /// Passes over the games. With 0, --from is only carried over to this rule
+    #[arg(long, default_value = "8")]
     epochs: usize,
     /// The highest learning rate
     #[arg(long, default_value = "0.006")]
@@ -106,6 +106,15 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         kind => kind == EvaluatorKind::Network,
     };
     let base = args.from.as_deref().map(Weights::read).transpose()?;
+    if args.epochs == 0 {
+        let base = base.context("--epochs 0 needs --from")?;
+        let carried = Weights::new(args.rule, &base.linear_numbers(), base.network_numbers().as_deref());
+        jobs::write_atomically(&args.out, carried.bytes())?;
+        output.print(&json!({"games": 0, "positions": 0}), || {
+            format!("{} is now for {}", args.out.display(), args.rule)
+        });
+        return Ok(());
+    }
     let (training, validation) = read_games(args)?;
     let threads = args.threads.unwrap_or_else(Options::default_threads);
     let tying = Tying::new(args.rule, has_network);

@@ -18,6 +18,8 @@ use crate::{
 };
 
 const HEADER: &str = "Piskvorky";
+/// Commas, or what a spreadsheet makes of them.
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// Piskvork takes any other name for an engine to start.
 const HUMANS: [&str; 2] = ["homo-1", "homo-2"];
 
@@ -43,7 +45,7 @@ pub fn read<'a>(
 fn read_game(lines: &[(usize, &str)], file_name: &str, given: Given) -> Result<Record> {
     let (number, header) = lines[0];
     let size: Size = header[HEADER.len()..]
-        .split(',')
+        .split(SEPARATORS)
         .next()
         .unwrap_or_default()
         .parse()
@@ -51,8 +53,11 @@ fn read_game(lines: &[(usize, &str)], file_name: &str, given: Given) -> Result<R
     let mut record = Record::new(Given { size: given.size.or(Some(size)), ..given });
     let mut trailer = Vec::new();
     for &(number, line) in &lines[1..] {
-        let fields: Vec<Option<i64>> =
-            line.trim_end_matches(',').split(',').map(|field| field.trim().parse().ok()).collect();
+        let fields: Vec<Option<i64>> = line
+            .trim_end_matches(SEPARATORS)
+            .split(SEPARATORS)
+            .map(|field| field.trim().parse().ok())
+            .collect();
         match (&fields[..], trailer.first()) {
             ([Some(_), Some(_), ..], Some(&(number, line))) => {
                 bail!("line {number}: {} is not a move", quoted(line))
@@ -73,6 +78,9 @@ fn read_game(lines: &[(usize, &str)], file_name: &str, given: Given) -> Result<R
             _ => trailer.push((number, line)),
         }
     }
+    if let [(number, line), _, _, _, _, ..] = trailer[..] {
+        bail!("line {number}: {} is not a move", quoted(line));
+    }
     // The judge keeps the move onto an occupied cell by which an engine forfeited.
     if record.moves.split_last().is_some_and(|(last, earlier)| earlier.contains(last)) && trailer.len() >= 3 {
         record.moves.pop();
@@ -85,7 +93,7 @@ fn read_game(lines: &[(usize, &str)], file_name: &str, given: Given) -> Result<R
     }
     let league = trailer
         .last()
-        .and_then(|(_, line)| line.split_once(','))
+        .and_then(|(_, line)| line.split_once(SEPARATORS))
         .filter(|(result, _)| result.trim().parse::<i8>().is_ok());
     record.rule = given
         .rule
@@ -103,7 +111,7 @@ pub fn write(record: &Record, status: i32) -> String {
         .map(|(i, point)| format!("{},{},{}\r\n", point.x + 1, point.y + 1, time(i)));
     // Readers take moves up to the first line that is not one, so a name must not look like one.
     let names = record.names.iter().zip(HUMANS).map(|(name, human)| {
-        let name = name.replace(|c: char| matches!(c, ',' | ':') || c.is_control(), " ");
+        let name = name.replace(|c: char| matches!(c, ',' | ';' | ':') || c.is_control(), " ");
         format!("{}\r\n", if name.trim().is_empty() { human } else { name.trim() })
     });
     let players = if record.names.iter().all(String::is_empty) { "0:0" } else { "11:11" };

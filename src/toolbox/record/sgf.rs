@@ -2,7 +2,7 @@
 //!
 //! Only each tree's main line, its first variation at every fork, is read. Nothing here recurses.
 
-use std::{iter::Peekable, str::CharIndices};
+use std::str::CharIndices;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -32,8 +32,9 @@ pub fn is_sgf(text: &str) -> bool {
 }
 
 pub fn read(text: &str, given: Given) -> Result<Vec<Result<Record>>> {
-    let line = |at: usize| format!("line {}", 1 + text[..at].matches('\n').count());
-    let mut chars = text.char_indices().peekable();
+    let line_ends: Vec<u32> = text.match_indices('\n').map(|(at, _)| at as u32).collect();
+    let line = |at: usize| format!("line {}", 1 + line_ends.partition_point(|&end| (end as usize) < at));
+    let mut chars = text.char_indices();
     let (mut games, mut properties, mut name) = (Vec::new(), Vec::new(), String::new());
     // The main line ends at a tree's first closing bracket.
     let (mut depth, mut on_main_line, mut naming) = (0, true, false);
@@ -53,11 +54,7 @@ pub fn read(text: &str, given: Given) -> Result<Vec<Result<Record>>> {
             ')' => {
                 (depth, on_main_line) = (depth - 1, depth == 1);
                 if depth == 0 {
-                    // Counting lines is slow, so it is done for the first fault alone.
-                    let is_first_fault =
-                        games.last().is_none_or(Result::is_ok) && games.iter().all(Result::is_ok);
-                    let place = |at| if is_first_fault { line(at) } else { format!("byte {at}") };
-                    games.push(game(&std::mem::take(&mut properties), given, place));
+                    games.push(game(&std::mem::take(&mut properties), given, line));
                     ensure!(games.len() <= MAX_GAMES, "it holds more than {MAX_GAMES} games");
                 }
             }
@@ -87,7 +84,7 @@ pub fn read(text: &str, given: Given) -> Result<Vec<Result<Record>>> {
 
 const KNOWN: [&str; 10] = ["B", "W", "AB", "AW", "PL", "SZ", "RU", "GM", "PB", "PW"];
 
-fn value(chars: &mut Peekable<CharIndices>) -> Option<String> {
+fn value(chars: &mut CharIndices) -> Option<String> {
     let mut value = String::new();
     loop {
         match chars.next()?.1 {
@@ -116,10 +113,9 @@ fn game(properties: &[Property], given: Given, place: impl Fn(usize) -> String) 
                     ensure!(record.moves.is_empty(), "stones are set up after the game has begun");
                     let (from, to) = value.split_once(':').unwrap_or((value, value));
                     let (from, to) = (point(from, record.size)?, point(to, record.size)?);
-                    let inside = |point: &Point| {
-                        (from.x..=to.x).contains(&point.x) && (from.y..=to.y).contains(&point.y)
-                    };
-                    record.setup[colour.index()].extend(record.size.points().filter(inside));
+                    let rectangle =
+                        (from.y..=to.y).flat_map(|y| (from.x..=to.x).map(move |x| Point::new(x, y)));
+                    record.setup[colour.index()].extend(rectangle);
                     ensure!(
                         record.setup[colour.index()].len() <= record.size.area(),
                         "there are more stones than cells"

@@ -2,9 +2,9 @@
 
 mod common;
 
-use std::{fs, io::Write, path::Path};
+use std::{fs, io::Write};
 
-use common::{ENGINE, Program, assert_refused, command, json_lines, result, samples, start_toolbox};
+use common::{ENGINE, Program, assert_refused, command, json_lines, play, result, samples, start_toolbox};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -94,15 +94,6 @@ fn review_marks_the_missed_win_and_the_losing_move() {
     );
     let page = fs::read_to_string(folder.path().join("g.html")).unwrap();
     assert_eq!((page.matches("</script>").count(), page.contains("http")), (1, false));
-}
-
-/// What `play` says after each line of input, starting with what it says before any.
-fn play(folder: &Path, flags: &str, input: &str) -> Vec<Value> {
-    let mut game = start_toolbox(folder, &format!("play --json --seed 1 --time 100ms {flags}"));
-    game.send(input);
-    let finished = game.finish();
-    assert!(finished.success, "{:?}", finished.errors);
-    finished.output.iter().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 fn stones(state: &Value) -> usize {

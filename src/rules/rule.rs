@@ -24,6 +24,11 @@ impl Colour {
     pub fn index(self) -> usize {
         self as usize
     }
+
+    /// The player's place in the order of turns.
+    pub fn seat(self) -> &'static str {
+        ["first", "second"][self.index()]
+    }
 }
 
 impl Not for Colour {

@@ -186,11 +186,7 @@ impl<E: Evaluator> Searcher<'_, E> {
             return 0;
         }
 
-        let bound = match node.best {
-            best if best >= beta => Bound::Lower,
-            best if best > alpha => Bound::Exact,
-            _ => Bound::Upper,
-        };
+        let bound = Bound::of(node.best, alpha, beta);
         let best_cell = if bound == Bound::Upper { first.unwrap_or(Cell::NONE) } else { node.best_cell };
         self.remember(best_cell, node.best, bound, evaluation, depth);
         node.best

@@ -25,10 +25,11 @@ mod vcf;
 
 pub use balance::Balancer;
 pub use clock::Clock;
-pub use control::{Limits, Stop};
+pub use control::{Control, Limits, Meter, Stop};
 pub use engine::{Engine, Options};
 pub use params::{Params, Tunable};
 pub use root::{Line, Report};
 pub use solve::{Kind, Solution, Verdict};
 pub use strength::FULL_STRENGTH;
 pub use swap::Decision;
+pub use table::{Bound, Entry, Table};

@@ -134,6 +134,26 @@ pub enum Bound {
     Exact,
 }
 
+impl Bound {
+    /// What a search of this window has shown by returning `score`.
+    pub fn of(score: Score, alpha: Score, beta: Score) -> Self {
+        match score {
+            _ if score >= beta => Self::Lower,
+            _ if score > alpha => Self::Exact,
+            _ => Self::Upper,
+        }
+    }
+
+    /// Whether such a score alone answers a search of this window.
+    pub fn settles(self, score: Score, alpha: Score, beta: Score) -> bool {
+        match self {
+            Self::Upper => score <= alpha,
+            Self::Lower => score >= beta,
+            Self::Exact => true,
+        }
+    }
+}
+
 /// What alpha-beta remembers of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Memo {
@@ -151,13 +171,8 @@ impl Memo {
     /// Evaluations are kept in 14 bits.
     const EVALUATION_ZERO: Score = 1 << 13;
 
-    /// Whether the score alone answers a search of this window.
     pub fn settles(&self, alpha: Score, beta: Score) -> bool {
-        match self.bound {
-            Bound::Upper => self.score <= alpha,
-            Bound::Lower => self.score >= beta,
-            Bound::Exact => true,
-        }
+        self.bound.settles(self.score, alpha, beta)
     }
 }
 

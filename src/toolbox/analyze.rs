@@ -2,18 +2,18 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::{
     Output,
     args::{self, EvaluatorArgs},
-    draw::{self, Picture},
-    jobs,
-    position::PositionArgs,
+    draw, family, jobs,
+    position::{Position, PositionArgs},
+    sheet::Sheet,
 };
 use crate::{
-    rules::pos_text,
+    rules::{Rule, pos_text},
     search::{Clock, Engine, Limits, Line, Options, Report, score},
 };
 
@@ -35,7 +35,7 @@ pub struct Args {
     /// [default: all cores, or one with a depth or node limit, so that the result repeats]
     #[arg(long, value_parser = args::threads)]
     threads: Option<usize>,
-    /// How many best lines to show
+    /// How many best lines to show. A solved position shows every move
     #[arg(long, default_value = "1", value_parser = args::count::<100>)]
     lines: usize,
     /// Draw the position and the best line in this file
@@ -46,11 +46,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let record = args.position.record()?;
-    let board = record.ongoing()?;
+    let position = args.position.read()?;
     let repeatable = args.depth.is_some() || args.nodes.is_some();
     let threads = args.threads.unwrap_or_else(|| if repeatable { 1 } else { Options::default_threads() });
-    let mut engine = Engine::new(Options { threads, ..args.evaluator.options(board.rule())? });
+    let options = |rule| args.evaluator.options(rule).map(|options| Options { threads, ..options });
     let limits = Limits {
         clock: args.time.or((!repeatable).then_some(DEFAULT_TIME)).map(Clock::per_move).unwrap_or_default(),
         depth: args.depth,
@@ -60,7 +59,26 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         stop: jobs::interrupt().clone(),
         ..Limits::default()
     };
-    output.tell(|| Picture::new(&board, record.moves.last().copied()).lines().join("\n") + "\n");
+    let record = match position {
+        Position::Gomoku(record) => record,
+        Position::Family(record) => {
+            ensure!(
+                args.evaluator.is_default() || record.contest.takes_evaluators(),
+                "{} takes no --evaluator or --weights",
+                record.name
+            );
+            return family::commands::analyze(
+                record,
+                &options(Rule::Freestyle)?,
+                &limits,
+                args.svg.as_deref(),
+                output,
+            );
+        }
+    };
+    let board = record.ongoing()?;
+    let mut engine = Engine::new(options(board.rule())?);
+    output.tell(|| format!("{}\n", Sheet::of(&board, record.moves.last().copied(), None)));
     let report = engine.search_with_progress(&board, &limits, &mut |report| {
         output
             .print(&to_json(report), || format!("depth {:>2}  {}", report.depth, describe(&report.lines[0])));

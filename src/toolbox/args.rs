@@ -52,6 +52,10 @@ pub struct EvaluatorArgs {
 }
 
 impl EvaluatorArgs {
+    pub fn is_default(&self) -> bool {
+        self.evaluator == EvaluatorKind::default() && self.weights.is_none()
+    }
+
     /// Options for an engine with one thread.
     pub fn options(&self, rule: Rule) -> Result<Options> {
         let weights = self.weights.as_deref().map(Weights::read).transpose()?;

@@ -5,6 +5,7 @@ mod arena;
 mod args;
 mod bench;
 mod draw;
+mod family;
 mod jobs;
 mod learn;
 mod openings;
@@ -13,6 +14,7 @@ mod play;
 mod position;
 mod record;
 mod review;
+mod sheet;
 mod show;
 mod solve;
 mod text;
@@ -44,6 +46,8 @@ enum Command {
     Analyze(analyze::Args),
     /// Prove a win or a loss
     Solve(solve::Args),
+    /// List the games, with their rules
+    Games,
     /// Check a proof against every defence
     Verify(solve::VerifyArgs),
     /// Mark a game's mistakes and missed wins
@@ -98,6 +102,10 @@ fn dispatch(command: Command, output: Output) -> Result<()> {
     match command {
         Command::Analyze(args) => analyze::run(&args, output),
         Command::Solve(args) => solve::run(&args, output),
+        Command::Games => {
+            family::commands::list_games(output);
+            Ok(())
+        }
         Command::Verify(args) => solve::verify(&args, output),
         Command::Convert(args) => record::convert(&args, output),
         Command::Play(args) => play::run(&args, output),

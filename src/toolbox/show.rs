@@ -6,10 +6,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{
-    Output,
-    draw::{self, Picture},
-    jobs,
-    position::PositionArgs,
+    Output, draw, family, jobs,
+    position::{Position, PositionArgs},
+    sheet::Sheet,
 };
 use crate::rules::{Colour, Point, pos_text};
 
@@ -17,13 +16,16 @@ use crate::rules::{Colour, Point, pos_text};
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
-    /// Also draw it in this file, with numbered stones
+    /// Also draw it in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let record = args.position.record()?;
+    let record = match args.position.read()? {
+        Position::Gomoku(record) => record,
+        Position::Family(record) => return family::commands::show(&record, args.svg.as_deref(), output),
+    };
     let (board, outcome) = record.replay()?;
     if let Some(path) = &args.svg {
         jobs::write_atomically(path, draw::svg(&board, &record.moves, &[]).as_bytes())?;
@@ -31,14 +33,13 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     let (us, fouls) = (board.to_move(), board.fouls().collect::<Vec<_>>());
     let legal: Vec<Point> =
         board.empty_points().filter(|&point| outcome.is_none() && board.foul(point, us).is_none()).collect();
-    let seat = |colour: Colour| ["first", "second"][colour.index()];
-    let status = outcome.map_or("ongoing", |outcome| outcome.winner().map_or("draw", seat));
+    let status = outcome.map_or("ongoing", |outcome| outcome.winner().map_or("draw", Colour::seat));
     let json = json!({
-        "status": status, "to_move": seat(us), "moves": record.moves, "legal": legal,
-        "rule": record.rule, "size": record.size, "fouls": fouls,
+        "status": status, "to_move": us.seat(), "moves": record.moves, "legal": legal,
+        "game": "gomoku", "rule": record.rule, "size": record.size, "fouls": fouls,
     });
     output.print(&json, || {
-        let mut lines = Picture::new(&board, record.moves.last().copied()).lines();
+        let mut lines = vec![Sheet::of(&board, record.moves.last().copied(), None).to_string()];
         let last = record
             .moves
             .last()

@@ -1,14 +1,15 @@
 //! `ainthu solve` and `ainthu verify`.
 
-use std::{
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::{path::PathBuf, time::Duration};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::{Output, args, jobs, position::PositionArgs, text};
+use super::{
+    Output, args, family, jobs,
+    position::{Position, PositionArgs},
+    text,
+};
 use crate::{
     proof::{self, Proof},
     rules::pos_text,
@@ -42,27 +43,36 @@ pub struct Args {
     /// Write the proof of a win or a loss to this file, for `verify`
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    /// Also count the different games that can be played from a small position
+    #[arg(long)]
+    count: bool,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let board = args.position.record()?.ongoing()?;
+    let position = args.position.read()?;
     let (kind, name) = match args.kind {
         KindArg::Vcf => (Kind::Vcf, "fours"),
         KindArg::Vct => (Kind::Vct, "threats"),
     };
-    let mut engine = Engine::new(Options {
-        threads: args.threads.unwrap_or_else(Options::default_threads),
-        ..Options::default()
-    });
+    let options =
+        Options { threads: args.threads.unwrap_or_else(Options::default_threads), ..Options::default() };
     let limits = Limits {
         clock: Clock::per_move(args.time),
         nodes: args.nodes,
         stop: jobs::interrupt().clone(),
         ..Limits::default()
     };
-    let started = Instant::now();
+    let board = match position {
+        Position::Gomoku(record) => record.ongoing()?,
+        Position::Family(record) => {
+            ensure!(args.proof.is_none(), "proofs can be written only for gomoku");
+            return family::commands::solve(record, &options, &limits, kind, args.count, output);
+        }
+    };
+    ensure!(!args.count, "--count is for the small games, such as --game tictactoe");
+    let mut engine = Engine::new(options);
     let Solution { verdict, line, nodes, proof } = engine.solve(&board, &limits, kind, args.proof.is_some());
-    let (us, ms) = (board.to_move(), started.elapsed().as_millis() as u64);
+    let (us, ms) = (board.to_move(), limits.started.elapsed().as_millis() as u64);
 
     output.print(&json!({"result": verdict, "kind": kind, "best": line.first(), "line": line, "nodes": nodes, "time_ms": ms}), || {
         let finding = match verdict {

@@ -131,6 +131,15 @@ pub fn result(folder: &Path, args: &str) -> Value {
     json_lines(folder, args).pop().unwrap()
 }
 
+/// What `play` says after each line of input, starting with what it says before any.
+pub fn play(folder: &Path, flags: &str, input: &str) -> Vec<Value> {
+    let mut game = start_toolbox(folder, &format!("play --json --seed 1 --time 100ms {flags}"));
+    game.send(input);
+    let finished = game.finish();
+    assert!(finished.success, "{flags}: {:?}", finished.errors);
+    finished.output.iter().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
 /// Checks that a command fails with one line, which holds `cause`.
 #[track_caller]
 pub fn assert_refused(folder: &Path, args: &str, cause: &str) {

@@ -1,24 +1,27 @@
 //! `ainthu play`: a game against the engine.
 //!
-//! `game.rs` is the game and its commands. `screen.rs` plays it on a terminal, and this file in
-//! plain lines when there is none.
+//! `session.rs` takes the typed commands, for a game from `gomoku.rs` or `family.rs`. `screen.rs`
+//! runs it on a terminal, and this file in plain lines when there is none.
 
-mod game;
+mod family;
+mod gomoku;
 mod screen;
+mod session;
 
 use std::{
     io::{BufRead, IsTerminal, Read, stdin, stdout},
     time::Duration,
 };
 
-use anyhow::Result;
-use game::{Game, Opening};
+use anyhow::{Result, ensure};
+use family::Family;
+use gomoku::{Gomoku, Opening};
 use serde_json::json;
+use session::{Game, Session};
 
 use super::{
     Output, args,
-    draw::Picture,
-    position::{PositionArgs, Side},
+    position::{Position, PositionArgs, Side},
 };
 use crate::search::{Engine, FULL_STRENGTH, Options, Stop};
 
@@ -53,31 +56,33 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         seed: args.seed.unwrap_or_else(rand::random),
         ..Options::default()
     };
-    let mut game = Game::new(
-        args.position.record()?,
-        args.opening,
-        args.colour.map(Into::into),
-        Engine::new(options),
-        args.time,
-    )?;
+    let human = args.colour.map(Into::into);
+    let game: Box<dyn Game> = match args.position.read()? {
+        Position::Gomoku(record) => Box::new(Gomoku::new(record, args.opening, human, Engine::new(options))?),
+        Position::Family(record) => {
+            ensure!(args.opening.is_none(), "{} takes no --opening", record.name);
+            Box::new(Family::new(record, human, Options { threads: Options::default_threads(), ..options }))
+        }
+    };
+    let mut session = Session::new(game, args.time);
     let is_terminal = stdin().is_terminal()
         && stdout().is_terminal()
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
     if is_terminal && !args.plain && !output.is_json() {
         // The last position is printed however the screen ends, so that the game is not lost with it.
-        let played = screen::play(&mut game);
-        print(&game, output);
+        let played = screen::play(&mut session);
+        print(&session, output);
         return played;
     }
-    plain_lines(&mut game, output)
+    plain_lines(&mut session, output)
 }
 
-fn plain_lines(game: &mut Game, output: Output) -> Result<()> {
+fn plain_lines(session: &mut Session, output: Output) -> Result<()> {
     const MAX_LINE: u64 = 8192;
     let mut input = stdin().lock();
     loop {
-        game.let_engine_play(&Stop::default())?;
-        print(game, output);
+        session.let_engine_play(&Stop::default())?;
+        print(session, output);
         let mut line = Vec::new();
         while line.trim_ascii().is_empty() {
             line.clear();
@@ -85,20 +90,15 @@ fn plain_lines(game: &mut Game, output: Output) -> Result<()> {
                 return Ok(());
             }
         }
-        anyhow::ensure!((line.len() as u64) < MAX_LINE, "a line is longer than {MAX_LINE} bytes");
-        if !game.obey(String::from_utf8_lossy(&line).trim_start_matches('\u{FEFF}'), &Stop::default()) {
+        ensure!((line.len() as u64) < MAX_LINE, "a line is longer than {MAX_LINE} bytes");
+        if !session.obey(String::from_utf8_lossy(&line).trim_start_matches('\u{FEFF}'), &Stop::default()) {
             return Ok(());
         }
     }
 }
 
-fn print(game: &Game, output: Output) {
-    let json =
-        json!({"moves": game.moves(), "you": game.human(), "message": game.message, "prompt": game.prompt()});
-    output.print(&json, || {
-        let board = Picture { hint: game.hint, ..Picture::new(game.board(), game.moves().last().copied()) }
-            .lines()
-            .join("\n");
-        format!("\n{board}\n{}\n{}", game.message, game.prompt())
-    });
+fn print(session: &Session, output: Output) {
+    let (game, message, prompt) = (&session.game, &session.message, session.prompt());
+    let json = json!({"moves": game.moves(), "you": game.human(), "message": message, "prompt": prompt});
+    output.print(&json, || format!("\n{}\n{message}\n{prompt}", session.sheet()));
 }

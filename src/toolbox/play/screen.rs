@@ -17,13 +17,12 @@ use crossterm::{
     terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen},
 };
 
-use super::game::{Game, HELP};
+use super::session::Session;
 use crate::{
-    rules::Point,
     search::Stop,
     toolbox::{
-        draw::{LEFT_MARGIN, Picture},
         jobs,
+        sheet::{Sheet, Spot, Symbol, Window},
     },
 };
 
@@ -48,13 +47,14 @@ impl Drop for Restore {
 }
 
 struct Screen {
-    cursor: Point,
+    sheet: Sheet,
+    cursor: Spot,
     typed: String,
-    /// The cell at the top left, where the board is larger than the terminal.
-    corner: Point,
+    /// The square at the top left, where the board is larger than the terminal.
+    corner: Spot,
 }
 
-pub fn play(game: &mut Game) -> Result<()> {
+pub fn play(session: &mut Session) -> Result<()> {
     let interrupt = jobs::interrupt();
     // A panic's message would vanish with the alternate screen.
     let report_panic = std::panic::take_hook();
@@ -66,26 +66,25 @@ pub fn play(game: &mut Game) -> Result<()> {
     terminal::enable_raw_mode()?;
     execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)?;
 
-    let cursor = game.moves().last().copied().unwrap_or(game.board().size().centre());
-    let mut screen = Screen { cursor, typed: String::new(), corner: Point::new(0, 0) };
+    let sheet = session.sheet();
+    let cursor = sheet.find(|square| square.is_last).unwrap_or(sheet.sides().map(|side| side / 2));
+    let mut screen = Screen { sheet, cursor, typed: String::new(), corner: [0; 2] };
     let mut early = std::collections::VecDeque::new();
     while !interrupt.is_raised() {
-        screen.draw(game)?;
-        if game.is_engine_s_turn() {
-            while_listening(&mut early, |stop| game.let_engine_play(stop))??;
+        screen.draw(session)?;
+        if session.game.is_engine_s_turn() {
+            while_listening(&mut early, |stop| session.let_engine_play(stop))??;
+            screen.follow(session.sheet(), None);
             continue;
         }
         while early.is_empty() && !interrupt.is_raised() {
             early.extend(listen()?);
         }
-        if let Some(command) = early.pop_front().and_then(|event| screen.react(&event, game)) {
-            if !while_listening(&mut early, |stop| game.obey(&command, stop))? {
+        if let Some(command) = early.pop_front().and_then(|event| screen.react(&event)) {
+            if !while_listening(&mut early, |stop| session.obey(&command, stop))? {
                 break;
             }
-            screen.cursor = game
-                .hint
-                .or(command.parse().ok().filter(|&cell| game.board().size().contains(cell)))
-                .unwrap_or(screen.cursor);
+            screen.follow(session.sheet(), Some(&command));
         }
     }
     Ok(())
@@ -122,81 +121,106 @@ fn while_listening<T: Send>(
 }
 
 impl Screen {
+    /// Takes the new board. The cursor goes to a hint or to the cell that was typed, or else keeps
+    /// to its cell, which on an endless board may have moved.
+    fn follow(&mut self, sheet: Sheet, typed: Option<&str>) {
+        let stayed = [0, 1].map(|axis| self.cursor[axis].min(sheet.sides()[axis] - 1));
+        let named = |name: &str| {
+            if sheet.at(stayed).name == name {
+                Some(stayed)
+            } else {
+                sheet.find(|square| square.name == name)
+            }
+        };
+        let hint = sheet.find(|square| square.symbol == Symbol::Hint);
+        self.cursor =
+            hint.or(typed.and_then(named)).or(named(&self.sheet.at(self.cursor).name)).unwrap_or(stayed);
+        self.sheet = sheet;
+    }
+
+    /// Types a square's name. Returns the move, unless it still lacks a mark or a second square.
+    fn point_at(&mut self, spot: Spot) -> Option<String> {
+        let name = &self.sheet.at(spot).name;
+        let is_unfinished = name.ends_with(['-', '=']) || name.is_empty();
+        if is_unfinished || !self.typed.ends_with('-') {
+            self.typed.clear();
+        }
+        self.typed += name;
+        self.cursor = spot;
+        (!is_unfinished).then(|| std::mem::take(&mut self.typed))
+    }
+
+    /// Moves the cursor to the next square along an axis, across the gaps between a cube's layers.
+    fn step(&mut self, axis: usize, by: isize) {
+        let next = |spot: &Spot| {
+            let mut next = *spot;
+            next[axis] = spot[axis].checked_add_signed(by).filter(|&at| at < self.sheet.sides()[axis])?;
+            Some(next)
+        };
+        let mut spots = std::iter::successors(next(&self.cursor), next);
+        self.cursor = spots.find(|&spot| self.sheet.at(spot).symbol != Symbol::Gap).unwrap_or(self.cursor);
+    }
+
     /// Returns a command for the game, if the event completes one.
-    fn react(&mut self, event: &Event, game: &Game) -> Option<String> {
-        let size = game.board().size();
+    fn react(&mut self, event: &Event) -> Option<String> {
         match *event {
             Event::Mouse(mouse) => {
-                let column = usize::from(mouse.column).checked_sub(LEFT_MARGIN)? / 2;
-                let row = usize::from(mouse.row).checked_sub(ABOVE + Picture::header_lines(size))?;
-                let [columns, rows] = self.window(game);
-                let point = Point::new(columns.into_iter().nth(column)?, rows.into_iter().nth(row)?);
-                return Some(point.to_string());
+                let ([left, top], [mut columns, mut rows]) = (self.sheet.margins(), self.window());
+                // A click just right of a symbol is still on it.
+                let column = usize::from(mouse.column).checked_sub(left + 1)? / self.sheet.step();
+                let row = usize::from(mouse.row).checked_sub(ABOVE + top)?;
+                return self.point_at([columns.nth(column)?, rows.nth(row)?]);
             }
-            Event::Key(key) if key.kind != KeyEventKind::Release => {
-                let mut step =
-                    |direction| self.cursor = size.step(self.cursor, direction, 1).unwrap_or(self.cursor);
-                match key.code {
-                    KeyCode::Left => step((-1, 0)),
-                    KeyCode::Right => step((1, 0)),
-                    KeyCode::Up => step((0, -1)),
-                    KeyCode::Down => step((0, 1)),
-                    KeyCode::Enter | KeyCode::Char(' ') if self.typed.is_empty() => {
-                        return Some(self.cursor.to_string());
-                    }
-                    KeyCode::Char('?') if self.typed.is_empty() => return Some("hint".into()),
-                    KeyCode::Enter => return Some(std::mem::take(&mut self.typed)),
-                    KeyCode::Backspace => _ = self.typed.pop(),
-                    KeyCode::Esc => self.typed.clear(),
-                    KeyCode::Char(c) if !c.is_control() => self.typed.push(c),
-                    _ => (),
+            Event::Key(key) if key.kind != KeyEventKind::Release => match key.code {
+                KeyCode::Left => self.step(0, -1),
+                KeyCode::Right => self.step(0, 1),
+                KeyCode::Up => self.step(1, -1),
+                KeyCode::Down => self.step(1, 1),
+                KeyCode::Enter | KeyCode::Char(' ')
+                    if self.typed.is_empty() || self.typed.ends_with('-') && !self.typed.contains(' ') =>
+                {
+                    return self.point_at(self.cursor);
                 }
-            }
+                KeyCode::Char('?') if self.typed.is_empty() => return Some("hint".into()),
+                KeyCode::Enter => return Some(std::mem::take(&mut self.typed)),
+                KeyCode::Backspace => _ = self.typed.pop(),
+                KeyCode::Esc => self.typed.clear(),
+                KeyCode::Char(c) if !c.is_control() => self.typed.push(c),
+                _ => (),
+            },
             _ => (),
         }
         None
     }
 
     /// The part of the board that fits, scrolled no further than it takes to show the cursor.
-    fn window(&mut self, game: &Game) -> [std::ops::Range<u8>; 2] {
-        let (size, (columns, rows)) = (game.board().size(), terminal_size());
-        let fit = |room: usize, side: usize, start: &mut u8, cursor: u8| {
-            let shown = room.clamp(1, side) as u8;
-            *start = (*start).clamp((cursor + 1).saturating_sub(shown), cursor).min(side as u8 - shown);
+    fn window(&mut self) -> Window {
+        let ((columns, rows), [left, top]) = (terminal_size(), self.sheet.margins());
+        let room = [
+            columns.saturating_sub(left + 2) / self.sheet.step(),
+            rows.saturating_sub(ABOVE + top + self.sheet.lines_below() + BELOW),
+        ];
+        [0, 1].map(|axis| {
+            let (side, cursor, start) = (self.sheet.sides()[axis], self.cursor[axis], &mut self.corner[axis]);
+            let shown = room[axis].clamp(1, side);
+            *start = (*start).clamp((cursor + 1).saturating_sub(shown), cursor).min(side - shown);
             *start..*start + shown
-        };
-        [
-            fit(columns.saturating_sub(LEFT_MARGIN + 1) / 2, size.width(), &mut self.corner.x, self.cursor.x),
-            fit(
-                rows.saturating_sub(ABOVE + Picture::header_lines(size) + BELOW),
-                size.height(),
-                &mut self.corner.y,
-                self.cursor.y,
-            ),
-        ]
+        })
     }
 
-    fn draw(&mut self, game: &Game) -> Result<()> {
-        let last = game.moves().last().copied();
-        let picture = Picture {
-            cursor: Some(self.cursor),
-            hint: game.hint,
-            window: self.window(game),
-            ..Picture::new(game.board(), last)
-        };
+    fn draw(&mut self, session: &mut Session) -> Result<()> {
+        let window = self.window();
+        let board = self.sheet.lines(window, Some(self.cursor));
         let cut = |text: &str| text.chars().take(terminal_size().0.saturating_sub(1)).collect::<String>();
-        let message = if game.message == HELP { "" } else { &game.message };
-        let below = [
-            "Arrows and Enter, click, or type: h8, hint, undo, save FILE, level N, new, quit",
-            "",
-            message,
-            &game.prompt(),
-            &format!("> {}", self.typed),
-        ];
+        let title = cut(&session.title());
+        let message = if session.message == session.help() { "" } else { &session.message };
+        let keys = format!(
+            "Arrows+Enter, click, or type: {}, hint, undo, save FILE, level N, new, quit",
+            session.game.example()
+        );
+        let below = [&keys, "", message, &session.prompt(), &format!("> {}", self.typed)];
         let mut out = stdout().lock();
-        for (row, line) in
-            (0..).zip([cut(&game.title())].into_iter().chain(picture.lines()).chain(below.map(cut)))
-        {
+        for (row, line) in (0..).zip([title].into_iter().chain(board).chain(below.map(cut))) {
             queue!(out, MoveTo(0, row), Print(line), Clear(ClearType::UntilNewLine))?;
         }
         queue!(out, Clear(ClearType::FromCursorDown))?;

@@ -14,10 +14,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
-use super::{Output, jobs, position::PositionArgs, text};
+use super::{Output, jobs, position::PositionArgs};
 use crate::rules::{Board, Colour, Content, Outcome, Point, Rule, Size};
 
-const MAX_BYTES: u64 = 32 << 20;
+pub const MAX_BYTES: u64 = 32 << 20;
 const MAX_GAMES: usize = 100_000;
 
 /// What the user said on the command line, which overrules the file.
@@ -73,6 +73,11 @@ impl Record {
             times: Vec::new(),
             names: Default::default(),
         }
+    }
+
+    /// Whose turn it is when only the stones are given: black's, unless it has more.
+    pub fn due_after(setup: &[Vec<Point>; 2]) -> Colour {
+        Colour::BOTH[usize::from(setup[0].len() > setup[1].len())]
     }
 
     /// The board before the first move.
@@ -139,17 +144,16 @@ fn rule_named_in(text: &str) -> Option<Rule> {
     Rule::ALL.into_iter().rev().find(|rule| text.contains(rule.name()))
 }
 
-/// Reads one game of a file: the one at `index`, counted from 1, or else the first.
-pub fn read(path: &Path, index: Option<usize>, given: Given) -> Result<Record> {
-    let text = text::read_at_most(path, MAX_BYTES)?;
+/// One game from the text of a file: the one at `index`, counted from 1, or else the first.
+pub fn pick(text: &str, path: &Path, index: Option<usize>, given: Given) -> Result<Record> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut games = parse(&text, &name, given).with_context(|| path.display().to_string())?;
+    let mut games = parse(text, &name, given)?;
     let (count, wanted) = (games.len(), index.unwrap_or(1));
-    ensure!(wanted <= count, "{} holds {count} games, so there is no game {wanted}", path.display());
+    ensure!(wanted <= count, "it holds {count} games, so there is no game {wanted}");
     if index.is_none() && count > 1 {
         eprintln!("{} holds {count} games: this is the first, and --index picks another", path.display());
     }
-    games.swap_remove(wanted - 1).with_context(|| path.display().to_string())
+    games.swap_remove(wanted - 1)
 }
 
 /// Every game in the text. A fault within one game spoils that game alone where the format allows it.

@@ -141,7 +141,7 @@ fn game(properties: &[Property], given: Given, place: impl Fn(usize) -> String) 
         };
         add().with_context(|| place(*at))?;
     }
-    record.first = first.unwrap_or(Colour::BOTH[usize::from(record.setup[0].len() > record.setup[1].len())]);
+    record.first = first.unwrap_or(Record::due_after(&record.setup));
 
     let stated = find("RU").and_then(|rule| {
         let is_renju = RENJU_OPENINGS.iter().any(|opening| rule.value.to_lowercase().starts_with(opening));

@@ -127,7 +127,7 @@ fn the_published_games_all_load_and_end_as_their_names_say() {
     let mut counts = [0; 2];
     for path in &files {
         let name = path.file_stem().unwrap().to_string_lossy();
-        for game in parse(&text::read(path).unwrap(), &name, Given::default()).unwrap() {
+        for game in parse(&crate::toolbox::text::read(path).unwrap(), &name, Given::default()).unwrap() {
             let game = game.unwrap();
             let winner = game.replay().unwrap().1.and_then(Outcome::winner);
             assert_eq!(

@@ -143,3 +143,13 @@ fn tuning_moves_the_numbers_and_resumes() {
         "no search parameter named speed",
     );
 }
+
+#[test]
+fn a_version_1_tuning_file_opens_whole() {
+    let args = "tune --engine pbrain-ainthu --nodes 100 --params gap_base --games 6 --draw-after 60 --out tuning-v1.json";
+    let stored: serde_json::Value =
+        serde_json::from_slice(&fs::read(samples().join("tuning-v1.json")).unwrap()).unwrap();
+    let resumed = result(samples(), args);
+    assert_eq!(resumed["games"], 6);
+    assert_eq!(resumed["params"]["gap_base"].as_f64(), stored["values"]["gap_base"].as_f64().map(f64::round));
+}

@@ -114,3 +114,21 @@ impl Optimiser {
         read().with_context(|| format!("cannot resume from {}", path.display()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_version_1_checkpoint_opens_whole() {
+        let mut optimiser = Optimiser::new("a run".into(), vec![0.0; 2]);
+        optimiser
+            .resume(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/checkpoint-v1").as_ref())
+            .unwrap();
+        assert_eq!(
+            [optimiser.parameters, optimiser.means, optimiser.squares],
+            [[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]]
+        );
+        assert_eq!((optimiser.progress.steps, optimiser.progress.epochs[0].validation), (7, [0.25, 1.5]));
+    }
+}

@@ -9,7 +9,7 @@ use crate::{
     testing::{boards, cases, reflected},
 };
 
-const SIZES: &[(i64, i64)] = &[(15, 15), (20, 20), (7, 12), (33, 33)];
+const SIZES: &[(i64, i64)] = &[(15, 15), (20, 20), (7, 12), (33, 33), (60, 45)];
 
 fn network(weights: &Weights, board: &Board) -> Network {
     Network::new(Arc::new(weights.network(board.rule()).unwrap()), board.size())

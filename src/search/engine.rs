@@ -211,7 +211,7 @@ impl Engine {
     fn prepare_crew(&mut self, board: &Board) {
         let (size, rule, options) = (board.size(), board.rule(), &self.options);
         let weights = options.weights.clone().unwrap_or_else(|| Arc::new(Weights::built_in(rule)));
-        let network_fits = weights.has_network() && size.width().max(size.height()) <= Network::MAX_SIDE;
+        let network_fits = weights.has_network() && Network::suits(board);
         let evaluator = match options.evaluator {
             EvaluatorKind::Network if !network_fits => EvaluatorKind::Linear,
             kind => kind,

@@ -23,7 +23,7 @@ use super::{
 };
 use crate::{
     patterns::{Cell, Position, Shape, Tables},
-    rules::{Colour, Rule, Size},
+    rules::{Board, Colour, Rule, Size},
 };
 
 /// How many vectors hold one colour's view.
@@ -191,8 +191,14 @@ pub struct Network {
 }
 
 impl Network {
-    /// On a longer side a region's sum could overflow.
-    pub const MAX_SIDE: usize = 33;
+    /// Whether the regions' sums keep to 16 bits on this board. Up to a side of 33 they must. Past
+    /// it they do in any ordinary game, since only cells near stones add to them, and a sum that
+    /// wrapped would cost no more than a misjudgement.
+    pub fn suits(board: &Board) -> bool {
+        const SAFE_SIDE: usize = 33;
+        const MOST_STONES: usize = 150;
+        board.size().width().max(board.size().height()) <= SAFE_SIDE || board.moves().len() <= MOST_STONES
+    }
 
     pub fn new(weights: Arc<NetworkWeights>, size: Size) -> Self {
         Self {

@@ -139,7 +139,7 @@ fn openings_vary_against_a_person() {
 #[test]
 fn the_weakest_level_overlooks_threes_but_never_a_four() {
     let answers = |strength, moves| {
-        let mut engine = started("15", &format!("max_node 5000;strength {strength}"));
+        let mut engine = started("15", &format!("max_node 5000;thread_num 1;strength {strength}"));
         (0..30).map(|seed| engine.ask(&format!("INFO seed {seed}\n{}", board(moves)))).collect::<Vec<_>>()
     };
     let blocks = |strength| {
@@ -298,7 +298,7 @@ fn swap2_works_in_all_three_steps() {
 fn a_seed_repeats_the_classic_evaluator_s_game() {
     let game = |seed| {
         replies(format!(
-            "START 15\nINFO evaluator classic\nINFO seed {seed}\nINFO max_depth 1\nTURN 7,7\nTURN 0,0\nTURN 14,0\n"
+            "START 15\nINFO evaluator classic\nINFO seed {seed}\nINFO max_depth 1\nINFO thread_num 1\nTURN 7,7\nTURN 0,0\nTURN 14,0\n"
         ))
     };
     assert_eq!(game(1), game(1));

@@ -75,20 +75,31 @@ impl Position {
     /// A win for the side to move that can be read off the threat sets. It is sound under every rule.
     #[inline]
     pub fn quick_win(&self) -> Option<QuickWin> {
+        self.quick_win_among(|_| true)
+    }
+
+    /// The same, beginning with an allowed move. If a faster win is barred, `plies` may be too high.
+    #[inline]
+    pub fn quick_win_among(&self, is_allowed: impl Fn(Cell) -> bool) -> Option<QuickWin> {
         let (us, them) = (self.to_move(), !self.to_move());
-        let first = |threat, plies| self.cells(us, threat).next().map(|cell| QuickWin { cell, plies });
-        if self.has(us, Threat::Five) {
-            return first(Threat::Five, 1);
+        let allowed = |threat| self.cells(us, threat).filter(|&cell| is_allowed(cell));
+        let first = |threat, plies| allowed(threat).next().map(|cell| QuickWin { cell, plies });
+        if self.has(us, Threat::Five)
+            && let Some(win) = first(Threat::Five, 1)
+        {
+            return Some(win);
         }
         if self.has(them, Threat::Five) {
             return None;
         }
-        if self.has(us, Threat::OpenFour) {
-            return first(Threat::OpenFour, 3);
+        if self.has(us, Threat::OpenFour)
+            && let Some(win) = first(Threat::OpenFour, 3)
+        {
+            return Some(win);
         }
         if self.has(us, Threat::FourThree) && self.four_three_is_exact(us) {
             let wins = |&cell: &Cell| self.harmless_block(cell, us).is_some();
-            if let Some(cell) = self.cells(us, Threat::FourThree).find(wins) {
+            if let Some(cell) = allowed(Threat::FourThree).find(wins) {
                 return Some(QuickWin { cell, plies: 5 });
             }
         }

@@ -43,10 +43,8 @@ pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candid
         .map(|&point| position.geometry().cell(point))
         .collect();
     let only = |cell, score| vec![Candidate { score, ..Candidate::new(cell, 0) }];
-    if let Some(win) = position
-        .quick_win()
-        .filter(|win| (limits.lines == 1 || win.plies == 1) && !blocked.contains(&win.cell))
-    {
+    let win = position.quick_win_among(|cell| !blocked.contains(&cell));
+    if let Some(win) = win.filter(|win| limits.lines == 1 || win.plies == 1) {
         return only(win.cell, win_in(win.plies));
     }
     let (evaluation, centre) = (evaluator.evaluate(position), position.geometry().cell(size.centre()));

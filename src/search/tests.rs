@@ -114,6 +114,40 @@ fn a_forced_move_costs_no_search() {
 }
 
 #[test]
+fn when_one_quick_win_is_barred_another_costs_no_search() {
+    let double_threes = ". . . . . . . .
+                         . . . . . . . .
+                         . . * X X * . .
+                         . . X . . X . .
+                         . . X . . X . .";
+    for (diagram, plies) in [("* X X X X *", 1), (". * X X X * .", 3), (double_threes, 5)] {
+        let (board, _) = drawn(Rule::Freestyle, diagram);
+        let first = Engine::default().search(&board, &nodes(3000)).unwrap().best();
+        let second =
+            Engine::default().search(&board, &Limits { blocked: vec![first], ..nodes(3000) }).unwrap();
+        assert_ne!(second.best(), first);
+        assert_eq!((second.score(), second.nodes), (win_in(plies), 0), "{diagram}");
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(100))]
+
+    #[test]
+    fn wins_claimed_around_barred_moves_are_real(board in boards(&[(9, 9), (7, 12)], true)) {
+        let (mut engine, mut limits) = (Engine::default(), nodes(1));
+        while limits.blocked.len() < 4 {
+            let report = engine.search(&board, &limits).unwrap();
+            if !is_win(report.score()) || limits.blocked.contains(&report.best()) {
+                break;
+            }
+            assert_wins(&mut engine, &board, report.best());
+            limits.blocked.push(report.best());
+        }
+    }
+}
+
+#[test]
 fn no_stone_is_overlooked_on_a_large_board() {
     let mut board = Board::new(Size::new(100, 100).unwrap(), Rule::Freestyle);
     for (cells, colour) in [("99:95 98:96 97:97 2:2", Colour::White), ("50:50 51:50 1:1 4:90", Colour::Black)]

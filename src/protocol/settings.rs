@@ -113,11 +113,8 @@ impl Settings {
     }
 
     fn seed(&self) -> u64 {
-        self.seed.unwrap_or(if self.is_repeatable() && self.game_type != Some(0) && !self.yixin {
-            0
-        } else {
-            self.drawn_seed
-        })
+        let is_scripted = self.limits().is_repeatable() && self.game_type != Some(0) && !self.yixin;
+        self.seed.unwrap_or(if is_scripted { 0 } else { self.drawn_seed })
     }
 
     pub fn rng(&self) -> ChaCha8Rng {
@@ -139,16 +136,12 @@ impl Settings {
     }
 
     pub fn limits(&self) -> Limits {
-        let mut clock = Clock { turn: self.turn, left: self.clock_left(), increment: self.increment };
-        if clock.turn.is_none() && clock.left.is_none() && !self.is_repeatable() {
-            clock.turn = Some(DEFAULT_TURN);
+        let clock = Clock { turn: self.turn, left: self.clock_left(), increment: self.increment };
+        let mut limits = Limits { clock, depth: self.depth, nodes: self.nodes, ..Limits::default() };
+        if clock.turn.is_none() && clock.left.is_none() && !limits.is_repeatable() {
+            limits.clock.turn = Some(DEFAULT_TURN);
         }
-        Limits { clock, depth: self.depth, nodes: self.nodes, ..Limits::default() }
-    }
-
-    /// Whether a node or depth limit asks for the same moves every time.
-    fn is_repeatable(&self) -> bool {
-        self.depth.is_some() || self.nodes.is_some()
+        limits
     }
 
     fn clock_left(&self) -> Option<Duration> {

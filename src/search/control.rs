@@ -76,6 +76,11 @@ impl Limits {
     pub fn about(nodes: u64) -> Self {
         Self { soft_nodes: Some(nodes * 2 / 3), nodes: Some(nodes * 6), analysis: true, ..Self::default() }
     }
+
+    /// Whether a node or depth limit asks for the same move every time.
+    pub(crate) fn is_repeatable(&self) -> bool {
+        self.nodes.is_some() || self.depth.is_some()
+    }
 }
 
 /// What the threads of one search share about stopping.

@@ -173,8 +173,7 @@ impl Engine {
     }
 
     pub(super) fn search_fully(&mut self, board: &Board, limits: &Limits, progress: Progress) -> Report {
-        let repeatable = limits.nodes.is_some() || limits.depth.is_some();
-        let fresh = std::mem::take(&mut self.new_game) && repeatable;
+        let fresh = std::mem::take(&mut self.new_game) && limits.is_repeatable();
         let (root, crew) = self.prepare(board, limits, PLAYING, fresh);
         with_workers!(crew, workers => root.search(load(workers, board, fresh), progress))
     }

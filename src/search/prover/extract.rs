@@ -111,8 +111,8 @@ impl<E: Evaluator> Prover<'_, E> {
             Step { play: played.map(|cell| self.worker.position.geometry().point(cell)), ..Step::default() };
         let replies = if self.worker.position.has(self.attacker, Threat::Five) {
             self.worker.position.five_blocks().to_vec()
-        } else if let Some(threat) =
-            self.four_search().threat().filter(|_| self.reach > Reach::Fours || played.is_none())
+        } else if (self.reach > Reach::Fours || played.is_none())
+            && let Some(threat) = self.four_search().threat()
         {
             step.otherwise = Some(self.four_steps(&threat, &mut extraction.steps));
             [threat.zone(&mut self.worker.position), self.worker.position.fours(!self.attacker).collect()]

@@ -50,7 +50,7 @@ pub struct Args {
     /// Fit from nothing, and take only the other evaluator from --from
     #[arg(long, requires = "from")]
     afresh: bool,
-    /// Passes over the games. With 0, --from is only carried over to this rule
+    /// Passes over the games. Trained weights do best with 1, at --rate 0.001. With 0, --from is only carried over to this rule
     #[arg(long, default_value = "8")]
     epochs: usize,
     /// The highest learning rate

@@ -47,11 +47,7 @@ pub struct Args {
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let position = args.position.read()?;
-    let repeatable = args.depth.is_some() || args.nodes.is_some();
-    let threads = args.threads.unwrap_or_else(|| if repeatable { 1 } else { Options::default_threads() });
-    let options = |rule| args.evaluator.options(rule).map(|options| Options { threads, ..options });
-    let limits = Limits {
-        clock: args.time.or((!repeatable).then_some(DEFAULT_TIME)).map(Clock::per_move).unwrap_or_default(),
+    let mut limits = Limits {
         depth: args.depth,
         nodes: args.nodes,
         lines: args.lines,
@@ -59,6 +55,11 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         stop: jobs::interrupt().clone(),
         ..Limits::default()
     };
+    let repeatable = limits.is_repeatable();
+    limits.clock =
+        args.time.or((!repeatable).then_some(DEFAULT_TIME)).map(Clock::per_move).unwrap_or_default();
+    let threads = args.threads.unwrap_or_else(|| if repeatable { 1 } else { Options::default_threads() });
+    let options = |rule| args.evaluator.options(rule).map(|options| Options { threads, ..options });
     let record = match position {
         Position::Gomoku(record) => record,
         Position::Family(record) => {

@@ -12,6 +12,10 @@
 
 // Each module imports only from those above it.
 
+mod stop;
+
+mod support;
+
 mod rules;
 
 mod proof;
@@ -22,13 +26,27 @@ mod eval;
 
 mod search;
 
+mod engine;
+
 mod protocol;
 
-mod toolbox;
+mod openings;
+
+mod record;
+
+mod render;
+
+mod family;
+
+mod arena;
+
+mod learn;
+
+mod cli;
 
 #[cfg(test)]
 mod testing;
 
-pub use protocol::{Session, init_logging};
 #[doc(hidden)]
-pub use toolbox::run as run_toolbox;
+pub use cli::run as run_toolbox;
+pub use protocol::{Session, init_logging};

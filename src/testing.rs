@@ -7,8 +7,9 @@ use rand::{SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
+    engine::Engine,
     rules::{Board, Colour, Content, Point, Rule, Size},
-    search::{Engine, Limits},
+    search::Limits,
 };
 
 /// So many cases, the same ones on every run.
@@ -43,21 +44,47 @@ pub fn drawn(rule: Rule, diagram: &str) -> (Board, Vec<Point>) {
 /// Boards under every rule with a crowd of stones somewhere, a few dead cells, and no five.
 /// With `calm` nobody is threatening five either.
 pub fn boards(sizes: &'static [(i64, i64)], calm: bool) -> impl Strategy<Value = Board> {
-    (proptest::sample::select(&Rule::ALL), proptest::sample::select(sizes), any::<u64>()).prop_map(
-        move |(rule, (width, height), seed)| {
+    (
+        proptest::sample::select(&Rule::ALL),
+        proptest::sample::select(sizes),
+        any::<u64>(),
+    )
+        .prop_map(move |(rule, (width, height), seed)| {
             use rand::Rng;
             let mut rng = ChaCha8Rng::seed_from_u64(seed);
             let mut board = Board::new(Size::new(width, height).unwrap(), rule);
-            let around = *board.empty_points().collect::<Vec<_>>().choose(&mut rng).unwrap();
-            let near: Vec<Point> = board.empty_points().filter(|point| point.distance(around) <= 4).collect();
-            let (stones, black_share) = (rng.random_range(1..=near.len() / 2), rng.random_range(0.3..0.85));
+            let around = *board
+                .empty_points()
+                .collect::<Vec<_>>()
+                .choose(&mut rng)
+                .unwrap();
+            let near: Vec<Point> = board
+                .empty_points()
+                .filter(|point| point.distance(around) <= 4)
+                .collect();
+            let (stones, black_share) = (
+                rng.random_range(1..=near.len() / 2),
+                rng.random_range(0.3..0.85),
+            );
             for &point in near.choose_multiple(&mut rng, stones) {
-                let colour = if rng.random_bool(black_share) { Colour::Black } else { Colour::White };
+                let colour = if rng.random_bool(black_share) {
+                    Colour::Black
+                } else {
+                    Colour::White
+                };
                 let mut next = board.clone();
-                next.place(point, if rng.random_bool(0.02) { Content::Wall } else { Content::Stone(colour) })
-                    .unwrap();
+                next.place(
+                    point,
+                    if rng.random_bool(0.02) {
+                        Content::Wall
+                    } else {
+                        Content::Stone(colour)
+                    },
+                )
+                .unwrap();
                 let threatens = || {
-                    next.empty_points().any(|cell| cell.distance(point) <= 5 && next.makes_five(cell, colour))
+                    next.empty_points()
+                        .any(|cell| cell.distance(point) <= 5 && next.makes_five(cell, colour))
                 };
                 if !(board.makes_five(point, colour) || calm && threatens()) {
                     board = next;
@@ -65,18 +92,28 @@ pub fn boards(sizes: &'static [(i64, i64)], calm: bool) -> impl Strategy<Value =
             }
             board.set_to_move(Colour::after(rng.random_range(0..2)));
             board
-        },
-    )
+        })
 }
 
 /// Every position of a quick game that the engine plays from six random stones.
 pub fn own_game(rule: Rule, seed: u64) -> Vec<Board> {
     let points: Vec<Point> = Size::STANDARD.points().collect();
-    let opening: Vec<Point> =
-        points.choose_multiple(&mut ChaCha8Rng::seed_from_u64(seed), 6).copied().collect();
+    let opening: Vec<Point> = points
+        .choose_multiple(&mut ChaCha8Rng::seed_from_u64(seed), 6)
+        .copied()
+        .collect();
     let mut engine = Engine::default();
     let next = |board: &Board| {
-        let best = engine.search(board, &Limits { nodes: Some(500), ..Limits::default() }).unwrap().best();
+        let best = engine
+            .search(
+                board,
+                &Limits {
+                    nodes: Some(500),
+                    ..Limits::default()
+                },
+            )
+            .unwrap()
+            .best();
         let mut next = board.clone();
         next.play(best).unwrap().is_none().then_some(next)
     };
@@ -85,10 +122,11 @@ pub fn own_game(rule: Rule, seed: u64) -> Vec<Board> {
 
 pub fn reflected(board: &Board, symmetry: usize) -> Board {
     let mut image = Board::new(board.size(), board.rule());
-    board
-        .moves()
-        .iter()
-        .for_each(|&point| image.place(board.size().reflect(point, symmetry), board.at(point)).unwrap());
+    board.moves().iter().for_each(|&point| {
+        image
+            .place(board.size().reflect(point, symmetry), board.at(point))
+            .unwrap()
+    });
     image.set_to_move(board.to_move());
     image
 }
@@ -101,14 +139,20 @@ pub fn shared_data(name: &str) -> Option<PathBuf> {
     let path = Some(PathBuf::from(folder).join(name)).filter(|path| path.exists());
     if path.is_none() {
         // Written directly, since the test harness hides `eprintln!`.
-        writeln!(std::io::stderr(), "SKIPPED: the test data {name} is absent; set AINTHU_TEST_DATA").unwrap();
+        writeln!(
+            std::io::stderr(),
+            "SKIPPED: the test data {name} is absent; set AINTHU_TEST_DATA"
+        )
+        .unwrap();
     }
     path
 }
 
 /// The positions of a JSON-lines file of renju test data, each with its line.
 pub fn published_positions(name: &str) -> Vec<(Board, serde_json::Value)> {
-    let text = shared_data(name).map(|path| std::fs::read_to_string(path).unwrap()).unwrap_or_default();
+    let text = shared_data(name)
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .unwrap_or_default();
     let position = |line| {
         let json: serde_json::Value = serde_json::from_str(line).unwrap();
         let mut board = Board::new(json["size"].to_string().parse().unwrap(), Rule::Renju);
@@ -117,7 +161,11 @@ pub fn published_positions(name: &str) -> Vec<(Board, serde_json::Value)> {
                 .into_iter()
                 .for_each(|point| board.place(point, Content::Stone(colour)).unwrap());
         }
-        board.set_to_move(if json["to_move"] == "white" { Colour::White } else { Colour::Black });
+        board.set_to_move(if json["to_move"] == "white" {
+            Colour::White
+        } else {
+            Colour::Black
+        });
         (board, json)
     };
     text.lines().map(position).collect()

@@ -14,7 +14,10 @@ const BY_THREATS: &str = "--moves 'h8 a1 i8 o1 h9 a15'";
 fn is_valid(folder: &Path, proof: &Value) -> bool {
     fs::write(folder.join("changed.json"), proof.to_string()).unwrap();
     let finished = start_toolbox(folder, "verify changed.json --json").finish();
-    assert_eq!(serde_json::from_str::<Value>(&finished.output[0]).unwrap()["valid"], finished.success);
+    assert_eq!(
+        serde_json::from_str::<Value>(&finished.output[0]).unwrap()["valid"],
+        finished.success
+    );
     finished.success
 }
 
@@ -27,7 +30,10 @@ fn each_result_has_its_word() {
         (BY_THREATS, "win"),
         ("--moves h8", "none"),
         ("--moves 'h8 h9 i9 g7' --nodes 50", "unknown"),
-        ("--size 5 --black 'a1 b3 c5 d2 e4 c3' --white 'b1 c2 d3 e5 a4 d4 a5 e1 b2 a3 c4 b5 e2 d1'", "draw"),
+        (
+            "--size 5 --black 'a1 b3 c5 d2 e4 c3' --white 'b1 c2 d3 e5 a4 d4 a5 e1 b2 a3 c4 b5 e2 d1'",
+            "draw",
+        ),
     ] {
         assert_eq!(
             result(samples(), &format!("solve {position} --time 60s"))["result"],
@@ -35,19 +41,38 @@ fn each_result_has_its_word() {
             "{position}"
         );
     }
-    assert_refused(samples(), "solve --black a1b1c1d1e1", "the game is over: black has five");
-    assert_refused(samples(), "solve --black a1 --white a1", "a1 is given twice");
+    assert_refused(
+        samples(),
+        "solve --black a1b1c1d1e1",
+        "the game is over: black has five",
+    );
+    assert_refused(
+        samples(),
+        "solve --black a1 --white a1",
+        "a1 is given twice",
+    );
 }
 
 #[test]
 fn a_line_of_fours_runs_to_the_five_or_to_the_block_that_is_a_foul() {
     let position = "--black 'a5 f3 f4 g6 h7' --white 'b5 c5 d5' --to-move white --kind vcf";
-    assert_eq!(result(samples(), &format!("solve {position} --rule renju"))["line"], json!(["e5"]));
-    assert_eq!(result(samples(), &format!("solve {position}"))["result"], "none");
-    let line =
-        result(samples(), "solve --black 'b5 c5 d5 e3 e4' --white a5 --to-move black --kind vcf")["line"]
-            .clone();
-    assert_eq!((&line[0], &line[1], line.as_array().unwrap().len()), (&json!("e5"), &json!("f5"), 5));
+    assert_eq!(
+        result(samples(), &format!("solve {position} --rule renju"))["line"],
+        json!(["e5"])
+    );
+    assert_eq!(
+        result(samples(), &format!("solve {position}"))["result"],
+        "none"
+    );
+    let line = result(
+        samples(),
+        "solve --black 'b5 c5 d5 e3 e4' --white a5 --to-move black --kind vcf",
+    )["line"]
+        .clone();
+    assert_eq!(
+        (&line[0], &line[1], line.as_array().unwrap().len()),
+        (&json!("e5"), &json!("f5"), 5)
+    );
 }
 
 #[test]
@@ -77,7 +102,8 @@ fn damaged_proofs_are_refused() {
     let here = folder.path();
     // This also shows that a version 1 proof still opens.
     let proof: Value =
-        serde_json::from_str(&fs::read_to_string(samples().join("proof-v1.json")).unwrap()).unwrap();
+        serde_json::from_str(&fs::read_to_string(samples().join("proof-v1.json")).unwrap())
+            .unwrap();
     assert!(is_valid(here, &proof));
     let first = proof["steps"].as_array().unwrap().len() - 1;
     let refused = |damage: &dyn Fn(&mut Value)| {
@@ -87,21 +113,38 @@ fn damaged_proofs_are_refused() {
     };
     for (defence, _) in proof["steps"][first]["replies"].as_object().unwrap() {
         assert!(
-            refused(&|proof| _ = proof["steps"][first]["replies"].as_object_mut().unwrap().remove(defence)),
+            refused(&|proof| _ = proof["steps"][first]["replies"]
+                .as_object_mut()
+                .unwrap()
+                .remove(defence)),
             "{defence} dropped"
         );
-        assert!(refused(&|proof| proof["steps"][first]["replies"][defence] = first.into()), "a cycle");
+        assert!(
+            refused(&|proof| proof["steps"][first]["replies"][defence] = first.into()),
+            "a cycle"
+        );
     }
     for step in 0..=first {
-        assert!(refused(&|proof| proof["steps"][step]["move"] = "n14".into()), "step {step} changed");
+        assert!(
+            refused(&|proof| proof["steps"][step]["move"] = "n14".into()),
+            "step {step} changed"
+        );
     }
-    assert!(refused(&|proof| proof["steps"][first]["otherwise"] = Value::Null));
+    assert!(refused(
+        &|proof| proof["steps"][first]["otherwise"] = Value::Null
+    ));
     assert!(refused(&|proof| proof["steps"] = json!([])));
     assert!(refused(&|proof| proof["winner"] = "white".into()));
     assert!(refused(&|proof| proof["to_move"] = "white".into()));
     assert!(refused(&|proof| proof["version"] = 2.into()));
-    assert!(refused(&|proof| proof["white"] = json!(["a1", "a2", "a3"])), "white now has counter-fours");
-    assert!(refused(&|proof| proof["white"] = json!(["a1", "a2", "a3", "a4"])), "white now makes five first");
+    assert!(
+        refused(&|proof| proof["white"] = json!(["a1", "a2", "a3"])),
+        "white now has counter-fours"
+    );
+    assert!(
+        refused(&|proof| proof["white"] = json!(["a1", "a2", "a3", "a4"])),
+        "white now makes five first"
+    );
 }
 
 #[test]
@@ -121,7 +164,12 @@ fn the_verifier_knows_each_rule_s_defences() {
     );
     // A double four.
     assert_eq!(
-        ["standard", "renju"].map(|rule| claim(rule, &["a4", "b4", "c4", "d1", "d2", "d3"], &[], "d4")),
+        ["standard", "renju"].map(|rule| claim(
+            rule,
+            &["a4", "b4", "c4", "d1", "d2", "d3"],
+            &[],
+            "d4"
+        )),
         [true, false]
     );
 }

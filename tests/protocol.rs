@@ -9,14 +9,26 @@ fn replies(script: impl AsRef<[u8]>) -> Vec<String> {
     let mut engine = Program::engine();
     engine.send(script);
     let finished = engine.finish();
-    assert!(finished.success && finished.errors.is_empty(), "{:?}", finished.errors);
-    finished.output.into_iter().filter(|line| !line.starts_with("MESSAGE ")).collect()
+    assert!(
+        finished.success && finished.errors.is_empty(),
+        "{:?}",
+        finished.errors
+    );
+    finished
+        .output
+        .into_iter()
+        .filter(|line| !line.starts_with("MESSAGE "))
+        .collect()
 }
 
 fn started(size: &str, info: &str) -> Program {
     let mut engine = Program::engine();
     assert_eq!(engine.ask(&format!("START {size}")), "OK");
-    engine.send(info.split(';').map(|pair| format!("INFO {pair}\n")).collect::<String>());
+    engine.send(
+        info.split(';')
+            .map(|pair| format!("INFO {pair}\n"))
+            .collect::<String>(),
+    );
     engine
 }
 
@@ -38,7 +50,10 @@ fn board(moves: &str) -> String {
             1 + (moves.len() - i) % 2
         )
     };
-    format!("BOARD\n{}DONE", moves.iter().enumerate().map(stone).collect::<String>())
+    format!(
+        "BOARD\n{}DONE",
+        moves.iter().enumerate().map(stone).collect::<String>()
+    )
 }
 
 /// Sends the `>` lines and expects exactly the `<` lines, in which `...` stands for any text.
@@ -53,9 +68,14 @@ fn replay(transcript: &str, line_end: &str) {
                     .iter()
                     .try_fold(heard.as_str(), |rest, part| Some(rest.split_once(part)?.1))
                     .is_some();
-                let ends_fit = heard.starts_with(parts[0]) && heard.ends_with(parts[parts.len() - 1]);
+                let ends_fit =
+                    heard.starts_with(parts[0]) && heard.ends_with(parts[parts.len() - 1]);
                 assert!(
-                    if parts.len() == 1 { heard == expected } else { in_order && ends_fit },
+                    if parts.len() == 1 {
+                        heard == expected
+                    } else {
+                        in_order && ends_fit
+                    },
                     "expected {expected} but got {heard}"
                 );
             }
@@ -74,7 +94,16 @@ fn replay(transcript: &str, line_end: &str) {
 #[test]
 fn the_transcript_in_the_manual_replays() {
     let manual = include_str!("../protocol.md").replace('\r', "");
-    replay(manual.split("```transcript\n").nth(1).unwrap().split("```").next().unwrap(), "\n");
+    replay(
+        manual
+            .split("```transcript\n")
+            .nth(1)
+            .unwrap()
+            .split("```")
+            .next()
+            .unwrap(),
+        "\n",
+    );
 }
 
 #[test]
@@ -90,22 +119,39 @@ fn each_manager_s_order_of_commands_works() {
 fn only_yixin_board_sees_its_live_output() {
     let output = |greeting: &str, detail| {
         let mut engine = Program::engine();
-        engine.send(format!("{greeting}\nSTART 15\nINFO show_detail {detail}\nINFO max_depth 3\nTURN 7,7\n"));
+        engine.send(format!(
+            "{greeting}\nSTART 15\nINFO show_detail {detail}\nINFO max_depth 3\nTURN 7,7\n"
+        ));
         let output = engine.finish().output;
         ["MESSAGE REALTIME BEST ", "INFO WINRATE 0."]
             .map(|start| output.iter().any(|line| line.starts_with(start)))
     };
     assert_eq!([output("", 3), output("yxshowinfo", 0)], [[false; 2]; 2]);
-    assert_eq!([output("yxshowinfo", 1), output("yxshowinfo", 2)], [[true, false], [true, true]]);
+    assert_eq!(
+        [output("yxshowinfo", 1), output("yxshowinfo", 2)],
+        [[true, false], [true, true]]
+    );
 }
 
 #[test]
 fn blocked_moves_are_not_chosen() {
     let mut engine = started("15", "max_node 3000");
     let position = board("h8 a1 i8 o1 j8 a15");
-    assert_eq!(engine.ask(&format!("yxblock\n6,7\ndone\n{position}")), "10,7");
-    assert!(!["6,7", "10,7"].contains(&engine.ask(&format!("yxblock\n10,7\ndone\n{position}")).as_str()));
-    assert_eq!(engine.ask(&format!("yxblockundo\n6,7\ndone\n{position}")), "6,7");
+    assert_eq!(
+        engine.ask(&format!("yxblock\n6,7\ndone\n{position}")),
+        "10,7"
+    );
+    assert!(
+        !["6,7", "10,7"].contains(
+            &engine
+                .ask(&format!("yxblock\n10,7\ndone\n{position}"))
+                .as_str()
+        )
+    );
+    assert_eq!(
+        engine.ask(&format!("yxblockundo\n6,7\ndone\n{position}")),
+        "6,7"
+    );
 }
 
 #[test]
@@ -116,7 +162,9 @@ fn pondering_goes_on_until_the_next_command() {
     engine.ask("START 15\nINFO pondering 1\nINFO max_node 200");
     let deepest = || {
         let log = std::fs::read_to_string(&path).unwrap();
-        log.lines().filter_map(|line| line.split_once("pondered to depth ")?.1.parse::<u32>().ok()).max()
+        log.lines()
+            .filter_map(|line| line.split_once("pondered to depth ")?.1.parse::<u32>().ok())
+            .max()
     };
     common::wait_until(|| {
         point(&engine.ask("BOARD\n2,2,2\nDONE"));
@@ -129,9 +177,15 @@ fn pondering_goes_on_until_the_next_command() {
 #[test]
 fn openings_vary_against_a_person() {
     let openings = |game_type| {
-        let mut engine = started("15", &format!("max_node 3000;thread_num 1;game_type {game_type}"));
+        let mut engine = started(
+            "15",
+            &format!("max_node 3000;thread_num 1;game_type {game_type}"),
+        );
         let reply = |_| (engine.ask("RESTART"), engine.ask("TURN 7,7"));
-        (0..12).map(reply).collect::<std::collections::HashSet<_>>().len()
+        (0..12)
+            .map(reply)
+            .collect::<std::collections::HashSet<_>>()
+            .len()
     };
     assert!(openings(0) > 1 && openings(1) == 1);
 }
@@ -139,8 +193,13 @@ fn openings_vary_against_a_person() {
 #[test]
 fn the_weakest_level_overlooks_threes_but_never_a_four() {
     let answers = |strength, moves| {
-        let mut engine = started("15", &format!("max_node 5000;thread_num 1;strength {strength}"));
-        (0..30).map(|seed| engine.ask(&format!("INFO seed {seed}\n{}", board(moves)))).collect::<Vec<_>>()
+        let mut engine = started(
+            "15",
+            &format!("max_node 5000;thread_num 1;strength {strength}"),
+        );
+        (0..30)
+            .map(|seed| engine.ask(&format!("INFO seed {seed}\n{}", board(moves))))
+            .collect::<Vec<_>>()
     };
     let blocks = |strength| {
         answers(strength, "h8 c3 i8 d4 j8")
@@ -149,7 +208,11 @@ fn the_weakest_level_overlooks_threes_but_never_a_four() {
             .count()
     };
     assert!((3..27).contains(&blocks(0)) && blocks(60) == 30);
-    assert!(answers(0, "h8 g8 i8 d4 j8 c3 k8").iter().all(|reply| reply == "11,7"));
+    assert!(
+        answers(0, "h8 g8 i8 d4 j8 c3 k8")
+            .iter()
+            .all(|reply| reply == "11,7")
+    );
 }
 
 #[test]
@@ -157,22 +220,41 @@ fn every_spelling_of_a_script_gets_the_same_replies() {
     let script = "START 15\nINFO max_node 2000\nINFO thread_num 1\nTURN 7,7\nBOARD\n3,3,2\n4,4,1\n5,3,2\nDONE\nRESTART\nBEGIN";
     let expected = replies(script);
     assert_eq!(expected.len(), 5);
-    let loose = script.to_lowercase().replace(',', " , ").replace(' ', " \t").replace('\n', "  \n\n ");
-    for text in [script.replace('\n', "\r\n"), script.replace('\n', "\r"), loose, format!("\u{FEFF}{script}")]
-    {
+    let loose = script
+        .to_lowercase()
+        .replace(',', " , ")
+        .replace(' ', " \t")
+        .replace('\n', "  \n\n ");
+    for text in [
+        script.replace('\n', "\r\n"),
+        script.replace('\n', "\r"),
+        loose,
+        format!("\u{FEFF}{script}"),
+    ] {
         assert_eq!(replies(&text), expected, "{text:?}");
     }
     assert_eq!(
-        replies(format!("\u{FEFF}{script}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
+        replies(
+            format!("\u{FEFF}{script}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<_>>()
+        ),
         expected
     );
-    assert_eq!(replies([b"INFO folder C:\\\xE8\xF8 x\n", script.as_bytes()].concat()), expected);
+    assert_eq!(
+        replies([b"INFO folder C:\\\xE8\xF8 x\n", script.as_bytes()].concat()),
+        expected
+    );
 }
 
 #[test]
 fn a_bad_command_names_its_cause_and_changes_nothing() {
     let mut engine = Program::engine();
-    assert_eq!(engine.ask("TURN 1,1"), "ERROR there is no board yet: send START first");
+    assert_eq!(
+        engine.ask("TURN 1,1"),
+        "ERROR there is no board yet: send START first"
+    );
     engine.ask("START 15\nINFO max_node 1000");
     // The engine has three in a row, and then blocks a four.
     assert_eq!(engine.ask(&board("a1 b1 h8 c1 h9 d1 h10 e1")), "5,0");
@@ -187,13 +269,19 @@ fn a_bad_command_names_its_cause_and_changes_nothing() {
         ("START 4", "from 5 to 100"),
         ("RECTSTART 101,15", "from 5 to 100"),
         ("BOARD\n1,1,1\n1,1,2\nDONE", "1,1 is given twice"),
-        ("BOARD\n1,1,1\n2,2,4\n3,3,1\nDONE", "line 2: the field of 2,2 is 4"),
+        (
+            "BOARD\n1,1,1\n2,2,4\n3,3,1\nDONE",
+            "line 2: the field of 2,2 is 4",
+        ),
         ("BOARD\n1,1\nDONE", "expected x,y,field"),
         ("BOARD\n20,1,1\nDONE", "off the 15x15 board"),
         ("SWAP2BOARD\n1,1\nDONE", "expected 0, 3 or 5 stones"),
     ] {
         let reply = engine.ask(request);
-        assert!(reply.starts_with("ERROR ") && reply.contains(cause), "{request}: {reply}");
+        assert!(
+            reply.starts_with("ERROR ") && reply.contains(cause),
+            "{request}: {reply}"
+        );
     }
     assert_eq!(
         engine.ask("INFO rule 77\nINFO max_node many\nINFO\nINFO nonsense 1\nFOO 1"),
@@ -204,8 +292,13 @@ fn a_bad_command_names_its_cause_and_changes_nothing() {
 
 #[test]
 fn a_full_board_is_an_error() {
-    let stones: String = (0..25).map(|i| format!("{},{},3\n", i % 5, i / 5)).collect();
-    assert_eq!(replies(format!("START 5\nBOARD\n{stones}DONE\n")), ["OK", "ERROR the board is full"]);
+    let stones: String = (0..25)
+        .map(|i| format!("{},{},3\n", i % 5, i / 5))
+        .collect();
+    assert_eq!(
+        replies(format!("START 5\nBOARD\n{stones}DONE\n")),
+        ["OK", "ERROR the board is full"]
+    );
 }
 
 #[test]
@@ -218,9 +311,10 @@ fn the_input_may_end_anywhere() {
 #[test]
 fn end_and_move_now_cut_an_endless_search_short() {
     let mut engine = started("15", "timeout_turn 2000000;show_detail 1");
-    for (request, interruption) in
-        [("TURN 0,0", "INFO timeout_turn 0\nINFO timeout_turn 2000000"), ("BOARD\n2,2,2\nDONE", "END")]
-    {
+    for (request, interruption) in [
+        ("TURN 0,0", "INFO timeout_turn 0\nINFO timeout_turn 2000000"),
+        ("BOARD\n2,2,2\nDONE", "END"),
+    ] {
         engine.send(format!("{request}\n"));
         assert!(engine.line().starts_with("MESSAGE depth 1 "));
         point(&engine.ask(interruption));
@@ -245,17 +339,28 @@ fn one_message_comes_with_each_move() {
 
 #[test]
 fn each_rule_gets_its_own_move() {
-    let answer = |rule, moves| started("15", &format!("rule {rule};max_node 5000")).ask(&board(moves));
+    let answer =
+        |rule, moves| started("15", &format!("rule {rule};max_node 5000")).ask(&board(moves));
     // Black can make six at d1. If that does not win, it must block white's four at f8.
     let six = "a1 b8 b1 c8 c1 d8 e1 e8 f1 o15 a8 m15";
     // In caro g8 blocks too, by shutting the five in.
-    let answer = |rule, moves| answer(rule, moves).replace(if rule >= 8 { "6,7" } else { "5,7" }, "5,7");
-    assert_eq!([0, 1, 4, 8, 9].map(|rule| answer(rule, six)), ["3,0", "5,7", "5,7", "3,0", "5,7"]);
+    let answer =
+        |rule, moves| answer(rule, moves).replace(if rule >= 8 { "6,7" } else { "5,7" }, "5,7");
+    assert_eq!(
+        [0, 1, 4, 8, 9].map(|rule| answer(rule, six)),
+        ["3,0", "5,7", "5,7", "3,0", "5,7"]
+    );
     // The same with a five that is shut in at both ends.
     let shut = "b1 a1 c1 g1 e1 b8 f1 c8 a8 d8 o15 e8";
-    assert_eq!([0, 1, 8].map(|rule| answer(rule, shut)), ["3,0", "3,0", "5,7"]);
+    assert_eq!(
+        [0, 1, 8].map(|rule| answer(rule, shut)),
+        ["3,0", "3,0", "5,7"]
+    );
     // White, in renju, does win with six.
-    assert_eq!(answer(4, "b8 a1 c8 b1 d8 c1 e8 e1 o15 f1 m15 a8 k15"), "3,0");
+    assert_eq!(
+        answer(4, "b8 a1 c8 b1 d8 c1 e8 e1 o15 f1 m15 a8 k15"),
+        "3,0"
+    );
     // Black's only block is a double three. It loses, but by a legal move.
     assert_ne!(answer(4, "a5 b5 f3 c5 f4 d5 g6 o15 h7 e5"), "5,4");
 }
@@ -273,13 +378,20 @@ fn dead_cells_are_walls() {
 fn rectangles_have_x_along_the_width() {
     let mut engine = started("5", "max_node 1000");
     assert_eq!(engine.ask("RECTSTART 100,5"), "OK");
-    assert_eq!(engine.ask("BOARD\n99,0,2\n99,1,2\n99,2,2\n99,4,2\n0,0,1\nDONE"), "99,3");
+    assert_eq!(
+        engine.ask("BOARD\n99,0,2\n99,1,2\n99,2,2\n99,4,2\n0,0,1\nDONE"),
+        "99,3"
+    );
 }
 
 #[test]
 fn swap2_works_in_all_three_steps() {
     let mut engine = started("15", "rule 1;max_node 30000");
-    let opening: Vec<_> = engine.ask("SWAP2BOARD\nDONE").split(' ').map(point).collect();
+    let opening: Vec<_> = engine
+        .ask("SWAP2BOARD\nDONE")
+        .split(' ')
+        .map(point)
+        .collect();
     assert!(
         opening.len() == 3
             && opening[0] != opening[1]
@@ -289,7 +401,10 @@ fn swap2_works_in_all_three_steps() {
     // Whichever colour has the middle of the board to itself is the one to take.
     assert_eq!(engine.ask("SWAP2BOARD\n7,7\n0,0\n8,7\nDONE"), "SWAP");
     point(&engine.ask("SWAP2BOARD\n0,0,1\n7,7,2\n14,14,1\nDONE"));
-    assert_eq!(engine.ask("SWAP2BOARD\n7,7\n0,0\n8,7\n14,14\n7,8\nDONE"), "SWAP");
+    assert_eq!(
+        engine.ask("SWAP2BOARD\n7,7\n0,0\n8,7\n14,14\n7,8\nDONE"),
+        "SWAP"
+    );
     point(&engine.ask("SWAP2BOARD\n0,0\n7,7\n14,14\n8,7\n0,14\nDONE"));
     assert_eq!(engine.ask("TURN 7,7"), "ERROR 7,7 is already taken");
 }
@@ -310,12 +425,18 @@ fn bad_weights_are_reported_and_the_game_goes_on() {
     let weights = concat!(env!("CARGO_MANIFEST_DIR"), "/weights/renju.bin");
     for (path, cause) in [
         (ENGINE, "not an Ainthu weights file"),
-        (weights, "the weights are for renju, and the game is freestyle"),
+        (
+            weights,
+            "the weights are for renju, and the game is freestyle",
+        ),
     ] {
         let mut engine = started("15", &format!("max_node 100;weights {path}"));
         engine.send("TURN 7,7\n");
         let complaint = engine.line();
-        assert!(complaint.starts_with("MESSAGE weights refused") && complaint.contains(cause), "{complaint}");
+        assert!(
+            complaint.starts_with("MESSAGE weights refused") && complaint.contains(cause),
+            "{complaint}"
+        );
         point(&engine.ask(""));
     }
 }
@@ -325,14 +446,21 @@ fn the_log_holds_enough_to_replay_a_game() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("engine.log");
     let mut engine = Program::start(command(ENGINE).env("AINTHU_LOG", &path));
-    engine.send("START 15\nINFO max_node 3000\nINFO thread_num 1\nINFO rule x\nTURN 7,7\nTURN 0,0\n");
+    engine
+        .send("START 15\nINFO max_node 3000\nINFO thread_num 1\nINFO rule x\nTURN 7,7\nTURN 0,0\n");
     let finished = engine.finish();
     let log = std::fs::read_to_string(path).unwrap();
-    let marked =
-        |mark| log.lines().filter_map(|line| Some(line.split_once(mark)?.1.to_string())).collect::<Vec<_>>();
+    let marked = |mark| {
+        log.lines()
+            .filter_map(|line| Some(line.split_once(mark)?.1.to_string()))
+            .collect::<Vec<_>>()
+    };
     assert!(finished.errors.is_empty() && log.contains("ignored INFO rule x"));
     assert_eq!(marked(" > "), finished.output);
-    assert_eq!(replies(marked(" < ").join("\n")).last(), finished.output.last());
+    assert_eq!(
+        replies(marked(" < ").join("\n")).last(),
+        finished.output.last()
+    );
 
     let mut engine = Program::start(command(ENGINE).env("RUST_LOG", "info"));
     engine.send("ABOUT\n");
@@ -347,28 +475,42 @@ mod resources {
     fn floods_are_refused_without_growing() {
         let mut engine = started("15", "max_node 100");
         let before = engine.status("VmHWM");
-        assert!(engine.ask(&"x".repeat(30 << 20)).contains("longer than 8192 bytes"));
+        assert!(
+            engine
+                .ask(&"x".repeat(30 << 20))
+                .contains("longer than 8192 bytes")
+        );
         assert!(
             engine
                 .ask(&format!("BOARD\n{}DONE", "1,1,1\n".repeat(2_000_000)))
                 .contains("more than 10000 stones")
         );
-        assert_eq!(engine.ask(&format!("INFO folder {}\nRESTART", "x".repeat(1 << 20))), "OK");
+        assert_eq!(
+            engine.ask(&format!("INFO folder {}\nRESTART", "x".repeat(1 << 20))),
+            "OK"
+        );
         assert!(engine.status("VmHWM") < before + 2048);
     }
 
     #[test]
     fn the_process_stays_under_max_memory() {
-        for (size, rule, threads, megabytes) in
-            [(20, 0, 1, 16), (15, 4, 8, 16), (100, 9, 8, 16), (15, 1, 2, 40)]
-        {
+        for (size, rule, threads, megabytes) in [
+            (20, 0, 1, 16),
+            (15, 4, 8, 16),
+            (100, 9, 8, 16),
+            (15, 1, 2, 40),
+        ] {
             let info = format!(
                 "max_memory {};hash_size 1000000;rule {rule};thread_num {threads};max_node 400000",
                 megabytes << 20
             );
             let mut engine = started(&size.to_string(), &info);
             point(&engine.ask(&board("c3 d5 g4 e4")));
-            assert!(engine.status("VmHWM") < megabytes << 10, "{size} {rule}: {} KB", engine.status("VmHWM"));
+            assert!(
+                engine.status("VmHWM") < megabytes << 10,
+                "{size} {rule}: {} KB",
+                engine.status("VmHWM")
+            );
         }
     }
 
@@ -385,7 +527,11 @@ mod resources {
             std::thread::available_parallelism().unwrap().get().min(8) as u64
         );
         assert_eq!(
-            [searchers("game_type 2"), searchers("game_type 3"), searchers("game_type 3;thread_num 3")],
+            [
+                searchers("game_type 2"),
+                searchers("game_type 3"),
+                searchers("game_type 3;thread_num 3")
+            ],
             [1, 1, 3]
         );
     }

@@ -45,17 +45,26 @@ const SIDES: usize = 64;
 /// Numbers the five cells on one side of a strip: a bit for each own stone, nearest first, under a
 /// marker bit at the first cell that is neither own nor empty.
 fn side(own: u32, empty: u32, cells: [u32; 5]) -> usize {
-    let gather =
-        |mask: u32| cells.iter().enumerate().fold(0, |bits, (i, cell)| bits | (mask >> (2 * cell) & 1) << i);
+    let gather = |mask: u32| {
+        cells
+            .iter()
+            .enumerate()
+            .fold(0, |bits, (i, cell)| bits | (mask >> (2 * cell) & 1) << i)
+    };
     let marker = 1 << gather(own | empty).trailing_ones();
     (gather(own) & (marker - 1) | marker) as usize
 }
 
 fn line_table() -> Box<[[i32; SIDES]; SIDES]> {
-    let text =
-        |side: usize| (0..side.max(1).ilog2()).map(move |i| if side >> i & 1 == 1 { b'x' } else { b'_' });
+    let text = |side: usize| {
+        (0..side.max(1).ilog2()).map(move |i| if side >> i & 1 == 1 { b'x' } else { b'_' })
+    };
     let through_centre = |before: usize, after: usize, pattern: &str| {
-        let line: Vec<u8> = text(before).rev().chain([b'x']).chain(text(after)).collect();
+        let line: Vec<u8> = text(before)
+            .rev()
+            .chain([b'x'])
+            .chain(text(after))
+            .collect();
         let centre = text(before).count();
         let mut starts = (centre + 1).saturating_sub(pattern.len())..=centre;
         starts.any(|start| line[start..].starts_with(pattern.as_bytes()))
@@ -66,13 +75,18 @@ fn line_table() -> Box<[[i32; SIDES]; SIDES]> {
             .find(|(pattern, _)| through_centre(a, b, pattern) || through_centre(b, a, pattern));
         heaviest.map_or(0, |&(_, weight)| weight)
     };
-    Box::new(std::array::from_fn(|a| std::array::from_fn(|b| weight(a, b))))
+    Box::new(std::array::from_fn(|a| {
+        std::array::from_fn(|b| weight(a, b))
+    }))
 }
 
 impl Classic {
     pub fn new(seed: u64) -> Self {
         static LINES: OnceLock<Box<[[i32; SIDES]; SIDES]>> = OnceLock::new();
-        Self { seed, lines: LINES.get_or_init(line_table) }
+        Self {
+            seed,
+            lines: LINES.get_or_init(line_table),
+        }
     }
 
     fn line(&self, strip: Strip, colour: Colour) -> i32 {
@@ -97,8 +111,10 @@ impl Evaluator for Classic {
 
     fn evaluate(&mut self, position: &mut Position) -> Score {
         position.mark_candidates();
-        let lead =
-            position.candidates().map(|cell| self.weights(position, cell)).map(|[own, other]| own - other);
+        let lead = position
+            .candidates()
+            .map(|cell| self.weights(position, cell))
+            .map(|[own, other]| own - other);
         (lead.sum::<i32>() / WEIGHT_PER_SCORE + TEMPO).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
@@ -106,8 +122,10 @@ impl Evaluator for Classic {
         for rated in moves {
             let [attack, defence] = self.weights(position, rated.cell());
             let weight = attack + defence + self.noise(position, rated.cell());
-            *rated =
-                Rated::new(rated.cell(), (weight / WEIGHT_PER_RATING).min(MAX_RATING) + bonus(rated.cell()));
+            *rated = Rated::new(
+                rated.cell(),
+                (weight / WEIGHT_PER_RATING).min(MAX_RATING) + bonus(rated.cell()),
+            );
         }
     }
 }
@@ -120,7 +138,10 @@ mod tests {
     fn attack(row: &str) -> i32 {
         let (board, marks) = drawn(Rule::Freestyle, row);
         let position = Position::new(&board);
-        Classic::new(0).line(position.strip(position.geometry().cell(marks[0]), 0), Colour::Black)
+        Classic::new(0).line(
+            position.strip(position.geometry().cell(marks[0]), 0),
+            Colour::Black,
+        )
     }
 
     #[test]
@@ -141,11 +162,14 @@ mod tests {
                 for cells in [cells, mirrored] {
                     // A heavier pattern may lie inside, as `_xxx_` does in `_xxx_x`.
                     let inside = |&&(inner, _): &&(&str, i32)| {
-                        [inner.to_string(), inner.chars().rev().collect()].iter().any(|inner| {
-                            (0..=played).any(|at| {
-                                pattern[at..].starts_with(inner.as_str()) && played < at + inner.len()
+                        [inner.to_string(), inner.chars().rev().collect()]
+                            .iter()
+                            .any(|inner| {
+                                (0..=played).any(|at| {
+                                    pattern[at..].starts_with(inner.as_str())
+                                        && played < at + inner.len()
+                                })
                             })
-                        })
                     };
                     let expected = PATTERNS.iter().find(inside).unwrap().1;
                     assert!(expected >= weight);
@@ -161,19 +185,38 @@ mod tests {
 
     #[test]
     fn the_weights_are_those_of_the_table() {
-        let rows =
-            ["X X * X X", ". X X * X .", "X X * X .", ". X * X .", "O . * . X X X O", "X * X . O", ". * X ."];
-        assert_eq!(rows.map(attack), [99_999, 7000, 4000, 3000, 2000, 1500, 200]);
-        assert_eq!(["O . X X . * O", "O * X . .", "O X X * X O"].map(attack), [800, 0, 0]);
+        let rows = [
+            "X X * X X",
+            ". X X * X .",
+            "X X * X .",
+            ". X * X .",
+            "O . * . X X X O",
+            "X * X . O",
+            ". * X .",
+        ];
+        assert_eq!(
+            rows.map(attack),
+            [99_999, 7000, 4000, 3000, 2000, 1500, 200]
+        );
+        assert_eq!(
+            ["O . X X . * O", "O * X . .", "O X X * X O"].map(attack),
+            [800, 0, 0]
+        );
     }
 
     #[test]
     fn noise_runs_from_1_to_25_and_follows_the_seed() {
         let position = Position::new(&drawn(Rule::Freestyle, "X").0);
         let all = |seed| {
-            position.empty_cells().map(|cell| Classic::new(seed).noise(&position, cell)).collect::<Vec<_>>()
+            position
+                .empty_cells()
+                .map(|cell| Classic::new(seed).noise(&position, cell))
+                .collect::<Vec<_>>()
         };
-        assert_eq!((all(1).into_iter().min(), all(1).into_iter().max()), (Some(1), Some(25)));
+        assert_eq!(
+            (all(1).into_iter().min(), all(1).into_iter().max()),
+            (Some(1), Some(25))
+        );
         assert_eq!(all(1), all(1));
         assert_ne!(all(1), all(2));
     }

@@ -27,7 +27,11 @@ pub mod linear {
     pub const SITUATIONS: usize = 3;
 
     pub fn situation(position: &Position) -> usize {
-        if position.has(!position.to_move(), Threat::OpenFour) { 2 } else { position.is_threatened().into() }
+        if position.has(!position.to_move(), Threat::OpenFour) {
+            2
+        } else {
+            position.is_threatened().into()
+        }
     }
 
     /// What a cell with this code for `colour` adds to the mover's score. `waiting` says that
@@ -43,7 +47,9 @@ pub mod linear {
         let kinds = |colour| {
             let has = [Foul, Three, DoubleThree, Four, FourThree, OpenFour]
                 .map(|threat| position.has(colour, threat));
-            has.iter().enumerate().fold(0, |bits, (i, &has)| bits | usize::from(has) << i)
+            has.iter()
+                .enumerate()
+                .fold(0, |bits, (i, &has)| bits | usize::from(has) << i)
         };
         STANDING + us.index() * STANDINGS + (kinds(us) & 31 | kinds(!us) << 5)
     }
@@ -115,7 +121,10 @@ pub mod network {
     }
 
     pub fn pair(colour: Colour, classes: [Class; 2]) -> usize {
-        let (own, other) = (classes[colour.index()] as usize, classes[(!colour).index()] as usize);
+        let (own, other) = (
+            classes[colour.index()] as usize,
+            classes[(!colour).index()] as usize,
+        );
         PAIRS + ((colour.index() * Class::COUNT + own) * Class::COUNT + other) * WIDTH
     }
 
@@ -133,6 +142,7 @@ pub mod network {
             let outer = (side + 1) / 3;
             u8::from(usize::from(at) >= outer) + u8::from(usize::from(at) >= side - outer)
         };
-        size.points().map(move |point| third(point.y, size.height()) * 3 + third(point.x, size.width()))
+        size.points()
+            .map(move |point| third(point.y, size.height()) * 3 + third(point.x, size.width()))
     }
 }

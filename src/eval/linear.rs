@@ -21,7 +21,10 @@ pub(super) type Sums = i64;
 
 impl LinearWeights {
     pub fn new(flat: &[i16]) -> Self {
-        let mut weights = Self { flat: bytemuck::zeroed_box(), values: bytemuck::zeroed_box() };
+        let mut weights = Self {
+            flat: bytemuck::zeroed_box(),
+            values: bytemuck::zeroed_box(),
+        };
         weights.flat.copy_from_slice(flat);
         for colour in Colour::BOTH {
             for (code, sums) in weights.values[colour.index()].iter_mut().enumerate() {
@@ -35,7 +38,8 @@ impl LinearWeights {
 
     /// Rough weights that know only that longer lines are better. The first games are played with them.
     pub fn untrained(rule: Rule) -> Self {
-        const LINE_WORTH: [i16; Class::COUNT] = [0, 0, 1, 2, 5, 6, 7, 8, 9, 18, 22, 16, 60, 0, 0, 100];
+        const LINE_WORTH: [i16; Class::COUNT] =
+            [0, 0, 1, 2, 5, 6, 7, 8, 9, 18, 22, 16, 60, 0, 0, 100];
         let mut flat = vec![0; layout::LEN];
         for (code, classes) in Code::combinations().enumerate() {
             for colour in Colour::BOTH {
@@ -43,7 +47,11 @@ impl LinearWeights {
                 // Two lines that cross are worth more than their sum.
                 let crossing = lines[2].min(lines[3]);
                 let foul = Threat::of(classes, rule.has_fouls(colour)) == Threat::Foul;
-                let worth = if foul { 0 } else { lines.iter().sum::<i16>() + 2 * crossing };
+                let worth = if foul {
+                    0
+                } else {
+                    lines.iter().sum::<i16>() + 2 * crossing
+                };
                 flat[layout::value(colour, code, false)] = 8 * worth;
                 flat[layout::value(colour, code, true)] = -6 * worth;
                 for situation in 0..layout::SITUATIONS {
@@ -70,7 +78,10 @@ impl LinearWeights {
     }
 
     pub(super) fn sums(&self, position: &Position) -> Sums {
-        position.empty_cells().map(|cell| self.cell(position.spot(cell).codes)).sum()
+        position
+            .empty_cells()
+            .map(|cell| self.cell(position.spot(cell).codes))
+            .sum()
     }
 
     #[inline(always)]
@@ -91,7 +102,9 @@ impl LinearWeights {
         let by_code = |defence| &self.flat[layout::policy(situation, us, defence)..][..Code::LIMIT];
         let (attack, defence) = (by_code(false), by_code(true));
         let recency = [0, 1].map(|back| &self.flat[layout::recency(situation, back)..]);
-        let offsets = position.last_moves().map(|cell| position.geometry().offset_kind(cell));
+        let offsets = position
+            .last_moves()
+            .map(|cell| position.geometry().offset_kind(cell));
         #[inline(always)]
         move |cell| {
             let codes = &position.spot(cell).codes;
@@ -110,7 +123,10 @@ pub struct Linear {
 
 impl Linear {
     pub fn new(weights: Arc<LinearWeights>) -> Self {
-        Self { weights, trail: Trail::new() }
+        Self {
+            weights,
+            trail: Trail::new(),
+        }
     }
 }
 
@@ -125,17 +141,22 @@ impl Evaluator for Linear {
             let sums = self.trail.advance(position, ply);
             let (cell, changes) = position.changes_at(ply);
             if cell != Cell::NONE {
-                *sums += changes.iter().map(|change| weights.change(change)).sum::<Sums>();
+                *sums += changes
+                    .iter()
+                    .map(|change| weights.change(change))
+                    .sum::<Sums>();
                 *sums -= weights.cell(position.spot(cell).codes);
             }
         }
-        weights.score(position, *self.trail.at(position.ply())).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+        weights
+            .score(position, *self.trail.at(position.ply()))
+            .clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
     fn rate(&self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32) {
         let rate = self.weights.rater(position);
-        moves
-            .iter_mut()
-            .for_each(|rated| *rated = Rated::new(rated.cell(), rate(rated.cell()) + bonus(rated.cell())));
+        moves.iter_mut().for_each(|rated| {
+            *rated = Rated::new(rated.cell(), rate(rated.cell()) + bonus(rated.cell()))
+        });
     }
 }

@@ -50,7 +50,9 @@ impl Rated {
         let best = moves.iter().fold(i32::MIN, |best, rated| best.max(rated.0));
         let place = (0..moves.len() as u32)
             .zip(moves)
-            .fold(0, |place, (i, rated)| place | if rated.0 == best { i } else { 0 });
+            .fold(0, |place, (i, rated)| {
+                place | if rated.0 == best { i } else { 0 }
+            });
         (!moves.is_empty()).then_some(place as usize)
     }
 }
@@ -90,7 +92,9 @@ impl FromStr for EvaluatorKind {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
-        let named = Self::ALL.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(text));
+        let named = Self::ALL
+            .into_iter()
+            .find(|kind| kind.to_string().eq_ignore_ascii_case(text));
         named.ok_or_else(|| anyhow!("the evaluators are classic, linear and network"))
     }
 }
@@ -104,7 +108,10 @@ struct Trail<T> {
 
 impl<T: Copy + bytemuck::Zeroable> Trail<T> {
     fn new() -> Self {
-        Self { sums: vec![T::zeroed(); MAX_PLY + 1], hashes: [0; MAX_PLY + 1] }
+        Self {
+            sums: vec![T::zeroed(); MAX_PLY + 1],
+            hashes: [0; MAX_PLY + 1],
+        }
     }
 
     fn load(&mut self, sums: T) {
@@ -116,7 +123,10 @@ impl<T: Copy + bytemuck::Zeroable> Trail<T> {
     #[inline(always)]
     fn stale_plies(&self, position: &Position) -> std::ops::Range<usize> {
         let now = position.ply();
-        let known = (1..now + 1).rev().find(|&ply| self.hashes[ply] == position.hash_at(ply)).unwrap_or(0);
+        let known = (1..now + 1)
+            .rev()
+            .find(|&ply| self.hashes[ply] == position.hash_at(ply))
+            .unwrap_or(0);
         known + 1..now + 1
     }
 

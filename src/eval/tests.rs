@@ -12,7 +12,10 @@ use crate::{
 const SIZES: &[(i64, i64)] = &[(15, 15), (20, 20), (7, 12), (33, 33), (60, 45)];
 
 fn network(weights: &Weights, board: &Board) -> Network {
-    Network::new(Arc::new(weights.network(board.rule()).unwrap()), board.size())
+    Network::new(
+        Arc::new(weights.network(board.rule()).unwrap()),
+        board.size(),
+    )
 }
 
 fn linear(weights: &Weights) -> Linear {
@@ -21,7 +24,10 @@ fn linear(weights: &Weights) -> Linear {
 
 /// The value of the position and the rating of each empty cell.
 fn opinion(evaluator: &mut impl Evaluator, position: &mut Position) -> (Score, Vec<Rated>) {
-    let mut moves: Vec<Rated> = position.empty_cells().map(|cell| Rated::new(cell, 0)).collect();
+    let mut moves: Vec<Rated> = position
+        .empty_cells()
+        .map(|cell| Rated::new(cell, 0))
+        .collect();
     evaluator.rate(position, &mut moves, |_| 0);
     (evaluator.evaluate(position), moves)
 }
@@ -33,7 +39,12 @@ fn fresh_opinion(evaluator: &mut impl Evaluator, board: &Board) -> (Score, Vec<R
 }
 
 /// Walks up and down a tree, asking `follower` only now and then, and `reference` afresh each time.
-fn assert_follows(mut follower: impl Evaluator, mut reference: impl Evaluator, board: &Board, steps: &[u16]) {
+fn assert_follows(
+    mut follower: impl Evaluator,
+    mut reference: impl Evaluator,
+    board: &Board,
+    steps: &[u16],
+) {
     let (mut position, mut line) = (Position::new(board), vec![board.clone()]);
     follower.load(&position);
     for &step in steps {
@@ -42,7 +53,10 @@ fn assert_follows(mut follower: impl Evaluator, mut reference: impl Evaluator, b
             position.undo();
             line.pop();
         } else {
-            let point = board.empty_points().nth(usize::from(step) % board.empty_points().count()).unwrap();
+            let point = board
+                .empty_points()
+                .nth(usize::from(step) % board.empty_points().count())
+                .unwrap();
             board.play(point).unwrap();
             position.make(position.geometry().cell(point));
             line.push(board);
@@ -59,9 +73,11 @@ fn assert_follows(mut follower: impl Evaluator, mut reference: impl Evaluator, b
 /// A version 1 file, written out here without the help of the code that reads it.
 fn version_1_sample(spread: u64) -> Vec<u8> {
     let mut bytes = b"AINTHUWT\x01\x00\x00\x01".to_vec();
-    bytes.extend(
-        (0..390_576).flat_map(|i| ((mix(i) % spread) as i16).wrapping_sub((spread / 2) as i16).to_le_bytes()),
-    );
+    bytes.extend((0..390_576).flat_map(|i| {
+        ((mix(i) % spread) as i16)
+            .wrapping_sub((spread / 2) as i16)
+            .to_le_bytes()
+    }));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
@@ -98,13 +114,23 @@ proptest! {
 #[test]
 fn a_version_1_file_keeps_its_meaning() {
     let weights = Weights::from_bytes(version_1_sample(101)).unwrap();
-    let board =
-        Board::with_moves(Size::STANDARD, Rule::Freestyle, &parse_points("h8 i9 g9 j7 e4 f10 f9").unwrap())
-            .unwrap();
-    let digest =
-        |(value, moves): (Score, Vec<Rated>)| (value, moves.iter().map(|rated| rated.rating()).sum::<i32>());
-    assert_eq!(digest(fresh_opinion(&mut linear(&weights), &board)), (81, 353));
-    assert_eq!(digest(fresh_opinion(&mut network(&weights, &board), &board)), (199, -1608));
+    let board = Board::with_moves(
+        Size::STANDARD,
+        Rule::Freestyle,
+        &parse_points("h8 i9 g9 j7 e4 f10 f9").unwrap(),
+    )
+    .unwrap();
+    let digest = |(value, moves): (Score, Vec<Rated>)| {
+        (value, moves.iter().map(|rated| rated.rating()).sum::<i32>())
+    };
+    assert_eq!(
+        digest(fresh_opinion(&mut linear(&weights), &board)),
+        (81, 353)
+    );
+    assert_eq!(
+        digest(fresh_opinion(&mut network(&weights, &board), &board)),
+        (199, -1608)
+    );
 }
 
 #[test]

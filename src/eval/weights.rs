@@ -35,20 +35,33 @@ impl Weights {
             Rule::Renju => include_bytes!("../../weights/renju.bin"),
             Rule::Caro | Rule::CaroExact => include_bytes!("../../weights/caro.bin"),
         };
-        Self { bytes: Cow::Borrowed(bytes) }
+        Self {
+            bytes: Cow::Borrowed(bytes),
+        }
     }
 
     /// `network` is the network's own linear model followed by the rest of it.
     pub fn new(rule: Rule, linear: &[i16], network: Option<&[i16]>) -> Self {
         assert!(
-            linear.len() == layout::linear::LEN && network.is_none_or(|network| network.len() == NETWORK_LEN)
+            linear.len() == layout::linear::LEN
+                && network.is_none_or(|network| network.len() == NETWORK_LEN)
         );
-        let mut bytes =
-            [&MAGIC[..], &VERSION.to_le_bytes(), &[rule.code(), network.is_some().into()]].concat();
-        bytes
-            .extend(linear.iter().chain(network.unwrap_or_default()).flat_map(|weight| weight.to_le_bytes()));
+        let mut bytes = [
+            &MAGIC[..],
+            &VERSION.to_le_bytes(),
+            &[rule.code(), network.is_some().into()],
+        ]
+        .concat();
+        bytes.extend(
+            linear
+                .iter()
+                .chain(network.unwrap_or_default())
+                .flat_map(|weight| weight.to_le_bytes()),
+        );
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        Self { bytes: Cow::Owned(bytes) }
+        Self {
+            bytes: Cow::Owned(bytes),
+        }
     }
 
     pub fn untrained(rule: Rule) -> Self {
@@ -60,14 +73,19 @@ impl Weights {
             // Opening a pipe or a terminal could block for ever.
             ensure!(path.metadata()?.is_file(), "it is not a file");
             let mut bytes = Vec::new();
-            File::open(path)?.take(file_length(true) as u64 + 1).read_to_end(&mut bytes)?;
+            File::open(path)?
+                .take(file_length(true) as u64 + 1)
+                .read_to_end(&mut bytes)?;
             Self::from_bytes(bytes)
         };
         read().with_context(|| format!("cannot load the weights in {}", path.display()))
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
-        ensure!(bytes.starts_with(MAGIC) && bytes.len() >= HEADER, "it is not an Ainthu weights file");
+        ensure!(
+            bytes.starts_with(MAGIC) && bytes.len() >= HEADER,
+            "it is not an Ainthu weights file"
+        );
         let version = u16::from_le_bytes([bytes[8], bytes[9]]);
         ensure!(
             version == VERSION,
@@ -77,7 +95,11 @@ impl Weights {
         if bytes.len() != expected {
             bail!(
                 "it is {} than the {expected} bytes it should be",
-                if bytes.len() < expected { "shorter" } else { "longer" }
+                if bytes.len() < expected {
+                    "shorter"
+                } else {
+                    "longer"
+                }
             );
         }
         let (body, checksum) = bytes.split_at(expected - CHECKSUM);
@@ -85,8 +107,14 @@ impl Weights {
             checksum == crc32fast::hash(body).to_le_bytes(),
             "it is damaged: the checksum does not match"
         );
-        ensure!(Rule::from_code(bytes[10]).is_some(), "it is for an unknown rule, {}", bytes[10]);
-        Ok(Self { bytes: Cow::Owned(bytes) })
+        ensure!(
+            Rule::from_code(bytes[10]).is_some(),
+            "it is for an unknown rule, {}",
+            bytes[10]
+        );
+        Ok(Self {
+            bytes: Cow::Owned(bytes),
+        })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -121,7 +149,8 @@ impl Weights {
     }
 
     pub fn network_numbers(&self) -> Option<Vec<i16>> {
-        self.has_network().then(|| self.numbers(layout::linear::LEN, NETWORK_LEN))
+        self.has_network()
+            .then(|| self.numbers(layout::linear::LEN, NETWORK_LEN))
     }
 
     pub fn linear(&self) -> LinearWeights {

@@ -113,7 +113,11 @@ pub struct Classifier {
 
 impl Classifier {
     pub fn new(rule: Rule, colour: Colour) -> Self {
-        Self { rule, colour, known: vec![None; Arm::COUNT * Arm::COUNT] }
+        Self {
+            rule,
+            colour,
+            known: vec![None; Arm::COUNT * Arm::COUNT],
+        }
     }
 
     /// The class of a stone played between the two arms.
@@ -140,9 +144,16 @@ impl Classifier {
         for next in own_moves(arms) {
             ways[self.class(next) as usize] += 1;
         }
-        let ways_to = |classes: &[Class]| classes.iter().map(|&class| ways[class as usize]).sum::<u32>();
+        let ways_to = |classes: &[Class]| {
+            classes
+                .iter()
+                .map(|&class| ways[class as usize])
+                .sum::<u32>()
+        };
         let graded = |classes: &[Class], grades: &[Class]| {
-            (ways_to(classes) as usize).checked_sub(1).map(|more| grades[more.min(grades.len() - 1)])
+            (ways_to(classes) as usize)
+                .checked_sub(1)
+                .map(|more| grades[more.min(grades.len() - 1)])
         };
         if ways_to(&[Five]) > 0 {
             let stoppable =
@@ -154,8 +165,14 @@ impl Classifier {
             };
         }
         graded(&[OpenFour], &[OpenThree, FreeThree])
-            .or(graded(&[Four], &[ClosedThree, ClosedThree, WideClosedThree]))
-            .or(graded(&[OpenThree, FreeThree], &[OpenTwo, OpenTwo, WideTwo, FreeTwo]))
+            .or(graded(
+                &[Four],
+                &[ClosedThree, ClosedThree, WideClosedThree],
+            ))
+            .or(graded(
+                &[OpenThree, FreeThree],
+                &[OpenTwo, OpenTwo, WideTwo, FreeTwo],
+            ))
             .or(graded(&[ClosedThree, WideClosedThree], &[ClosedTwo]))
             .or(graded(&[OpenTwo, WideTwo, FreeTwo], &[OpenOne]))
             .or(graded(&[ClosedTwo], &[ClosedOne]))
@@ -163,7 +180,11 @@ impl Classifier {
     }
 
     fn is_five(&self, arms: [Arm; 2]) -> bool {
-        self.rule.wins(self.colour, length(arms), arms[0].is_shut() && arms[1].is_shut())
+        self.rule.wins(
+            self.colour,
+            length(arms),
+            arms[0].is_shut() && arms[1].is_shut(),
+        )
     }
 }
 

@@ -29,7 +29,12 @@ impl Threat {
     pub const FOURS: [Self; 3] = [Self::OpenFour, Self::FourThree, Self::Four];
 
     pub fn of(classes: [Class; 4], fouls: bool) -> Self {
-        let count = |wanted: &[Class]| classes.iter().filter(|class| wanted.contains(class)).count();
+        let count = |wanted: &[Class]| {
+            classes
+                .iter()
+                .filter(|class| wanted.contains(class))
+                .count()
+        };
         let fours = count(&[Class::Four, Class::OpenFour]);
         let threes = count(&[Class::OpenThree, Class::FreeThree]);
         if count(&[Class::Five]) > 0 {
@@ -70,7 +75,8 @@ impl Code {
         classes.sort_unstable();
         // The rank of a multiset in the combinatorial number system.
         let [a, b, c, d] = classes.map(|class| class as usize);
-        let index = a + b * (b + 1) / 2 + c * (c + 1) * (c + 2) / 6 + d * (d + 1) * (d + 2) * (d + 3) / 24;
+        let index =
+            a + b * (b + 1) / 2 + c * (c + 1) * (c + 2) / 6 + d * (d + 1) * (d + 2) * (d + 3) / 24;
         Self(index as u16 | (Threat::of(classes, fouls) as u16) << 12)
     }
 
@@ -127,7 +133,8 @@ impl Classes {
     pub(super) fn both_with(both: [Self; 2], direction: usize, classes: [Class; 2]) -> [Self; 2] {
         let new: u32 = bytemuck::cast(classes.map(|class| class as u16));
         bytemuck::cast(
-            bytemuck::cast::<_, u32>(both) & !(0x000F_000F << (4 * direction)) | new << (4 * direction),
+            bytemuck::cast::<_, u32>(both) & !(0x000F_000F << (4 * direction))
+                | new << (4 * direction),
         )
     }
 

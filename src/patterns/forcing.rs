@@ -19,7 +19,10 @@ impl CellList {
     pub const CAPACITY: usize = 84;
 
     pub fn new() -> Self {
-        Self { cells: [Cell(0); Self::CAPACITY], len: 0 }
+        Self {
+            cells: [Cell(0); Self::CAPACITY],
+            len: 0,
+        }
     }
 
     pub fn push(&mut self, cell: Cell) {
@@ -160,7 +163,10 @@ impl Position {
                     || self.threat_with(block, !them, defence).may_be_four()
             });
         }
-        Some(Defences { cells, complete: self.four_three_is_exact(them) })
+        Some(Defences {
+            cells,
+            complete: self.four_three_is_exact(them),
+        })
     }
 
     /// Whether the opponent threatens an open four or a four-three.
@@ -170,7 +176,11 @@ impl Position {
 
     /// The plies to the opponent's five after a move that is not among the [`Position::defences`].
     pub fn plies_if_ignored(&self) -> i32 {
-        if self.has(!self.to_move(), Threat::OpenFour) { 4 } else { 6 }
+        if self.has(!self.to_move(), Threat::OpenFour) {
+            4
+        } else {
+            6
+        }
     }
 
     /// In caro a four may have several blocks, and in renju black's three may be false.
@@ -180,7 +190,8 @@ impl Position {
 
     /// Where `attacker`'s four on `cell` must be blocked, unless that block could make a four.
     fn harmless_block(&self, cell: Cell, attacker: Colour) -> Option<Cell> {
-        self.block_of_four(cell, attacker).filter(|&block| !self.threat(block, !attacker).may_be_four())
+        self.block_of_four(cell, attacker)
+            .filter(|&block| !self.threat(block, !attacker).may_be_four())
     }
 
     /// The five-cell of the simple four that `attacker` would make on `cell`.
@@ -212,13 +223,22 @@ impl Position {
     /// `cell` into a four or more.
     pub fn four_makers(&self, cell: Cell, cells: &mut Vec<Cell>) {
         let us = self.to_move();
-        for (direction, class) in self.spot(cell).classes[us.index()].all().into_iter().enumerate() {
+        for (direction, class) in self.spot(cell).classes[us.index()]
+            .all()
+            .into_iter()
+            .enumerate()
+        {
             let strip = self.strip(cell, direction);
             let matters = |&gap: &i32| {
                 let stronger = self.tables().class(strip.with(gap, us), us);
                 stronger != class && stronger >= Class::Four
             };
-            cells.extend(strip.gaps().filter(matters).map(|gap| self.geometry().along(cell, direction, gap)));
+            cells.extend(
+                strip
+                    .gaps()
+                    .filter(matters)
+                    .map(|gap| self.geometry().along(cell, direction, gap)),
+            );
         }
     }
 
@@ -240,10 +260,15 @@ impl Position {
             None => self.threat(cell, colour),
             Some((_, 0)) => Threat::Quiet,
             Some((direction, offset)) => {
-                let class =
-                    self.tables().class(self.strip(cell, direction).with(offset, self.to_move()), colour);
+                let class = self.tables().class(
+                    self.strip(cell, direction).with(offset, self.to_move()),
+                    colour,
+                );
                 self.tables()
-                    .code(self.spot(cell).classes[colour.index()].with(direction, class), colour)
+                    .code(
+                        self.spot(cell).classes[colour.index()].with(direction, class),
+                        colour,
+                    )
                     .threat()
             }
         }

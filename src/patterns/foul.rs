@@ -7,7 +7,8 @@ impl Position {
     /// Whether the side to move may play on the empty `cell`.
     #[inline]
     pub fn is_legal(&mut self, cell: Cell) -> bool {
-        !self.rule().has_fouls(self.to_move()) || !self.is_foul(cell, self.spot(cell).classes[Black.index()])
+        !self.rule().has_fouls(self.to_move())
+            || !self.is_foul(cell, self.spot(cell).classes[Black.index()])
     }
 
     /// Adds the cells on which a stone of `colour` would spoil the attacker's use of `cell`: a
@@ -20,15 +21,25 @@ impl Position {
                 Black => self.is_foul(cell, classes),
                 Colour::White => {
                     self.to_move() == Black
-                        && classes.all().iter().filter(|class| class.is_open_three()).count() >= 2
+                        && classes
+                            .all()
+                            .iter()
+                            .filter(|class| class.is_open_three())
+                            .count()
+                            >= 2
                 }
             };
         if !may_change {
             return;
         }
-        for other in self.empty_cells().filter(|&other| other != cell).collect::<Vec<_>>() {
+        for other in self
+            .empty_cells()
+            .filter(|&other| other != cell)
+            .collect::<Vec<_>>()
+        {
             self.toggle_stone(other, colour);
-            if self.is_foul(cell, self.read_spot(cell).classes[Black.index()]) != (colour == Black) {
+            if self.is_foul(cell, self.read_spot(cell).classes[Black.index()]) != (colour == Black)
+            {
                 cells.push(other);
             }
             self.toggle_stone(other, colour);
@@ -42,8 +53,11 @@ impl Position {
                 // Only the tape changes during the recursion, so spots must not be trusted below.
                 self.toggle_stone(cell, Black);
                 let threes = (0..4).filter(|&direction| classes.get(direction).is_open_three());
-                let foul =
-                    threes.filter(|&direction| self.is_real_three(cell, direction)).take(2).count() == 2;
+                let foul = threes
+                    .filter(|&direction| self.is_real_three(cell, direction))
+                    .take(2)
+                    .count()
+                    == 2;
                 self.toggle_stone(cell, Black);
                 foul
             }
@@ -55,13 +69,14 @@ impl Position {
     /// neither a five nor a foul.
     fn is_real_three(&mut self, cell: Cell, direction: usize) -> bool {
         let (strip, tables) = (self.strip(cell, direction), self.tables());
-        strip.gaps().filter(|&gap| tables.class(strip.with(gap, Black), Black) == Class::OpenFour).any(
-            |gap| {
+        strip
+            .gaps()
+            .filter(|&gap| tables.class(strip.with(gap, Black), Black) == Class::OpenFour)
+            .any(|gap| {
                 let extension = self.geometry().along(cell, direction, gap);
                 let spot = self.read_spot(extension);
                 spot.codes[Black.index()].threat() != Threat::Five
                     && !self.is_foul(extension, spot.classes[Black.index()])
-            },
-        )
+            })
     }
 }

@@ -76,7 +76,10 @@ impl Geometry {
         let mut places: Box<[Place; Cell::LIMIT]> = bytemuck::zeroed_box();
         let mut tape = Self::TAPE_START;
         for (direction, &step) in DIRECTIONS.iter().enumerate() {
-            for start in size.points().filter(|&point| size.step(point, step, -1).is_none()) {
+            for start in size
+                .points()
+                .filter(|&point| size.step(point, step, -1).is_none())
+            {
                 for point in (0..).map_while(|i| size.step(start, step, i)) {
                     let place = &mut places[size.index(point)];
                     place.tape[direction] = tape as u16;
@@ -87,8 +90,8 @@ impl Geometry {
                 tape += Strip::REACH as usize;
             }
         }
-        let near_words =
-            ((2 * usize::from(NEAR_LINE) * (width + 1)).div_ceil(64) + 1).min(size.area().div_ceil(64));
+        let near_words = ((2 * usize::from(NEAR_LINE) * (width + 1)).div_ceil(64) + 1)
+            .min(size.area().div_ceil(64));
         let mut geometry = Self {
             size,
             places,
@@ -97,7 +100,8 @@ impl Geometry {
             near: vec![0; size.area() * near_words],
             near_words,
         };
-        size.points().for_each(|point| geometry.mark_neighbours(point));
+        size.points()
+            .for_each(|point| geometry.mark_neighbours(point));
         geometry
     }
 
@@ -105,8 +109,10 @@ impl Geometry {
         let cell = self.cell(point);
         let (reach, first) = (i32::from(NEAR_LINE), self.first_near_word(cell));
         for (dx, dy) in (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy))) {
-            let near =
-                dx == 0 || dy == 0 || dx.abs() == dy.abs() || dx.abs().max(dy.abs()) <= NEAR_SQUARE.into();
+            let near = dx == 0
+                || dy == 0
+                || dx.abs() == dy.abs()
+                || dx.abs().max(dy.abs()) <= NEAR_SQUARE.into();
             if let Some(other) = self.size.step(point, (dx, dy), 1).filter(|_| near) {
                 let (word, bit) = self.cell(other).bit();
                 self.near[cell.index() * self.near_words + word - first] |= bit;
@@ -115,14 +121,20 @@ impl Geometry {
     }
 
     fn first_near_word(&self, cell: Cell) -> usize {
-        let first = cell.index().saturating_sub(usize::from(NEAR_LINE) * (self.size.width() + 1)) / 64;
+        let first = cell
+            .index()
+            .saturating_sub(usize::from(NEAR_LINE) * (self.size.width() + 1))
+            / 64;
         first.min(self.words() - self.near_words)
     }
 
     /// Adds the cells near `stone` to `set`.
     pub(super) fn add_neighbours(&self, stone: Cell, set: &mut [u64]) {
         let mask = &self.near[stone.index() * self.near_words..][..self.near_words];
-        set[self.first_near_word(stone)..].iter_mut().zip(mask).for_each(|(word, mask)| *word |= mask);
+        set[self.first_near_word(stone)..]
+            .iter_mut()
+            .zip(mask)
+            .for_each(|(word, mask)| *word |= mask);
     }
 
     pub fn size(&self) -> Size {
@@ -155,9 +167,11 @@ impl Geometry {
     /// The direction and the number of steps from one cell to another, if they share a strip.
     pub fn line_between(&self, from: Cell, to: Cell) -> Option<(usize, i32)> {
         // Five walls part the lines, so nearness on the tape means nearness on one line.
-        let offsets =
-            (0..4).map(|direction| self.tape(to, direction) as i32 - self.tape(from, direction) as i32);
-        offsets.enumerate().find(|(_, offset)| offset.abs() <= Strip::REACH)
+        let offsets = (0..4)
+            .map(|direction| self.tape(to, direction) as i32 - self.tape(from, direction) as i32);
+        offsets
+            .enumerate()
+            .find(|(_, offset)| offset.abs() <= Strip::REACH)
     }
 
     /// A function giving the kind of step from `origin` to a cell, the same under every symmetry.
@@ -168,7 +182,11 @@ impl Geometry {
             Cell::NONE => &[][..],
             _ => &self.offset_kinds[centre - usize::from(self.places[origin.index()].wide)..],
         };
-        move |cell| kinds.get(usize::from(self.places[cell.index()].wide)).map_or(0, |&kind| kind.into())
+        move |cell| {
+            kinds
+                .get(usize::from(self.places[cell.index()].wide))
+                .map_or(0, |&kind| kind.into())
+        }
     }
 }
 

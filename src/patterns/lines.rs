@@ -43,7 +43,14 @@ impl Strip {
     pub fn masks(self, colour: Colour) -> (u32, u32) {
         const LOW: u32 = 0x15_5555;
         let (low, high) = (self.0 as u32 & LOW, (self.0 >> 1) as u32 & LOW);
-        (if colour == Colour::Black { low & !high } else { high & !low }, LOW & !(low | high))
+        (
+            if colour == Colour::Black {
+                low & !high
+            } else {
+                high & !low
+            },
+            LOW & !(low | high),
+        )
     }
 }
 
@@ -65,16 +72,25 @@ impl Side {
     }
 
     fn all(reach: u32) -> impl Iterator<Item = Self> + Clone {
-        (0..=reach).flat_map(|length| (0..3usize.pow(length)).map(move |digits| Self { length, digits }))
+        (0..=reach)
+            .flat_map(|length| (0..3usize.pow(length)).map(move |digits| Self { length, digits }))
     }
 
     fn read(cells: impl Iterator<Item = usize>) -> Self {
-        let start = Self { length: 0, digits: 0 };
-        cells.take_while(|&bits| bits != 3).fold(start, Self::extended)
+        let start = Self {
+            length: 0,
+            digits: 0,
+        };
+        cells
+            .take_while(|&bits| bits != 3)
+            .fold(start, Self::extended)
     }
 
     fn extended(self, digit: usize) -> Self {
-        Self { length: self.length + 1, digits: self.digits + digit * 3usize.pow(self.length) }
+        Self {
+            length: self.length + 1,
+            digits: self.digits + digit * 3usize.pow(self.length),
+        }
     }
 
     fn number(self) -> usize {
@@ -87,8 +103,15 @@ impl Side {
 
     fn arm(self, colour: Colour) -> Arm {
         let own = 1 + colour.index();
-        let room = self.cells().take_while(|&digit| digit == 0 || digit == own).count() as u32;
-        let stones = self.cells().enumerate().map(|(i, digit)| u8::from(digit == own) << i).sum();
+        let room = self
+            .cells()
+            .take_while(|&digit| digit == 0 || digit == own)
+            .count() as u32;
+        let stones = self
+            .cells()
+            .enumerate()
+            .map(|(i, digit)| u8::from(digit == own) << i)
+            .sum();
         Arm::new(stones, room, room < self.length)
     }
 
@@ -143,7 +166,8 @@ type CodeTable = [Code; 1 << 16];
 
 impl Tables {
     pub fn of(rule: Rule) -> &'static Self {
-        static TABLES: [OnceLock<Tables>; Rule::ALL.len()] = [const { OnceLock::new() }; Rule::ALL.len()];
+        static TABLES: [OnceLock<Tables>; Rule::ALL.len()] =
+            [const { OnceLock::new() }; Rule::ALL.len()];
         TABLES[rule as usize].get_or_init(|| Self::build(rule))
     }
 
@@ -176,7 +200,13 @@ impl Tables {
         let reach = if rule == Rule::Freestyle { 4 } else { 5 };
         let sides = Side::count(reach);
         let number = |bits: usize, order: [usize; 5]| {
-            Side::read(order.into_iter().take(reach as usize).map(|cell| bits >> (2 * cell) & 3)).number()
+            Side::read(
+                order
+                    .into_iter()
+                    .take(reach as usize)
+                    .map(|cell| bits >> (2 * cell) & 3),
+            )
+            .number()
         };
         let (lines, shapes) = classify_lines(rule, reach);
         Self {
@@ -193,28 +223,45 @@ impl Tables {
 /// Classifies every pair of sides, giving mirror images one shape.
 fn classify_lines(rule: Rule, reach: u32) -> (Vec<Line>, Vec<ShapeFacts>) {
     let mut classifiers = Colour::BOTH.map(|colour| Classifier::new(rule, colour));
-    let arms: Vec<[Arm; 2]> =
-        Side::all(reach).map(|side| Colour::BOTH.map(|colour| side.arm(colour))).collect();
+    let arms: Vec<[Arm; 2]> = Side::all(reach)
+        .map(|side| Colour::BOTH.map(|colour| side.arm(colour)))
+        .collect();
     // Each side of up to four cells, with the numbers of the longer sides that begin with it.
     let inner: Vec<(Side, usize, Vec<usize>)> = Side::all(4)
         .map(|side| {
-            let longer = (0..3).filter(|_| side.length == 4 && reach == 5).map(|digit| side.extended(digit));
-            (side, side.with_colours_swapped().number(), longer.chain([side]).map(Side::number).collect())
+            let longer = (0..3)
+                .filter(|_| side.length == 4 && reach == 5)
+                .map(|digit| side.extended(digit));
+            (
+                side,
+                side.with_colours_swapped().number(),
+                longer.chain([side]).map(Side::number).collect(),
+            )
         })
         .collect();
     let window = |a: usize, b: usize| (a.max(b) * (a.max(b) + 1) / 2 + a.min(b)) as u16;
 
-    let mut lines = vec![Line { shape: Shape(0), classes: [Class::Dead; 2] }; arms.len() * arms.len()];
+    let mut lines = vec![
+        Line {
+            shape: Shape(0),
+            classes: [Class::Dead; 2]
+        };
+        arms.len() * arms.len()
+    ];
     let mut shapes: Vec<ShapeFacts> = Vec::new();
     for (i, (left, left_swapped, lefts)) in inner.iter().enumerate() {
         for (j, (right, right_swapped, rights)) in inner[..=i].iter().enumerate() {
             let windows = [window(i, j), window(*left_swapped, *right_swapped)];
             let first = shapes.len();
-            for (&a, &b) in lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))) {
-                let classes =
-                    [0, 1].map(|colour| classifiers[colour].class([arms[a][colour], arms[b][colour]]));
-                let index =
-                    (first..shapes.len()).find(|&k| shapes[k].classes == classes).unwrap_or_else(|| {
+            for (&a, &b) in lefts
+                .iter()
+                .flat_map(|a| rights.iter().map(move |b| (a, b)))
+            {
+                let classes = [0, 1]
+                    .map(|colour| classifiers[colour].class([arms[a][colour], arms[b][colour]]));
+                let index = (first..shapes.len())
+                    .find(|&k| shapes[k].classes == classes)
+                    .unwrap_or_else(|| {
                         shapes.push(ShapeFacts {
                             windows,
                             classes,
@@ -222,7 +269,10 @@ fn classify_lines(rule: Rule, reach: u32) -> (Vec<Line>, Vec<ShapeFacts>) {
                         });
                         shapes.len() - 1
                     });
-                let line = Line { shape: Shape(index as u16), classes };
+                let line = Line {
+                    shape: Shape(index as u16),
+                    classes,
+                };
                 lines[a * arms.len() + b] = line;
                 lines[b * arms.len() + a] = line;
             }

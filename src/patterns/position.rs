@@ -104,8 +104,14 @@ impl Position {
     /// The geometry must be of the board's size.
     pub fn sharing(board: &Board, geometry: Arc<Geometry>) -> Self {
         let (rule, store) = (board.rule(), bytemuck::zeroed_box());
-        let mut position =
-            Self { rule, tables: Tables::of(rule), geometry, store, ply: 0, to_move: Colour::Black };
+        let mut position = Self {
+            rule,
+            tables: Tables::of(rule),
+            geometry,
+            store,
+            ply: 0,
+            to_move: Colour::Black,
+        };
         position.load(board);
         position
     }
@@ -123,10 +129,24 @@ impl Position {
 
         // Positions of other rules and sizes must not meet in a hash table.
         let game = 1 << 32 | (self.rule as u64) << 16 | (size.width() << 8 | size.height()) as u64;
-        let turn = if self.to_move == Colour::White { WHITE_TO_MOVE } else { 0 };
-        let recent =
-            |back: usize| board.moves().iter().rev().nth(back).map_or(Cell::NONE, |&p| self.geometry.cell(p));
-        let mut frame = Frame { hash: mix(game) ^ turn, last: [recent(0), recent(1)], ..Zeroable::zeroed() };
+        let turn = if self.to_move == Colour::White {
+            WHITE_TO_MOVE
+        } else {
+            0
+        };
+        let recent = |back: usize| {
+            board
+                .moves()
+                .iter()
+                .rev()
+                .nth(back)
+                .map_or(Cell::NONE, |&p| self.geometry.cell(p))
+        };
+        let mut frame = Frame {
+            hash: mix(game) ^ turn,
+            last: [recent(0), recent(1)],
+            ..Zeroable::zeroed()
+        };
         for point in size.points() {
             let (cell, content) = (self.geometry.cell(point), board.at(point));
             self.toggle_bits(cell, Strip::bits(Content::Wall) ^ Strip::bits(content));
@@ -137,7 +157,8 @@ impl Position {
                 frame.hash ^= key(cell, content);
             }
             if let Content::Stone(_) = content {
-                self.geometry.add_neighbours(cell, &mut self.store.near_root);
+                self.geometry
+                    .add_neighbours(cell, &mut self.store.near_root);
             }
         }
         for point in board.empty_points() {
@@ -153,10 +174,14 @@ impl Position {
     /// Works a spot out from the tape alone.
     pub(super) fn read_spot(&self, cell: Cell) -> Spot {
         let lines = [0, 1, 2, 3].map(|direction| self.tables.line(self.strip(cell, direction)));
-        let classes =
-            [0, 1].map(|colour| (0..4).fold(Classes(0), |all, i| all.with(i, lines[i].classes[colour])));
+        let classes = [0, 1]
+            .map(|colour| (0..4).fold(Classes(0), |all, i| all.with(i, lines[i].classes[colour])));
         let codes = Colour::BOTH.map(|colour| self.tables.code(classes[colour.index()], colour));
-        Spot { shapes: lines.map(|line| line.shape), classes, codes }
+        Spot {
+            shapes: lines.map(|line| line.shape),
+            classes,
+            codes,
+        }
     }
 
     /// Plays on an empty cell for the side to move.
@@ -166,12 +191,17 @@ impl Position {
         let (tables, geometry, store) = (self.tables, &*self.geometry, &mut *self.store);
         let parent = store.frames[usize::from(self.ply)];
         let first = usize::from(parent.changes_end);
-        let mut update =
-            Update { spots: &mut store.spots, changes: &mut store.changes, end: first, flips: 0 };
+        let mut update = Update {
+            spots: &mut store.spots,
+            changes: &mut store.changes,
+            end: first,
+            flips: 0,
+        };
         let stone = Strip::bits(Content::Stone(self.to_move));
         // The 21 cells around the stone on a line hold the strips of all its neighbours there.
         let places = [0, 1, 2, 3].map(|direction| geometry.tape(cell, direction));
-        let around = places.map(|place| read_tape(&store.tape, place - Geometry::TAPE_START) | stone << 20);
+        let around =
+            places.map(|place| read_tape(&store.tape, place - Geometry::TAPE_START) | stone << 20);
         update.line::<0>(tables, geometry, cell, around[0]);
         update.line::<1>(tables, geometry, cell, around[1]);
         update.line::<2>(tables, geometry, cell, around[2]);
@@ -204,12 +234,20 @@ impl Position {
     pub fn pass(&mut self) {
         let parent = *self.frame();
         (self.ply, self.to_move) = (self.ply + 1, !self.to_move);
-        self.store.frames[usize::from(self.ply)] =
-            Frame { hash: parent.hash ^ WHITE_TO_MOVE, last: [Cell::NONE, parent.last[0]], ..parent };
+        self.store.frames[usize::from(self.ply)] = Frame {
+            hash: parent.hash ^ WHITE_TO_MOVE,
+            last: [Cell::NONE, parent.last[0]],
+            ..parent
+        };
     }
 
     pub fn undo(&mut self) {
-        let Frame { last: [cell, _], changes_end, flips, .. } = *self.frame();
+        let Frame {
+            last: [cell, _],
+            changes_end,
+            flips,
+            ..
+        } = *self.frame();
         self.ply -= 1;
         self.to_move = !self.to_move;
         if cell == Cell::NONE {
@@ -282,7 +320,10 @@ impl Position {
     /// The move that led to `ply` of the current line, and what it changed.
     pub fn changes_at(&self, ply: usize) -> (Cell, &[Change]) {
         let (parent, frame) = (&self.store.frames[ply - 1], &self.store.frames[ply]);
-        (frame.last[0], &self.store.changes[parent.changes_end.into()..frame.changes_end.into()])
+        (
+            frame.last[0],
+            &self.store.changes[parent.changes_end.into()..frame.changes_end.into()],
+        )
     }
 
     /// The opponent's last move and the mover's own, or [`Cell::NONE`].
@@ -311,7 +352,10 @@ impl Position {
     }
 
     pub fn strip(&self, cell: Cell, direction: usize) -> Strip {
-        Strip(read_tape(&self.store.tape, self.geometry.tape(cell, direction) - Strip::REACH as usize))
+        Strip(read_tape(
+            &self.store.tape,
+            self.geometry.tape(cell, direction) - Strip::REACH as usize,
+        ))
     }
 
     /// Whether `colour` could make `threat` anywhere.
@@ -320,7 +364,9 @@ impl Position {
     }
 
     pub fn has_fours(&self, colour: Colour) -> bool {
-        Threat::FOURS.iter().fold(false, |any, &threat| any | self.has(colour, threat))
+        Threat::FOURS
+            .iter()
+            .fold(false, |any, &threat| any | self.has(colour, threat))
     }
 
     /// The cells where `colour` would make `threat`, which must not be `Quiet`.
@@ -355,7 +401,10 @@ impl Position {
         let store = &mut *self.store;
         let near = &mut store.near[..self.geometry.words()];
         near.copy_from_slice(&store.near_root[..near.len()]);
-        for frame in store.frames[1..=self.ply.into()].iter().filter(|frame| frame.last[0] != Cell::NONE) {
+        for frame in store.frames[1..=self.ply.into()]
+            .iter()
+            .filter(|frame| frame.last[0] != Cell::NONE)
+        {
             self.geometry.add_neighbours(frame.last[0], near);
         }
     }
@@ -370,7 +419,9 @@ impl Position {
 /// At least 29 cells of the tape, from `place` on.
 #[inline(always)]
 fn read_tape(tape: &[u8; TAPE_BYTES + 8], place: usize) -> u64 {
-    let bytes = tape[place / 4 % TAPE_BYTES..].first_chunk().expect("the tape has eight spare bytes");
+    let bytes = tape[place / 4 % TAPE_BYTES..]
+        .first_chunk()
+        .expect("the tape has eight spare bytes");
     u64::from_le_bytes(*bytes) >> (place % 4 * 2)
 }
 
@@ -395,21 +446,30 @@ impl Update<'_> {
         around: u64,
     ) {
         let mut empties = !(around | around >> 1) >> 10 & tables.within_reach();
-        let (first, step) =
-            (geometry.along(stone, DIRECTION, -Strip::REACH).0, geometry.along(Cell(0), DIRECTION, 1).0);
+        let (first, step) = (
+            geometry.along(stone, DIRECTION, -Strip::REACH).0,
+            geometry.along(Cell(0), DIRECTION, 1).0,
+        );
         while empties != 0 {
             let shift = empties.trailing_zeros();
             empties &= empties - 1;
             let cell = Cell(first.wrapping_add(step * (shift as u16 / 2)));
             let line = tables.line(Strip(around >> shift));
-            let (spot, change) = (&mut self.spots[cell.index()], &mut self.changes[self.end % LOG_LIMIT]);
+            let (spot, change) = (
+                &mut self.spots[cell.index()],
+                &mut self.changes[self.end % LOG_LIMIT],
+            );
             change.before = *spot;
             (change.cell, change.shapes) = (cell, [spot.shapes[DIRECTION], line.shape]);
             let classes = Classes::both_with(spot.classes, DIRECTION, line.classes);
             let codes = Colour::BOTH.map(|colour| tables.code(classes[colour.index()], colour));
             self.flips = 2 * self.flips + u64::from(Code::threats_differ(spot.codes, codes));
-            (spot.shapes[DIRECTION], spot.classes, spot.codes, change.codes) =
-                (line.shape, classes, codes, codes);
+            (
+                spot.shapes[DIRECTION],
+                spot.classes,
+                spot.codes,
+                change.codes,
+            ) = (line.shape, classes, codes, codes);
             self.end += 1;
         }
     }
@@ -424,7 +484,10 @@ fn flipped(changes: &[Change; LOG_LIMIT], end: usize, flips: u64) -> impl Iterat
 #[inline(always)]
 fn toggle(sets: &mut ThreatSets, cell: Cell, codes: [Code; 2]) {
     let (word, bit) = cell.bit();
-    sets[word].iter_mut().zip(codes).for_each(|(sets, code)| sets[code.threat() as usize] ^= bit);
+    sets[word]
+        .iter_mut()
+        .zip(codes)
+        .for_each(|(sets, code)| sets[code.threat() as usize] ^= bit);
 }
 
 #[inline(always)]

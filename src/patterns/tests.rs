@@ -22,17 +22,28 @@ fn naive_class(
 ) -> Class {
     use Class::*;
     let (own, enemy) = (Content::Stone(colour), Content::Stone(!colour));
-    let key =
-        line.map(|cell| [own, enemy, Content::Wall].iter().position(|&kind| kind == cell).unwrap_or(3) as u8);
+    let key = line.map(|cell| {
+        [own, enemy, Content::Wall]
+            .iter()
+            .position(|&kind| kind == cell)
+            .unwrap_or(3) as u8
+    });
     if let Some(&class) = known.get(&key) {
         return class;
     }
     let ends = |line: &[Content; 13]| {
-        ((0..6).rfind(|&i| line[i] != own).unwrap_or(0), (7..13).find(|&i| line[i] != own).unwrap_or(12))
+        (
+            (0..6).rfind(|&i| line[i] != own).unwrap_or(0),
+            (7..13).find(|&i| line[i] != own).unwrap_or(12),
+        )
     };
     let length = |line: &[Content; 13]| ends(line).1 - ends(line).0 - 1;
     let is_five = |line: &[Content; 13]| {
-        rule.wins(colour, length(line), line[ends(line).0] == enemy && line[ends(line).1] == enemy)
+        rule.wins(
+            colour,
+            length(line),
+            line[ends(line).0] == enemy && line[ends(line).1] == enemy,
+        )
     };
     let moves = |line: [Content; 13], stone| {
         (1..12)
@@ -51,8 +62,14 @@ fn naive_class(
             false => Four,
         }
     } else {
-        let next: Vec<Class> = moves(line, own).map(|next| naive_class(rule, colour, next, known)).collect();
-        let ways = |low, high| next.iter().filter(|class| (low..=high).contains(*class)).count();
+        let next: Vec<Class> = moves(line, own)
+            .map(|next| naive_class(rule, colour, next, known))
+            .collect();
+        let ways = |low, high| {
+            next.iter()
+                .filter(|class| (low..=high).contains(*class))
+                .count()
+        };
         match [
             (OpenFour, OpenFour),
             (Four, Four),
@@ -81,7 +98,10 @@ fn naive_class(
 }
 
 fn points(position: &Position, cells: impl IntoIterator<Item = Cell>) -> BTreeSet<Point> {
-    cells.into_iter().map(|cell| position.geometry().point(cell)).collect()
+    cells
+        .into_iter()
+        .map(|cell| position.geometry().point(cell))
+        .collect()
 }
 
 fn images(board: &Board) -> impl Iterator<Item = Board> + '_ {
@@ -95,7 +115,9 @@ fn after(board: &Board, point: Point) -> (Board, Option<Outcome>) {
 }
 
 fn can_make_five(board: &Board, colour: Colour) -> bool {
-    board.empty_points().any(|point| board.makes_five(point, colour))
+    board
+        .empty_points()
+        .any(|point| board.makes_five(point, colour))
 }
 
 /// Whether quick wins really lead to a five within `plies`, against every reply by the plain rules.
@@ -104,7 +126,9 @@ fn quick_wins_hold(board: &Board, position: &mut Position, plies: i32) -> bool {
     if can_make_five(board, us) {
         return true;
     }
-    let Some(win) = position.quick_win().filter(|win| win.plies <= plies) else { return false };
+    let Some(win) = position.quick_win().filter(|win| win.plies <= plies) else {
+        return false;
+    };
     let (next, outcome) = after(board, position.geometry().point(win.cell));
     position.make(win.cell);
     let holds = outcome.is_none()
@@ -123,13 +147,25 @@ fn quick_wins_hold(board: &Board, position: &mut Position, plies: i32) -> bool {
 
 fn assert_same(position: &mut Position, board: &Board) {
     let mut rebuilt = Position::new(board);
-    assert_eq!((position.hash(), position.to_move()), (rebuilt.hash(), rebuilt.to_move()));
-    assert_eq!(points(position, position.empty_cells()), board.empty_points().collect());
-    assert!(position.empty_cells().all(|cell| position.spot(cell) == rebuilt.spot(cell)));
+    assert_eq!(
+        (position.hash(), position.to_move()),
+        (rebuilt.hash(), rebuilt.to_move())
+    );
+    assert_eq!(
+        points(position, position.empty_cells()),
+        board.empty_points().collect()
+    );
+    assert!(
+        position
+            .empty_cells()
+            .all(|cell| position.spot(cell) == rebuilt.spot(cell))
+    );
     for colour in Colour::BOTH {
         use Threat::*;
         for threat in [Foul, Three, DoubleThree, Four, FourThree, OpenFour, Five] {
-            let scanned = position.empty_cells().filter(|&cell| position.threat(cell, colour) == threat);
+            let scanned = position
+                .empty_cells()
+                .filter(|&cell| position.threat(cell, colour) == threat);
             assert!(position.cells(colour, threat).eq(scanned));
         }
     }
@@ -264,7 +300,11 @@ fn assert_answers(rule: Rule, diagram: &str) {
     } else {
         position.defences().unwrap().cells
     };
-    assert_eq!(points(&position, cells.iter().copied()), marks.into_iter().collect(), "{rule} {diagram}");
+    assert_eq!(
+        points(&position, cells.iter().copied()),
+        marks.into_iter().collect(),
+        "{rule} {diagram}"
+    );
 }
 
 #[test]
@@ -296,7 +336,11 @@ fn a_four_three_can_be_met_by_preparing_a_counter_four() {
 
 #[test]
 fn codes_number_the_combinations_in_order() {
-    assert!(Code::combinations().map(|classes| Code::new(classes, false).index()).eq(0..3876));
+    assert!(
+        Code::combinations()
+            .map(|classes| Code::new(classes, false).index())
+            .eq(0..3876)
+    );
 }
 
 #[test]
@@ -305,8 +349,9 @@ fn the_published_fouls_are_judged_rightly() {
         for (symmetry, image) in images(&board).enumerate() {
             let mut position = Position::new(&image);
             for (list, legal) in [("allowed", true), ("forbidden", false)] {
-                for point in
-                    json_points(&json[list]).into_iter().map(|point| board.size().reflect(point, symmetry))
+                for point in json_points(&json[list])
+                    .into_iter()
+                    .map(|point| board.size().reflect(point, symmetry))
                 {
                     let verdicts = [
                         image.foul(point, Colour::Black).is_none(),

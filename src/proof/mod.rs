@@ -52,7 +52,17 @@ impl Proof {
     pub fn new(board: &Board, winner: Colour, steps: Vec<Step>) -> Self {
         let [black, white] = Colour::BOTH.map(|colour| board.stones(colour).collect());
         let (rule, size, to_move) = (board.rule(), board.size(), board.to_move());
-        Self { format: FORMAT.into(), version: VERSION, rule, size, black, white, to_move, winner, steps }
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            rule,
+            size,
+            black,
+            white,
+            to_move,
+            winner,
+            steps,
+        }
     }
 
     pub fn from_json(text: &str) -> Result<Self> {
@@ -61,7 +71,8 @@ impl Proof {
             format: String,
             version: u64,
         }
-        let Label { format, version } = serde_json::from_str(text).context("it is not an Ainthu proof")?;
+        let Label { format, version } =
+            serde_json::from_str(text).context("it is not an Ainthu proof")?;
         ensure!(format == FORMAT, "it is not an Ainthu proof");
         ensure!(
             version == VERSION,
@@ -73,8 +84,11 @@ impl Proof {
     /// JSON with a step to a line.
     pub fn to_json(&self) -> String {
         let line = |step| serde_json::to_string(step).expect("a step is plain data");
-        let head = serde_json::to_string(&Self { steps: Vec::new(), ..self.clone() })
-            .expect("a proof is plain data");
+        let head = serde_json::to_string(&Self {
+            steps: Vec::new(),
+            ..self.clone()
+        })
+        .expect("a proof is plain data");
         format!(
             "{}\n{}\n]}}\n",
             head.trim_end_matches("]}"),
@@ -86,7 +100,9 @@ impl Proof {
     pub fn board(&self) -> Result<Board> {
         let mut board = Board::new(self.size, self.rule);
         for (colour, stones) in Colour::BOTH.into_iter().zip([&self.black, &self.white]) {
-            stones.iter().try_for_each(|&point| board.place(point, Content::Stone(colour)))?;
+            stones
+                .iter()
+                .try_for_each(|&point| board.place(point, Content::Stone(colour)))?;
         }
         board.set_to_move(self.to_move);
         board.check_ongoing()?;
@@ -109,7 +125,8 @@ impl Steps {
 
     /// The steps up to `first`, which is the one that play begins with.
     pub fn finish(self, first: StepId) -> Vec<Step> {
-        let ordered: BTreeMap<StepId, Step> = self.ids.into_iter().map(|(step, id)| (id, step)).collect();
+        let ordered: BTreeMap<StepId, Step> =
+            self.ids.into_iter().map(|(step, id)| (id, step)).collect();
         ordered.into_values().take(first + 1).collect()
     }
 }

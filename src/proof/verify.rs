@@ -14,11 +14,30 @@ const MAX_POSITIONS: u64 = 500_000_000;
 /// Returns how many positions were checked, or the line on which the proof fails.
 pub fn verify(proof: &Proof) -> Result<u64> {
     for (id, step) in proof.steps.iter().enumerate() {
-        let leads_back = step.replies.values().chain(&step.otherwise).all(|&next| next < id);
-        ensure!(leads_back, "step {id} leads to itself or to a later step, which could make a cycle");
+        let leads_back = step
+            .replies
+            .values()
+            .chain(&step.otherwise)
+            .all(|&next| next < id);
+        ensure!(
+            leads_back,
+            "step {id} leads to itself or to a later step, which could make a cycle"
+        );
     }
-    let (board, first) = (proof.board()?, proof.steps.len().checked_sub(1).context("it has no steps")?);
-    let mut verifier = Verifier { proof, line: Vec::new(), positions: 0, checked: HashSet::new() };
+    let (board, first) = (
+        proof.board()?,
+        proof
+            .steps
+            .len()
+            .checked_sub(1)
+            .context("it has no steps")?,
+    );
+    let mut verifier = Verifier {
+        proof,
+        line: Vec::new(),
+        positions: 0,
+        checked: HashSet::new(),
+    };
     let everywhere: Vec<Point> = board.empty_points().collect();
     let result = if board.to_move() == proof.winner {
         verifier.attack(&board, first, &everywhere, false)
@@ -30,7 +49,9 @@ pub fn verify(proof: &Proof) -> Result<u64> {
         verifier.defend(&board, first, &everywhere, &everywhere, false)
     };
     // A failure leaves the line as it stood.
-    result.map(|()| verifier.positions).with_context(|| format!("after [{}]", pos_text(&verifier.line)))
+    result
+        .map(|()| verifier.positions)
+        .with_context(|| format!("after [{}]", pos_text(&verifier.line)))
 }
 
 struct Verifier<'a> {
@@ -44,8 +65,16 @@ struct Verifier<'a> {
 impl Verifier<'_> {
     /// The winner plays the step's move. The loser can have a five only on `dangers`.
     /// Below an `otherwise` every move must be a four, which keeps the work in bounds.
-    fn attack(&mut self, board: &Board, id: StepId, dangers: &[Point], fours_only: bool) -> Result<()> {
-        let point = self.proof.steps[id].play.with_context(|| format!("step {id} has no move"))?;
+    fn attack(
+        &mut self,
+        board: &Board,
+        id: StepId,
+        dangers: &[Point],
+        fours_only: bool,
+    ) -> Result<()> {
+        let point = self.proof.steps[id]
+            .play
+            .with_context(|| format!("step {id} has no move"))?;
         if let Some(next) = self.play(board, point)? {
             self.defend(&next, id, &lines_through(&next, point), dangers, fours_only)?;
         }
@@ -67,19 +96,32 @@ impl Verifier<'_> {
             board.at(point) == Content::Empty && board.makes_five(point, colour)
         };
         // This is checked at every turn, and a new five must run through the loser's newest stone.
-        if let Some(point) = dangers.iter().find(|&&point| is_five(board, point, !winner)) {
+        if let Some(point) = dangers
+            .iter()
+            .find(|&&point| is_five(board, point, !winner))
+        {
             bail!("{} wins at {point}", !winner);
         }
-        let fives: Vec<Point> =
-            chances.iter().copied().filter(|&point| is_five(board, point, winner)).collect();
+        let fives: Vec<Point> = chances
+            .iter()
+            .copied()
+            .filter(|&point| is_five(board, point, winner))
+            .collect();
         let replies = match fives.first() {
             // A five is stopped only on its cell or, in caro, by shutting it in along its line.
-            Some(&five) if board.rule().is_caro() => [vec![five], lines_through(board, five)].concat(),
+            Some(&five) if board.rule().is_caro() => {
+                [vec![five], lines_through(board, five)].concat()
+            }
             Some(&five) => vec![five],
             None if fours_only => bail!("that is not a four, yet it follows an 'otherwise'"),
             None => board.empty_points().collect(),
         };
-        let mut added: Vec<_> = self.line.iter().enumerate().map(|(ply, &point)| (ply % 2, point)).collect();
+        let mut added: Vec<_> = self
+            .line
+            .iter()
+            .enumerate()
+            .map(|(ply, &point)| (ply % 2, point))
+            .collect();
         added.sort_unstable();
         if !fours_only && !self.checked.insert((id, added)) {
             return Ok(());
@@ -90,9 +132,15 @@ impl Verifier<'_> {
                 && !fives.iter().any(|&five| is_five(&next, five, winner))
             {
                 let listed = step.replies.get(&reply).copied();
-                let then =
-                    listed.or(step.otherwise).with_context(|| format!("step {id} has no answer to that"))?;
-                self.attack(&next, then, &lines_through(&next, reply), fours_only || listed.is_none())?;
+                let then = listed
+                    .or(step.otherwise)
+                    .with_context(|| format!("step {id} has no answer to that"))?;
+                self.attack(
+                    &next,
+                    then,
+                    &lines_through(&next, reply),
+                    fours_only || listed.is_none(),
+                )?;
             }
             self.line.pop();
         }
@@ -103,8 +151,14 @@ impl Verifier<'_> {
     fn play(&mut self, board: &Board, point: Point) -> Result<Option<Board>> {
         self.line.push(point);
         self.positions += 1;
-        ensure!(self.line.len() <= MAX_PLIES, "the proof is more than {MAX_PLIES} plies deep");
-        ensure!(self.positions <= MAX_POSITIONS, "the proof has more than {MAX_POSITIONS} positions");
+        ensure!(
+            self.line.len() <= MAX_PLIES,
+            "the proof is more than {MAX_PLIES} plies deep"
+        );
+        ensure!(
+            self.positions <= MAX_POSITIONS,
+            "the proof has more than {MAX_POSITIONS} positions"
+        );
         let mut next = board.clone();
         match next.play(point)? {
             None => Ok(Some(next)),
@@ -116,7 +170,11 @@ impl Verifier<'_> {
 
 /// The empty cells within five steps of `point` along its lines.
 fn lines_through(board: &Board, point: Point) -> Vec<Point> {
-    let steps = DIRECTIONS.into_iter().flat_map(|direction| (-5..=5).map(move |times| (direction, times)));
+    let steps = DIRECTIONS
+        .into_iter()
+        .flat_map(|direction| (-5..=5).map(move |times| (direction, times)));
     let cells = steps.filter_map(|(direction, times)| board.size().step(point, direction, times));
-    cells.filter(|&cell| cell != point && board.at(cell) == Content::Empty).collect()
+    cells
+        .filter(|&cell| cell != point && board.at(cell) == Content::Empty)
+        .collect()
 }

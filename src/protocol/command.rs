@@ -46,8 +46,10 @@ pub enum Parsed {
 
 impl Command {
     pub fn asks_for_move(&self) -> bool {
-        matches!(self, Self::Begin | Self::Turn(_) | Self::Board(_) | Self::Swap2Board(_))
-            || matches!(self, Self::Yixin(command) if command.searches())
+        matches!(
+            self,
+            Self::Begin | Self::Turn(_) | Self::Board(_) | Self::Swap2Board(_)
+        ) || matches!(self, Self::Yixin(command) if command.searches())
     }
 
     pub fn is_move_now(&self) -> bool {
@@ -58,7 +60,8 @@ impl Command {
 
 /// Splits off the first word.
 pub fn first_word(line: &str) -> (&str, &str) {
-    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
+    line.split_once(char::is_whitespace)
+        .map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
 /// Parses a line that is trimmed and not empty.
@@ -132,14 +135,29 @@ fn coordinates(x: i64, y: i64) -> Result<Point> {
 }
 
 fn numbers(text: &str) -> Option<Vec<i64>> {
-    let words: Vec<&str> =
-        if text.contains(',') { text.split(',').collect() } else { text.split_whitespace().collect() };
-    words.into_iter().map(|word| word.trim().parse().ok()).collect()
+    let words: Vec<&str> = if text.contains(',') {
+        text.split(',').collect()
+    } else {
+        text.split_whitespace().collect()
+    };
+    words
+        .into_iter()
+        .map(|word| word.trim().parse().ok())
+        .collect()
 }
 
 /// Text from outside, made short and plain enough to send back.
 pub fn quoted(text: &str) -> String {
-    let plain: String =
-        text.chars().take(40).map(|c| if c.is_ascii_graphic() || c == ' ' { c } else { '?' }).collect();
+    let plain: String = text
+        .chars()
+        .take(40)
+        .map(|c| {
+            if c.is_ascii_graphic() || c == ' ' {
+                c
+            } else {
+                '?'
+            }
+        })
+        .collect();
     format!("'{plain}'")
 }

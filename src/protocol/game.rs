@@ -30,10 +30,16 @@ pub struct Game {
 
 impl Game {
     pub fn new(size: Size) -> Self {
-        Self { size, stones: Vec::new() }
+        Self {
+            size,
+            stones: Vec::new(),
+        }
     }
 
-    pub fn with_stones(size: Size, stones: impl IntoIterator<Item = (Point, Owner)>) -> Result<Self> {
+    pub fn with_stones(
+        size: Size,
+        stones: impl IntoIterator<Item = (Point, Owner)>,
+    ) -> Result<Self> {
         let mut game = Self::new(size);
         let mut taken = vec![false; size.area()];
         for (point, owner) in stones {
@@ -58,14 +64,20 @@ impl Game {
 
     pub fn place(&mut self, point: Point, owner: Owner) -> Result<()> {
         self.check_on_board(point)?;
-        ensure!(self.find(point).is_none(), "{} is already taken", wire(point));
+        ensure!(
+            self.find(point).is_none(),
+            "{} is already taken",
+            wire(point)
+        );
         self.stones.push((point, owner));
         Ok(())
     }
 
     pub fn take_back(&mut self, point: Point) -> Result<()> {
-        self.stones
-            .remove(self.find(point).with_context(|| format!("there is no stone on {}", wire(point)))?);
+        self.stones.remove(
+            self.find(point)
+                .with_context(|| format!("there is no stone on {}", wire(point)))?,
+        );
         Ok(())
     }
 
@@ -81,7 +93,9 @@ impl Game {
                 Owner::Opponent => Content::Stone(!us),
                 Owner::Nobody => Content::Wall,
             };
-            board.place(point, content).expect("stones are checked as they are added");
+            board
+                .place(point, content)
+                .expect("stones are checked as they are added");
         }
         board
     }
@@ -89,7 +103,11 @@ impl Game {
     pub fn board_for_opponent(&self, rule: Rule) -> Board {
         Self {
             size: self.size,
-            stones: self.stones.iter().map(|&(point, owner)| (point, owner.other())).collect(),
+            stones: self
+                .stones
+                .iter()
+                .map(|&(point, owner)| (point, owner.other()))
+                .collect(),
         }
         .board(rule)
     }
@@ -99,7 +117,12 @@ impl Game {
     }
 
     fn check_on_board(&self, point: Point) -> Result<()> {
-        ensure!(self.size.contains(point), "{} is off the {} board", wire(point), self.size);
+        ensure!(
+            self.size.contains(point),
+            "{} is off the {} board",
+            wire(point),
+            self.size
+        );
         Ok(())
     }
 }

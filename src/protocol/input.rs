@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Result, anyhow};
 
 use super::command::{self, Command, Parsed, first_word};
-use crate::{rules::Size, search::Stop};
+use crate::{rules::Size, stop::Stop};
 
 /// Longer lines are refused. The longest that a manager sends holds a path.
 const MAX_LINE: usize = 8192;
@@ -28,13 +28,18 @@ pub struct Request {
 
 /// Reads until END or the end of input.
 pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
-    let mut lines = Lines { input, bytes: Vec::new() };
+    let mut lines = Lines {
+        input,
+        bytes: Vec::new(),
+    };
     // The stops of the latest move requests. No older one can still be waiting or searching.
     let mut stops = std::collections::VecDeque::<Stop>::new();
     let mut latest = RaiseOnDrop(Stop::default());
     while let Some(line) = lines.next() {
         let received = Instant::now();
-        let Some(command) = lines.command(line) else { return };
+        let Some(command) = lines.command(line) else {
+            return;
+        };
         let (stop, end) = (Stop::default(), command == Command::End);
         if end {
             stops.iter().for_each(Stop::raise);
@@ -48,8 +53,20 @@ pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
             continue;
         }
         let followed = Stop::default();
-        drop(std::mem::replace(&mut latest, RaiseOnDrop(followed.clone())));
-        if requests.send(Request { command, received, stop, followed }).is_err() || end {
+        drop(std::mem::replace(
+            &mut latest,
+            RaiseOnDrop(followed.clone()),
+        ));
+        if requests
+            .send(Request {
+                command,
+                received,
+                stop,
+                followed,
+            })
+            .is_err()
+            || end
+        {
             return;
         }
     }
@@ -84,7 +101,10 @@ impl<R: BufRead> Lines<R> {
             let text = text.trim_start_matches(['\u{FEFF}', '\u{FFFD}']).trim();
             if !text.is_empty() {
                 log::info!("< {text}");
-                return Some(Line { text: text.to_string(), too_long: self.bytes.len() > MAX_LINE });
+                return Some(Line {
+                    text: text.to_string(),
+                    too_long: self.bytes.len() > MAX_LINE,
+                });
             }
             if !more {
                 return None;
@@ -107,7 +127,8 @@ impl<R: BufRead> Lines<R> {
             };
             let end = chunk.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
             let length = end.unwrap_or(chunk.len());
-            self.bytes.extend(&chunk[..length.min(MAX_LINE + 1 - self.bytes.len())]);
+            self.bytes
+                .extend(&chunk[..length.min(MAX_LINE + 1 - self.bytes.len())]);
             self.input.consume(length + usize::from(end.is_some()));
             if end.is_some() {
                 return true;
@@ -121,7 +142,11 @@ impl<R: BufRead> Lines<R> {
             // Not even a bad INFO is answered.
             let is_info = first_word(&line.text).0.eq_ignore_ascii_case("INFO");
             let error = too_long().to_string();
-            return Some(if is_info { Command::Info(String::new(), error) } else { Command::Invalid(error) });
+            return Some(if is_info {
+                Command::Info(String::new(), error)
+            } else {
+                Command::Invalid(error)
+            });
         }
         let name = first_word(&line.text).0.to_ascii_uppercase();
         match command::parse(&line.text) {
@@ -144,17 +169,28 @@ impl<R: BufRead> Lines<R> {
         loop {
             let line = self.next()?;
             if line.text.eq_ignore_ascii_case("DONE") {
-                return Some(
-                    stones.map_or_else(|error| Command::Invalid(format!("{name}: {error:#}")), command),
-                );
+                return Some(stones.map_or_else(
+                    |error| Command::Invalid(format!("{name}: {error:#}")),
+                    command,
+                ));
             }
             if line.text.eq_ignore_ascii_case("END") {
                 return Some(Command::End);
             }
             stones = stones.and_then(|mut stones| {
-                anyhow::ensure!(stones.len() < Size::MAX_AREA, "more than {} stones", Size::MAX_AREA);
-                let stone = if line.too_long { Err(too_long()) } else { parse(&line.text) };
-                stones.push(stone.map_err(|error| error.context(format!("line {}", stones.len() + 1)))?);
+                anyhow::ensure!(
+                    stones.len() < Size::MAX_AREA,
+                    "more than {} stones",
+                    Size::MAX_AREA
+                );
+                let stone = if line.too_long {
+                    Err(too_long())
+                } else {
+                    parse(&line.text)
+                };
+                stones.push(
+                    stone.map_err(|error| error.context(format!("line {}", stones.len() + 1)))?,
+                );
                 Ok(stones)
             });
         }

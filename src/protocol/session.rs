@@ -19,8 +19,10 @@ use super::{
     yixin,
 };
 use crate::{
+    engine::{Decision, Engine},
     rules::{Board, Colour, Point, Size, pos_text},
-    search::{Decision, Engine, Limits, Line, Report, Stop, score},
+    search::{Limits, Line, Report, score},
+    stop::Stop,
 };
 
 const ABOUT: &str = concat!(
@@ -47,7 +49,9 @@ impl<R: BufRead + Send + 'static, W: Write + Send> Session<R, W> {
     pub fn run(self) -> Result<()> {
         let (sender, requests) = sync_channel(input::QUEUE);
         let input = self.input;
-        thread::Builder::new().name("input".into()).spawn(move || input::read_commands(input, &sender))?;
+        thread::Builder::new()
+            .name("input".into())
+            .spawn(move || input::read_commands(input, &sender))?;
         Ok(Responder::new(self.output).serve(&requests)?)
     }
 }
@@ -77,15 +81,31 @@ impl<W: Write + Send> Responder<W> {
     }
 
     fn serve(&mut self, requests: &Receiver<Request>) -> io::Result<()> {
-        for Request { command, received, stop, followed } in
-            requests.iter().take_while(|request| request.command != Command::End)
+        for Request {
+            command,
+            received,
+            stop,
+            followed,
+        } in requests
+            .iter()
+            .take_while(|request| request.command != Command::End)
         {
             let started = self.last_move.map_or(received, |moved| moved.max(received));
             let (timed, plays) = (
                 command.asks_for_move(),
-                matches!(command, Command::Begin | Command::Turn(_) | Command::Board(_)),
+                matches!(
+                    command,
+                    Command::Begin | Command::Turn(_) | Command::Board(_)
+                ),
             );
-            let answer = self.answer(command, Limits { started, stop, ..self.settings.limits() });
+            let answer = self.answer(
+                command,
+                Limits {
+                    started,
+                    stop,
+                    ..self.settings.limits()
+                },
+            );
             if timed {
                 // Before the reply, since a manager may freeze the process as soon as it has that.
                 self.settings.charge(started.elapsed());
@@ -128,7 +148,10 @@ impl<W: Write + Send> Responder<W> {
                 self.play(game, limits)?
             }
             Command::Swap2Board(stones) => self.swap2(&stones, &limits).context("SWAP2BOARD")?,
-            Command::Play(point) => self.game()?.place(point, Owner::Engine).map(|()| wire(point))?,
+            Command::Play(point) => self
+                .game()?
+                .place(point, Owner::Engine)
+                .map(|()| wire(point))?,
             Command::Takeback(point) => self.game()?.take_back(point).map(|()| "OK".into())?,
             Command::About => ABOUT.into(),
             Command::Unknown(word) => format!("UNKNOWN command {word}"),
@@ -146,7 +169,9 @@ impl<W: Write + Send> Responder<W> {
     }
 
     pub fn game(&mut self) -> Result<&mut Game> {
-        self.game.as_mut().context("there is no board yet: send START first")
+        self.game
+            .as_mut()
+            .context("there is no board yet: send START first")
     }
 
     fn start(&mut self, size: Size) -> String {
@@ -163,8 +188,14 @@ impl<W: Write + Send> Responder<W> {
     pub fn play(&mut self, mut game: Game, limits: Limits) -> Result<String> {
         ensure!(game.stones() < game.size().area(), "the board is full");
         let board = game.board(self.settings.rule());
-        let limits = Limits { blocked: self.blocked.iter().copied().collect(), ..limits };
-        let (show_detail, yixin) = (self.settings.show_detail, self.settings.yixin.then_some(board.size()));
+        let limits = Limits {
+            blocked: self.blocked.iter().copied().collect(),
+            ..limits
+        };
+        let (show_detail, yixin) = (
+            self.settings.show_detail,
+            self.settings.yixin.then_some(board.size()),
+        );
         let searched = self.guarded(|engine, output| {
             engine.search_with_progress(&board, &limits, &mut |report| {
                 let live = yixin
@@ -172,12 +203,17 @@ impl<W: Write + Send> Responder<W> {
                     .map(|size| yixin::live_lines(report, size, show_detail));
                 // If these cannot be written, nor can the move, and that ends the session.
                 let messages = (show_detail > 0).then(|| messages(report, yixin));
-                live.into_iter().chain(messages).flatten().for_each(|line| _ = say(output, &line));
+                live.into_iter()
+                    .chain(messages)
+                    .flatten()
+                    .for_each(|line| _ = say(output, &line));
             })
         });
         let point = match searched.transpose()? {
             Some(report) => {
-                messages(&report, yixin).iter().try_for_each(|line| say(&mut self.output, line))?;
+                messages(&report, yixin)
+                    .iter()
+                    .try_for_each(|line| say(&mut self.output, line))?;
                 report.best()
             }
             None => emergency_move(&board),
@@ -196,26 +232,44 @@ impl<W: Write + Send> Responder<W> {
 
     /// Searches the opponent's side until the next command, which leaves the tables ready for every likely reply.
     fn ponder(&mut self, stop: Stop) {
-        let Some(board) = self.game.as_ref().map(|game| game.board_for_opponent(self.settings.rule())) else {
+        let Some(board) = self
+            .game
+            .as_ref()
+            .map(|game| game.board_for_opponent(self.settings.rule()))
+        else {
             return;
         };
-        let limits = Limits { pondering: true, analysis: true, stop, ..self.settings.limits() };
+        let limits = Limits {
+            pondering: true,
+            analysis: true,
+            stop,
+            ..self.settings.limits()
+        };
         if board.five().is_none() {
-            let depth =
-                self.guarded(|engine, _| engine.search(&board, &limits).map_or(0, |report| report.depth));
+            let depth = self.guarded(|engine, _| {
+                engine
+                    .search(&board, &limits)
+                    .map_or(0, |report| report.depth)
+            });
             log::info!("pondered to depth {}", depth.unwrap_or(0));
         }
     }
 
     /// Answers SWAP2BOARD. The stones are kept, so that TURN can follow as well as BOARD.
     fn swap2(&mut self, stones: &[Point], limits: &Limits) -> Result<String> {
-        ensure!(matches!(stones.len(), 0 | 3 | 5), "expected 0, 3 or 5 stones but got {}", stones.len());
+        ensure!(
+            matches!(stones.len(), 0 | 3 | 5),
+            "expected 0, 3 or 5 stones but got {}",
+            stones.len()
+        );
         let size = self.game()?.size();
         let owned = |stones: &[Point], last: Owner| {
             let owners = [last, last.other()];
             Game::with_stones(
                 size,
-                (1..).zip(stones).map(|(n, &point)| (point, owners[(stones.len() - n) % 2])),
+                (1..)
+                    .zip(stones)
+                    .map(|(n, &point)| (point, owners[(stones.len() - n) % 2])),
             )
         };
         let board = owned(stones, Owner::Opponent)?.board(self.settings.rule());
@@ -247,7 +301,10 @@ impl<W: Write + Send> Responder<W> {
         let (options, complaint) = self.settings.options();
         if let Some(complaint) = complaint {
             // ERROR would forfeit the game under some managers.
-            let _ = say(&mut self.output, &format!("MESSAGE weights refused: {complaint}"));
+            let _ = say(
+                &mut self.output,
+                &format!("MESSAGE weights refused: {complaint}"),
+            );
         }
         self.engine.options = options;
         let result = catch_unwind(AssertUnwindSafe(|| job(&mut self.engine, &mut self.output)));
@@ -264,10 +321,17 @@ pub(super) fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
 
 /// A message for each line of the report. `yixin` is the board's size if that GUI is reading.
 fn messages(report: &Report, yixin: Option<Size>) -> Vec<String> {
-    let (depth, nodes, time, speed) =
-        (report.depth, report.nodes, report.time.as_millis(), report.nodes_per_second());
+    let (depth, nodes, time, speed) = (
+        report.depth,
+        report.nodes,
+        report.time.as_millis(),
+        report.nodes_per_second(),
+    );
     let message = |line: &Line| {
-        let moves = yixin.map_or_else(|| pos_text(&line.moves), |size| yixin::line_text(&line.moves, size));
+        let moves = yixin.map_or_else(
+            || pos_text(&line.moves),
+            |size| yixin::line_text(&line.moves, size),
+        );
         format!(
             "MESSAGE depth {depth} score {} nodes {nodes} time {time} speed {speed} line {moves}",
             score::text(line.score)
@@ -278,12 +342,27 @@ fn messages(report: &Report, yixin: Option<Size>) -> Vec<String> {
 
 /// A move by the plain rules alone: win, or else block, or else stay near the last stone.
 fn emergency_move(board: &Board) -> Point {
-    let (us, last) = (board.to_move(), board.moves().last().copied().unwrap_or(board.size().centre()));
+    let (us, last) = (
+        board.to_move(),
+        board
+            .moves()
+            .last()
+            .copied()
+            .unwrap_or(board.size().centre()),
+    );
     let mut points: Vec<Point> = board.empty_points().collect();
     points.sort_by_cached_key(|&point| {
-        (!board.makes_five(point, us), !board.makes_five(point, !us), point.distance(last))
+        (
+            !board.makes_five(point, us),
+            !board.makes_five(point, !us),
+            point.distance(last),
+        )
     });
-    points.iter().copied().find(|&point| board.foul(point, us).is_none()).unwrap_or(points[0])
+    points
+        .iter()
+        .copied()
+        .find(|&point| board.foul(point, us).is_none())
+        .unwrap_or(points[0])
 }
 
 #[cfg(test)]
@@ -314,11 +393,16 @@ mod tests {
                 "START 15\nINFO thread_num {threads}\nINFO max_depth 4\nINFO show_detail 1\nTURN 7,7\nTURN 0,0\n"
             );
             let mut trap = Trap(Vec::new(), false);
-            Session::new(io::Cursor::new(script), &mut trap).run().unwrap();
+            Session::new(io::Cursor::new(script), &mut trap)
+                .run()
+                .unwrap();
             let output = String::from_utf8(trap.0).unwrap();
             let lines: Vec<&str> = output.lines().collect();
             assert_eq!(lines[..2], ["OK", "6,6"]);
-            assert!(lines[lines.len() - 2].starts_with("MESSAGE depth 4"), "{output}");
+            assert!(
+                lines[lines.len() - 2].starts_with("MESSAGE depth 4"),
+                "{output}"
+            );
         }
     }
 

@@ -8,9 +8,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::command::quoted;
 use crate::{
+    engine::{FULL_STRENGTH, Options},
     eval::Weights,
     rules::Rule,
-    search::{Clock, FULL_STRENGTH, Limits, Options},
+    search::{Clock, Limits},
 };
 
 /// The time for a move when the manager has set no limit of any kind.
@@ -59,9 +60,17 @@ pub struct Settings {
 
 impl Settings {
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        let number =
-            || value.parse::<i64>().ok().with_context(|| format!("{} is not a whole number", quoted(value)));
-        let count = || u64::try_from(number()?).ok().with_context(|| format!("{value} is negative"));
+        let number = || {
+            value
+                .parse::<i64>()
+                .ok()
+                .with_context(|| format!("{} is not a whole number", quoted(value)))
+        };
+        let count = || {
+            u64::try_from(number()?)
+                .ok()
+                .with_context(|| format!("{value} is negative"))
+        };
         // Zero, and Yixin-Board's -1, switch a limit off.
         let limit = || number().map(|number| u64::try_from(number).ok().filter(|&limit| limit > 0));
         let bytes = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
@@ -71,24 +80,38 @@ impl Settings {
             "timeout_match" => self.game_time = Some(time(count()?)).filter(|time| !time.is_zero()),
             "time_left" => {
                 self.time_left = TimeLeft::Told(
-                    Some(number()?).filter(|&ms| ms < UNLIMITED_MS).map(|ms| time(ms.max(0) as u64)),
+                    Some(number()?)
+                        .filter(|&ms| ms < UNLIMITED_MS)
+                        .map(|ms| time(ms.max(0) as u64)),
                 )
             }
             "time_increment" => self.increment = time(count()?),
             "max_memory" => self.options.max_memory = limit()?.map(bytes),
-            "hash_size" => self.options.hash_size = limit()?.map(|kb| bytes(kb.saturating_mul(1024))),
+            "hash_size" => {
+                self.options.hash_size = limit()?.map(|kb| bytes(kb.saturating_mul(1024)))
+            }
             "game_type" => self.game_type = Some(count()?),
             "rule" => {
-                let rule = u8::try_from(number()? & !CONTINUOUS).ok().and_then(rule_from_bits);
+                let rule = u8::try_from(number()? & !CONTINUOUS)
+                    .ok()
+                    .and_then(rule_from_bits);
                 self.rule = rule.with_context(|| format!("{value} is not a known rule"))?;
                 self.rule_is_two = number()? == CONTINUOUS;
             }
-            "thread_num" => self.threads = limit()?.map(|threads| bytes(threads).min(Options::MAX_THREADS)),
+            "thread_num" => {
+                self.threads = limit()?.map(|threads| bytes(threads).min(Options::MAX_THREADS))
+            }
             "max_depth" => self.depth = limit()?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
             "max_node" => self.nodes = limit()?,
             "show_detail" => self.show_detail = count()?,
             "pondering" => self.pondering = count()? > 0,
-            "seed" => self.seed = Some(value.parse().or_else(|_| number().map(|seed| seed as u64))?),
+            "seed" => {
+                self.seed = Some(
+                    value
+                        .parse()
+                        .or_else(|_| number().map(|seed| seed as u64))?,
+                )
+            }
             "strength" => self.options.strength = count()?.min(FULL_STRENGTH.into()) as u8,
             "evaluator" => self.options.evaluator = value.parse()?,
             "weights" => {
@@ -109,12 +132,17 @@ impl Settings {
     }
 
     pub fn rule(&self) -> Rule {
-        if self.yixin && self.rule_is_two { Rule::Renju } else { self.rule }
+        if self.yixin && self.rule_is_two {
+            Rule::Renju
+        } else {
+            self.rule
+        }
     }
 
     fn seed(&self) -> u64 {
         let is_scripted = self.limits().is_repeatable() && self.game_type != Some(0) && !self.yixin;
-        self.seed.unwrap_or(if is_scripted { 0 } else { self.drawn_seed })
+        self.seed
+            .unwrap_or(if is_scripted { 0 } else { self.drawn_seed })
     }
 
     pub fn rng(&self) -> ChaCha8Rng {
@@ -127,17 +155,38 @@ impl Settings {
         options.seed = self.seed();
         options.varies_openings = self.game_type == Some(0);
         // A tournament gives each engine one core, whatever the machine has.
-        options.threads = self
-            .threads
-            .unwrap_or_else(|| if self.game_type >= Some(2) { 1 } else { Options::default_threads() });
-        let mismatch = options.weights.as_ref().and_then(|weights| weights.check_rule(self.rule()).err());
+        options.threads = self.threads.unwrap_or_else(|| {
+            if self.game_type >= Some(2) {
+                1
+            } else {
+                Options::default_threads()
+            }
+        });
+        let mismatch = options
+            .weights
+            .as_ref()
+            .and_then(|weights| weights.check_rule(self.rule()).err());
         options.weights.take_if(|_| mismatch.is_some());
-        (options, self.weights_error.take().or(mismatch.map(|error| error.to_string())))
+        (
+            options,
+            self.weights_error
+                .take()
+                .or(mismatch.map(|error| error.to_string())),
+        )
     }
 
     pub fn limits(&self) -> Limits {
-        let clock = Clock { turn: self.turn, left: self.clock_left(), increment: self.increment };
-        let mut limits = Limits { clock, depth: self.depth, nodes: self.nodes, ..Limits::default() };
+        let clock = Clock {
+            turn: self.turn,
+            left: self.clock_left(),
+            increment: self.increment,
+        };
+        let mut limits = Limits {
+            clock,
+            depth: self.depth,
+            nodes: self.nodes,
+            ..Limits::default()
+        };
         if clock.turn.is_none() && clock.left.is_none() && !limits.is_repeatable() {
             limits.clock.turn = Some(DEFAULT_TURN);
         }
@@ -154,8 +203,10 @@ impl Settings {
 
     /// Runs the engine's own game clock, for managers that never send `time_left`.
     pub fn charge(&mut self, used: Duration) {
-        self.time_left =
-            TimeLeft::Counted(self.clock_left().map(|left| left.saturating_sub(used) + self.increment));
+        self.time_left = TimeLeft::Counted(
+            self.clock_left()
+                .map(|left| left.saturating_sub(used) + self.increment),
+        );
     }
 
     /// Winds the clock back to the whole game's time. A `time_left` sent since the last move is
@@ -179,7 +230,8 @@ mod tests {
 
     fn with(info: &[(&str, &str)]) -> Settings {
         let mut settings = Settings::default();
-        info.iter().for_each(|(key, value)| settings.set(key, value).unwrap());
+        info.iter()
+            .for_each(|(key, value)| settings.set(key, value).unwrap());
         settings
     }
 
@@ -190,10 +242,22 @@ mod tests {
     #[test]
     fn special_times_mean_what_managers_mean() {
         assert_eq!(left(&with(&[("timeout_match", "0")])), None);
-        assert_eq!(left(&with(&[("timeout_match", "5000"), ("time_left", "2147483647")])), None);
+        assert_eq!(
+            left(&with(&[
+                ("timeout_match", "5000"),
+                ("time_left", "2147483647")
+            ])),
+            None
+        );
         assert_eq!(left(&with(&[("time_left", "-300")])), Some(0));
-        assert_eq!(with(&[("timeout_turn", "0")]).limits().clock.turn, Some(Duration::ZERO));
-        assert_eq!(with(&[("max_node", "-1")]).limits().clock.turn, Some(DEFAULT_TURN));
+        assert_eq!(
+            with(&[("timeout_turn", "0")]).limits().clock.turn,
+            Some(Duration::ZERO)
+        );
+        assert_eq!(
+            with(&[("max_node", "-1")]).limits().clock.turn,
+            Some(DEFAULT_TURN)
+        );
     }
 
     #[test]

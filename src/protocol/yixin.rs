@@ -10,9 +10,10 @@ use super::{
     session::{Responder, say},
 };
 use crate::{
+    engine::{Balancer, Decision, Options},
     eval::{MAX_EVALUATION, Score},
     rules::{Point, Size, pos_text},
-    search::{Balancer, Decision, Limits, Options, Report, score},
+    search::{Limits, Report, score},
 };
 
 const MAX_LINES: usize = 100;
@@ -88,19 +89,29 @@ pub fn parse(name: &str, rest: &str) -> Parsed {
         }
         _ => Ok(unsupported),
     };
-    Parsed::Command(command.map_or_else(|error| Command::Invalid(error.to_string()), Command::Yixin))
+    Parsed::Command(
+        command.map_or_else(|error| Command::Invalid(error.to_string()), Command::Yixin),
+    )
 }
 
 impl<W: Write + Send> Responder<W> {
-    pub(super) fn answer_yixin(&mut self, command: Yixin, limits: Limits) -> Result<Option<String>> {
+    pub(super) fn answer_yixin(
+        &mut self,
+        command: Yixin,
+        limits: Limits,
+    ) -> Result<Option<String>> {
         self.settings.yixin = true;
         match command {
-            Yixin::Board(stones) => self.game = Some(Game::with_stones(self.game()?.size(), stones)?),
+            Yixin::Board(stones) => {
+                self.game = Some(Game::with_stones(self.game()?.size(), stones)?)
+            }
             // The reading thread has already stopped any search.
             Yixin::Stop => (),
             Yixin::HashClear => self.engine.forget(),
             Yixin::Block(points) => self.blocked.extend(points),
-            Yixin::Unblock(points) => points.iter().for_each(|point| _ = self.blocked.remove(point)),
+            Yixin::Unblock(points) => points
+                .iter()
+                .for_each(|point| _ = self.blocked.remove(point)),
             Yixin::BlockReset => self.blocked.clear(),
             Yixin::ShowForbid => {
                 let rule = self.settings.rule();
@@ -113,8 +124,13 @@ impl<W: Write + Send> Responder<W> {
                 return Ok(Some(format!("FORBID {fouls}.")));
             }
             Yixin::ShowInfo => {
-                say(&mut self.output, &format!("MESSAGE INFO MAX_THREAD_NUM {}", Options::cores()))?;
-                return Ok(Some(format!("MESSAGE INFO MAX_HASH_SIZE {MAX_HASH_EXPONENT}")));
+                say(
+                    &mut self.output,
+                    &format!("MESSAGE INFO MAX_THREAD_NUM {}", Options::cores()),
+                )?;
+                return Ok(Some(format!(
+                    "MESSAGE INFO MAX_HASH_SIZE {MAX_HASH_EXPONENT}"
+                )));
             }
             Yixin::HashUsage => {
                 let (bytes, full) = self.engine.table_use();
@@ -126,11 +142,24 @@ impl<W: Write + Send> Responder<W> {
             }
             Yixin::Best(lines) => {
                 let game = self.game()?.clone();
-                return self.play(game, Limits { lines, analysis: true, ..limits }).map(Some);
+                return self
+                    .play(
+                        game,
+                        Limits {
+                            lines,
+                            analysis: true,
+                            ..limits
+                        },
+                    )
+                    .map(Some);
             }
-            Yixin::Balance(stones, target) => return self.balance(stones, target, &limits).map(Some),
+            Yixin::Balance(stones, target) => {
+                return self.balance(stones, target, &limits).map(Some);
+            }
             Yixin::Swap2(step) => self.swap2_step(step, &limits)?,
-            Yixin::Unsupported(name) => return Ok(Some(format!("UNKNOWN {name} is not supported"))),
+            Yixin::Unsupported(name) => {
+                return Ok(Some(format!("UNKNOWN {name} is not supported")));
+            }
         }
         Ok(None)
     }
@@ -138,11 +167,17 @@ impl<W: Write + Send> Responder<W> {
     fn balance(&mut self, stones: usize, target: Score, limits: &Limits) -> Result<String> {
         let (mut game, mut rng) = (self.game()?.clone(), self.settings.rng());
         let board = game.board(self.settings.rule());
-        let around = board.moves().last().copied().unwrap_or(board.size().centre());
+        let around = board
+            .moves()
+            .last()
+            .copied()
+            .unwrap_or(board.size().centre());
         // The balancer's scores are for whoever moves after the stones.
         let target = if stones == 1 { -target } else { target };
         let found = self.guarded(|engine, _| {
-            Balancer::within(engine, limits).aiming_at(target).add_stones(&board, stones, around, &mut rng)
+            Balancer::within(engine, limits)
+                .aiming_at(target)
+                .add_stones(&board, stones, around, &mut rng)
         });
         let (points, _) = found.context("the search failed")??;
         points
@@ -157,7 +192,11 @@ impl<W: Write + Send> Responder<W> {
     fn swap2_step(&mut self, step: usize, limits: &Limits) -> Result<()> {
         let (rule, expected) = (self.settings.rule(), [0, 3, 5][step - 1]);
         // The first step comes without a board, and may follow another game.
-        let game = if step == 1 { Game::new(self.game()?.size()) } else { self.game()?.clone() };
+        let game = if step == 1 {
+            Game::new(self.game()?.size())
+        } else {
+            self.game()?.clone()
+        };
         ensure!(
             game.stones() == expected,
             "yxswap2step{step} needs {expected} stones, and the board has {}",
@@ -171,14 +210,19 @@ impl<W: Write + Send> Responder<W> {
                 .map(|(n, point)| format!("MOVE{n} {} {}", point.x, point.y))
                 .collect(),
         };
-        Ok(lines.iter().try_for_each(|line| say(&mut self.output, &format!("MESSAGE SWAP2 {line}")))?)
+        Ok(lines
+            .iter()
+            .try_for_each(|line| say(&mut self.output, &format!("MESSAGE SWAP2 {line}")))?)
     }
 }
 
 /// A line in the GUI's own letters. It sends the row first, and numbers its rows from the bottom.
 pub fn line_text(line: &[Point], size: Size) -> String {
     pos_text(
-        &line.iter().map(|point| Point::new(point.y, size.width() as u8 - 1 - point.x)).collect::<Vec<_>>(),
+        &line
+            .iter()
+            .map(|point| Point::new(point.y, size.width() as u8 - 1 - point.x))
+            .collect::<Vec<_>>(),
     )
 }
 
@@ -187,25 +231,50 @@ pub fn line_text(line: &[Point], size: Size) -> String {
 pub fn live_lines(report: &Report, size: Size, show_detail: u64) -> Vec<String> {
     let best = wire(report.best());
     let mut marks = vec!["REFRESH".to_string()];
-    for &(point, score) in report.searched.iter().filter(|(point, _)| *point != report.best()) {
-        let kinds: &[&str] = if score::is_loss(score) { &["LOSE"] } else { &["POS", "DONE"] };
+    for &(point, score) in report
+        .searched
+        .iter()
+        .filter(|(point, _)| *point != report.best())
+    {
+        let kinds: &[&str] = if score::is_loss(score) {
+            &["LOSE"]
+        } else {
+            &["POS", "DONE"]
+        };
         marks.extend(kinds.iter().map(|kind| format!("{kind} {}", wire(point))));
     }
     // The next iteration starts with the best move, so that is the one being searched.
-    marks.extend([format!("POS {best}"), format!("BEST {best}"), format!("VAL {}", report.score())]);
+    marks.extend([
+        format!("POS {best}"),
+        format!("BEST {best}"),
+        format!("VAL {}", report.score()),
+    ]);
     marks.push(format!("PV {}", line_text(&report.lines[0].moves, size)));
-    let mut lines: Vec<String> = marks.iter().map(|mark| format!("MESSAGE REALTIME {mark}")).collect();
+    let mut lines: Vec<String> = marks
+        .iter()
+        .map(|mark| format!("MESSAGE REALTIME {mark}"))
+        .collect();
 
     for (i, line) in report.lines.iter().enumerate().filter(|_| show_detail >= 2) {
-        let value =
-            if score::is_decided(line.score) { score::text(line.score) } else { line.score.to_string() };
+        let value = if score::is_decided(line.score) {
+            score::text(line.score)
+        } else {
+            line.score.to_string()
+        };
         let labels = [
             format!("PV {i}"),
             format!("NUMPV {}", report.lines.len()),
             format!("DEPTH {}", report.depth),
             format!("EVAL {value}"),
             format!("WINRATE {:.3}", score::expectation(line.score)),
-            format!("BESTLINE {}", line.moves.iter().map(|&point| wire(point)).collect::<Vec<_>>().join(" ")),
+            format!(
+                "BESTLINE {}",
+                line.moves
+                    .iter()
+                    .map(|&point| wire(point))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            ),
             "PV DONE".into(),
         ];
         lines.extend(labels.map(|label| format!("INFO {label}")));

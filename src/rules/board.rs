@@ -68,7 +68,9 @@ impl Board {
     pub fn with_moves(size: Size, rule: Rule, moves: &[Point]) -> Result<Self> {
         let mut board = Self::new(size, rule);
         for (number, &point) in (1..).zip(moves) {
-            let outcome = board.play(point).map_err(|error| error.context(format!("move {number}")))?;
+            let outcome = board
+                .play(point)
+                .map_err(|error| error.context(format!("move {number}")))?;
             ensure!(outcome.is_none(), "move {number}: the game ends at {point}");
         }
         Ok(board)
@@ -95,33 +97,50 @@ impl Board {
     }
 
     pub fn at(&self, point: Point) -> Content {
-        if self.size.contains(point) { self.cells[self.size.index(point)] } else { Content::Wall }
+        if self.size.contains(point) {
+            self.cells[self.size.index(point)]
+        } else {
+            Content::Wall
+        }
     }
 
     pub fn empty_points(&self) -> impl Iterator<Item = Point> + '_ {
-        self.size.points().filter(|&point| self.at(point) == Content::Empty)
+        self.size
+            .points()
+            .filter(|&point| self.at(point) == Content::Empty)
     }
 
     /// The stones of one colour, oldest first.
     pub fn stones(&self, colour: Colour) -> impl Iterator<Item = Point> + '_ {
-        self.moves.iter().copied().filter(move |&point| self.at(point) == Content::Stone(colour))
+        self.moves
+            .iter()
+            .copied()
+            .filter(move |&point| self.at(point) == Content::Stone(colour))
     }
 
     /// A colour that has five on the board, and its newest stone in such a line.
     pub fn five(&self) -> Option<(Colour, Point)> {
-        let stones =
-            Colour::BOTH.into_iter().flat_map(|colour| self.stones(colour).map(move |point| (colour, point)));
-        stones.filter(|&(colour, point)| self.makes_five(point, colour)).last()
+        let stones = Colour::BOTH
+            .into_iter()
+            .flat_map(|colour| self.stones(colour).map(move |point| (colour, point)));
+        stones
+            .filter(|&(colour, point)| self.makes_five(point, colour))
+            .last()
     }
 
     pub fn check_ongoing(&self) -> Result<()> {
-        self.five()
-            .map_or(Ok(()), |(colour, point)| bail!("the game is over: {colour} has five through {point}"))
+        self.five().map_or(Ok(()), |(colour, point)| {
+            bail!("the game is over: {colour} has five through {point}")
+        })
     }
 
     /// Fills an empty cell, whoever's turn it is and whatever it makes.
     pub fn place(&mut self, point: Point, content: Content) -> Result<()> {
-        ensure!(self.size.contains(point), "{point} is off the {} board", self.size);
+        ensure!(
+            self.size.contains(point),
+            "{point} is off the {} board",
+            self.size
+        );
         ensure!(self.at(point) == Content::Empty, "{point} is already taken");
         self.set(point, content);
         self.moves.push(point);
@@ -137,18 +156,23 @@ impl Board {
         Ok(if self.makes_five(point, colour) {
             Some(Outcome::Five(colour))
         } else {
-            foul.map(Outcome::Foul).or((self.moves.len() == self.size.area()).then_some(Outcome::Full))
+            foul.map(Outcome::Foul)
+                .or((self.moves.len() == self.size.area()).then_some(Outcome::Full))
         })
     }
 
     /// Whether a stone of `colour` at `point` is, or would be, part of a winning line.
     pub fn makes_five(&self, point: Point, colour: Colour) -> bool {
-        DIRECTIONS.iter().any(|&direction| self.wins_along(point, colour, direction))
+        DIRECTIONS
+            .iter()
+            .any(|&direction| self.wins_along(point, colour, direction))
     }
 
     pub(super) fn wins_along(&self, point: Point, colour: Colour, direction: (i32, i32)) -> bool {
         let (length, ends) = self.run(point, colour, direction);
-        let shut = ends.iter().all(|end| end.is_some_and(|end| self.at(end) == Content::Stone(!colour)));
+        let shut = ends
+            .iter()
+            .all(|end| end.is_some_and(|end| self.at(end) == Content::Stone(!colour)));
         self.rule.wins(colour, length, shut)
     }
 
@@ -195,8 +219,16 @@ mod tests {
     fn each_rule_has_its_own_five() {
         use Rule::*;
         assert_eq!(winning_rules(". X X * X X ."), Rule::ALL);
-        assert_eq!(winning_rules("X X * X X O"), Rule::ALL, "the edge shuts nothing");
-        assert_eq!(winning_rules("# X X * X X O"), Rule::ALL, "nor does a dead cell");
+        assert_eq!(
+            winning_rules("X X * X X O"),
+            Rule::ALL,
+            "the edge shuts nothing"
+        );
+        assert_eq!(
+            winning_rules("# X X * X X O"),
+            Rule::ALL,
+            "nor does a dead cell"
+        );
         assert_eq!(winning_rules("O X X * X X O"), [Freestyle, Standard, Renju]);
         assert_eq!(winning_rules("O X X * X X X O"), [Freestyle, Caro]);
         assert_eq!(winning_rules(". X X * X . X"), []);
@@ -204,10 +236,17 @@ mod tests {
 
     #[test]
     fn a_refused_move_changes_nothing() {
-        let mut board = Board::with_moves(Size::STANDARD, Rule::Renju, &[Point::new(7, 7)]).unwrap();
+        let mut board =
+            Board::with_moves(Size::STANDARD, Rule::Renju, &[Point::new(7, 7)]).unwrap();
         let before = board.clone();
-        assert_eq!(board.play(Point::new(7, 7)).unwrap_err().to_string(), "h8 is already taken");
-        assert_eq!(board.play(Point::new(15, 0)).unwrap_err().to_string(), "p1 is off the 15x15 board");
+        assert_eq!(
+            board.play(Point::new(7, 7)).unwrap_err().to_string(),
+            "h8 is already taken"
+        );
+        assert_eq!(
+            board.play(Point::new(15, 0)).unwrap_err().to_string(),
+            "p1 is off the 15x15 board"
+        );
         assert_eq!(board, before);
     }
 }

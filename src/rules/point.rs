@@ -43,7 +43,9 @@ impl Serialize for Point {
 
 impl<'de> Deserialize<'de> for Point {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 
@@ -62,7 +64,10 @@ impl FromStr for Point {
             }
         };
         point().with_context(|| {
-            format!("'{:.20}' is not a cell: write one like h8 or 7:7", text.escape_debug().to_string())
+            format!(
+                "'{:.20}' is not a cell: write one like h8 or 7:7",
+                text.escape_debug().to_string()
+            )
         })
     }
 }
@@ -75,7 +80,8 @@ pub fn parse_points(text: &str) -> Result<Vec<Point>> {
             let after_digit = |&i: &usize| {
                 word.as_bytes()[i - 1].is_ascii_digit() && word.as_bytes()[i].is_ascii_alphabetic()
             };
-            let (first, rest) = word.split_at((1..word.len()).find(after_digit).unwrap_or(word.len()));
+            let (first, rest) =
+                word.split_at((1..word.len()).find(after_digit).unwrap_or(word.len()));
             points.push(first.parse()?);
             word = rest;
         }
@@ -85,7 +91,11 @@ pub fn parse_points(text: &str) -> Result<Vec<Point>> {
 
 /// The cells separated by spaces, as [`parse_points`] reads them.
 pub fn pos_text(points: &[Point]) -> String {
-    points.iter().map(Point::to_string).collect::<Vec<_>>().join(" ")
+    points
+        .iter()
+        .map(Point::to_string)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A board's width and height, each from 5 to 100.
@@ -100,7 +110,10 @@ impl Size {
     pub const MIN_SIDE: i64 = 5;
     pub const MAX_SIDE: i64 = 100;
     pub const MAX_AREA: usize = (Self::MAX_SIDE * Self::MAX_SIDE) as usize;
-    pub const STANDARD: Self = Self { width: 15, height: 15 };
+    pub const STANDARD: Self = Self {
+        width: 15,
+        height: 15,
+    };
 
     pub fn new(width: i64, height: i64) -> Result<Self> {
         let sides = Self::MIN_SIDE..=Self::MAX_SIDE;
@@ -110,7 +123,10 @@ impl Size {
             Self::MIN_SIDE,
             Self::MAX_SIDE
         );
-        Ok(Self { width: width as u8, height: height as u8 })
+        Ok(Self {
+            width: width as u8,
+            height: height as u8,
+        })
     }
 
     pub fn width(self) -> usize {
@@ -126,7 +142,10 @@ impl Size {
     }
 
     pub fn transposed(self) -> Self {
-        Self { width: self.height, height: self.width }
+        Self {
+            width: self.height,
+            height: self.width,
+        }
     }
 
     pub fn centre(self) -> Point {
@@ -139,12 +158,16 @@ impl Size {
 
     /// The point at these coordinates, if it is on the board.
     pub fn point(self, x: i64, y: i64) -> Option<Point> {
-        Some(Point::new(x.try_into().ok()?, y.try_into().ok()?)).filter(|&point| self.contains(point))
+        Some(Point::new(x.try_into().ok()?, y.try_into().ok()?))
+            .filter(|&point| self.contains(point))
     }
 
     /// The point `times` steps from `from`, if it is on the board.
     pub fn step(self, from: Point, (dx, dy): (i32, i32), times: i32) -> Option<Point> {
-        self.point((i32::from(from.x) + dx * times).into(), (i32::from(from.y) + dy * times).into())
+        self.point(
+            (i32::from(from.x) + dx * times).into(),
+            (i32::from(from.y) + dy * times).into(),
+        )
     }
 
     /// The point's place in reading order.
@@ -164,9 +187,21 @@ impl Size {
 
     /// The image of `point` under one of the board's symmetries, 0 being the identity.
     pub fn reflect(self, point: Point, symmetry: usize) -> Point {
-        let x = if symmetry & 1 == 0 { point.x } else { self.width - 1 - point.x };
-        let y = if symmetry & 2 == 0 { point.y } else { self.height - 1 - point.y };
-        if symmetry & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
+        let x = if symmetry & 1 == 0 {
+            point.x
+        } else {
+            self.width - 1 - point.x
+        };
+        let y = if symmetry & 2 == 0 {
+            point.y
+        } else {
+            self.height - 1 - point.y
+        };
+        if symmetry & 4 == 0 {
+            Point::new(x, y)
+        } else {
+            Point::new(y, x)
+        }
     }
 }
 
@@ -224,7 +259,10 @@ mod tests {
     fn a_bad_cell_is_named() {
         for text in ["h0", "hh8", "8", "h", "é8", "h999", "-1:3"] {
             let error = parse_points(text).unwrap_err().to_string();
-            assert!(error.contains(&format!("'{text}' is not a cell")), "{error}");
+            assert!(
+                error.contains(&format!("'{text}' is not a cell")),
+                "{error}"
+            );
         }
     }
 }

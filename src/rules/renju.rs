@@ -2,7 +2,11 @@
 
 use std::fmt;
 
-use super::{Board, Colour, Colour::Black, Content, DIRECTIONS, Point};
+use super::{
+    Board,
+    Colour::{self, Black},
+    Content, DIRECTIONS, Point,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Foul {
@@ -21,12 +25,17 @@ impl Board {
     /// The foul that `colour` would commit by playing at `point`.
     pub fn foul(&self, point: Point, colour: Colour) -> Option<Foul> {
         let applies = self.rule().has_fouls(colour) && self.at(point) == Content::Empty;
-        if applies { self.clone().black_foul(point) } else { None }
+        if applies {
+            self.clone().black_foul(point)
+        } else {
+            None
+        }
     }
 
     /// Every point where black would foul, whoever is to move.
     pub fn fouls(&self) -> impl Iterator<Item = Point> + '_ {
-        self.empty_points().filter(|&point| self.foul(point, Black).is_some())
+        self.empty_points()
+            .filter(|&point| self.foul(point, Black).is_some())
     }
 
     fn black_foul(&mut self, point: Point) -> Option<Foul> {
@@ -35,11 +44,24 @@ impl Board {
             return None;
         }
         self.with_stone(point, |board| {
-            if DIRECTIONS.iter().any(|&direction| board.run(point, Black, direction).0 > 5) {
+            if DIRECTIONS
+                .iter()
+                .any(|&direction| board.run(point, Black, direction).0 > 5)
+            {
                 Some(Foul::Overline)
-            } else if DIRECTIONS.iter().map(|&direction| board.fours(point, direction)).sum::<usize>() >= 2 {
+            } else if DIRECTIONS
+                .iter()
+                .map(|&direction| board.fours(point, direction))
+                .sum::<usize>()
+                >= 2
+            {
                 Some(Foul::DoubleFour)
-            } else if DIRECTIONS.iter().filter(|&&direction| board.is_three(point, direction)).count() >= 2 {
+            } else if DIRECTIONS
+                .iter()
+                .filter(|&&direction| board.is_three(point, direction))
+                .count()
+                >= 2
+            {
                 Some(Foul::DoubleThree)
             } else {
                 None
@@ -49,7 +71,11 @@ impl Board {
 
     /// The fours through the stone at `point` on one line. `X.XXX.X` holds two; `.XXXX.` is one.
     fn fours(&self, point: Point, direction: (i32, i32)) -> usize {
-        if self.is_open_four(point, direction) { 1 } else { self.five_cells(point, direction) }
+        if self.is_open_four(point, direction) {
+            1
+        } else {
+            self.five_cells(point, direction)
+        }
     }
 
     fn is_open_four(&self, point: Point, direction: (i32, i32)) -> bool {
@@ -58,7 +84,9 @@ impl Board {
 
     /// How many ends of the run through `point` complete it to exactly five.
     fn five_cells(&self, point: Point, direction: (i32, i32)) -> usize {
-        self.open_ends(point, direction).filter(|&end| self.wins_along(end, Black, direction)).count()
+        self.open_ends(point, direction)
+            .filter(|&end| self.wins_along(end, Black, direction))
+            .count()
     }
 
     /// A three can become an open four by a move that is neither a five nor a foul itself.
@@ -105,7 +133,11 @@ mod tests {
         assert_eq!(foul("X X . * X . X X"), Some(Foul::DoubleFour));
         assert_eq!(foul("X X X . * . X X X"), Some(Foul::DoubleFour));
         assert_eq!(foul(". X X * X ."), None);
-        assert_eq!(foul("X X . X * X . X"), None, "the left four completes to six");
+        assert_eq!(
+            foul("X X . X * X . X"),
+            None,
+            "the left four completes to six"
+        );
     }
 
     #[test]

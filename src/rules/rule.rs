@@ -65,7 +65,13 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub const ALL: [Self; 5] = [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro, Self::CaroExact];
+    pub const ALL: [Self; 5] = [
+        Self::Freestyle,
+        Self::Standard,
+        Self::Renju,
+        Self::Caro,
+        Self::CaroExact,
+    ];
 
     /// Whether a run of `length` stones wins. It is `shut` when an opponent's stone stands
     /// directly at each end; the board's edge shuts nothing.
@@ -112,7 +118,9 @@ impl FromStr for Rule {
 
     /// A rule's name, or its protocol value.
     fn from_str(text: &str) -> anyhow::Result<Self> {
-        let named = Self::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(text));
+        let named = Self::ALL
+            .into_iter()
+            .find(|rule| rule.name().eq_ignore_ascii_case(text));
         named
             .or_else(|| Self::from_code(text.parse().ok()?))
             .ok_or_else(|| anyhow!("the rules are freestyle, standard, renju, caro and caro-exact"))

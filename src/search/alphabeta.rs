@@ -46,7 +46,10 @@ impl<E: Evaluator> Worker<E> {
 
     /// The best line found from `ply`.
     pub fn line(&self, ply: usize) -> impl Iterator<Item = Cell> + '_ {
-        self.lines[ply].iter().copied().take_while(|&cell| cell != Cell::NONE)
+        self.lines[ply]
+            .iter()
+            .copied()
+            .take_while(|&cell| cell != Cell::NONE)
     }
 }
 
@@ -86,7 +89,15 @@ pub struct Node {
 
 impl Node {
     pub fn new(alpha: Score, beta: Score, depth: Depth, expect: Expect) -> Self {
-        Self { alpha, beta, depth, expect, best: -INFINITE, best_cell: Cell::NONE, tried: 0 }
+        Self {
+            alpha,
+            beta,
+            depth,
+            expect,
+            best: -INFINITE,
+            best_cell: Cell::NONE,
+            tried: 0,
+        }
     }
 
     fn is_cut_off(&self) -> bool {
@@ -147,7 +158,8 @@ impl<E: Evaluator> Searcher<'_, E> {
 
         // Positions so far from the window that no move is likely to bring them back.
         if !exact && !is_decided(beta) {
-            let guess = memo.filter(|memo| !is_decided(memo.score) && memo.settles(evaluation, evaluation));
+            let guess =
+                memo.filter(|memo| !is_decided(memo.score) && memo.settles(evaluation, evaluation));
             let guess = guess.map_or(evaluation, |memo| memo.score);
             if guess - self.futility_margin(depth) >= beta {
                 if memo.is_none() {
@@ -162,7 +174,9 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
 
         // The remembered move goes first, and often saves listing the others.
-        let first = memo.map(|memo| memo.best).filter(|&cell| self.is_playable(cell));
+        let first = memo
+            .map(|memo| memo.best)
+            .filter(|&cell| self.is_playable(cell));
         if first.is_none() && depth > 2 * PLY {
             depth -= self.params.unknown_reduction;
         }
@@ -187,7 +201,11 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
 
         let bound = Bound::of(node.best, alpha, beta);
-        let best_cell = if bound == Bound::Upper { first.unwrap_or(Cell::NONE) } else { node.best_cell };
+        let best_cell = if bound == Bound::Upper {
+            first.unwrap_or(Cell::NONE)
+        } else {
+            node.best_cell
+        };
         self.remember(best_cell, node.best, bound, evaluation, depth);
         node.best
     }
@@ -195,8 +213,11 @@ impl<E: Evaluator> Searcher<'_, E> {
     /// The opponent threatens five. Blocking costs no depth, so no line ends on a four.
     fn block_five(&mut self, mut node: Node) -> Score {
         node.best = loss_in(self.ply() + 2);
-        let depth =
-            if node.depth > -self.params.block_refund { node.depth + self.params.block_refund } else { 0 };
+        let depth = if node.depth > -self.params.block_refund {
+            node.depth + self.params.block_refund
+        } else {
+            0
+        };
         for &cell in self.worker.position.five_blocks().iter() {
             self.make(cell);
             let score = -self.search(-node.beta, -node.alpha, depth, node.expect.child());
@@ -215,14 +236,22 @@ impl<E: Evaluator> Searcher<'_, E> {
         let looked = memo.is_some_and(|memo| memo.bound != Bound::Lower && !is_decided(memo.score));
         if evaluation < beta
             && !looked
-            && let Some(win) = vcf::find(&mut self.worker.position, &mut self.meter, self.params.leaf_fours)
+            && let Some(win) = vcf::find(
+                &mut self.worker.position,
+                &mut self.meter,
+                self.params.leaf_fours,
+            )
         {
             let score = win_in(self.ply() + win.plies);
             self.remember(win.cell, score, Bound::Lower, evaluation, 0);
             return score;
         }
         if memo.is_none() && !self.meter.is_stopped() {
-            let bound = if evaluation < beta { Bound::Exact } else { Bound::Lower };
+            let bound = if evaluation < beta {
+                Bound::Exact
+            } else {
+                Bound::Lower
+            };
             self.remember(Cell::NONE, evaluation, bound, evaluation, 0);
         }
         evaluation
@@ -231,8 +260,9 @@ impl<E: Evaluator> Searcher<'_, E> {
     /// Tests whether the remembered move stands alone: returns a bar a little under its score, and
     /// what the other moves make of that bar in a shallow search.
     fn best_rival(&mut self, node: &Node, memo: &Memo) -> Option<(Score, Score)> {
-        let trusted =
-            memo.bound != Bound::Upper && memo.depth >= node.depth - 3 * PLY && !is_decided(memo.score);
+        let trusted = memo.bound != Bound::Upper
+            && memo.depth >= node.depth - 3 * PLY
+            && !is_decided(memo.score);
         if node.depth < self.params.singular_depth || !trusted {
             return None;
         }
@@ -251,7 +281,9 @@ impl<E: Evaluator> Searcher<'_, E> {
         self.try_list(node, &list, skip);
         if is_loss(node.best) && !node.is_cut_off() && !self.meter.is_stopped() {
             if list.complete {
-                node.best = node.best.max(loss_in(self.ply() + self.worker.position.plies_if_ignored()));
+                node.best = node.best.max(loss_in(
+                    self.ply() + self.worker.position.plies_if_ignored(),
+                ));
             } else {
                 let rest = self.worker.moves.remainder(&self.worker.position, list);
                 self.try_list(node, &rest, skip);
@@ -263,15 +295,30 @@ impl<E: Evaluator> Searcher<'_, E> {
     }
 
     fn try_list(&mut self, node: &mut Node, list: &MoveList, skip: Cell) {
-        let Worker { position, evaluator, history, moves, .. } = &mut *self.worker;
+        let Worker {
+            position,
+            evaluator,
+            history,
+            moves,
+            ..
+        } = &mut *self.worker;
         let us = position.to_move();
-        evaluator.rate(position, moves.moves(list), history.bonus(us, self.params.history_weight));
+        evaluator.rate(
+            position,
+            moves.moves(list),
+            history.bonus(us, self.params.history_weight),
+        );
 
         let mut failed = CellList::new();
         let mut top_rating = None;
         for rank in 0.. {
-            let Some(rated) = self.worker.moves.pick(list, rank) else { break };
-            let (cell, gap) = (rated.cell(), *top_rating.get_or_insert(rated.rating()) - rated.rating());
+            let Some(rated) = self.worker.moves.pick(list, rank) else {
+                break;
+            };
+            let (cell, gap) = (
+                rated.cell(),
+                *top_rating.get_or_insert(rated.rating()) - rated.rating(),
+            );
             if !is_loss(node.best) && self.is_hopeless(node, gap) || self.meter.is_stopped() {
                 break;
             }
@@ -282,7 +329,9 @@ impl<E: Evaluator> Searcher<'_, E> {
             if node.is_cut_off() {
                 let bonus = self.params.history_per_ply * node.depth / PLY;
                 self.worker.history.reward(us, cell, bonus);
-                failed.iter().for_each(|&cell| self.worker.history.reward(us, cell, -bonus));
+                failed
+                    .iter()
+                    .for_each(|&cell| self.worker.history.reward(us, cell, -bonus));
                 break;
             }
             if failed.len() < CellList::CAPACITY {
@@ -297,7 +346,13 @@ impl<E: Evaluator> Searcher<'_, E> {
         let threat = position.threat(cell, position.to_move());
         let defends = position.is_threatened() && threat < Threat::Four;
         // No line may grow without end, so a move never gets back all of its ply.
-        let refund = (extension + if defends { self.params.defence_refund } else { 0 }).min(PLY - 4);
+        let refund = (extension
+            + if defends {
+                self.params.defence_refund
+            } else {
+                0
+            })
+        .min(PLY - 4);
         let depth = node.depth - PLY + refund;
         let (alpha, exact) = (node.alpha, node.expect == Expect::Exact);
 
@@ -310,7 +365,11 @@ impl<E: Evaluator> Searcher<'_, E> {
             let reduced = (depth - self.reduction(node, threat, gap)).max(depth.min(1));
             score = -self.search(-alpha - 1, -alpha, reduced, Expect::Cut);
             if score > alpha && reduced < depth && !is_decided(score) {
-                let expect = if node.expect == Expect::Cut { Expect::All } else { Expect::Cut };
+                let expect = if node.expect == Expect::Cut {
+                    Expect::All
+                } else {
+                    Expect::Cut
+                };
                 score = -self.search(-alpha - 1, -alpha, depth, expect);
             }
             if exact && score > alpha {
@@ -344,8 +403,11 @@ impl<E: Evaluator> Searcher<'_, E> {
     }
 
     fn futility_margin(&self, depth: Depth) -> Score {
-        let threatened =
-            if self.worker.position.is_threatened() { self.params.futility_threatened } else { 0 };
+        let threatened = if self.worker.position.is_threatened() {
+            self.params.futility_threatened
+        } else {
+            0
+        };
         self.params.futility_base + self.params.futility_per_ply * depth / PLY + threatened
     }
 
@@ -362,7 +424,8 @@ impl<E: Evaluator> Searcher<'_, E> {
 
     fn reduction(&self, node: &Node, threat: Threat, gap: i32) -> Depth {
         let params = &self.params;
-        let late = params.late_reduction * log2(node.depth / PLY + 1) * log2(node.tried + 1) / (2 * 16 * 16);
+        let late = params.late_reduction * log2(node.depth / PLY + 1) * log2(node.tried + 1)
+            / (2 * 16 * 16);
         let by_node = match node.expect {
             Expect::Exact => -params.pv_relief,
             Expect::Cut => params.cut_reduction,
@@ -373,7 +436,8 @@ impl<E: Evaluator> Searcher<'_, E> {
             Threat::Three | Threat::DoubleThree => params.three_relief,
             _ => params.four_relief,
         };
-        (params.base_reduction + late + params.gap_reduction * gap / RATING_PER_LOGIT + by_node - relief)
+        (params.base_reduction + late + params.gap_reduction * gap / RATING_PER_LOGIT + by_node
+            - relief)
             .max(0)
     }
 
@@ -384,13 +448,25 @@ impl<E: Evaluator> Searcher<'_, E> {
     #[inline(always)]
     fn recall(&self) -> Option<Memo> {
         let memo = self.table.get(self.worker.position.hash())?;
-        Some(Memo { score: score::shifted(memo.score, self.ply()), ..memo })
+        Some(Memo {
+            score: score::shifted(memo.score, self.ply()),
+            ..memo
+        })
     }
 
     #[inline(always)]
     fn remember(&self, best: Cell, score: Score, bound: Bound, evaluation: Score, depth: Depth) {
         let score = score::shifted(score, -self.ply());
-        self.table.put(self.worker.position.hash(), Memo { best, score, bound, evaluation, depth });
+        self.table.put(
+            self.worker.position.hash(),
+            Memo {
+                best,
+                score,
+                bound,
+                evaluation,
+                depth,
+            },
+        );
     }
 }
 

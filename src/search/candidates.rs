@@ -27,14 +27,24 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn new(cell: Cell, gap: i32) -> Self {
-        Self { cell, gap, score: 0, replies: Vec::new(), nodes: 0 }
+        Self {
+            cell,
+            gap,
+            score: 0,
+            replies: Vec::new(),
+            nodes: 0,
+        }
     }
 }
 
 /// Every move that is not proved to lose at once, best rated first. A quick win, the centre of an
 /// empty board, or the best try in a lost position stands alone.
 pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candidate> {
-    let Worker { position, evaluator, .. } = worker;
+    let Worker {
+        position,
+        evaluator,
+        ..
+    } = worker;
     let (us, size) = (position.to_move(), position.geometry().size());
     let blocked: Vec<Cell> = limits
         .blocked
@@ -42,19 +52,30 @@ pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candid
         .filter(|&&point| size.contains(point))
         .map(|&point| position.geometry().cell(point))
         .collect();
-    let only = |cell, score| vec![Candidate { score, ..Candidate::new(cell, 0) }];
+    let only = |cell, score| {
+        vec![Candidate {
+            score,
+            ..Candidate::new(cell, 0)
+        }]
+    };
     let win = position.quick_win_among(|cell| !blocked.contains(&cell));
     if let Some(win) = win.filter(|win| limits.lines == 1 || win.plies == 1) {
         return only(win.cell, win_in(win.plies));
     }
-    let (evaluation, centre) = (evaluator.evaluate(position), position.geometry().cell(size.centre()));
+    let (evaluation, centre) = (
+        evaluator.evaluate(position),
+        position.geometry().cell(size.centre()),
+    );
     if position.empty_count() == size.area() && limits.lines == 1 && !blocked.contains(&centre) {
         return only(centre, evaluation);
     }
 
     let (mut cells, others_lose_in) = playable(position);
     prefer(&mut cells, |cell| !blocked.contains(&cell));
-    if let Some(&five) = cells.iter().find(|&&cell| position.threat(cell, us) == Threat::Five) {
+    if let Some(&five) = cells
+        .iter()
+        .find(|&&cell| position.threat(cell, us) == Threat::Five)
+    {
         return only(five, win_in(1));
     }
     let lost = cells.is_empty();
@@ -67,17 +88,30 @@ pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candid
     moves.sort_unstable_by(|a, b| b.cmp(a));
     if lost {
         // Stand in the way of the worst, in case the opponent has not seen the rest.
-        let cell =
-            moves.iter().rev().map(|rated| rated.cell()).max_by_key(|&cell| position.threat(cell, !us));
-        return only(cell.expect("the board has an empty cell"), loss_in(others_lose_in));
+        let cell = moves
+            .iter()
+            .rev()
+            .map(|rated| rated.cell())
+            .max_by_key(|&cell| position.threat(cell, !us));
+        return only(
+            cell.expect("the board has an empty cell"),
+            loss_in(others_lose_in),
+        );
     }
 
     position.mark_candidates();
     let near: Vec<Cell> = position.candidates().collect();
     let candidate = |rated: &Rated| {
         let is_far = !near.is_empty() && near.binary_search(&rated.cell()).is_err();
-        let gap = if is_far { FAR } else { moves[0].rating() - rated.rating() };
-        Candidate { score: evaluation, ..Candidate::new(rated.cell(), gap) }
+        let gap = if is_far {
+            FAR
+        } else {
+            moves[0].rating() - rated.rating()
+        };
+        Candidate {
+            score: evaluation,
+            ..Candidate::new(rated.cell(), gap)
+        }
     };
     let mut candidates: Vec<Candidate> = moves.iter().map(candidate).collect();
     candidates.sort_by_key(|candidate| candidate.gap);
@@ -90,7 +124,10 @@ fn playable(position: &mut Position) -> (Vec<Cell>, i32) {
     let (mut cells, plies) = if position.has(!us, Threat::Five) {
         (position.five_blocks().to_vec(), 2)
     } else if let Some(defences) = position.defences().filter(|defences| defences.complete) {
-        (defences.moves(position).collect(), position.plies_if_ignored())
+        (
+            defences.moves(position).collect(),
+            position.plies_if_ignored(),
+        )
     } else {
         (position.empty_cells().collect(), 2)
     };

@@ -32,20 +32,32 @@ pub struct Budget {
 
 impl Clock {
     pub fn per_move(turn: Duration) -> Self {
-        Self { turn: Some(turn), ..Self::default() }
+        Self {
+            turn: Some(turn),
+            ..Self::default()
+        }
     }
 
     pub fn budget(&self, params: &Params) -> Option<Budget> {
-        let turn = self
-            .turn
-            .map(|turn| if turn.is_zero() { INSTANT } else { turn - (MARGIN + turn / 100).min(turn / 2) });
+        let turn = self.turn.map(|turn| {
+            if turn.is_zero() {
+                INSTANT
+            } else {
+                turn - (MARGIN + turn / 100).min(turn / 2)
+            }
+        });
         let Some(left) = self.left else {
             return turn.map(|most| Budget { usual: None, most });
         };
         let spare = left.saturating_sub(MARGIN + RESERVE + left / 100);
         let usual = spare / params.moves_ahead as u32 + self.increment.min(spare) * 3 / 4;
-        let most = (usual * params.stretch as u32 / 100).min(spare / 2).min(turn.unwrap_or(Duration::MAX));
-        Some(Budget { usual: (usual < most).then_some(usual), most })
+        let most = (usual * params.stretch as u32 / 100)
+            .min(spare / 2)
+            .min(turn.unwrap_or(Duration::MAX));
+        Some(Budget {
+            usual: (usual < most).then_some(usual),
+            most,
+        })
     }
 }
 
@@ -57,14 +69,22 @@ impl Budget {
 
     /// Whether to stop rather than begin another iteration. A move is hard when the best move is
     /// new, when it took only a small `share` of the nodes, or when the score has `dropped`.
-    pub fn is_spent(&self, elapsed: Duration, stable_iterations: u32, share: f64, dropped: i32) -> bool {
+    pub fn is_spent(
+        &self,
+        elapsed: Duration,
+        stable_iterations: u32,
+        share: f64,
+        dropped: i32,
+    ) -> bool {
         /// An iteration takes about as long as all before it, so stop short of the usual time.
         const EARLY: f64 = 0.7;
         const BY_STABILITY: [f64; 6] = [1.6, 1.3, 1.1, 1.0, 0.9, 0.8];
         const DROP_TO_DOUBLE: f64 = 150.0;
         let stability = BY_STABILITY[(stable_iterations as usize).min(BY_STABILITY.len() - 1)];
         let worry = (1.0 + f64::from(dropped) / DROP_TO_DOUBLE).clamp(0.8, 1.8);
-        self.usual.is_some_and(|usual| elapsed >= usual.mul_f64(EARLY * stability * worry * (1.6 - share)))
+        self.usual.is_some_and(|usual| {
+            elapsed >= usual.mul_f64(EARLY * stability * worry * (1.6 - share))
+        })
     }
 }
 
@@ -93,8 +113,13 @@ mod tests {
     fn a_game_of_hard_moves_never_empties_the_clock() {
         let mut left = 1000 * MS;
         for _ in 0..200 {
-            let most =
-                Clock { left: Some(left), ..Clock::default() }.budget(&Params::default()).unwrap().most;
+            let most = Clock {
+                left: Some(left),
+                ..Clock::default()
+            }
+            .budget(&Params::default())
+            .unwrap()
+            .most;
             left -= most + MS / 5;
         }
         assert!(left >= MARGIN, "{left:?}");
@@ -102,7 +127,10 @@ mod tests {
 
     #[test]
     fn hard_moves_get_more_time() {
-        let budget = Budget { usual: Some(100 * MS), most: 400 * MS };
+        let budget = Budget {
+            usual: Some(100 * MS),
+            most: 400 * MS,
+        };
         assert!(budget.is_spent(60 * MS, 8, 0.9, 0));
         assert!(!budget.is_spent(150 * MS, 0, 0.4, 100));
     }

@@ -1,34 +1,12 @@
 //! When a search must stop, and how each thread finds out.
 
 use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     time::Instant,
 };
 
 use super::Clock;
-use crate::rules::Point;
-
-/// Lets another thread cut a search short. The search still returns a move.
-#[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
-
-impl Stop {
-    pub fn raise(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    /// The flag itself, for a signal handler to set.
-    pub fn flag(&self) -> Arc<AtomicBool> {
-        self.0.clone()
-    }
-
-    pub fn is_raised(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
+use crate::{rules::Point, stop::Stop};
 
 /// What one search may spend. With no limit it runs until it is stopped or the game is decided.
 #[derive(Clone, Debug)]
@@ -74,7 +52,12 @@ impl Default for Limits {
 impl Limits {
     /// Limits for a score that can be trusted, at about `nodes` nodes: the last iteration is finished.
     pub fn about(nodes: u64) -> Self {
-        Self { soft_nodes: Some(nodes * 2 / 3), nodes: Some(nodes * 6), analysis: true, ..Self::default() }
+        Self {
+            soft_nodes: Some(nodes * 2 / 3),
+            nodes: Some(nodes * 6),
+            analysis: true,
+            ..Self::default()
+        }
     }
 
     /// Whether a node or depth limit asks for the same move every time.
@@ -104,7 +87,10 @@ impl Control {
         Self {
             stop: limits.stop.clone(),
             deadline,
-            node_limit: limits.nodes.filter(|_| !limits.pondering).unwrap_or(u64::MAX),
+            node_limit: limits
+                .nodes
+                .filter(|_| !limits.pondering)
+                .unwrap_or(u64::MAX),
             // Nodes are slower on large boards.
             interval: (64_000 / area as u64).clamp(8, 128),
             nodes: AtomicU64::new(0),
@@ -139,7 +125,13 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(control: &'a Control) -> Self {
-        let mut meter = Self { control, nodes: 0, reported: 0, next_look: 0, stopped: false };
+        let mut meter = Self {
+            control,
+            nodes: 0,
+            reported: 0,
+            next_look: 0,
+            stopped: false,
+        };
         meter.look();
         meter
     }
@@ -174,11 +166,16 @@ impl<'a> Meter<'a> {
     fn look(&mut self) {
         let control = self.control;
         let total = self.report();
-        self.next_look = self.nodes + control.interval.min(control.node_limit.saturating_sub(total).max(1));
+        self.next_look = self.nodes
+            + control
+                .interval
+                .min(control.node_limit.saturating_sub(total).max(1));
         self.stopped = control.halted.load(Relaxed)
             || total >= control.node_limit
             || control.stop.is_raised() && total >= Control::GRACE * control.interval
-            || control.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            || control
+                .deadline
+                .is_some_and(|deadline| Instant::now() >= deadline);
     }
 
     fn report(&mut self) -> u64 {

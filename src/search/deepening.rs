@@ -23,7 +23,9 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
         // Time may run out just after the favourite is refuted. Any other move is then better.
         if is_loss(candidates[0].score) {
-            let hope = candidates.iter().position(|candidate| !is_loss(candidate.score));
+            let hope = candidates
+                .iter()
+                .position(|candidate| !is_loss(candidate.score));
             candidates[..=hope.unwrap_or(0)].rotate_right(1);
         }
     }
@@ -33,16 +35,29 @@ impl<E: Evaluator> Searcher<'_, E> {
         const FIRST_NARROW_DEPTH: u32 = 4;
         let (guess, mut width) = (candidates[0].score, self.params.aspiration);
         let narrow = depth >= FIRST_NARROW_DEPTH && !is_decided(guess);
-        let (mut alpha, mut beta) =
-            if narrow { (guess - width, guess + width) } else { (-INFINITE, INFINITE) };
+        let (mut alpha, mut beta) = if narrow {
+            (guess - width, guess + width)
+        } else {
+            (-INFINITE, INFINITE)
+        };
         while !self.meter.is_stopped() {
-            let best =
-                self.search_root(candidates, Node::new(alpha, beta, depth as i32 * PLY, Expect::Exact));
+            let best = self.search_root(
+                candidates,
+                Node::new(alpha, beta, depth as i32 * PLY, Expect::Exact),
+            );
             width = (width * 2).min(INFINITE);
             if best <= alpha {
-                alpha = if is_decided(best) { -INFINITE } else { (best - width).max(-INFINITE) };
+                alpha = if is_decided(best) {
+                    -INFINITE
+                } else {
+                    (best - width).max(-INFINITE)
+                };
             } else if best >= beta {
-                beta = if is_decided(best) { INFINITE } else { (best + width).min(INFINITE) };
+                beta = if is_decided(best) {
+                    INFINITE
+                } else {
+                    (best + width).min(INFINITE)
+                };
             } else {
                 break;
             }
@@ -67,12 +82,19 @@ impl<E: Evaluator> Searcher<'_, E> {
             }
             // An old proof outlives a search that has lost sight of it.
             if is_win(candidate.score) && score < candidate.score {
-                (node.alpha, node.best) = (node.alpha.max(candidate.score), node.best.max(candidate.score));
+                (node.alpha, node.best) = (
+                    node.alpha.max(candidate.score),
+                    node.best.max(candidate.score),
+                );
                 continue;
             }
             if is_decided(score) || !is_decided(candidate.score) {
                 // An upper bound must not be mistaken for a proof.
-                candidate.score = if score > alpha { score } else { score.min(MAX_EVALUATION) };
+                candidate.score = if score > alpha {
+                    score
+                } else {
+                    score.min(MAX_EVALUATION)
+                };
             }
             if score > alpha {
                 candidate.replies.clear();

@@ -12,7 +12,9 @@ impl History {
     const FULL: i32 = 1 << Self::BITS;
 
     pub fn new() -> Self {
-        Self { merits: bytemuck::zeroed_box() }
+        Self {
+            merits: bytemuck::zeroed_box(),
+        }
     }
 
     /// A function giving the rating to add to each cell, `weight` at most.
@@ -27,13 +29,20 @@ impl History {
 
     /// Moves the merit towards `FULL`, or towards `-FULL` for a negative bonus.
     pub fn reward(&mut self, colour: Colour, cell: Cell, bonus: i32) {
-        let (merit, bonus) = (self.merit(colour, cell), bonus.clamp(-Self::FULL / 2, Self::FULL / 2));
-        self.merits[cell.index()][colour.index()] = (merit + bonus - merit * bonus.abs() / Self::FULL) as i16;
+        let (merit, bonus) = (
+            self.merit(colour, cell),
+            bonus.clamp(-Self::FULL / 2, Self::FULL / 2),
+        );
+        self.merits[cell.index()][colour.index()] =
+            (merit + bonus - merit * bonus.abs() / Self::FULL) as i16;
     }
 
     /// Halves the merits of a board's cells, since they were earned two plies ago.
     pub fn fade(&mut self, area: usize) {
-        self.merits[..area].as_flattened_mut().iter_mut().for_each(|merit| *merit /= 2);
+        self.merits[..area]
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|merit| *merit /= 2);
     }
 
     pub fn clear(&mut self, area: usize) {

@@ -2,34 +2,25 @@
 //!
 //! [`Engine`] is the way in. `root.rs` says what happens for one move, and in what order.
 
-mod alphabeta;
-mod balance;
+pub mod alphabeta;
 mod candidates;
-mod clock;
-mod control;
+pub mod clock;
+pub mod control;
 mod deepening;
-mod engine;
 mod history;
 mod params;
-mod picker;
-mod prover;
-mod root;
+pub mod picker;
+pub mod prover;
+pub mod root;
 pub mod score;
 mod solve;
-mod strength;
-mod swap;
-mod table;
-#[cfg(test)]
-mod tests;
+pub mod table;
+
 mod vcf;
 
-pub use balance::Balancer;
 pub use clock::Clock;
-pub use control::{Control, Limits, Meter, Stop};
-pub use engine::{Engine, Options};
+pub use control::{Control, Limits, Meter};
 pub use params::{Params, Tunable};
 pub use root::{Line, Report};
 pub use solve::{Kind, Solution, Verdict};
-pub use strength::FULL_STRENGTH;
-pub use swap::Decision;
 pub use table::{Bound, Entry, Table};

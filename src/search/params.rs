@@ -104,14 +104,21 @@ params! {
 impl Params {
     /// The place of the named parameter in [`Params::TUNABLES`].
     pub fn tunable(name: &str) -> Result<usize> {
-        let index = Self::TUNABLES.iter().position(|tunable| tunable.name == name);
+        let index = Self::TUNABLES
+            .iter()
+            .position(|tunable| tunable.name == name);
         index.ok_or_else(|| anyhow!("there is no search parameter named {name}"))
     }
 
     pub fn set(&mut self, name: &str, value: i32) -> Result<()> {
         let index = Self::tunable(name)?;
         let range = &Self::TUNABLES[index].range;
-        ensure!(range.contains(&value), "{name} must be from {} to {}", range.start(), range.end());
+        ensure!(
+            range.contains(&value),
+            "{name} must be from {} to {}",
+            range.start(),
+            range.end()
+        );
         *self.fields()[index] = value;
         Ok(())
     }

@@ -27,7 +27,10 @@ impl MoveStack {
     }
 
     pub fn new(area: usize) -> Self {
-        Self { moves: bytemuck::zeroed_slice_box(Self::bytes(area) / size_of::<Rated>()), top: 0 }
+        Self {
+            moves: bytemuck::zeroed_slice_box(Self::bytes(area) / size_of::<Rated>()),
+            top: 0,
+        }
     }
 
     /// Pass the result to [`MoveStack::release`] to drop every list made since.
@@ -52,7 +55,11 @@ impl MoveStack {
     /// The moves worth trying, fouls among them: under a threat its defences and our own fours,
     /// and otherwise the cells near stones. Neither side may be threatening five.
     pub fn generate(&mut self, position: &mut Position) -> MoveList {
-        let Some(defences) = position.is_threatened().then(|| position.defences()).flatten() else {
+        let Some(defences) = position
+            .is_threatened()
+            .then(|| position.defences())
+            .flatten()
+        else {
             position.mark_candidates();
             return self.list(position.candidates(), false);
         };
@@ -69,7 +76,9 @@ impl MoveStack {
             .for_each(|rated| tried[rated.cell().index() / 64] |= 1 << (rated.cell().0 % 64));
         self.top = list.range.start;
         self.list(
-            position.empty_cells().filter(|cell| tried[cell.index() / 64] >> (cell.0 % 64) & 1 == 0),
+            position
+                .empty_cells()
+                .filter(|cell| tried[cell.index() / 64] >> (cell.0 % 64) & 1 == 0),
             true,
         )
     }
@@ -81,7 +90,10 @@ impl MoveStack {
             self.moves[top] = Rated::new(cell, 0);
             top + 1
         });
-        MoveList { range: start..self.top, complete }
+        MoveList {
+            range: start..self.top,
+            complete,
+        }
     }
 
     pub fn moves(&mut self, list: &MoveList) -> &mut [Rated] {

@@ -84,16 +84,28 @@ impl Root<'_> {
     pub fn search<E: Evaluator>(&self, workers: &mut [Worker<E>], progress: Progress) -> Report {
         let mut candidates = candidates::list(&mut workers[0], self.limits);
         let wants_one = self.limits.lines == 1;
-        let settled =
-            is_win(candidates[0].score) && wants_one || candidates.len() == 1 && is_loss(candidates[0].score);
+        let settled = is_win(candidates[0].score) && wants_one
+            || candidates.len() == 1 && is_loss(candidates[0].score);
         let forced = |candidates: &[Candidate]| {
             !self.limits.analysis
-                && candidates.iter().filter(|candidate| !is_loss(candidate.score)).count() == 1
+                && candidates
+                    .iter()
+                    .filter(|candidate| !is_loss(candidate.score))
+                    .count()
+                    == 1
         };
         let mut depth = 0;
         if !settled && !forced(&candidates) {
-            let is_allowed = |win: &Candidate| candidates.iter().any(|candidate| candidate.cell == win.cell);
-            if let Some(win) = wants_one.then(|| self.prove_win(workers)).flatten().filter(is_allowed) {
+            let is_allowed = |win: &Candidate| {
+                candidates
+                    .iter()
+                    .any(|candidate| candidate.cell == win.cell)
+            };
+            if let Some(win) = wants_one
+                .then(|| self.prove_win(workers))
+                .flatten()
+                .filter(is_allowed)
+            {
                 candidates = vec![win];
             } else {
                 self.refute(workers, &mut candidates);
@@ -102,7 +114,12 @@ impl Root<'_> {
                 }
             }
         }
-        self.report(&mut workers[0].position, &candidates, depth, self.control.nodes())
+        self.report(
+            &mut workers[0].position,
+            &candidates,
+            depth,
+            self.control.nodes(),
+        )
     }
 
     /// The prover's nodes for one of its two jobs.
@@ -110,17 +127,26 @@ impl Root<'_> {
         /// Past this, a longer wait for the first iteration buys few more proofs.
         const MOST: u64 = 10_000_000;
         let limits = self.limits;
-        let by_time =
-            self.budget.map(|budget| budget.expected().as_millis() as u64 * NODES_PER_MS * threads as u64);
+        let by_time = self
+            .budget
+            .map(|budget| budget.expected().as_millis() as u64 * NODES_PER_MS * threads as u64);
         let by_depth = limits.depth.map(|depth| 1000 << (depth / 2).min(15));
-        let whole =
-            [limits.soft_nodes, limits.nodes, by_depth, by_time].into_iter().flatten().fold(MOST, u64::min);
+        let whole = [limits.soft_nodes, limits.nodes, by_depth, by_time]
+            .into_iter()
+            .flatten()
+            .fold(MOST, u64::min);
         whole * thousandths as u64 / 1000
     }
 
     fn prover<'a, E: Evaluator>(&'a self, worker: &'a mut Worker<E>) -> Prover<'a, E> {
         let us = worker.position.to_move();
-        Prover::new(worker, self.proofs, Meter::new(&self.control), us, Reach::Threes)
+        Prover::new(
+            worker,
+            self.proofs,
+            Meter::new(&self.control),
+            us,
+            Reach::Threes,
+        )
     }
 
     fn prove_win<E: Evaluator>(&self, workers: &mut [Worker<E>]) -> Option<Candidate> {
@@ -134,35 +160,57 @@ impl Root<'_> {
                     need: Need::Any,
                     moves,
                 };
-                self.prove(workers, &mut job, self.prover_nodes(self.params.attack_share, workers.len()));
-                1 + job.moves.iter().filter_map(|child| child.numbers.win()).min()?
+                self.prove(
+                    workers,
+                    &mut job,
+                    self.prover_nodes(self.params.attack_share, workers.len()),
+                );
+                1 + job
+                    .moves
+                    .iter()
+                    .filter_map(|child| child.numbers.win())
+                    .min()?
             }
         };
         let line = self.prover(&mut workers[0]).main_line();
         let (&cell, replies) = line.split_first()?;
-        Some(Candidate { score: win_in(plies), replies: replies.to_vec(), ..Candidate::new(cell, 0) })
+        Some(Candidate {
+            score: win_in(plies),
+            replies: replies.to_vec(),
+            ..Candidate::new(cell, 0)
+        })
     }
 
     /// Gives the candidates that lose to threats their scores, and moves them to the back.
     fn refute<E: Evaluator>(&self, workers: &mut [Worker<E>], candidates: &mut [Candidate]) {
-        let (them, nodes) =
-            (!workers[0].position.to_move(), self.prover_nodes(self.params.refute_share, workers.len()));
+        let (them, nodes) = (
+            !workers[0].position.to_move(),
+            self.prover_nodes(self.params.refute_share, workers.len()),
+        );
         // If the opponent cannot win even after a pass, no move of ours is likely to be refuted.
         let mut pass = Job::after(&[Cell::NONE], them, Reach::Threes, Need::All);
         self.prove(workers, &mut pass, nodes / 4);
         if !pass.is_proved() {
             return;
         }
-        let cells: Vec<Cell> =
-            candidates.iter().take(REFUTED_AT_MOST).map(|candidate| candidate.cell).collect();
+        let cells: Vec<Cell> = candidates
+            .iter()
+            .take(REFUTED_AT_MOST)
+            .map(|candidate| candidate.cell)
+            .collect();
         let mut job = Job::after(&cells, them, Reach::Threes, Need::Each);
         self.prove(workers, &mut job, nodes);
         for (candidate, child) in candidates.iter_mut().zip(&job.moves) {
-            candidate.score = child.numbers.win().map_or(candidate.score, |plies| loss_in(plies + 1));
+            candidate.score = child
+                .numbers
+                .win()
+                .map_or(candidate.score, |plies| loss_in(plies + 1));
         }
         candidates.sort_by_key(|candidate| is_loss(candidate.score).then_some(-candidate.score));
         let least_gap = candidates[0].gap;
-        candidates.iter_mut().for_each(|candidate| candidate.gap = (candidate.gap - least_gap).max(0));
+        candidates
+            .iter_mut()
+            .for_each(|candidate| candidate.gap = (candidate.gap - least_gap).max(0));
     }
 
     /// Runs alpha-beta on every worker, and takes the result of the one that got deepest.
@@ -177,15 +225,28 @@ impl Root<'_> {
             // However a worker ends, even by a panic, the others must not run on.
             let _halt = HaltOnDrop(&self.control);
             let meter = Meter::new(&self.control);
-            let mut searcher = Searcher { worker, table: self.memos, params: self.params, meter };
+            let mut searcher = Searcher {
+                worker,
+                table: self.memos,
+                params: self.params,
+                meter,
+            };
             let mut candidates = candidates.clone();
             let depth = self.deepen(&mut searcher, &mut candidates, index, &progress);
             (candidates, depth)
         });
         let merit = |(candidates, depth): &(Vec<Candidate>, u32)| {
-            (Some(candidates[0].score).filter(|&score| is_win(score)), *depth, candidates[0].score)
+            (
+                Some(candidates[0].score).filter(|&score| is_win(score)),
+                *depth,
+                candidates[0].score,
+            )
         };
-        results.into_iter().rev().max_by_key(merit).expect("there is a worker")
+        results
+            .into_iter()
+            .rev()
+            .max_by_key(merit)
+            .expect("there is a worker")
     }
 
     /// One worker's iterations. Returns the last depth that it finished.
@@ -207,8 +268,10 @@ impl Root<'_> {
             }
             let (best, nodes) = (&candidates[0], searcher.meter.total());
             stable = if best.cell == previous { stable + 1 } else { 0 };
-            let all_decided =
-                candidates.iter().take(limits.lines).all(|candidate| is_decided(candidate.score));
+            let all_decided = candidates
+                .iter()
+                .take(limits.lines)
+                .all(|candidate| is_decided(candidate.score));
             decided = if all_decided { decided + 1 } else { 0 };
             let dropped = *average.get_or_insert(best.score) - best.score;
             average = Some(best.score + dropped / 2);
@@ -225,7 +288,9 @@ impl Root<'_> {
             if decided > ITERATIONS_AFTER_DECIDED
                 || only_move
                 || limits.soft_nodes.is_some_and(|limit| nodes >= limit)
-                || self.budget.is_some_and(|budget| budget.is_spent(report.time, stable, share, dropped))
+                || self
+                    .budget
+                    .is_some_and(|budget| budget.is_spent(report.time, stable, share, dropped))
             {
                 return depth;
             }
@@ -252,7 +317,13 @@ impl Root<'_> {
         }
     }
 
-    fn report(&self, position: &mut Position, candidates: &[Candidate], depth: u32, nodes: u64) -> Report {
+    fn report(
+        &self,
+        position: &mut Position,
+        candidates: &[Candidate],
+        depth: u32,
+        nodes: u64,
+    ) -> Report {
         let line = |candidate: &Candidate| {
             let mut cells = [&[candidate.cell], &candidate.replies[..]].concat();
             if is_decided(candidate.score) {
@@ -260,14 +331,30 @@ impl Root<'_> {
             }
             Line {
                 score: candidate.score,
-                moves: cells.iter().map(|&cell| position.geometry().point(cell)).collect(),
+                moves: cells
+                    .iter()
+                    .map(|&cell| position.geometry().point(cell))
+                    .collect(),
             }
         };
-        let lines = candidates.iter().take(self.limits.lines).map(line).collect();
-        let searched = candidates.iter().filter(|candidate| candidate.nodes > 0 || is_loss(candidate.score));
-        let searched =
-            searched.map(|candidate| (position.geometry().point(candidate.cell), candidate.score)).collect();
-        Report { lines, searched, depth, nodes, time: self.limits.started.elapsed() }
+        let lines = candidates
+            .iter()
+            .take(self.limits.lines)
+            .map(line)
+            .collect();
+        let searched = candidates
+            .iter()
+            .filter(|candidate| candidate.nodes > 0 || is_loss(candidate.score));
+        let searched = searched
+            .map(|candidate| (position.geometry().point(candidate.cell), candidate.score))
+            .collect();
+        Report {
+            lines,
+            searched,
+            depth,
+            nodes,
+            time: self.limits.started.elapsed(),
+        }
     }
 }
 
@@ -275,7 +362,11 @@ impl Root<'_> {
 /// thread in 120 games this gained 76 Elo; the same order for all gained 47, and starting each
 /// helper on a candidate of its own lost 17 (each within about 50).
 fn spread(candidates: &mut [Candidate], worker: usize) {
-    if worker > 0 && candidates.get(worker + 1).is_some_and(|candidate| !is_loss(candidate.score)) {
+    if worker > 0
+        && candidates
+            .get(worker + 1)
+            .is_some_and(|candidate| !is_loss(candidate.score))
+    {
         candidates[1..=worker + 1].rotate_right(1);
     }
 }
@@ -285,12 +376,17 @@ fn play_out(position: &mut Position, line: &mut Vec<Cell>, plies: usize) {
     let mut made = 0;
     while made < plies.min(MAX_PLY) {
         let us = position.to_move();
-        let next = line.get(made).copied().or_else(|| match position.quick_win() {
-            Some(win) => Some(win.cell),
-            None if position.has(!us, Threat::Five) => position.cells(!us, Threat::Five).next(),
-            None => position.cells(!us, Threat::OpenFour).next(),
-        });
-        let Some(cell) = next.filter(|&cell| position.is_legal(cell)) else { break };
+        let next = line
+            .get(made)
+            .copied()
+            .or_else(|| match position.quick_win() {
+                Some(win) => Some(win.cell),
+                None if position.has(!us, Threat::Five) => position.cells(!us, Threat::Five).next(),
+                None => position.cells(!us, Threat::OpenFour).next(),
+            });
+        let Some(cell) = next.filter(|&cell| position.is_legal(cell)) else {
+            break;
+        };
         if made == line.len() {
             line.push(cell);
         }

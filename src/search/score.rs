@@ -37,7 +37,11 @@ pub fn plies(score: Score) -> i32 {
 
 /// The score as seen `plies` plies earlier. Hash tables count from the node, the search from the root.
 pub fn shifted(score: Score, plies: i32) -> Score {
-    if is_decided(score) { score.signum() * win_in(self::plies(score) + plies) } else { score }
+    if is_decided(score) {
+        score.signum() * win_in(self::plies(score) + plies)
+    } else {
+        score
+    }
 }
 
 /// The share of the points that the side to move can expect.

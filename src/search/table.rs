@@ -51,8 +51,14 @@ impl<T: Entry> Table<T> {
         // Probes are random, so with small pages nearly every one would miss the TLB.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        let buckets = std::ptr::slice_from_raw_parts(memory.as_mut_ptr().cast_const().cast(), count);
-        Self { memory, buckets, age: 0, entries: std::marker::PhantomData }
+        let buckets =
+            std::ptr::slice_from_raw_parts(memory.as_mut_ptr().cast_const().cast(), count);
+        Self {
+            memory,
+            buckets,
+            age: 0,
+            entries: std::marker::PhantomData,
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -62,7 +68,11 @@ impl<T: Entry> Table<T> {
     /// The part of the slots in use, judged by a sample.
     pub fn fullness(&self) -> f64 {
         let sample = self.buckets()[..self.buckets().len().min(1000)].as_flattened();
-        sample.iter().filter(|[check, _]| check.load(Relaxed) != 0).count() as f64 / sample.len() as f64
+        sample
+            .iter()
+            .filter(|[check, _]| check.load(Relaxed) != 0)
+            .count() as f64
+            / sample.len() as f64
     }
 
     /// Makes every entry older, which is far cheaper than clearing them.
@@ -71,7 +81,11 @@ impl<T: Entry> Table<T> {
     }
 
     pub fn clear(&mut self) {
-        self.buckets().as_flattened().as_flattened().iter().for_each(|word| word.store(0, Relaxed));
+        self.buckets()
+            .as_flattened()
+            .as_flattened()
+            .iter()
+            .for_each(|word| word.store(0, Relaxed));
         self.age = 0;
     }
 
@@ -95,7 +109,9 @@ impl<T: Entry> Table<T> {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: a prefetch changes no memory, and every x86-64 processor has the instruction.
         unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_bucket.as_ptr().cast());
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+                _bucket.as_ptr().cast(),
+            );
         }
     }
 
@@ -191,7 +207,8 @@ impl Entry for Memo {
         Self {
             score: (bits as i16).into(),
             best: Cell((bits >> 16) as u16 & 0x3FFF),
-            bound: [Bound::Upper, Bound::Lower, Bound::Exact, Bound::Exact][(bits >> 30) as usize & 3],
+            bound: [Bound::Upper, Bound::Lower, Bound::Exact, Bound::Exact]
+                [(bits >> 30) as usize & 3],
             evaluation: ((bits >> 32) as Score & 0x3FFF) - Self::EVALUATION_ZERO,
             depth: ((bits >> 46) as Depth & 1023) * Self::DEPTH_STEP,
         }
@@ -211,7 +228,11 @@ mod tests {
 
     fn memo_for(key: u64) -> Memo {
         Memo {
-            best: if key.is_multiple_of(7) { Cell::NONE } else { Cell((key % 10_000) as u16) },
+            best: if key.is_multiple_of(7) {
+                Cell::NONE
+            } else {
+                Cell((key % 10_000) as u16)
+            },
             score: (key % 60_001) as Score - 30_000,
             bound: [Bound::Upper, Bound::Lower, Bound::Exact][key as usize % 3],
             evaluation: (key % (2 * MAX_EVALUATION as u64 + 1)) as Score - MAX_EVALUATION,
@@ -225,7 +246,10 @@ mod tests {
         let hits = (0..400_000u64).into_par_iter().filter(|i| {
             table.put(mix(i % 40), memo_for(mix(i % 40)));
             let other = mix(i * 7 % 40);
-            table.get(other).inspect(|&memo| assert_eq!(memo, memo_for(other))).is_some()
+            table
+                .get(other)
+                .inspect(|&memo| assert_eq!(memo, memo_for(other)))
+                .is_some()
         });
         assert!(hits.count() > 0);
     }
@@ -233,10 +257,22 @@ mod tests {
     #[test]
     fn shallow_and_old_entries_make_way() {
         let mut table = Table::<Memo>::new(64);
-        let put =
-            |table: &Table<Memo>, key, plies| table.put(key, Memo { depth: plies * PLY, ..memo_for(key) });
-        [(1, 9), (2, 3), (3, 8), (4, 7), (5, 6)].into_iter().for_each(|(key, plies)| put(&table, key, plies));
-        assert_eq!([1, 2, 3, 4, 5].map(|key| table.get(key).is_some()), [true, false, true, true, true]);
+        let put = |table: &Table<Memo>, key, plies| {
+            table.put(
+                key,
+                Memo {
+                    depth: plies * PLY,
+                    ..memo_for(key)
+                },
+            )
+        };
+        [(1, 9), (2, 3), (3, 8), (4, 7), (5, 6)]
+            .into_iter()
+            .for_each(|(key, plies)| put(&table, key, plies));
+        assert_eq!(
+            [1, 2, 3, 4, 5].map(|key| table.get(key).is_some()),
+            [true, false, true, true, true]
+        );
         (0..3).for_each(|_| table.next_search());
         (6..10).for_each(|key| put(&table, key, 1));
         assert!((6..10).all(|key| table.get(key).is_some()));

@@ -48,10 +48,22 @@ pub fn command(program: &str) -> Command {
 
 impl Program {
     pub fn start(command: &mut Command) -> Self {
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let (output, errors) = (lines(child.stdout.take().unwrap()), lines(child.stderr.take().unwrap()));
-        Self { input: child.stdin.take(), child, output, errors }
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (output, errors) = (
+            lines(child.stdout.take().unwrap()),
+            lines(child.stderr.take().unwrap()),
+        );
+        Self {
+            input: child.stdin.take(),
+            child,
+            output,
+            errors,
+        }
     }
 
     pub fn engine() -> Self {
@@ -59,7 +71,11 @@ impl Program {
     }
 
     pub fn send(&mut self, bytes: impl AsRef<[u8]>) {
-        self.input.as_ref().unwrap().write_all(bytes.as_ref()).unwrap();
+        self.input
+            .as_ref()
+            .unwrap()
+            .write_all(bytes.as_ref())
+            .unwrap();
     }
 
     pub fn line(&mut self) -> String {
@@ -69,7 +85,9 @@ impl Program {
     /// Sends some lines and returns the next line that is not a MESSAGE.
     pub fn ask(&mut self, text: &str) -> String {
         self.send(format!("{text}\n"));
-        std::iter::repeat_with(|| self.line()).find(|line| !line.starts_with("MESSAGE ")).unwrap()
+        std::iter::repeat_with(|| self.line())
+            .find(|line| !line.starts_with("MESSAGE "))
+            .unwrap()
     }
 
     /// Closes the input and waits for the exit.
@@ -115,8 +133,10 @@ pub fn wait_until(mut done: impl FnMut() -> bool) {
 
 /// Starts the toolbox in `folder`. The arguments are split as a shell would, and `ENGINE` is ours.
 pub fn start_toolbox(folder: &Path, args: &str) -> Program {
-    let args =
-        shlex::split(args).unwrap().into_iter().map(|arg| if arg == "ENGINE" { ENGINE.into() } else { arg });
+    let args = shlex::split(args)
+        .unwrap()
+        .into_iter()
+        .map(|arg| if arg == "ENGINE" { ENGINE.into() } else { arg });
     Program::start(command(TOOLBOX).current_dir(folder).args(args))
 }
 
@@ -124,7 +144,11 @@ pub fn start_toolbox(folder: &Path, args: &str) -> Program {
 pub fn json_lines(folder: &Path, args: &str) -> Vec<Value> {
     let finished = start_toolbox(folder, &format!("{args} --json")).finish();
     assert!(finished.success, "{args}: {:?}", finished.errors);
-    finished.output.iter().map(|line| serde_json::from_str(line).unwrap()).collect()
+    finished
+        .output
+        .iter()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 pub fn result(folder: &Path, args: &str) -> Value {
@@ -133,18 +157,30 @@ pub fn result(folder: &Path, args: &str) -> Value {
 
 /// What `play` says after each line of input, starting with what it says before any.
 pub fn play(folder: &Path, flags: &str, input: &str) -> Vec<Value> {
-    let mut game = start_toolbox(folder, &format!("play --json --seed 1 --time 100ms {flags}"));
+    let mut game = start_toolbox(
+        folder,
+        &format!("play --json --seed 1 --time 100ms {flags}"),
+    );
     game.send(input);
     let finished = game.finish();
     assert!(finished.success, "{flags}: {:?}", finished.errors);
-    finished.output.iter().map(|line| serde_json::from_str(line).unwrap()).collect()
+    finished
+        .output
+        .iter()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// Checks that a command fails with one line, which holds `cause`.
 #[track_caller]
 pub fn assert_refused(folder: &Path, args: &str, cause: &str) {
-    let Finished { success, errors, .. } = start_toolbox(folder, args).finish();
-    assert!(!success && errors.len() == 1 && errors[0].contains(cause), "{args}: {errors:?}");
+    let Finished {
+        success, errors, ..
+    } = start_toolbox(folder, args).finish();
+    assert!(
+        !success && errors.len() == 1 && errors[0].contains(cause),
+        "{args}: {errors:?}"
+    );
 }
 
 pub fn samples() -> &'static Path {

@@ -45,11 +45,17 @@ impl Lanes for Portable {
 
     fn multiply_add(self, sums: [i32; 8], a: Vector, b: Vector) -> [i32; 8] {
         let product = |i: usize| i32::from(a[i]) * i32::from(b[i]);
-        std::array::from_fn(|i| sums[i].wrapping_add(product(2 * i)).wrapping_add(product(2 * i + 1)))
+        std::array::from_fn(|i| {
+            sums[i]
+                .wrapping_add(product(2 * i))
+                .wrapping_add(product(2 * i + 1))
+        })
     }
 
     fn rectify(self, low: [i32; 8], high: [i32; 8]) -> Vector {
-        std::array::from_fn(|i| ([low, high][i / 8][i % 8] >> MATRIX_SHIFT).clamp(0, i16::MAX.into()) as i16)
+        std::array::from_fn(|i| {
+            ([low, high][i / 8][i % 8] >> MATRIX_SHIFT).clamp(0, i16::MAX.into()) as i16
+        })
     }
 
     fn total(self, sums: [i32; 8]) -> i32 {
@@ -101,7 +107,10 @@ mod avx2 {
         fn clip(self, a: Vector, top: i16) -> Vector {
             // SAFETY: as in `add`.
             cast(unsafe {
-                _mm256_min_epi16(_mm256_max_epi16(cast(a), _mm256_setzero_si256()), _mm256_set1_epi16(top))
+                _mm256_min_epi16(
+                    _mm256_max_epi16(cast(a), _mm256_setzero_si256()),
+                    _mm256_set1_epi16(top),
+                )
             })
         }
 
@@ -126,7 +135,8 @@ mod avx2 {
                     _mm256_srai_epi32::<MATRIX_SHIFT>(cast(high)),
                 );
                 // Packing works on 128-bit halves, so the middle quarters come out swapped.
-                let packed = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(low, high));
+                let packed =
+                    _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(low, high));
                 _mm256_max_epi16(packed, _mm256_setzero_si256())
             })
         }

@@ -15,8 +15,8 @@ use super::{
     layout::{
         linear::{SITUATIONS, situation},
         network::{
-            self as layout, CELL, CLIP, HIDDEN, JOINED, MATRIX_ONE, MATRIX_SHIFT, ONE, REGION_OUT, REGIONS,
-            WIDTH,
+            self as layout, CELL, CLIP, HIDDEN, JOINED, MATRIX_ONE, MATRIX_SHIFT, ONE, REGION_OUT,
+            REGIONS, WIDTH,
         },
     },
     linear::{self, LinearWeights},
@@ -37,7 +37,9 @@ struct Channels([Vector; 2 * VIEW]);
 impl Channels {
     fn from_fn(mut value: impl FnMut(Colour, usize) -> i16) -> Self {
         let mut channel = |i: usize| value(Colour::BOTH[i / WIDTH], i % WIDTH);
-        Self(std::array::from_fn(|v| std::array::from_fn(|i| channel(v * 16 + i))))
+        Self(std::array::from_fn(|v| {
+            std::array::from_fn(|i| channel(v * 16 + i))
+        }))
     }
 }
 
@@ -59,14 +61,20 @@ impl<const PAIRS: usize, const EIGHTS: usize> Layer<PAIRS, EIGHTS> {
             weights: from_fn(|pair| {
                 from_fn(|eight| from_fn(|i| at(source(2 * pair + i % 2), eight * 8 + i / 2)))
             }),
-            biases: from_fn(|eight| from_fn(|i| i32::from(at(2 * PAIRS, eight * 8 + i)) << MATRIX_SHIFT)),
+            biases: from_fn(|eight| {
+                from_fn(|i| i32::from(at(2 * PAIRS, eight * 8 + i)) << MATRIX_SHIFT)
+            }),
         }
     }
 
     #[inline(always)]
     fn apply<L: Lanes>(&self, lanes: L, inputs: &[i16]) -> [[i32; 8]; EIGHTS] {
         let mut sums = self.biases;
-        for (weights, pair) in self.weights.iter().zip(inputs[..2 * PAIRS].as_chunks::<2>().0) {
+        for (weights, pair) in self
+            .weights
+            .iter()
+            .zip(inputs[..2 * PAIRS].as_chunks::<2>().0)
+        {
             let pair = lanes.repeat_pair(*pair);
             for (sum, weights) in sums.iter_mut().zip(weights) {
                 *sum = lanes.multiply_add(*sum, pair, *weights);
@@ -89,10 +97,15 @@ impl Head {
     fn new(stored: &[i16], mover: Colour) -> Self {
         use layout::head::*;
         let channel = |input: usize| (input + mover.index() * WIDTH) % CELL;
-        let joined =
-            |input: usize| input.checked_sub(REGION_OUT).map_or(input, |input| REGION_OUT + channel(input));
+        let joined = |input: usize| {
+            input
+                .checked_sub(REGION_OUT)
+                .map_or(input, |input| REGION_OUT + channel(input))
+        };
         Self {
-            regions: std::array::from_fn(|kind| Layer::new(&stored[REGION + kind * REGION_LEN..], channel)),
+            regions: std::array::from_fn(|kind| {
+                Layer::new(&stored[REGION + kind * REGION_LEN..], channel)
+            }),
             hidden: Layer::new(&stored[HIDDEN_LAYER..], joined),
             output: std::array::from_fn(|v| std::array::from_fn(|i| stored[OUTPUT + v * 16 + i])),
             policy: std::array::from_fn(|situation| {
@@ -118,7 +131,8 @@ impl NetworkWeights {
         let lines = Tables::of(rule).shapes().iter().map(|shape| {
             let mut line = Channels::zeroed();
             for view in Colour::BOTH.into_iter().filter(|_| shape.has_stones) {
-                let window = &stored[layout::window(view, shape.windows[view.index()].into())..][..WIDTH];
+                let window =
+                    &stored[layout::window(view, shape.windows[view.index()].into())..][..WIDTH];
                 let pair = &stored[layout::pair(view, shape.classes)..][..WIDTH];
                 let channels = &mut line.0.as_flattened_mut()[view.index() * WIDTH..][..WIDTH];
                 (0..WIDTH).for_each(|i| channels[i] = window[i].wrapping_add(pair[i]));
@@ -129,7 +143,9 @@ impl NetworkWeights {
             linear: LinearWeights::new(linear),
             lines: lines.collect(),
             bias: Channels::from_fn(|view, i| stored[layout::cell_bias(view) + i]),
-            heads: Box::new(Colour::BOTH.map(|mover| Head::new(&stored[layout::head(mover)..], mover))),
+            heads: Box::new(
+                Colour::BOTH.map(|mover| Head::new(&stored[layout::head(mover)..], mover)),
+            ),
         }
     }
 
@@ -197,7 +213,8 @@ impl Network {
     pub fn suits(board: &Board) -> bool {
         const SAFE_SIDE: usize = 33;
         const MOST_STONES: usize = 150;
-        board.size().width().max(board.size().height()) <= SAFE_SIDE || board.moves().len() <= MOST_STONES
+        board.size().width().max(board.size().height()) <= SAFE_SIDE
+            || board.moves().len() <= MOST_STONES
     }
 
     pub fn new(weights: Arc<NetworkWeights>, size: Size) -> Self {
@@ -232,8 +249,11 @@ impl Network {
             }
             let spot = position.spot(played);
             let region = &mut sums.regions[usize::from(self.regions[played.index()])];
-            *region =
-                subtract(lanes, add(lanes, *region, blank), clip(lanes, weights.cell(lanes, &spot.shapes)));
+            *region = subtract(
+                lanes,
+                add(lanes, *region, blank),
+                clip(lanes, weights.cell(lanes, &spot.shapes)),
+            );
             let mut linear = sums.linear - weights.linear.cell(spot.codes);
             for change in changes {
                 let before = weights.cell(lanes, &change.before.shapes);
@@ -243,14 +263,23 @@ impl Network {
                     weights.line(change.shapes[1]),
                 );
                 let region = &mut sums.regions[usize::from(self.regions[change.cell.index()])];
-                *region = add(lanes, *region, subtract(lanes, clip(lanes, after), clip(lanes, before)));
+                *region = add(
+                    lanes,
+                    *region,
+                    subtract(lanes, clip(lanes, after), clip(lanes, before)),
+                );
                 linear += weights.linear.change(change);
             }
             sums.linear = linear;
         }
         let sums = self.trail.at(position.ply());
-        let correction = value(lanes, &weights.heads[position.to_move().index()], &sums.regions);
-        (weights.linear.score(position, sums.linear) + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+        let correction = value(
+            lanes,
+            &weights.heads[position.to_move().index()],
+            &sums.regions,
+        );
+        (weights.linear.score(position, sums.linear) + correction)
+            .clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
     #[inline(always)]
@@ -266,7 +295,10 @@ impl Network {
         let policy = weights.heads[position.to_move().index()].policy[situation(position)];
         let linear = weights.linear.rater(position);
         for rated in moves {
-            let channels = clip(lanes, weights.cell(lanes, &position.spot(rated.cell()).shapes));
+            let channels = clip(
+                lanes,
+                weights.cell(lanes, &position.spot(rated.cell()).shapes),
+            );
             let rating = linear(rated.cell()) + (dot(lanes, &channels.0, &policy.0) >> SHIFT);
             *rated = Rated::new(rated.cell(), rating + bonus(rated.cell()));
         }
@@ -306,10 +338,12 @@ fn value<L: Lanes>(lanes: L, head: &Head, regions: &[Channels; REGIONS]) -> Scor
     for (region, kind) in regions.iter().zip(layout::REGION_KINDS) {
         let outputs = head.regions[kind].apply(lanes, region.0.as_flattened());
         for i in 0..REGION_OUT / 16 {
-            joined[i] = lanes.add_saturating(joined[i], lanes.rectify(outputs[2 * i], outputs[2 * i + 1]));
+            joined[i] =
+                lanes.add_saturating(joined[i], lanes.rectify(outputs[2 * i], outputs[2 * i + 1]));
         }
         for i in 0..CELL / 16 {
-            joined[REGION_OUT / 16 + i] = lanes.add_saturating(joined[REGION_OUT / 16 + i], region.0[i]);
+            joined[REGION_OUT / 16 + i] =
+                lanes.add_saturating(joined[REGION_OUT / 16 + i], region.0[i]);
         }
     }
     let outputs = head.hidden.apply(lanes, joined.as_flattened());
@@ -317,17 +351,23 @@ fn value<L: Lanes>(lanes: L, head: &Head, regions: &[Channels; REGIONS]) -> Scor
     for i in 0..HIDDEN / 16 {
         hidden[i] = lanes.rectify(outputs[2 * i], outputs[2 * i + 1]);
     }
-    (i64::from(dot(lanes, &hidden, &head.output)) * i64::from(SCORE_PER_LOGIT) / i64::from(ONE * MATRIX_ONE))
-        as Score
+    (i64::from(dot(lanes, &hidden, &head.output)) * i64::from(SCORE_PER_LOGIT)
+        / i64::from(ONE * MATRIX_ONE)) as Score
 }
 
 impl Evaluator for Network {
     fn load(&mut self, position: &Position) {
         let weights = &*self.weights;
-        let mut sums = Sums { linear: weights.linear.sums(position), ..Zeroable::zeroed() };
+        let mut sums = Sums {
+            linear: weights.linear.sums(position),
+            ..Zeroable::zeroed()
+        };
         let blank = clip(Portable, weights.bias);
         for cell in position.empty_cells() {
-            let channels = clip(Portable, weights.cell(Portable, &position.spot(cell).shapes));
+            let channels = clip(
+                Portable,
+                weights.cell(Portable, &position.spot(cell).shapes),
+            );
             let region = &mut sums.regions[usize::from(self.regions[cell.index()])];
             *region = add(Portable, *region, subtract(Portable, channels, blank));
         }

@@ -24,9 +24,17 @@ impl<E: Evaluator> Prover<'_, E> {
     pub fn main_line(&mut self) -> Vec<Cell> {
         let mut line = Vec::new();
         while self.worker.position.ply() < MAX_PLY
-            && let Some(cell) = if self.is_attacking() { self.winning_move() } else { self.longest_defence() }
+            && let Some(cell) = if self.is_attacking() {
+                self.winning_move()
+            } else {
+                self.longest_defence()
+            }
         {
-            let is_five = self.worker.position.threat(cell, self.worker.position.to_move()) == Threat::Five;
+            let is_five = self
+                .worker
+                .position
+                .threat(cell, self.worker.position.to_move())
+                == Threat::Five;
             line.push(cell);
             self.worker.position.make(cell);
             if is_five {
@@ -51,16 +59,25 @@ impl<E: Evaluator> Prover<'_, E> {
     /// The children of a position that is proved, searching again if need be.
     fn proved_children(&mut self) -> Option<Vec<Child>> {
         self.node_limit = u64::MAX;
-        let numbers = self.expand().unwrap_or_else(|| self.work(0, ENDLESS, ENDLESS));
-        let children = self.children.drain(..).filter(|child| child.numbers.proof == 0).collect();
+        let numbers = self
+            .expand()
+            .unwrap_or_else(|| self.work(0, ENDLESS, ENDLESS));
+        let children = self
+            .children
+            .drain(..)
+            .filter(|child| child.numbers.proof == 0)
+            .collect();
         numbers.win().map(|_| children)
     }
 
     fn winning_move(&mut self) -> Option<Cell> {
         match self.easy_win(QUICK_FOURS) {
-            Some(long) => {
-                Some((1..long.plies / 2).find_map(|fours| self.easy_win(fours)).unwrap_or(long).cell)
-            }
+            Some(long) => Some(
+                (1..long.plies / 2)
+                    .find_map(|fours| self.easy_win(fours))
+                    .unwrap_or(long)
+                    .cell,
+            ),
             None => self
                 .proved_children()?
                 .into_iter()
@@ -70,15 +87,23 @@ impl<E: Evaluator> Prover<'_, E> {
     }
 
     fn longest_defence(&mut self) -> Option<Cell> {
-        let listed =
-            self.proved_children().unwrap_or_default().into_iter().max_by_key(|child| child.numbers.plies);
+        let listed = self
+            .proved_children()
+            .unwrap_or_default()
+            .into_iter()
+            .max_by_key(|child| child.numbers.plies);
         listed.map(|child| child.cell).or_else(|| {
             // Nothing helps, so stand in the way of the worst.
             let position = &mut self.worker.position;
-            let worst = position.empty_cells().map(|cell| position.threat(cell, self.attacker)).max()?;
+            let worst = position
+                .empty_cells()
+                .map(|cell| position.threat(cell, self.attacker))
+                .max()?;
             let mut cells: Vec<Cell> = position.empty_cells().collect();
             cells.sort_by_key(|&cell| std::cmp::Reverse(position.threat(cell, self.attacker)));
-            cells.retain(|&cell| worst < Threat::Five || position.threat(cell, self.attacker) == worst);
+            cells.retain(|&cell| {
+                worst < Threat::Five || position.threat(cell, self.attacker) == worst
+            });
             cells.into_iter().find(|&cell| position.is_legal(cell))
         })
     }
@@ -90,11 +115,10 @@ impl<E: Evaluator> Prover<'_, E> {
         }
         let cell = self.winning_move()?;
         let id = if self.worker.position.threat(cell, self.attacker) == Threat::Five {
-            Some(
-                extraction
-                    .steps
-                    .add(Step { play: Some(self.worker.position.geometry().point(cell)), ..Step::default() }),
-            )
+            Some(extraction.steps.add(Step {
+                play: Some(self.worker.position.geometry().point(cell)),
+                ..Step::default()
+            }))
         } else {
             self.play(cell);
             let id = self.defence_step(Some(cell), extraction);
@@ -106,17 +130,26 @@ impl<E: Evaluator> Prover<'_, E> {
     }
 
     /// The step that plays `played`, which is already on the board, and answers every reply.
-    fn defence_step(&mut self, played: Option<Cell>, extraction: &mut Extraction) -> Option<StepId> {
-        let mut step =
-            Step { play: played.map(|cell| self.worker.position.geometry().point(cell)), ..Step::default() };
+    fn defence_step(
+        &mut self,
+        played: Option<Cell>,
+        extraction: &mut Extraction,
+    ) -> Option<StepId> {
+        let mut step = Step {
+            play: played.map(|cell| self.worker.position.geometry().point(cell)),
+            ..Step::default()
+        };
         let replies = if self.worker.position.has(self.attacker, Threat::Five) {
             self.worker.position.five_blocks().to_vec()
         } else if (self.reach > Reach::Fours || played.is_none())
             && let Some(threat) = self.four_search().threat()
         {
             step.otherwise = Some(self.four_steps(&threat, &mut extraction.steps));
-            [threat.zone(&mut self.worker.position), self.worker.position.fours(!self.attacker).collect()]
-                .concat()
+            [
+                threat.zone(&mut self.worker.position),
+                self.worker.position.fours(!self.attacker).collect(),
+            ]
+            .concat()
         } else {
             self.worker.position.empty_cells().collect()
         };
@@ -125,7 +158,8 @@ impl<E: Evaluator> Prover<'_, E> {
                 self.play(reply);
                 let next = self.attack_step(extraction);
                 self.worker.position.undo();
-                step.replies.insert(self.worker.position.geometry().point(reply), next?);
+                step.replies
+                    .insert(self.worker.position.geometry().point(reply), next?);
             }
         }
         Some(extraction.steps.add(step))
@@ -133,8 +167,15 @@ impl<E: Evaluator> Prover<'_, E> {
 
     fn four_steps(&self, tree: &FourTree, steps: &mut Steps) -> StepId {
         let point = |cell| self.worker.position.geometry().point(cell);
-        let replies =
-            tree.blocks.iter().map(|(block, next)| (point(*block), self.four_steps(next, steps))).collect();
-        steps.add(Step { play: Some(point(tree.cell)), replies, otherwise: None })
+        let replies = tree
+            .blocks
+            .iter()
+            .map(|(block, next)| (point(*block), self.four_steps(next, steps)))
+            .collect();
+        steps.add(Step {
+            play: Some(point(tree.cell)),
+            replies,
+            otherwise: None,
+        })
     }
 }

@@ -79,7 +79,8 @@ impl<'a, E: Evaluator> Prover<'a, E> {
 
     /// The moves to work on from the current position, or its numbers if it needs no work.
     pub fn first_moves(&mut self) -> Result<Vec<Child>, Numbers> {
-        self.expand().map_or_else(|| Ok(self.children.drain(..).collect()), Err)
+        self.expand()
+            .map_or_else(|| Ok(self.children.drain(..).collect()), Err)
     }
 
     /// Works on the position after `cell`, or after a pass for [`Cell::NONE`], until its proof
@@ -87,9 +88,15 @@ impl<'a, E: Evaluator> Prover<'a, E> {
     fn after(&mut self, cell: Cell, limit: u32, nodes: u64) -> Numbers {
         self.node_limit = self.meter.nodes().saturating_add(nodes);
         self.play(cell);
-        let known =
-            self.table.get(self.key(self.worker.position.hash())).filter(|numbers| numbers.is_settled());
-        let (own, other) = if self.is_attacking() { (limit, ENDLESS) } else { (ENDLESS, limit) };
+        let known = self
+            .table
+            .get(self.key(self.worker.position.hash()))
+            .filter(|numbers| numbers.is_settled());
+        let (own, other) = if self.is_attacking() {
+            (limit, ENDLESS)
+        } else {
+            (ENDLESS, limit)
+        };
         let numbers = known.unwrap_or_else(|| self.search(own, other));
         self.worker.position.undo();
         numbers
@@ -115,13 +122,16 @@ impl<'a, E: Evaluator> Prover<'a, E> {
     /// Searches until the mover's number reaches `own_limit`, or the opponent's `other_limit`.
     fn search(&mut self, own_limit: u32, other_limit: u32) -> Numbers {
         let start = self.children.len();
-        let numbers = self.expand().unwrap_or_else(|| self.work(start, own_limit, other_limit));
+        let numbers = self
+            .expand()
+            .unwrap_or_else(|| self.work(start, own_limit, other_limit));
         self.children.truncate(start);
         // A stopped search for fours finds nothing, which must not be taken for a disproof.
         if self.meter.is_stopped() && numbers.proof != 0 {
             return Numbers::open(1, 1);
         }
-        self.table.put(self.key(self.worker.position.hash()), numbers);
+        self.table
+            .put(self.key(self.worker.position.hash()), numbers);
         numbers
     }
 
@@ -149,7 +159,9 @@ impl<'a, E: Evaluator> Prover<'a, E> {
         let (position, by_fours) = (&mut self.worker.position, self.reach == Reach::Fours);
         let us = position.to_move();
         match position.quick_win() {
-            Some(win) => Some(win).filter(|win| !by_fours || position.threat(win.cell, us) >= Threat::Four),
+            Some(win) => {
+                Some(win).filter(|win| !by_fours || position.threat(win.cell, us) >= Threat::Four)
+            }
             None if by_fours || position.has(!us, Threat::Five) => None,
             None => vcf::find(position, &mut self.meter, fours),
         }
@@ -159,7 +171,11 @@ impl<'a, E: Evaluator> Prover<'a, E> {
     fn expand(&mut self) -> Option<Numbers> {
         let (attacking, start) = (self.is_attacking(), self.children.len());
         if let Some(win) = self.easy_win(QUICK_FOURS) {
-            return Some(if attacking { Numbers::proved(win.plies as u32) } else { Numbers::DISPROVED });
+            return Some(if attacking {
+                Numbers::proved(win.plies as u32)
+            } else {
+                Numbers::DISPROVED
+            });
         }
         let position = &self.worker.position;
         if position.is_full() {
@@ -171,14 +187,24 @@ impl<'a, E: Evaluator> Prover<'a, E> {
         }
         if position.has(!position.to_move(), Threat::Five) {
             let blocks = self.worker.position.five_blocks();
-            let is_four =
-                |position: &Position, cell| position.threat(cell, position.to_move()) >= Threat::Four;
+            let is_four = |position: &Position, cell| {
+                position.threat(cell, position.to_move()) >= Threat::Four
+            };
             let any_block = !attacking || self.reach > Reach::Fours;
             self.push(|position, push| {
-                blocks.iter().copied().filter(|&cell| any_block || is_four(position, cell)).for_each(push)
+                blocks
+                    .iter()
+                    .copied()
+                    .filter(|&cell| any_block || is_four(position, cell))
+                    .for_each(push)
             });
-            return (self.children.len() == start)
-                .then(|| if attacking { Numbers::DISPROVED } else { Numbers::proved(2) });
+            return (self.children.len() == start).then(|| {
+                if attacking {
+                    Numbers::DISPROVED
+                } else {
+                    Numbers::proved(2)
+                }
+            });
         }
         if attacking {
             self.push_attacks();
@@ -202,8 +228,15 @@ impl<'a, E: Evaluator> Prover<'a, E> {
                 Reach::Builders => builds(position, cell),
                 Reach::All => true,
             };
-            let threes = || position.cells(us, Threat::DoubleThree).chain(position.cells(us, Threat::Three));
-            match (reach, position.defences().filter(|defences| defences.complete)) {
+            let threes = || {
+                position
+                    .cells(us, Threat::DoubleThree)
+                    .chain(position.cells(us, Threat::Three))
+            };
+            match (
+                reach,
+                position.defences().filter(|defences| defences.complete),
+            ) {
                 (Reach::Fours, _) => position.fours(us).for_each(push),
                 (_, Some(defences)) => defences.moves(position).filter(is_tried).for_each(push),
                 (Reach::Threes, None) => position.fours(us).chain(threes()).for_each(push),
@@ -249,7 +282,12 @@ impl<'a, E: Evaluator> Prover<'a, E> {
     /// numbers from the evaluator's ratings, so that likely moves are tried first.
     fn push(&mut self, list: impl FnOnce(&Position, &mut dyn FnMut(Cell))) {
         let (mark, attacking, salt) = (self.worker.moves.mark(), self.is_attacking(), self.key(0));
-        let Worker { position, evaluator, moves, .. } = &mut *self.worker;
+        let Worker {
+            position,
+            evaluator,
+            moves,
+            ..
+        } = &mut *self.worker;
         list(position, &mut |cell| {
             self.table.prefetch(position.hash_after(cell) ^ salt);
             moves.push(cell);
@@ -275,7 +313,10 @@ impl<'a, E: Evaluator> Prover<'a, E> {
                 };
                 self.children.push(Child {
                     cell,
-                    numbers: self.table.get(position.hash_after(cell) ^ salt).unwrap_or(guess),
+                    numbers: self
+                        .table
+                        .get(position.hash_after(cell) ^ salt)
+                        .unwrap_or(guess),
                 });
             }
         }

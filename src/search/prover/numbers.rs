@@ -14,14 +14,26 @@ pub struct Numbers {
 pub const ENDLESS: u32 = (1 << 23) - 1;
 
 impl Numbers {
-    pub const DISPROVED: Self = Self { proof: ENDLESS, disproof: 0, plies: 0 };
+    pub const DISPROVED: Self = Self {
+        proof: ENDLESS,
+        disproof: 0,
+        plies: 0,
+    };
 
     pub fn proved(plies: u32) -> Self {
-        Self { proof: 0, disproof: ENDLESS, plies: plies.min(1023) }
+        Self {
+            proof: 0,
+            disproof: ENDLESS,
+            plies: plies.min(1023),
+        }
     }
 
     pub fn open(proof: u32, disproof: u32) -> Self {
-        Self { proof, disproof, plies: 0 }
+        Self {
+            proof,
+            disproof,
+            plies: 0,
+        }
     }
 
     /// The plies to the five, if the attacker is proved to win.
@@ -35,7 +47,11 @@ impl Numbers {
 
     /// The mover's number and the opponent's. The mover needs one child, the opponent all.
     pub fn for_mover(self, attacking: bool) -> (u32, u32) {
-        if attacking { (self.proof, self.disproof) } else { (self.disproof, self.proof) }
+        if attacking {
+            (self.proof, self.disproof)
+        } else {
+            (self.disproof, self.proof)
+        }
     }
 }
 
@@ -84,16 +100,30 @@ pub fn combine(children: &[Child], attacking: bool) -> (Numbers, usize, u32) {
     }
     // The largest plus one for each other child, rather than the sum, which would count the
     // many transpositions again and again.
-    let other = if own == 0 { ENDLESS } else { (largest + open.saturating_sub(1)).min(ENDLESS - 1) };
-    let (proof, disproof) = if attacking { (own, other) } else { (other, own) };
+    let other = if own == 0 {
+        ENDLESS
+    } else {
+        (largest + open.saturating_sub(1)).min(ENDLESS - 1)
+    };
+    let (proof, disproof) = if attacking {
+        (own, other)
+    } else {
+        (other, own)
+    };
     let numbers = if proof == 0 {
-        let plies =
-            children.iter().filter(|child| child.numbers.proof == 0).map(|child| child.numbers.plies + 1);
+        let plies = children
+            .iter()
+            .filter(|child| child.numbers.proof == 0)
+            .map(|child| child.numbers.plies + 1);
         Numbers::proved(if attacking { plies.min() } else { plies.max() }.unwrap_or(0))
     } else if disproof == 0 {
         Numbers::DISPROVED
     } else {
-        Numbers { proof, disproof, plies: 0 }
+        Numbers {
+            proof,
+            disproof,
+            plies: 0,
+        }
     };
     (numbers, best, second)
 }

@@ -46,13 +46,23 @@ impl Job {
             attacker,
             reach,
             need,
-            moves: cells.iter().map(|&cell| Child { cell, numbers: Numbers::open(1, 1) }).collect(),
+            moves: cells
+                .iter()
+                .map(|&cell| Child {
+                    cell,
+                    numbers: Numbers::open(1, 1),
+                })
+                .collect(),
         }
     }
 
     pub fn is_proved(&self) -> bool {
         let mut wins = self.moves.iter().map(|child| child.numbers.proof == 0);
-        if self.need == Need::Any { wins.any(|wins| wins) } else { wins.all(|wins| wins) }
+        if self.need == Need::Any {
+            wins.any(|wins| wins)
+        } else {
+            wins.all(|wins| wins)
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -63,9 +73,15 @@ impl Job {
 
     /// The place of the move to work on, and the proof number at which to come back.
     fn next(&self, busy: &[bool]) -> Option<(usize, u32)> {
-        let free = || (0..self.moves.len()).filter(|&i| !busy[i] && !self.moves[i].numbers.is_settled());
-        let best = free().min_by_key(|&i| self.moves[i].numbers.proof).filter(|_| !self.is_done())?;
-        let rival = free().filter(|&i| i != best).map(|i| self.moves[i].numbers.proof).min();
+        let free =
+            || (0..self.moves.len()).filter(|&i| !busy[i] && !self.moves[i].numbers.is_settled());
+        let best = free()
+            .min_by_key(|&i| self.moves[i].numbers.proof)
+            .filter(|_| !self.is_done())?;
+        let rival = free()
+            .filter(|&i| i != best)
+            .map(|i| self.moves[i].numbers.proof)
+            .min();
         Some((best, rival.map_or(ENDLESS, patience)))
     }
 }
@@ -76,19 +92,35 @@ impl Root<'_> {
         if job.is_done() {
             return;
         }
-        let (attacker, reach, end) = (job.attacker, job.reach, self.control.nodes().saturating_add(nodes));
+        let (attacker, reach, end) = (
+            job.attacker,
+            job.reach,
+            self.control.nodes().saturating_add(nodes),
+        );
         let shared = Mutex::new((vec![false; job.moves.len()], job));
         let lock = || shared.lock().expect("a prover panicked");
         self.on_each(workers, |_, worker| {
-            let mut prover = Prover::new(worker, self.proofs, Meter::new(&self.control), attacker, reach);
+            let mut prover = Prover::new(
+                worker,
+                self.proofs,
+                Meter::new(&self.control),
+                attacker,
+                reach,
+            );
             while !prover.meter.is_stopped() && prover.meter.total() < end {
                 let (i, limit, cell) = {
                     let (busy, job) = &mut *lock();
-                    let Some((i, limit)) = job.next(busy) else { break };
+                    let Some((i, limit)) = job.next(busy) else {
+                        break;
+                    };
                     busy[i] = true;
                     (i, limit, job.moves[i].cell)
                 };
-                let numbers = prover.after(cell, limit, SLICE.min(end.saturating_sub(prover.meter.total())));
+                let numbers = prover.after(
+                    cell,
+                    limit,
+                    SLICE.min(end.saturating_sub(prover.meter.total())),
+                );
                 let (busy, job) = &mut *lock();
                 (busy[i], job.moves[i].numbers) = (false, numbers);
             }

@@ -30,7 +30,14 @@ impl FourSearch<'_, '_> {
     /// defences there are to try.
     pub fn threat(&mut self) -> Option<FourTree> {
         self.position.pass();
-        let found = self.attack(if self.thorough { MAX_PLY as u32 } else { USUAL_FOURS }, Cell::NONE);
+        let found = self.attack(
+            if self.thorough {
+                MAX_PLY as u32
+            } else {
+                USUAL_FOURS
+            },
+            Cell::NONE,
+        );
         let shortest = found.map(|long| {
             (1..long.fours().min(USUAL_FOURS))
                 .find_map(|fours| self.attack(fours, Cell::NONE))
@@ -43,7 +50,10 @@ impl FourSearch<'_, '_> {
     fn attack(&mut self, fours: u32, previous: Cell) -> Option<FourTree> {
         let us = self.position.to_move();
         if let Some(cell) = self.position.cells(us, Threat::Five).next() {
-            return Some(FourTree { cell, blocks: Vec::new() });
+            return Some(FourTree {
+                cell,
+                blocks: Vec::new(),
+            });
         }
         if fours == 0 || !self.position.has_fours(us) || self.meter.is_stopped() {
             return None;
@@ -54,8 +64,16 @@ impl FourSearch<'_, '_> {
         }
         // What the narrow search tries depends on the last four, so that is part of the position.
         let key = self.position.hash()
-            ^ mix(if self.thorough { u64::MAX - 1 } else { 1 << 40 | u64::from(previous.0) });
-        if self.table.get(key).is_some_and(|searched| searched.plies >= fours) {
+            ^ mix(if self.thorough {
+                u64::MAX - 1
+            } else {
+                1 << 40 | u64::from(previous.0)
+            });
+        if self
+            .table
+            .get(key)
+            .is_some_and(|searched| searched.plies >= fours)
+        {
             return None;
         }
         let tries: Vec<Cell> = if self.position.has(!us, Threat::Five) {
@@ -74,7 +92,13 @@ impl FourSearch<'_, '_> {
         };
         let found = tries.iter().find_map(|&cell| self.play_four(fours, cell));
         if found.is_none() && !tries.is_empty() && !self.meter.is_stopped() {
-            self.table.put(key, Numbers { plies: fours, ..Numbers::DISPROVED });
+            self.table.put(
+                key,
+                Numbers {
+                    plies: fours,
+                    ..Numbers::DISPROVED
+                },
+            );
         }
         found
     }
@@ -101,7 +125,12 @@ impl FourSearch<'_, '_> {
 
 impl FourTree {
     fn fours(&self) -> u32 {
-        1 + self.blocks.iter().map(|(_, next)| next.fours()).max().unwrap_or(0)
+        1 + self
+            .blocks
+            .iter()
+            .map(|(_, next)| next.fours())
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn plies(&self) -> u32 {
@@ -134,7 +163,10 @@ impl FourTree {
             }
             position.foul_changers(five, !attacker, zone);
         }
-        for block in fives.into_iter().chain(self.blocks.iter().map(|&(block, _)| block)) {
+        for block in fives
+            .into_iter()
+            .chain(self.blocks.iter().map(|&(block, _)| block))
+        {
             zone.push(block);
             position.four_makers(block, zone);
         }

@@ -58,26 +58,54 @@ impl Root<'_> {
         with_proof: bool,
     ) -> Solution {
         let us = board.to_move();
-        let found =
-            if is_dead(&workers[0].position) { Err(Verdict::Draw) } else { self.find_winner(workers, kind) };
+        let found = if is_dead(&workers[0].position) {
+            Err(Verdict::Draw)
+        } else {
+            self.find_winner(workers, kind)
+        };
         let nodes = self.control.nodes();
         let (winner, reach) = match found {
             Ok(found) => found,
-            Err(verdict) => return Solution { verdict, line: Vec::new(), nodes, proof: None },
+            Err(verdict) => {
+                return Solution {
+                    verdict,
+                    line: Vec::new(),
+                    nodes,
+                    proof: None,
+                };
+            }
         };
         // Reading the proof out is not on the clock.
         let control = Control::new(
-            &Limits { stop: self.limits.stop.clone(), ..Limits::default() },
+            &Limits {
+                stop: self.limits.stop.clone(),
+                ..Limits::default()
+            },
             None,
             board.size().area(),
         );
-        let mut prover = Prover::new(&mut workers[0], self.proofs, Meter::new(&control), winner, reach);
-        let (line, steps): (_, Option<Vec<Step>>) =
-            (prover.main_line(), with_proof.then(|| prover.proof()).flatten());
+        let mut prover = Prover::new(
+            &mut workers[0],
+            self.proofs,
+            Meter::new(&control),
+            winner,
+            reach,
+        );
+        let (line, steps): (_, Option<Vec<Step>>) = (
+            prover.main_line(),
+            with_proof.then(|| prover.proof()).flatten(),
+        );
         drop(prover);
         Solution {
-            verdict: if winner == us { Verdict::Win } else { Verdict::Loss },
-            line: line.into_iter().map(|cell| workers[0].position.geometry().point(cell)).collect(),
+            verdict: if winner == us {
+                Verdict::Win
+            } else {
+                Verdict::Loss
+            },
+            line: line
+                .into_iter()
+                .map(|cell| workers[0].position.geometry().point(cell))
+                .collect(),
             nodes,
             proof: steps.map(|steps| Proof::new(board, winner, steps)),
         }
@@ -94,16 +122,35 @@ impl Root<'_> {
         let (attacks, defences): (Weighted, Weighted) = match kind {
             Kind::Vcf => (&[(Reach::Fours, 32)], &[(Reach::Fours, 1)]),
             Kind::Vct => (
-                &[(Reach::Fours, 2), (Reach::Threes, 2), (Reach::Builders, 16), (Reach::All, 1)],
+                &[
+                    (Reach::Fours, 2),
+                    (Reach::Threes, 2),
+                    (Reach::Builders, 16),
+                    (Reach::All, 1),
+                ],
                 &[(Reach::Fours, 1), (Reach::Threes, 1), (Reach::Builders, 1)],
             ),
         };
         let mut jobs = Vec::new();
         for &(reach, weight) in attacks {
-            match Prover::new(&mut workers[0], self.proofs, Meter::new(&self.control), us, reach)
-                .first_moves()
+            match Prover::new(
+                &mut workers[0],
+                self.proofs,
+                Meter::new(&self.control),
+                us,
+                reach,
+            )
+            .first_moves()
             {
-                Ok(moves) => jobs.push((Job { attacker: us, reach, need: Need::Any, moves }, weight)),
+                Ok(moves) => jobs.push((
+                    Job {
+                        attacker: us,
+                        reach,
+                        need: Need::Any,
+                        moves,
+                    },
+                    weight,
+                )),
                 Err(numbers) if numbers.win().is_some() => return Ok((us, reach)),
                 Err(_) => (),
             }
@@ -120,7 +167,12 @@ impl Root<'_> {
         while !jobs.is_empty() && !Meter::new(&self.control).is_stopped() {
             for (job, weight) in &mut jobs {
                 self.prove(workers, job, round * *weight);
-                if job.is_proved() && job.moves.first().is_some_and(|first| first.cell == Cell::NONE) {
+                if job.is_proved()
+                    && job
+                        .moves
+                        .first()
+                        .is_some_and(|first| first.cell == Cell::NONE)
+                {
                     let position = &mut workers[0].position;
                     let mut cells: Vec<Cell> = position.empty_cells().collect();
                     cells.retain(|&cell| position.is_legal(cell));
@@ -136,20 +188,32 @@ impl Root<'_> {
                 .map(|(job, _)| (job.attacker, job.reach))
                 .collect();
             jobs.retain(|(job, _)| {
-                !disproved.iter().any(|&(attacker, reach)| attacker == job.attacker && reach >= job.reach)
+                !disproved
+                    .iter()
+                    .any(|&(attacker, reach)| attacker == job.attacker && reach >= job.reach)
             });
             round += round / 2;
         }
-        let complete =
-            !jobs.iter().any(|(job, _)| job.attacker == us && job.reach == widest) && !self.control.gave_up();
-        Err(if complete { Verdict::None } else { Verdict::Unknown })
+        let complete = !jobs
+            .iter()
+            .any(|(job, _)| job.attacker == us && job.reach == widest)
+            && !self.control.gave_up();
+        Err(if complete {
+            Verdict::None
+        } else {
+            Verdict::Unknown
+        })
     }
 }
 
 /// Whether no stone of either colour could ever be part of a five, or a foul.
 fn is_dead(position: &Position) -> bool {
     position.empty_cells().all(|cell| {
-        position.spot(cell).classes.iter().all(|classes| classes.count_at_least(Class::ClosedOne) == 0)
+        position
+            .spot(cell)
+            .classes
+            .iter()
+            .all(|classes| classes.count_at_least(Class::ClosedOne) == 0)
     })
 }
 

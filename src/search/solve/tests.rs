@@ -7,33 +7,54 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::{
+    engine::{Engine, Options},
     proof::verify,
     rules::{Content, Outcome, Rule, Size},
-    search::{Clock, Engine, Options},
+    search::Clock,
     testing::{boards, cases, own_game, published_positions},
 };
 
 fn nodes(nodes: u64) -> Limits {
-    Limits { nodes: Some(nodes), ..Limits::default() }
+    Limits {
+        nodes: Some(nodes),
+        ..Limits::default()
+    }
 }
 
 fn all_alive(board: &Board) -> bool {
-    board.moves().iter().all(|&point| board.at(point) != Content::Wall)
+    board
+        .moves()
+        .iter()
+        .all(|&point| board.at(point) != Content::Wall)
 }
 
 /// Solves, and checks the proof and the line of any win or loss.
 fn checked(engine: &mut Engine, board: &Board, limits: &Limits, kind: Kind) -> Verdict {
-    let Solution { verdict, line, proof, .. } = engine.solve(board, limits, kind, true);
-    assert_eq!(proof.is_some(), matches!(verdict, Verdict::Win | Verdict::Loss), "{board:?}");
+    let Solution {
+        verdict,
+        line,
+        proof,
+        ..
+    } = engine.solve(board, limits, kind, true);
+    assert_eq!(
+        proof.is_some(),
+        matches!(verdict, Verdict::Win | Verdict::Loss),
+        "{board:?}"
+    );
     if let Some(proof) = proof {
         verify(&Proof::from_json(&proof.to_json()).unwrap())
             .unwrap_or_else(|error| panic!("{error:#}\n{}", proof.to_json()));
         let mut end = board.clone();
         let outcome = line.iter().fold(None, |_, &point| end.play(point).unwrap());
         let is_foul = |point| end.foul(point, Colour::Black).is_some();
-        let forces_foul =
-            end.empty_points().any(|point| end.makes_five(point, Colour::White) && is_foul(point));
-        assert!(outcome == Some(Outcome::Five(proof.winner)) || forces_foul, "{line:?} {}", proof.to_json());
+        let forces_foul = end
+            .empty_points()
+            .any(|point| end.makes_five(point, Colour::White) && is_foul(point));
+        assert!(
+            outcome == Some(Outcome::Five(proof.winner)) || forces_foul,
+            "{line:?} {}",
+            proof.to_json()
+        );
     }
     verdict
 }
@@ -41,7 +62,11 @@ fn checked(engine: &mut Engine, board: &Board, limits: &Limits, kind: Kind) -> V
 /// Whether the side to move wins by fours, by the plain rules and brute force.
 fn naive_vcf(board: &Board) -> bool {
     let us = board.to_move();
-    let has_five = |board: &Board, colour| board.empty_points().any(|point| board.makes_five(point, colour));
+    let has_five = |board: &Board, colour| {
+        board
+            .empty_points()
+            .any(|point| board.makes_five(point, colour))
+    };
     let after = |board: &Board, point| {
         let mut next = board.clone();
         next.play(point).unwrap().is_none().then_some(next)
@@ -52,8 +77,9 @@ fn naive_vcf(board: &Board) -> bool {
         .filter(|next| has_five(next, us) && !has_five(next, !us));
     // With no five of its own, a reply ends the game only by a foul or by filling the board.
     let wins = |four: Board| {
-        four.empty_points()
-            .all(|reply| after(&four, reply).map_or(four.foul(reply, !us).is_some(), |next| naive_vcf(&next)))
+        four.empty_points().all(|reply| {
+            after(&four, reply).map_or(four.foul(reply, !us).is_some(), |next| naive_vcf(&next))
+        })
     };
     has_five(board, us) || fours.any(wins)
 }
@@ -82,8 +108,14 @@ fn a_table_far_too_small_for_the_proof_only_slows_it() {
         &crate::rules::parse_points("h8 a1 i8 o1 h9 a15").unwrap(),
     )
     .unwrap();
-    let mut engine = Engine::new(Options { hash_size: Some(1), ..Options::default() });
-    assert_eq!(checked(&mut engine, &board, &Limits::default(), Kind::Vct), Verdict::Win);
+    let mut engine = Engine::new(Options {
+        hash_size: Some(1),
+        ..Options::default()
+    });
+    assert_eq!(
+        checked(&mut engine, &board, &Limits::default(), Kind::Vct),
+        Verdict::Win
+    );
 }
 
 /// Solves positions from the last moves of the engine's own games. Returns the wins and the losses.
@@ -92,13 +124,27 @@ fn solve_own_games(rule: Rule, games: u64) -> [usize; 2] {
     let one_game = |engine: &mut Engine, seed| {
         let line = own_game(rule, seed);
         // Three apart, so that both sides have the move.
-        let late = line.iter().rev().skip(3).step_by(3).chain(&line).take(POSITIONS_A_GAME);
-        late.map(|board| checked(engine, board, &nodes(20_000), Kind::Vct)).collect::<Vec<_>>()
+        let late = line
+            .iter()
+            .rev()
+            .skip(3)
+            .step_by(3)
+            .chain(&line)
+            .take(POSITIONS_A_GAME);
+        late.map(|board| checked(engine, board, &nodes(20_000), Kind::Vct))
+            .collect::<Vec<_>>()
     };
-    let verdicts: Vec<Verdict> =
-        (0..games).into_par_iter().map_init(Engine::default, one_game).flatten().collect();
-    let counts = [Verdict::Win, Verdict::Loss]
-        .map(|wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count());
+    let verdicts: Vec<Verdict> = (0..games)
+        .into_par_iter()
+        .map_init(Engine::default, one_game)
+        .flatten()
+        .collect();
+    let counts = [Verdict::Win, Verdict::Loss].map(|wanted| {
+        verdicts
+            .iter()
+            .filter(|&&verdict| verdict == wanted)
+            .count()
+    });
     println!(
         "{rule}: {} positions, {} wins and {} losses, all verified",
         verdicts.len(),
@@ -110,13 +156,21 @@ fn solve_own_games(rule: Rule, games: u64) -> [usize; 2] {
 
 #[test]
 fn claims_about_the_engine_s_own_games_verify() {
-    assert!(Rule::ALL.iter().all(|&rule| solve_own_games(rule, 4).iter().all(|&count| count > 0)));
+    assert!(
+        Rule::ALL
+            .iter()
+            .all(|&rule| solve_own_games(rule, 4).iter().all(|&count| count > 0))
+    );
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn figures_for_the_engine_s_own_games() {
-    assert!(Rule::ALL.iter().all(|&rule| solve_own_games(rule, 105)[0] > 0));
+    assert!(
+        Rule::ALL
+            .iter()
+            .all(|&rule| solve_own_games(rule, 105)[0] > 0)
+    );
 }
 
 /// Published wins that are not. In the first, black faces an open four and has no five. In the
@@ -132,18 +186,26 @@ fn solve_puzzles(kind: Kind, limits: impl Fn() -> Limits + Sync) -> (usize, usiz
         let confirmed = verdict != Verdict::Unknown && json["win"] == (verdict == Verdict::Win);
         if !confirmed {
             println!("{} is {verdict:?}", json["id"]);
-            assert!(verdict == Verdict::Unknown || WRONG_ANSWERS.iter().any(|id| json["id"] == *id));
+            assert!(
+                verdict == Verdict::Unknown || WRONG_ANSWERS.iter().any(|id| json["id"] == *id)
+            );
         }
         confirmed
     };
-    (puzzles.par_iter().with_max_len(1).filter(confirms).count(), puzzles.len())
+    (
+        puzzles.par_iter().with_max_len(1).filter(confirms).count(),
+        puzzles.len(),
+    )
 }
 
 #[test]
 fn the_published_puzzles_are_never_contradicted() {
     for (kind, percent) in [(Kind::Vcf, 90), (Kind::Vct, 25)] {
         let (confirmed, all) = solve_puzzles(kind, || nodes(10_000));
-        assert!(100 * confirmed >= percent * all, "{kind:?}: {confirmed} of {all}");
+        assert!(
+            100 * confirmed >= percent * all,
+            "{kind:?}: {confirmed} of {all}"
+        );
     }
 }
 

@@ -1,0 +1,149 @@
+//! Everything that decides a match's games, and the schedule that follows from it.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::player::Player;
+use crate::{
+    cli::args::{self, GameArgs},
+    rules::{Rule, Size},
+    support::stats::Sprt,
+};
+
+/// Gomocup draws a renju game at this many stones.
+const RENJU_DRAW: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum OpeningRule {
+    /// Each pair of games starts from a listed opening
+    Prepared,
+    /// The engines place the first stones and choose colours
+    Swap2,
+    /// From the empty board
+    None,
+}
+
+/// What the referee needs to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conditions {
+    pub rule: Rule,
+    pub size: Size,
+    /// The game is drawn at this many stones.
+    pub draw_after: usize,
+    /// How late a reply may be.
+    pub tolerance_ms: u64,
+    /// How long to wait for a move that has no time limit.
+    pub patience_ms: u64,
+}
+
+#[derive(clap::Args)]
+pub struct ConditionArgs {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Draw at this many stones [default: 200 in renju, otherwise a full board]
+    #[arg(long, value_name = "STONES", value_parser = args::count::<{ Size::MAX_AREA }>)]
+    draw_after: Option<usize>,
+    /// How late a reply may be
+    #[arg(long, default_value = "100ms", value_parser = args::time)]
+    tolerance: Duration,
+    /// How long to wait for a move that has only a node or depth limit
+    #[arg(long, default_value = "1m", value_parser = args::time)]
+    patience: Duration,
+}
+
+impl ConditionArgs {
+    pub fn conditions(&self) -> Conditions {
+        let GameArgs { rule, size } = self.game;
+        Conditions {
+            rule,
+            size,
+            draw_after: self.draw_after.unwrap_or(if rule == Rule::Renju {
+                RENJU_DRAW
+            } else {
+                size.area()
+            }),
+            tolerance_ms: self.tolerance.as_millis() as u64,
+            patience_ms: self.patience.as_millis() as u64,
+        }
+    }
+}
+
+/// A folder takes the games of one such match only.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub engines: Vec<Player>,
+    #[serde(flatten)]
+    pub conditions: Conditions,
+    /// For each pairing of engines.
+    pub games: usize,
+    pub gauntlet: bool,
+    pub opening: OpeningRule,
+    /// The checksum of the prepared openings, in the order of play.
+    pub openings: Option<u32>,
+    pub seed: Option<u64>,
+    pub sprt: Option<Sprt>,
+}
+
+/// Game numbers run through the pairings a pair of games at a time, so a match cut short is
+/// still even, and a game's number alone says who plays it from which opening.
+pub struct Schedule {
+    pub pairings: Vec<[usize; 2]>,
+    games: usize,
+}
+
+pub struct Fixture {
+    /// Indices of the engines. The first has black, or opens in swap2.
+    pub engines: [usize; 2],
+    pub pairing: usize,
+    /// Which of its pairing's pairs of games this belongs to.
+    pub round: usize,
+}
+
+impl Settings {
+    pub const MAX_ENGINES: usize = 64;
+    pub const MAX_GAMES: usize = 10_000_000;
+
+    pub fn schedule(&self) -> anyhow::Result<Schedule> {
+        let count = self.engines.len();
+        anyhow::ensure!(
+            (2..=Self::MAX_ENGINES).contains(&count),
+            "a match needs from 2 to {} engines",
+            Self::MAX_ENGINES
+        );
+        let firsts = if self.gauntlet { 0..1 } else { 0..count };
+        let pairings: Vec<_> = firsts
+            .flat_map(|a| (a + 1..count).map(move |b| [a, b]))
+            .collect();
+        let total = self.games.saturating_mul(pairings.len());
+        anyhow::ensure!(
+            total <= Self::MAX_GAMES,
+            "a match may have {} games in all",
+            Self::MAX_GAMES
+        );
+        Ok(Schedule {
+            pairings,
+            games: self.games,
+        })
+    }
+}
+
+impl Schedule {
+    /// Every game's number, from 1. With an odd count the last pair of each pairing lacks its second.
+    pub fn numbers(&self) -> impl Iterator<Item = usize> + '_ {
+        (1..=self.games.next_multiple_of(2) * self.pairings.len())
+            .filter(|&number| self.fixture(number).is_some())
+    }
+
+    pub fn fixture(&self, number: usize) -> Option<Fixture> {
+        let (pair, second) = (number.checked_sub(1)? / 2, (number - 1) % 2);
+        let (round, pairing) = (pair / self.pairings.len(), pair % self.pairings.len());
+        let [a, b] = self.pairings[pairing];
+        (2 * round + second < self.games).then_some(Fixture {
+            engines: [[a, b], [b, a]][second],
+            pairing,
+            round,
+        })
+    }
+}

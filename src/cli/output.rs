@@ -1,0 +1,62 @@
+//! Results go to stdout, for people or as JSON. Progress goes to stderr.
+
+use std::io::{ErrorKind, Write, stdout};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    json: bool,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self { json }
+    }
+
+    pub fn is_json(self) -> bool {
+        self.json
+    }
+
+    /// Prints something that only people need.
+    pub fn tell(self, text: impl FnOnce() -> String) {
+        if !self.json {
+            self.print(&(), text);
+        }
+    }
+
+    /// Prints one result in whichever form was asked for.
+    pub fn print(self, json: &impl Serialize, for_people: impl FnOnce() -> String) {
+        let text = if self.json {
+            serde_json::to_string(json).expect("results are plain data")
+        } else {
+            for_people()
+        };
+        match writeln!(stdout(), "{text}") {
+            Ok(()) => (),
+            // The reader, perhaps `head`, has seen all that it wants.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+            Err(error) => {
+                eprintln!("error: cannot write the result: {error}");
+                std::process::exit(1);
+            }
+        }
+    }
+}
+
+/// A bar with the time left and a message. It shows only on a terminal.
+pub fn progress_bar(done: u64, total: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}")
+        .expect("the template is valid");
+    let bar = ProgressBar::new(total)
+        .with_style(style)
+        .with_position(done);
+    bar.reset_eta();
+    bar
+}
+
+/// The word that stands for a value in JSON.
+pub fn word(value: impl Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().into()
+}

@@ -1,0 +1,273 @@
+//! The game on a terminal, with cursor keys and the mouse.
+
+use std::{
+    io::{Write, stdout},
+    time::Duration,
+};
+
+use anyhow::Result;
+use crossterm::{
+    cursor::{MoveTo, Show},
+    event::{
+        self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEventKind, KeyModifiers,
+        MouseButton, MouseEventKind,
+    },
+    execute, queue,
+    style::Print,
+    terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen},
+};
+
+use super::session::Session;
+use crate::{
+    cli::interrupt::interrupt,
+    render::sheet::{Sheet, Spot, Symbol, Window},
+    stop::Stop,
+};
+
+/// How often a wait looks for a signal to end.
+const POLL: Duration = Duration::from_millis(50);
+/// Lines above the board, and below it.
+const ABOVE: usize = 1;
+const BELOW: usize = 5;
+
+fn restore() {
+    let _ = execute!(stdout(), DisableMouseCapture, LeaveAlternateScreen, Show);
+    let _ = terminal::disable_raw_mode();
+}
+
+/// Puts the terminal back when dropped. Signals only raise a flag, so they too end up here.
+struct Restore;
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+struct Screen {
+    sheet: Sheet,
+    cursor: Spot,
+    typed: String,
+    /// The square at the top left, where the board is larger than the terminal.
+    corner: Spot,
+}
+
+pub fn play(session: &mut Session) -> Result<()> {
+    let interrupt = interrupt();
+    // A panic's message would vanish with the alternate screen.
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        restore();
+        report_panic(panic);
+    }));
+    let _restore = Restore;
+    terminal::enable_raw_mode()?;
+    execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+
+    let sheet = session.sheet();
+    let cursor = sheet
+        .find(|square| square.is_last)
+        .unwrap_or(sheet.sides().map(|side| side / 2));
+    let mut screen = Screen {
+        sheet,
+        cursor,
+        typed: String::new(),
+        corner: [0; 2],
+    };
+    let mut early = std::collections::VecDeque::new();
+    while !interrupt.is_raised() {
+        screen.draw(session)?;
+        if session.game.is_engine_s_turn() {
+            while_listening(&mut early, |stop| session.let_engine_play(stop))??;
+            screen.follow(session.sheet(), None);
+            continue;
+        }
+        while early.is_empty() && !interrupt.is_raised() {
+            early.extend(listen()?);
+        }
+        if let Some(command) = early.pop_front().and_then(|event| screen.react(&event)) {
+            if !while_listening(&mut early, |stop| session.obey(&command, stop))? {
+                break;
+            }
+            screen.follow(session.sheet(), Some(&command));
+        }
+    }
+    Ok(())
+}
+
+/// The next event worth a redraw, if one comes soon. In raw mode Ctrl-C is only a key, so it is made a signal here.
+fn listen() -> Result<Option<Event>> {
+    Ok(match event::poll(POLL)?.then(event::read).transpose()? {
+        Some(Event::Key(key))
+            if key.modifiers.contains(KeyModifiers::CONTROL)
+                && matches!(key.code, KeyCode::Char('c' | 'd')) =>
+        {
+            interrupt().raise();
+            None
+        }
+        Some(Event::Mouse(mouse)) if mouse.kind != MouseEventKind::Down(MouseButton::Left) => None,
+        event => event,
+    })
+}
+
+/// Runs `job`, which may think for a while, keeping what is typed meanwhile and heeding Ctrl-C.
+fn while_listening<T: Send>(
+    early: &mut impl Extend<Event>,
+    job: impl FnOnce(&Stop) -> T + Send,
+) -> Result<T> {
+    std::thread::scope(|scope| {
+        let job = scope.spawn(|| job(interrupt()));
+        std::thread::sleep(POLL / 10);
+        while !job.is_finished() {
+            early.extend(listen().inspect_err(|_| interrupt().raise())?);
+        }
+        job.join().map_err(|_| anyhow::anyhow!("the engine failed"))
+    })
+}
+
+impl Screen {
+    /// Takes the new board. The cursor goes to a hint or to the cell that was typed, or else keeps
+    /// to its cell, which on an endless board may have moved.
+    fn follow(&mut self, sheet: Sheet, typed: Option<&str>) {
+        let stayed = [0, 1].map(|axis| self.cursor[axis].min(sheet.sides()[axis] - 1));
+        let named = |name: &str| {
+            if sheet.at(stayed).name == name {
+                Some(stayed)
+            } else {
+                sheet.find(|square| square.name == name)
+            }
+        };
+        let hint = sheet.find(|square| square.symbol == Symbol::Hint);
+        self.cursor = hint
+            .or(typed.and_then(named))
+            .or(named(&self.sheet.at(self.cursor).name))
+            .unwrap_or(stayed);
+        self.sheet = sheet;
+    }
+
+    /// Types a square's name. Returns the move, unless it still lacks a mark or a second square.
+    fn point_at(&mut self, spot: Spot) -> Option<String> {
+        let name = &self.sheet.at(spot).name;
+        let is_unfinished = name.ends_with(['-', '=']) || name.is_empty();
+        if is_unfinished || !self.typed.ends_with('-') {
+            self.typed.clear();
+        }
+        self.typed += name;
+        self.cursor = spot;
+        (!is_unfinished).then(|| std::mem::take(&mut self.typed))
+    }
+
+    /// Moves the cursor to the next square along an axis, across the gaps between a cube's layers.
+    fn step(&mut self, axis: usize, by: isize) {
+        let next = |spot: &Spot| {
+            let mut next = *spot;
+            next[axis] = spot[axis]
+                .checked_add_signed(by)
+                .filter(|&at| at < self.sheet.sides()[axis])?;
+            Some(next)
+        };
+        let mut spots = std::iter::successors(next(&self.cursor), next);
+        self.cursor = spots
+            .find(|&spot| self.sheet.at(spot).symbol != Symbol::Gap)
+            .unwrap_or(self.cursor);
+    }
+
+    /// Returns a command for the game, if the event completes one.
+    fn react(&mut self, event: &Event) -> Option<String> {
+        match *event {
+            Event::Mouse(mouse) => {
+                let ([left, top], [mut columns, mut rows]) = (self.sheet.margins(), self.window());
+                // A click just right of a symbol is still on it.
+                let column = usize::from(mouse.column).checked_sub(left + 1)? / self.sheet.step();
+                let row = usize::from(mouse.row).checked_sub(ABOVE + top)?;
+                return self.point_at([columns.nth(column)?, rows.nth(row)?]);
+            }
+            Event::Key(key) if key.kind != KeyEventKind::Release => match key.code {
+                KeyCode::Left => self.step(0, -1),
+                KeyCode::Right => self.step(0, 1),
+                KeyCode::Up => self.step(1, -1),
+                KeyCode::Down => self.step(1, 1),
+                KeyCode::Enter | KeyCode::Char(' ')
+                    if self.typed.is_empty()
+                        || self.typed.ends_with('-') && !self.typed.contains(' ') =>
+                {
+                    return self.point_at(self.cursor);
+                }
+                KeyCode::Char('?') if self.typed.is_empty() => return Some("hint".into()),
+                KeyCode::Enter => return Some(std::mem::take(&mut self.typed)),
+                KeyCode::Backspace => _ = self.typed.pop(),
+                KeyCode::Esc => self.typed.clear(),
+                KeyCode::Char(c) if !c.is_control() => self.typed.push(c),
+                _ => (),
+            },
+            _ => (),
+        }
+        None
+    }
+
+    /// The part of the board that fits, scrolled no further than it takes to show the cursor.
+    fn window(&mut self) -> Window {
+        let ((columns, rows), [left, top]) = (terminal_size(), self.sheet.margins());
+        let room = [
+            columns.saturating_sub(left + 2) / self.sheet.step(),
+            rows.saturating_sub(ABOVE + top + self.sheet.lines_below() + BELOW),
+        ];
+        [0, 1].map(|axis| {
+            let (side, cursor, start) = (
+                self.sheet.sides()[axis],
+                self.cursor[axis],
+                &mut self.corner[axis],
+            );
+            let shown = room[axis].clamp(1, side);
+            *start = (*start)
+                .clamp((cursor + 1).saturating_sub(shown), cursor)
+                .min(side - shown);
+            *start..*start + shown
+        })
+    }
+
+    fn draw(&mut self, session: &mut Session) -> Result<()> {
+        let window = self.window();
+        let board = self.sheet.lines(window, Some(self.cursor));
+        let cut = |text: &str| {
+            text.chars()
+                .take(terminal_size().0.saturating_sub(1))
+                .collect::<String>()
+        };
+        let title = cut(&session.title());
+        let message = if session.message == session.help() {
+            ""
+        } else {
+            &session.message
+        };
+        let keys = format!(
+            "Arrows+Enter, click, or type: {}, hint, undo, save FILE, level N, new, quit",
+            session.game.example()
+        );
+        let below = [
+            &keys,
+            "",
+            message,
+            &session.prompt(),
+            &format!("> {}", self.typed),
+        ];
+        let mut out = stdout().lock();
+        for (row, line) in (0..).zip([title].into_iter().chain(board).chain(below.map(cut))) {
+            queue!(
+                out,
+                MoveTo(0, row),
+                Print(line),
+                Clear(ClearType::UntilNewLine)
+            )?;
+        }
+        queue!(out, Clear(ClearType::FromCursorDown))?;
+        Ok(out.flush()?)
+    }
+}
+
+fn terminal_size() -> (usize, usize) {
+    terminal::size()
+        .ok()
+        .filter(|&(columns, rows)| columns > 0 && rows > 0)
+        .map_or((80, 24), |(columns, rows)| (columns.into(), rows.into()))
+}

@@ -1,0 +1,160 @@
+//! Playing against people: varied openings, and reduced strength with the errors that people make.
+//!
+//! A weaker player looks less far ahead, picks among the moves that look good rather than always
+//! the best, and now and then overlooks one of the opponent's stones. No level misses its own five
+//! or fails to block a four.
+
+use rand::{Rng, SeedableRng, seq::IteratorRandom};
+use rand_chacha::ChaCha8Rng;
+
+use super::Engine;
+use crate::{
+    eval::{MAX_EVALUATION, Score},
+    patterns::mix,
+    rules::{Board, Content},
+    search::{Limits, Report, root::Progress, score},
+};
+
+pub const FULL_STRENGTH: u8 = 100;
+
+/// How many of the best moves are considered.
+const CHOICES: usize = 4;
+/// At strength 0: the typical error in judging a move, in score points, and the chance of
+/// overlooking a stone. The first fades away at full strength and the second at half.
+const MISJUDGEMENT: f64 = 220.0;
+const OVERSIGHT: f64 = 0.7;
+/// The nodes of a move at strength 0, and the steps of strength that double them.
+const FEWEST_NODES: f64 = 40.0;
+const STEPS_TO_DOUBLE: f64 = 11.0;
+
+/// Until the board has this many stones, any move within this much of the best may be played for variety.
+const VARIED_STONES: usize = 5;
+const VARIED_WITHIN: Score = 35;
+
+impl Engine {
+    /// The same seed gives the same choices in the same position.
+    fn rng_for(&self, board: &Board) -> ChaCha8Rng {
+        let stones = board
+            .moves()
+            .iter()
+            .map(|&point| board.size().index(point) as u64);
+        ChaCha8Rng::seed_from_u64(
+            stones.fold(mix(self.options.seed), |hash, stone| mix(hash ^ stone)),
+        )
+    }
+
+    pub(super) fn search_variously(
+        &mut self,
+        board: &Board,
+        limits: &Limits,
+        progress: Progress,
+    ) -> Report {
+        if board.moves().len() >= VARIED_STONES {
+            return self.search_fully(board, limits, progress);
+        }
+        let mut report = self.search_fully(
+            board,
+            &Limits {
+                lines: CHOICES,
+                ..limits.clone()
+            },
+            progress,
+        );
+        let within = if score::is_decided(report.score()) {
+            0
+        } else {
+            VARIED_WITHIN
+        };
+        let good = report
+            .lines
+            .iter()
+            .filter(|line| (0..=within).contains(&(report.score() - line.score)));
+        report.lines = good
+            .choose(&mut self.rng_for(board))
+            .cloned()
+            .into_iter()
+            .collect();
+        report
+    }
+
+    pub(super) fn search_weakly(&mut self, board: &Board, limits: &Limits) -> Report {
+        let strength = f64::from(self.options.strength);
+        let weakness = 1.0 - strength / f64::from(FULL_STRENGTH);
+        let mut rng = self.rng_for(board);
+        let nodes = (FEWEST_NODES * (strength / STEPS_TO_DOUBLE).exp2()) as u64;
+        let most = limits.nodes.unwrap_or(u64::MAX).min(8 * nodes + 2000);
+        let limits = Limits {
+            soft_nodes: Some(nodes),
+            nodes: Some(most),
+            lines: CHOICES,
+            ..limits.clone()
+        };
+
+        let overlooks = rng.random::<f64>() < OVERSIGHT * (2.0 * weakness - 1.0);
+        let seen = if overlooks {
+            overlooking(board, &mut rng)
+        } else {
+            board.clone()
+        };
+        let mut report = self.search_fully(&seen, &limits, &mut |_| ());
+        if overlooks {
+            // Nothing proved on the wrong board may be claimed, and its fouls are not quite the real ones.
+            report
+                .lines
+                .retain(|line| board.foul(line.moves[0], board.to_move()).is_none());
+            report
+                .lines
+                .iter_mut()
+                .for_each(|line| line.score = line.score.clamp(-MAX_EVALUATION, MAX_EVALUATION));
+            if report.lines.is_empty() {
+                report = self.search_fully(board, &limits, &mut |_| ());
+            }
+        }
+        // Only a finished iteration has scores that can be compared.
+        if report.depth > 0 && !score::is_win(report.score()) {
+            let mut misjudged = |score| {
+                f64::from(score)
+                    - MISJUDGEMENT * weakness * weakness * (-rng.random::<f64>().ln()).ln()
+            };
+            let judged: Vec<f64> = report
+                .lines
+                .iter()
+                .map(|line| misjudged(line.score))
+                .collect();
+            let chosen = (0..judged.len())
+                .max_by(|&a, &b| judged[a].total_cmp(&judged[b]))
+                .unwrap_or(0);
+            report.lines.swap(0, chosen);
+        }
+        report.lines.truncate(1);
+        report
+    }
+}
+
+/// The board with one of the opponent's recent stones turned to a wall, which hides its lines.
+fn overlooking(board: &Board, rng: &mut impl Rng) -> Board {
+    const RECENT: usize = 3;
+    let them = !board.to_move();
+    let stones: Vec<_> = board.stones(them).collect();
+    let faces_four = board
+        .empty_points()
+        .any(|point| board.makes_five(point, them));
+    let hidden = stones
+        .iter()
+        .rev()
+        .take(RECENT)
+        .choose(rng)
+        .filter(|_| !faces_four);
+    let mut seen = Board::new(board.size(), board.rule());
+    seen.set_to_move(board.to_move());
+    for point in board.moves() {
+        let content = if Some(point) == hidden {
+            Content::Wall
+        } else {
+            board.at(*point)
+        };
+        seen.place(*point, content)
+            .expect("the stones fit the same board");
+    }
+    seen
+}

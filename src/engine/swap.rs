@@ -1,0 +1,123 @@
+//! The decisions of the swap and swap2 openings.
+
+use anyhow::{Result, bail};
+use rand::{Rng, seq::IteratorRandom};
+
+use super::{Balancer, Engine};
+use crate::{
+    eval::Score,
+    rules::{Board, Point, Rule, Size, parse_points},
+    search::Limits,
+};
+
+/// After three stones, a score nearer to even than this gives no reason to pick a colour, so in
+/// swap2 the engine adds two stones and leaves the choice to the opponent.
+const EVEN: Score = 15;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// Take black.
+    Swap,
+    Place(Vec<Point>),
+}
+
+impl Engine {
+    /// Makes the stones up to three, evenly, or decides about a board that has three or five.
+    /// `may_add` allows swap2's answer of two more stones.
+    pub fn open(
+        &mut self,
+        board: &Board,
+        may_add: bool,
+        limits: &Limits,
+        rng: &mut impl Rng,
+    ) -> Result<Decision> {
+        let (size, stones) = (board.size(), board.moves().len());
+        let anywhere = Point::new(
+            rng.random_range(0..size.width()) as u8,
+            rng.random_range(0..size.height()) as u8,
+        );
+        let around = board.moves().last().copied().unwrap_or(anywhere);
+        if let Some(prepared) = prepared(board, rng) {
+            return Ok(Decision::Place(prepared));
+        }
+        match stones {
+            0..3 => Ok(Decision::Place(
+                Balancer::within(self, limits)
+                    .add_stones(board, 3 - stones, around, rng)?
+                    .0,
+            )),
+            3 | 5 => {
+                // Half of the time is kept for balancing, where that may follow.
+                let may_add = may_add && stones == 3;
+                let deadline = limits
+                    .clock
+                    .budget(&self.options.params)
+                    .map(|budget| limits.started + budget.most / (1 + u32::from(may_add)));
+                let report = self.search(
+                    board,
+                    &Limits {
+                        deadline,
+                        analysis: true,
+                        ..limits.clone()
+                    },
+                )?;
+                if may_add && report.score().abs() < EVEN {
+                    let (moves, score) =
+                        Balancer::within(self, limits).add_stones(board, 2, around, rng)?;
+                    // The opponent will take the better side, so only a very even position will do.
+                    if score.saturating_abs() < EVEN {
+                        return Ok(Decision::Place(moves));
+                    }
+                }
+                Ok(if report.score() < 0 {
+                    Decision::Swap
+                } else {
+                    Decision::Place(vec![report.best()])
+                })
+            }
+            _ => bail!("there is nothing to decide with {stones} stones"),
+        }
+    }
+}
+
+/// Three stones for an empty board that were balanced beforehand. The opponent has a whole move's
+/// time to judge one opening, so stones balanced in that same time give it the better side too often.
+fn prepared(board: &Board, rng: &mut impl Rng) -> Option<Vec<Point>> {
+    let size = board.size();
+    let book = match board.rule() {
+        _ if size != Size::STANDARD || !board.moves().is_empty() => return None,
+        Rule::Standard => include_str!("../../openings/swap2-standard15.txt"),
+        Rule::Freestyle => include_str!("../../openings/swap2-freestyle15.txt"),
+        _ => return None,
+    };
+    let (stones, symmetry) = (
+        parse_points(book.lines().choose(rng)?).ok()?,
+        rng.random_range(0..size.symmetries()),
+    );
+    Some(
+        stones
+            .into_iter()
+            .map(|point| size.reflect(point, symmetry))
+            .collect(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn the_prepared_openings_are_three_stones_and_vary() {
+        for rule in [Rule::Freestyle, Rule::Standard] {
+            let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+            let openings: std::collections::HashSet<_> = (0..200)
+                .map(|_| prepared(&Board::new(Size::STANDARD, rule), &mut rng).unwrap())
+                .collect();
+            assert!(openings.len() > 50);
+            assert!(openings.iter().all(|stones| stones.len() == 3
+                && Board::with_moves(Size::STANDARD, rule, stones).is_ok()));
+        }
+    }
+}

@@ -1,0 +1,265 @@
+use proptest::prelude::*;
+
+use super::{Engine, Options};
+use crate::{
+    eval::EvaluatorKind,
+    patterns::Position,
+    rules::*,
+    search::{
+        Limits,
+        score::{is_loss, is_win, loss_in, win_in},
+    },
+    testing::{boards, cases, drawn},
+};
+
+fn nodes(nodes: u64) -> Limits {
+    Limits {
+        nodes: Some(nodes),
+        analysis: true,
+        ..Limits::default()
+    }
+}
+
+fn engine(evaluator: EvaluatorKind, threads: usize) -> Engine {
+    Engine::new(Options {
+        evaluator,
+        threads,
+        ..Options::default()
+    })
+}
+
+/// Checks a claimed win by the plain rules. Every reply to the first move is tried, and after
+/// that the engine defends, until a five stands on the board.
+fn assert_wins(engine: &mut Engine, board: &Board, first: Point) {
+    let (us, mut board) = (board.to_move(), board.clone());
+    if let Some(outcome) = board.play(first).unwrap() {
+        return assert_eq!(outcome.winner(), Some(us));
+    }
+    for reply in board.empty_points() {
+        let mut game = board.clone();
+        let mut outcome = game.play(reply).unwrap();
+        while outcome.is_none() {
+            let effort = if game.to_move() == us { 300_000 } else { 300 };
+            outcome = game
+                .play(
+                    engine
+                        .search(
+                            &game,
+                            &Limits {
+                                analysis: false,
+                                ..nodes(effort)
+                            },
+                        )
+                        .unwrap()
+                        .best(),
+                )
+                .unwrap();
+        }
+        assert_eq!(outcome.unwrap().winner(), Some(us), "{first} then {reply}");
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(250))]
+
+    #[test]
+    fn moves_are_legal_and_claimed_wins_are_real(
+        board in boards(&[(9, 9), (7, 12)], true),
+        evaluator in prop::sample::select(&EvaluatorKind::ALL),
+        threads in 1..=2usize,
+    ) {
+        let mut board = board;
+        // Look past the wins that need no search.
+        if Position::new(&board).quick_win().is_some() {
+            board.set_to_move(!board.to_move());
+        }
+        let mut engine = engine(evaluator, threads);
+        let report = engine.search(&board, &nodes(5000)).unwrap();
+        let mut line = board.clone();
+        prop_assert!(report.lines[0].moves.iter().all(|&point| line.foul(point, line.to_move()).is_none() && line.play(point).is_ok()));
+        if is_win(report.score()) {
+            assert_wins(&mut engine, &board, report.best());
+        }
+    }
+}
+
+#[test]
+fn white_wins_by_making_black_s_only_block_a_foul() {
+    let diagram = ". . . . . . . .
+                   . . . . . . . .
+                   . . . . . X . .
+                   . . . . . X . .
+                   X O O O * . . .
+                   . . . . . . X .
+                   . . . . . . . X";
+    let (mut board, marks) = drawn(Rule::Renju, diagram);
+    board.set_to_move(Colour::White);
+    let report = Engine::default().search(&board, &nodes(20_000)).unwrap();
+    assert_eq!((report.best(), report.score()), (marks[0], win_in(3)));
+}
+
+#[test]
+fn a_lost_game_is_defended_as_long_as_it_can_be() {
+    // White has two open threes. Black's one four puts the end off by two plies.
+    let diagram = "O X X X * * . . . .
+                   . . . . . . . . . .
+                   . . . . . . . . . .
+                   . . O O O . . . . .
+                   . . . . . . . . . .
+                   . . . . . . . . . .
+                   . . . . . . . . . .
+                   . . . . . . . . . .
+                   . . . . . . O O O .";
+    let (board, marks) = drawn(Rule::Freestyle, diagram);
+    let report = Engine::default().search(&board, &nodes(50_000)).unwrap();
+    assert!(marks.contains(&report.best()));
+    assert_eq!(report.score(), loss_in(6));
+}
+
+#[test]
+fn a_search_cut_off_anywhere_claims_no_loss_while_a_move_is_left() {
+    for board in crate::testing::own_game(Rule::Freestyle, 3)
+        .iter()
+        .rev()
+        .take(24)
+    {
+        let is_lost = is_loss(
+            Engine::default()
+                .search(board, &nodes(200_000))
+                .unwrap()
+                .score(),
+        );
+        for limit in (20..1500).step_by(37).filter(|_| !is_lost) {
+            assert!(
+                !is_loss(
+                    Engine::default()
+                        .search(board, &nodes(limit))
+                        .unwrap()
+                        .score()
+                ),
+                "{limit}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_forced_move_costs_no_search() {
+    let (board, marks) = drawn(Rule::Freestyle, "X O O O O *");
+    let report = Engine::default()
+        .search(&board, &Limits::default())
+        .unwrap();
+    assert_eq!((report.best(), report.nodes), (marks[0], 0));
+}
+
+#[test]
+fn when_one_quick_win_is_barred_another_costs_no_search() {
+    let double_threes = ". . . . . . . .
+                         . . . . . . . .
+                         . . * X X * . .
+                         . . X . . X . .
+                         . . X . . X . .";
+    for (diagram, plies) in [("* X X X X *", 1), (". * X X X * .", 3), (double_threes, 5)] {
+        let (board, _) = drawn(Rule::Freestyle, diagram);
+        let first = Engine::default()
+            .search(&board, &nodes(3000))
+            .unwrap()
+            .best();
+        let second = Engine::default()
+            .search(
+                &board,
+                &Limits {
+                    blocked: vec![first],
+                    ..nodes(3000)
+                },
+            )
+            .unwrap();
+        assert_ne!(second.best(), first);
+        assert_eq!(
+            (second.score(), second.nodes),
+            (win_in(plies), 0),
+            "{diagram}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(100))]
+
+    #[test]
+    fn wins_claimed_around_barred_moves_are_real(board in boards(&[(9, 9), (7, 12)], true)) {
+        let (mut engine, mut limits) = (Engine::default(), nodes(1));
+        while limits.blocked.len() < 4 {
+            let report = engine.search(&board, &limits).unwrap();
+            if !is_win(report.score()) || limits.blocked.contains(&report.best()) {
+                break;
+            }
+            assert_wins(&mut engine, &board, report.best());
+            limits.blocked.push(report.best());
+        }
+    }
+}
+
+#[test]
+fn no_stone_is_overlooked_on_a_large_board() {
+    let mut board = Board::new(Size::new(100, 100).unwrap(), Rule::Freestyle);
+    for (cells, colour) in [
+        ("99:95 98:96 97:97 2:2", Colour::White),
+        ("50:50 51:50 1:1 4:90", Colour::Black),
+    ] {
+        parse_points(cells)
+            .unwrap()
+            .into_iter()
+            .for_each(|point| board.place(point, Content::Stone(colour)).unwrap());
+    }
+    board
+        .place(Point::new(96, 98), Content::Stone(Colour::White))
+        .unwrap();
+    for evaluator in EvaluatorKind::ALL {
+        assert_eq!(
+            engine(evaluator, 1)
+                .search(&board, &nodes(2000))
+                .unwrap()
+                .best(),
+            Point::new(95, 99)
+        );
+    }
+}
+
+#[test]
+fn a_node_limit_gives_the_same_search_whatever_came_before() {
+    let board = |moves| {
+        Board::with_moves(
+            Size::STANDARD,
+            Rule::Standard,
+            &parse_points(moves).unwrap(),
+        )
+        .unwrap()
+    };
+    for evaluator in EvaluatorKind::ALL {
+        let mut engine = engine(evaluator, 1);
+        let mut search = |moves| {
+            engine.new_game();
+            let report = engine.search(&board(moves), &nodes(20_000)).unwrap();
+            assert!((20_000..20_020).contains(&report.nodes));
+            (report.lines, report.depth, report.nodes)
+        };
+        let first = search("c3 d5 g4 e4");
+        search("c3 d5 g4");
+        assert_eq!(search("c3 d5 g4 e4"), first);
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(150))]
+
+    /// Threads race, so their scores differ. What they prove may not.
+    #[test]
+    fn threads_prove_what_one_thread_proves(board in boards(&[(15, 15)], true)) {
+        let alone = engine(EvaluatorKind::Network, 1).search(&board, &nodes(2000)).unwrap().score();
+        if is_win(alone) || is_loss(alone) {
+            let together = engine(EvaluatorKind::Network, 3).search(&board, &nodes(300_000)).unwrap().score();
+            prop_assert_eq!((is_win(together), is_loss(together)), (is_win(alone), is_loss(alone)));
+        }
+    }
+}

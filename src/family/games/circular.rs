@@ -1,0 +1,36 @@
+//! Four in a row with a floor on every side.
+
+use super::{Entry, Goal, Gravity, Grid, Parts, bounded};
+
+pub const CIRCULAR: Entry = Entry {
+    name: "circular",
+    flags: &[],
+    example: "a4",
+    rules: "8x8, four in a row. All four sides are floors: a cell can be played once every cell between it and \
+            some side, along its row or column, is filled.",
+    start: |_| {
+        bounded(Parts::new(
+            Grid::flat(8, 8, 4),
+            Gravity::ALL_ROUND,
+            Goal::Make,
+        ))
+    },
+};
+
+pub const CIRCULAR_LINETRIS: Entry = Entry {
+    name: "circular-linetris",
+    flags: &[],
+    example: "a4",
+    rules: "As circular, but a full edge vanishes and every stone shifts one step towards it. A four counts first. \
+            After each shift the edges are checked afresh: row 1, row 8, column a, column h. Drawn after 400 moves.",
+    start: |_| {
+        bounded(Parts::new(
+            Grid::flat(8, 8, 4),
+            Gravity {
+                vanishes: true,
+                ..Gravity::ALL_ROUND
+            },
+            Goal::Make,
+        ))
+    },
+};

@@ -1,0 +1,263 @@
+//! Five in a row with no edges. The tournament engine plays it, on a board that follows the stones.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Entry, Outcome, quote};
+use crate::{
+    engine::{Engine, Options},
+    eval::MAX_EVALUATION,
+    family::{Analysis, Appraisal, Contest, Solved},
+    proof::Proof,
+    render::sheet::{Sheet, Square},
+    rules::{Board, Colour, Content, Point, Rule, Size},
+    search::{Kind, Limits, Line, Verdict, score},
+};
+
+pub const INFINITE: Entry = Entry {
+    name: "infinite",
+    flags: &[],
+    example: "-1:2",
+    rules: "Five or more in a row on a board with no edges, played by the tournament engine. A move is x:y, signed. \
+            The stones may drift anywhere, but must fit within 90 cells each way.",
+    start: |_| Ok(Box::<Infinite>::default()),
+};
+
+type Place = [i64; 2];
+
+/// The most cells that the stones may span along either axis.
+const SPREAD: i64 = 90;
+/// How far from 0:0 the first may be.
+const FIRST_REACH: u64 = 1_000_000_000;
+/// The empty cells that are kept beyond the stones: to search, to prove, and to draw.
+const SEARCHED: i64 = 10;
+const PROVED: i64 = 30;
+const DRAWN: i64 = 4;
+/// The nodes for proving a win that the search has seen.
+const CONFIRMING_NODES: u64 = 2_000_000;
+
+#[derive(Default)]
+struct Infinite {
+    stones: Vec<Place>,
+    outcome: Option<Outcome>,
+    engine: Engine,
+}
+
+/// A part of the plane as a board.
+struct Window {
+    board: Board,
+    /// The place of its a1.
+    corner: Place,
+}
+
+impl Window {
+    fn name(&self, point: Point) -> String {
+        format!(
+            "{}:{}",
+            self.corner[0] + i64::from(point.x),
+            self.corner[1] + i64::from(point.y)
+        )
+    }
+
+    fn names(&self, points: &[Point]) -> Vec<String> {
+        points.iter().map(|&point| self.name(point)).collect()
+    }
+
+    /// Whether a proof holds without edges too: no line through any of its stones may leave the window.
+    fn is_clear_of(&self, proof: &Proof) -> bool {
+        let steps = proof
+            .steps
+            .iter()
+            .flat_map(|step| step.play.iter().chain(step.replies.keys()));
+        let is_inside = |&point| {
+            [(1, 1), (-1, -1)]
+                .iter()
+                .all(|&step| self.board.size().step(point, step, 4).is_some())
+        };
+        self.board.moves().iter().chain(steps).all(is_inside)
+    }
+}
+
+impl Infinite {
+    /// The least and greatest coordinate of a stone.
+    fn span(&self, axis: usize) -> (i64, i64) {
+        let along = || self.stones.iter().map(|place| place[axis]);
+        (along().min().unwrap_or(0), along().max().unwrap_or(0))
+    }
+
+    fn window(&self, margin: i64) -> Window {
+        let [(left, width), (top, height)] = [0, 1].map(|axis| {
+            let (least, most) = self.span(axis);
+            let span = most - least + 1;
+            // Every cell of the window must be one that may be played.
+            let margin = margin.min(SPREAD - span).min((Size::MAX_SIDE - span) / 2);
+            (least - margin, span + 2 * margin)
+        });
+        let mut board = Board::new(
+            Size::new(width, height).expect("the spread is limited"),
+            Rule::Freestyle,
+        );
+        for (ply, [x, y]) in self.stones.iter().enumerate() {
+            let point = Point::new((x - left) as u8, (y - top) as u8);
+            board
+                .place(point, Content::Stone(Colour::after(ply)))
+                .expect("no cell is played twice");
+        }
+        board.set_to_move(self.mover());
+        Window {
+            board,
+            corner: [left, top],
+        }
+    }
+}
+
+impl Contest for Infinite {
+    fn play(&mut self, text: &str) -> Result<String> {
+        let place = text
+            .split_once(':')
+            .and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
+        let place @ [x, y]: Place = place.with_context(|| {
+            format!("{} is not a cell: write one like 0:0 or -3:2", quote(text))
+        })?;
+        let is_in_reach =
+            !self.stones.is_empty() || place.iter().all(|at| at.unsigned_abs() <= FIRST_REACH);
+        ensure!(
+            is_in_reach,
+            "{x}:{y} is too far out: the first stone must be within a billion of 0:0"
+        );
+        ensure!(!self.stones.contains(&place), "{x}:{y} is already taken");
+        let fits = |stone: &Place| stone[0].abs_diff(x).max(stone[1].abs_diff(y)) < SPREAD as u64;
+        ensure!(
+            self.stones.iter().all(fits),
+            "{x}:{y} is too far out: the stones must fit within {SPREAD} cells each way"
+        );
+        let us = self.mover();
+        self.stones.push(place);
+        let board = self.window(DRAWN).board;
+        self.outcome = if board
+            .moves()
+            .last()
+            .is_some_and(|&last| board.makes_five(last, us))
+        {
+            Some(Outcome {
+                winner: Some(us),
+                reason: ["X has five", "O has five"][us.index()],
+            })
+        } else {
+            (self.stones.len() as i64 == SPREAD * SPREAD).then_some(Outcome {
+                winner: None,
+                reason: "no cell is left",
+            })
+        };
+        Ok(format!("{x}:{y}"))
+    }
+
+    fn undo(&mut self) {
+        self.stones.pop();
+        self.outcome = None;
+    }
+
+    fn mover(&self) -> Colour {
+        Colour::after(self.stones.len())
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    fn legal(&self) -> Option<Vec<String>> {
+        None
+    }
+
+    fn sheet(&self, hint: Option<&str>) -> Sheet {
+        let window = self.window(DRAWN);
+        let (board, size) = (&window.board, window.board.size());
+        let labels = |axis: usize, count: usize| {
+            (window.corner[axis]..)
+                .take(count)
+                .map(|at| at.to_string())
+                .collect()
+        };
+        let square = |point| {
+            let name = window.name(point);
+            Square {
+                is_last: board.moves().last() == Some(&point),
+                ..Square::of(board.at(point), hint == Some(&name), name)
+            }
+        };
+        Sheet::new(
+            labels(0, size.width()),
+            labels(1, size.height()),
+            size.points().map(square).collect(),
+        )
+    }
+
+    fn takes_evaluators(&self) -> bool {
+        true
+    }
+
+    fn analyze(&mut self, options: &Options, limits: &Limits) -> Result<Analysis> {
+        let window = self.window(SEARCHED);
+        self.engine.options = options.clone();
+        let report = self.engine.search(&window.board, limits)?;
+        // A win between edges is not yet one without them, so it is claimed only if the prover agrees.
+        let confirmed = (limits.analysis && score::is_decided(report.score())).then(|| {
+            let limits = Limits {
+                clock: limits.clock,
+                nodes: Some(CONFIRMING_NODES),
+                stop: limits.stop.clone(),
+                ..Limits::default()
+            };
+            self.solve(options, &limits, Kind::Vct)
+        });
+        let confirmed = confirmed
+            .transpose()?
+            .filter(|solved| matches!(solved.verdict, Verdict::Win | Verdict::Loss));
+        let appraise = |line: &Line| {
+            let moves = window.names(&line.moves);
+            Appraisal::estimate(line.score.clamp(-MAX_EVALUATION, MAX_EVALUATION), moves)
+        };
+        let mut lines: Vec<Appraisal> = report.lines.iter().map(appraise).collect();
+        if let Some(Solved { verdict, line, .. }) =
+            confirmed.filter(|solved| !solved.line.is_empty())
+        {
+            lines.retain(|other| other.line[0] != line[0]);
+            lines.insert(
+                0,
+                Appraisal {
+                    distance: None,
+                    ..Appraisal::proved(verdict, line.len(), false, line)
+                },
+            );
+        }
+        Ok(Analysis {
+            lines,
+            is_exact: false,
+            depth: report.depth,
+            nodes: report.nodes,
+        })
+    }
+
+    fn solve(&mut self, options: &Options, limits: &Limits, kind: Kind) -> Result<Solved> {
+        let window = self.window(PROVED);
+        self.engine.options = options.clone();
+        let solution = self.engine.solve(&window.board, limits, kind, true);
+        let holds = match solution.verdict {
+            Verdict::Win | Verdict::Loss => solution
+                .proof
+                .as_ref()
+                .is_some_and(|proof| window.is_clear_of(proof)),
+            _ => true,
+        };
+        let (verdict, line) = if holds {
+            (solution.verdict, window.names(&solution.line))
+        } else {
+            (Verdict::Unknown, Vec::new())
+        };
+        Ok(Solved {
+            verdict,
+            line,
+            distance: None,
+            nodes: solution.nodes,
+        })
+    }
+}

@@ -1,0 +1,152 @@
+//! One request's tables, threads and limits, shared out among the searches that it runs in turn.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{searcher::Searcher, tables::Tables};
+use crate::{
+    family::{
+        game::Game,
+        parts::{Ply, State},
+    },
+    search::{Control, Limits, Meter},
+};
+
+/// Lines are at most a few hundred plies long, but a thread that waits for helpers stacks their work on its own.
+const STACK: usize = 64 << 20;
+/// Touching fresh memory is slow, so the tables are no larger than the time, the nodes and the game could fill.
+const TABLE_BYTES: std::ops::RangeInclusive<u64> = 1 << 20..=512 << 20;
+const TABLE_BYTES_PER_MS: u64 = 16 << 10;
+const TABLE_BYTES_PER_NODE: u64 = 16;
+const PLIES_TO_DOUBLE: Ply = 4;
+
+/// Nodes here are slower than the engine's, so the clock is read as often as on a board of this many cells.
+const SLOW_AS_AREA: usize = 2000;
+
+/// What one search of a job may take.
+#[derive(Clone, Copy)]
+pub enum Ration {
+    /// This part of the time and nodes that are left.
+    Share(f64),
+    /// So many nodes, within what is left.
+    Nodes(u64),
+    /// So many nodes, whatever is left: for reading out what is already found.
+    Extra(u64),
+}
+
+pub struct Job<'a> {
+    pub game: &'a dyn Game,
+    pub state: &'a State,
+    pub nodes: u64,
+    limits: &'a Limits,
+    tables: Tables,
+    pool: ThreadPool,
+}
+
+impl<'a> Job<'a> {
+    /// With neither a clock nor a node limit, shares are parts of this many nodes.
+    const UNTIMED_NODES: u64 = 10_000_000;
+
+    pub fn new(
+        game: &'a dyn Game,
+        state: &'a State,
+        threads: usize,
+        limits: &'a Limits,
+    ) -> Result<Self> {
+        let by_time = limits
+            .clock
+            .turn
+            .map(|turn| turn.as_millis() as u64 * threads as u64 * TABLE_BYTES_PER_MS);
+        let by_nodes = limits
+            .nodes
+            .map(|nodes| nodes.saturating_mul(TABLE_BYTES_PER_NODE));
+        let bytes = by_time
+            .into_iter()
+            .chain(by_nodes)
+            .min()
+            .unwrap_or(Self::UNTIMED_NODES);
+        let bytes = bytes.min(
+            TABLE_BYTES.start()
+                << ((game.parts().last_ply - state.ply()) / PLIES_TO_DOUBLE).min(16),
+        );
+        let tables = Tables::new(bytes.clamp(*TABLE_BYTES.start(), *TABLE_BYTES.end()) as usize);
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(STACK)
+            .build()?;
+        Ok(Self {
+            game,
+            state,
+            nodes: 0,
+            limits,
+            tables,
+            pool,
+        })
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        self.limits
+            .clock
+            .turn
+            .map(|turn| turn.saturating_sub(self.limits.started.elapsed()))
+    }
+
+    fn nodes_left(&self) -> Option<u64> {
+        self.limits
+            .nodes
+            .map(|nodes| nodes.saturating_sub(self.nodes))
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.time_left() == Some(Duration::ZERO)
+            || self.nodes_left() == Some(0)
+            || self.limits.stop.is_raised()
+    }
+
+    /// The moves that can still be made.
+    pub fn plies_left(&self) -> usize {
+        (self.game.parts().last_ply - self.state.ply()).into()
+    }
+
+    pub fn run<T: Send>(
+        &mut self,
+        ration: Ration,
+        search: impl FnOnce(&mut Searcher) -> T + Send,
+    ) -> T {
+        let (time, nodes) = (self.time_left(), self.nodes_left());
+        let (time, nodes) = match ration {
+            Ration::Share(1.0) => (time, nodes),
+            Ration::Share(share) => {
+                let nodes = nodes.or(time.is_none().then_some(Self::UNTIMED_NODES));
+                (
+                    time.map(|time| time.mul_f64(share)),
+                    nodes.map(|nodes| (nodes as f64 * share) as u64),
+                )
+            }
+            Ration::Nodes(most) => (time, Some(nodes.unwrap_or(most).min(most))),
+            Ration::Extra(most) => (None, Some(most)),
+        };
+        let limits = Limits {
+            nodes,
+            stop: self.limits.stop.clone(),
+            ..Limits::default()
+        };
+        let control = Control::new(
+            &limits,
+            time.map(|time| Instant::now() + time),
+            self.game.parts().grid.area().max(SLOW_AS_AREA),
+        );
+        let found = self.pool.install(|| {
+            search(&mut Searcher::new(
+                self.game,
+                &self.tables,
+                self.state.clone(),
+                &control,
+            ))
+        });
+        self.nodes += Meter::new(&control).total();
+        found
+    }
+}

@@ -1,20 +1,41 @@
-//! Ainthu, a five-in-a-row engine that speaks the Gomocup protocol.
+//! Ainthu, an engine for five in a row: freestyle and standard gomoku, renju and caro.
 //!
-//! [`Session`] is the whole engine, over any reader and writer:
+//! Make a [`Board`], and ask an [`Engine`] for a move within some [`Limits`]:
 //!
 //! ```
-//! let commands = "START 15\nINFO max_node 1000\nBEGIN\n";
-//! let mut replies = Vec::new();
-//! ainthu::Session::new(commands.as_bytes(), &mut replies).run()?;
-//! assert_eq!(String::from_utf8(replies)?.lines().last(), Some("7,7"));
-//! # anyhow::Ok(())
+//! use ainthu::{Board, Engine, Limits, Rule, Size};
+//!
+//! let mut board = Board::new(Size::STANDARD, Rule::Renju);
+//! board.play("h8".parse()?)?;
+//!
+//! let mut engine = Engine::default();
+//! let report = engine.search(&board, &Limits::default().with_nodes(20_000))?;
+//! println!("{} is worth {}", report.best(), report.evaluation());
+//! board.play(report.best())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Ask for fouls | [`Board::foul`], [`Board::fouls`] |
+//! | Follow a search | [`Engine::search_with_progress`] |
+//! | End one early | [`Stop`] |
+//! | Find a forced win | [`Engine::solve`], [`Engine::prove`] |
+//! | Check a proof | [`Proof::verify`] |
+//! | Speak the Gomocup protocol over any reader and writer | `Session` |
+//!
+//! No argument makes any of these panic.
+//!
+//! The default feature, `cli`, is the `ainthu` program and the crates that it needs. Without it
+//! the library also builds for `wasm32-unknown-unknown`, where it has one thread and no `Session`.
 
-// Each module imports only from those above it.
+#![warn(missing_docs)]
+// The lower modules have helpers that only the toolbox calls.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// Each module imports only from those above it. `docs/architecture.md` says what each is for.
 
 mod stop;
-
-mod support;
 
 mod rules;
 
@@ -28,25 +49,46 @@ mod search;
 
 mod engine;
 
+#[cfg(not(target_family = "wasm"))]
 mod protocol;
 
+#[cfg(feature = "cli")]
+mod support;
+
+#[cfg(feature = "cli")]
 mod openings;
 
+#[cfg(feature = "cli")]
 mod record;
 
+#[cfg(feature = "cli")]
 mod render;
 
+#[cfg(feature = "cli")]
 mod family;
 
+#[cfg(feature = "cli")]
 mod arena;
 
+#[cfg(feature = "cli")]
 mod learn;
 
+#[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(test)]
 mod testing;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_toolbox;
+pub use engine::{Engine, Options, SearchError};
+pub use proof::{Proof, ProofError};
+#[cfg(not(target_family = "wasm"))]
 pub use protocol::{Session, init_logging};
+pub use rules::{
+    Board, Colour, Foul, MoveError, MoveListError, Outcome, ParsePointError, ParseRuleError, Point,
+    Rule, Size, SizeError, parse_points,
+};
+pub use search::{Limits, Line, Report, Solution, Verdict, WinKind, score::Evaluation};
+pub use stop::Stop;

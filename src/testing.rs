@@ -52,7 +52,7 @@ pub fn boards(sizes: &'static [(i64, i64)], calm: bool) -> impl Strategy<Value =
         .prop_map(move |(rule, (width, height), seed)| {
             use rand::Rng;
             let mut rng = ChaCha8Rng::seed_from_u64(seed);
-            let mut board = Board::new(Size::new(width, height).unwrap(), rule);
+            let mut board = Board::new(Size::from_signed(width, height).unwrap(), rule);
             let around = *board
                 .empty_points()
                 .collect::<Vec<_>>()

@@ -101,7 +101,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
             Sheet::of(&board, record.moves.last().copied(), None)
         )
     });
-    let report = engine.search_with_progress(&board, &limits, &mut |report| {
+    let report = engine.search_with_progress(&board, &limits, |report| {
         output.print(&to_json(report), || {
             format!("depth {:>2}  {}", report.depth, describe(&report.lines[0]))
         });

@@ -13,9 +13,9 @@ use super::{
 use crate::{
     engine::{Engine, Options},
     family,
-    proof::{self, Proof},
+    proof::Proof,
     rules::pos_text,
-    search::{Clock, Kind, Limits, Solution, Verdict},
+    search::{Clock, Limits, Solution, Verdict, WinKind},
     support::{files, text},
 };
 
@@ -54,8 +54,8 @@ pub struct Args {
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let position = args.position.read()?;
     let (kind, name) = match args.kind {
-        KindArg::Vcf => (Kind::Vcf, "fours"),
-        KindArg::Vct => (Kind::Vct, "threats"),
+        KindArg::Vcf => (WinKind::Vcf, "fours"),
+        KindArg::Vct => (WinKind::Vct, "threats"),
     };
     let options = Options {
         threads: args.threads.unwrap_or_else(Options::default_threads),
@@ -82,13 +82,19 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         "--count is for the small games, such as --game tictactoe"
     );
     let mut engine = Engine::new(options);
+    let started = std::time::Instant::now();
+    let solve = if args.proof.is_some() {
+        Engine::prove
+    } else {
+        Engine::solve
+    };
     let Solution {
         verdict,
         line,
         nodes,
         proof,
-    } = engine.solve(&board, &limits, kind, args.proof.is_some());
-    let (us, ms) = (board.to_move(), limits.started.elapsed().as_millis() as u64);
+    } = solve(&mut engine, &board, &limits, kind)?;
+    let (us, ms) = (board.to_move(), started.elapsed().as_millis() as u64);
 
     output.print(&json!({"result": verdict, "kind": kind, "best": line.first(), "line": line, "nodes": nodes, "time_ms": ms}), || {
         let finding = match verdict {
@@ -123,8 +129,8 @@ pub struct VerifyArgs {
 }
 
 pub fn verify(args: &VerifyArgs, output: Output) -> Result<()> {
-    let checked = Proof::from_json(&text::read(&args.file)?)
-        .and_then(|proof| Ok((proof::verify(&proof)?, proof)));
+    let checked =
+        Proof::from_json(&text::read(&args.file)?).and_then(|proof| Ok((proof.verify()?, proof)));
     match &checked {
         Ok((
             positions,

@@ -1,23 +1,26 @@
 //! Finds stones that leave the game even, for swap openings and for matches.
 
-use std::{collections::HashSet, time::Instant};
+use std::collections::HashSet;
 
 use anyhow::Result;
 use rand::{Rng, seq::SliceRandom};
+use web_time::Instant;
 
-use super::Engine;
+use super::{Engine, params::balance::*};
 use crate::{
     eval::Score,
     rules::{Board, Point},
-    search::{
-        Limits,
-        clock::{Budget, NODES_PER_MS},
-    },
+    search::{Budget, Limits, NODES_PER_MS},
     stop::Stop,
 };
 
-/// The nodes of a first look at an option. Each later round spends three times as many.
-const FIRST_LOOK: u64 = 300;
+/// One way to place the stones.
+struct Placement {
+    moves: Vec<Point>,
+    after: Board,
+    /// By the latest look at it.
+    score: Score,
+}
 
 pub struct Balancer<'a> {
     engine: &'a mut Engine,
@@ -42,9 +45,9 @@ impl<'a> Balancer<'a> {
 
     /// Spends what one move would under `limits`.
     pub fn within(engine: &'a mut Engine, limits: &Limits) -> Self {
-        const MOST_NODES: u64 = 30_000_000;
+        let started = limits.start();
         let budget = limits.clock.budget(&engine.options.params);
-        let left = |budget: Budget| budget.expected().saturating_sub(limits.started.elapsed());
+        let left = |budget: Budget| budget.expected().saturating_sub(started.elapsed());
         let by_time = budget.map(|budget| left(budget).as_millis() as u64 * NODES_PER_MS / 2);
         let nodes = limits
             .nodes
@@ -54,7 +57,7 @@ impl<'a> Balancer<'a> {
         Self {
             engine,
             nodes,
-            deadline: budget.map(|budget| limits.started + budget.most),
+            deadline: budget.map(|budget| started + budget.most),
             stop: limits.stop.clone(),
             target: 0,
         }
@@ -75,17 +78,15 @@ impl<'a> Balancer<'a> {
     ) -> Result<(Vec<Point>, Score)> {
         let mut near: Vec<Point> = board.empty_points().collect();
         near.sort_by_key(|point| point.distance(around));
-        near.truncate(49);
+        near.truncate(NEAREST_CELLS);
 
-        // Rounds cost about the same: each keeps a third of the options and looks three times as hard.
-        let (mut rounds, mut count_of_options) = (1, 3);
-        while count_of_options < 243
-            && 3 * count_of_options * FIRST_LOOK * (rounds + 1) <= self.nodes
-        {
-            (rounds, count_of_options) = (rounds + 1, count_of_options * 3);
+        // Rounds cost about the same: each keeps a third of the placements and looks three times as hard.
+        let (mut rounds, mut wanted) = (1, 3);
+        while wanted < MOST_PLACEMENTS && 3 * wanted * FIRST_LOOK * (rounds + 1) <= self.nodes {
+            (rounds, wanted) = (rounds + 1, wanted * 3);
         }
         let mut seen = HashSet::new();
-        let options = (0..count_of_options * 20).filter_map(|_| {
+        let placements = (0..wanted * 20).filter_map(|_| {
             let moves = near.partial_shuffle(rng, count).0.to_vec();
             let mut after = board.clone();
             let goes_on = moves.len() == count
@@ -93,27 +94,32 @@ impl<'a> Balancer<'a> {
                 && moves
                     .iter()
                     .all(|&point| matches!(after.play(point), Ok(None)));
-            goes_on.then_some((Score::MAX, moves, after))
+            goes_on.then_some(Placement {
+                moves,
+                after,
+                score: Score::MAX,
+            })
         });
-        let mut options: Vec<_> = options.take(count_of_options as usize).collect();
+        let mut placements: Vec<_> = placements.take(wanted as usize).collect();
         anyhow::ensure!(
-            !options.is_empty(),
+            !placements.is_empty(),
             "there is no room for {count} more stones"
         );
 
         while !self.is_out_of_time() {
-            let nodes = (self.nodes / rounds / options.len() as u64).max(FIRST_LOOK);
-            let looked = options
-                .iter_mut()
-                .map_while(|option| self.score(&option.2, nodes).map(|score| option.0 = score));
+            let nodes = (self.nodes / rounds / placements.len() as u64).max(FIRST_LOOK);
+            let looked = placements.iter_mut().map_while(|placement| {
+                self.score(&placement.after, nodes)
+                    .map(|score| placement.score = score)
+            });
             let looked = looked.count().max(1);
-            options[..looked].sort_by_key(|option| option.0.abs_diff(self.target));
-            if options.len() <= 3 {
+            placements[..looked].sort_by_key(|placement| placement.score.abs_diff(self.target));
+            if placements.len() <= 3 {
                 break;
             }
-            options.truncate(options.len().div_ceil(3));
+            placements.truncate(placements.len().div_ceil(3));
         }
-        let (score, moves, _) = options.swap_remove(0);
+        let Placement { moves, score, .. } = placements.swap_remove(0);
         Ok((moves, score))
     }
 
@@ -124,7 +130,7 @@ impl<'a> Balancer<'a> {
             deadline: self.deadline,
             ..Limits::about(nodes)
         };
-        let report = self.engine.search(board, &limits).ok()?;
+        let report = self.engine.play_on(board, &limits, &mut |_| ()).ok()?;
         (!self.is_out_of_time()).then(|| report.score())
     }
 

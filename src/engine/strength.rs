@@ -7,29 +7,13 @@
 use rand::{Rng, SeedableRng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::Engine;
+use super::{Engine, FULL_STRENGTH, params::strength::*};
 use crate::{
-    eval::{MAX_EVALUATION, Score},
+    eval::MAX_EVALUATION,
     patterns::mix,
     rules::{Board, Content},
-    search::{Limits, Report, root::Progress, score},
+    search::{Limits, Progress, Report, score},
 };
-
-pub const FULL_STRENGTH: u8 = 100;
-
-/// How many of the best moves are considered.
-const CHOICES: usize = 4;
-/// At strength 0: the typical error in judging a move, in score points, and the chance of
-/// overlooking a stone. The first fades away at full strength and the second at half.
-const MISJUDGEMENT: f64 = 220.0;
-const OVERSIGHT: f64 = 0.7;
-/// The nodes of a move at strength 0, and the steps of strength that double them.
-const FEWEST_NODES: f64 = 40.0;
-const STEPS_TO_DOUBLE: f64 = 11.0;
-
-/// Until the board has this many stones, any move within this much of the best may be played for variety.
-const VARIED_STONES: usize = 5;
-const VARIED_WITHIN: Score = 35;
 
 impl Engine {
     /// The same seed gives the same choices in the same position.
@@ -82,7 +66,7 @@ impl Engine {
         let weakness = 1.0 - strength / f64::from(FULL_STRENGTH);
         let mut rng = self.rng_for(board);
         let nodes = (FEWEST_NODES * (strength / STEPS_TO_DOUBLE).exp2()) as u64;
-        let most = limits.nodes.unwrap_or(u64::MAX).min(8 * nodes + 2000);
+        let most = limits.nodes.unwrap_or(u64::MAX).min(most_nodes(nodes));
         let limits = Limits {
             soft_nodes: Some(nodes),
             nodes: Some(most),
@@ -102,10 +86,9 @@ impl Engine {
             report
                 .lines
                 .retain(|line| board.foul(line.moves[0], board.to_move()).is_none());
-            report
-                .lines
-                .iter_mut()
-                .for_each(|line| line.score = line.score.clamp(-MAX_EVALUATION, MAX_EVALUATION));
+            for line in &mut report.lines {
+                line.score = line.score.clamp(-MAX_EVALUATION, MAX_EVALUATION);
+            }
             if report.lines.is_empty() {
                 report = self.search_fully(board, &limits, &mut |_| ());
             }
@@ -133,7 +116,6 @@ impl Engine {
 
 /// The board with one of the opponent's recent stones turned to a wall, which hides its lines.
 fn overlooking(board: &Board, rng: &mut impl Rng) -> Board {
-    const RECENT: usize = 3;
     let them = !board.to_move();
     let stones: Vec<_> = board.stones(them).collect();
     let faces_four = board

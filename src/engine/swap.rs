@@ -3,16 +3,11 @@
 use anyhow::{Result, bail};
 use rand::{Rng, seq::IteratorRandom};
 
-use super::{Balancer, Engine};
+use super::{Balancer, Engine, params::balance::EVEN};
 use crate::{
-    eval::Score,
     rules::{Board, Point, Rule, Size, parse_points},
     search::Limits,
 };
-
-/// After three stones, a score nearer to even than this gives no reason to pick a colour, so in
-/// swap2 the engine adds two stones and leaves the choice to the opponent.
-const EVEN: Score = 15;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Decision {
@@ -31,6 +26,7 @@ impl Engine {
         limits: &Limits,
         rng: &mut impl Rng,
     ) -> Result<Decision> {
+        let limits = &limits.running();
         let (size, stones) = (board.size(), board.moves().len());
         let anywhere = Point::new(
             rng.random_range(0..size.width()) as u8,
@@ -52,14 +48,15 @@ impl Engine {
                 let deadline = limits
                     .clock
                     .budget(&self.options.params)
-                    .map(|budget| limits.started + budget.most / (1 + u32::from(may_add)));
-                let report = self.search(
+                    .map(|budget| limits.start() + budget.most / (1 + u32::from(may_add)));
+                let report = self.play_on(
                     board,
                     &Limits {
                         deadline,
                         analysis: true,
                         ..limits.clone()
                     },
+                    &mut |_| (),
                 )?;
                 if may_add && report.score().abs() < EVEN {
                     let (moves, score) =

@@ -13,7 +13,7 @@ use crate::{
     engine::{FULL_STRENGTH, Options},
     render::sheet::Sheet,
     rules::Colour,
-    search::{Kind, Limits},
+    search::{Limits, WinKind},
     support::jobs,
 };
 
@@ -79,7 +79,7 @@ impl Contest for Bounded {
         })
     }
 
-    fn solve(&mut self, options: &Options, limits: &Limits, kind: Kind) -> Result<Solved> {
+    fn solve(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {
         self.job(options.threads, limits)?.solve(kind)
     }
 

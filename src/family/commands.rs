@@ -9,7 +9,7 @@ use super::{Appraisal, Record, Solved, games};
 use crate::{
     cli::{Output, output::word},
     engine::Options,
-    search::{Kind, Limits, Verdict},
+    search::{Limits, Verdict, WinKind},
     support::files,
 };
 
@@ -120,11 +120,9 @@ pub fn analyze(
 ) -> Result<()> {
     record.check_ongoing()?;
     output.tell(|| format!("{}\n", record.picture(None)));
+    let started = Instant::now();
     let analysis = record.contest.analyze(options, limits)?;
-    let (best, ms) = (
-        &analysis.lines[0],
-        limits.started.elapsed().as_millis() as u64,
-    );
+    let (best, ms) = (&analysis.lines[0], started.elapsed().as_millis() as u64);
     let shown = &analysis.lines[..if analysis.is_exact {
         analysis.lines.len()
     } else {
@@ -175,7 +173,7 @@ pub fn solve(
     mut record: Record,
     options: &Options,
     limits: &Limits,
-    kind: Kind,
+    kind: WinKind,
     counts: bool,
     output: Output,
 ) -> Result<()> {
@@ -184,19 +182,16 @@ pub fn solve(
         .then(|| record.contest.count_games(limits))
         .transpose()?;
     // Counting takes none of the solver's time.
-    let limits = Limits {
-        started: Instant::now(),
-        ..limits.clone()
-    };
+    let started = Instant::now();
     let Solved {
         verdict,
         line,
         distance,
         nodes,
-    } = record.contest.solve(options, &limits, kind)?;
+    } = record.contest.solve(options, limits, kind)?;
     let (us, ms) = (
         record.player(record.contest.mover()),
-        limits.started.elapsed().as_millis() as u64,
+        started.elapsed().as_millis() as u64,
     );
     let mut json = json!({"result": verdict, "best": line.first(), "line": line, "distance": distance, "nodes": nodes, "time_ms": ms});
     if let Some(games) = games {

@@ -8,7 +8,7 @@ use crate::{
     eval::Score,
     render::sheet::Sheet,
     rules::Colour,
-    search::{Kind, Limits, Verdict, score},
+    search::{Limits, Verdict, WinKind, score},
 };
 
 /// Every [`Game`](super::game::Game) is one of these through `bounded`. Only `infinite`, which has
@@ -24,7 +24,7 @@ pub trait Contest: Send {
     /// The board, with the cell of a legal move marked as a hint.
     fn sheet(&self, hint: Option<&str>) -> Sheet;
     fn analyze(&mut self, options: &Options, limits: &Limits) -> Result<Analysis>;
-    fn solve(&mut self, options: &Options, limits: &Limits, kind: Kind) -> Result<Solved>;
+    fn solve(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved>;
 
     /// How many different games can be played from here, if the limits allow them to be counted.
     fn count_games(&self, _limits: &Limits) -> Result<Option<u64>> {

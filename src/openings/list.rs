@@ -41,7 +41,7 @@ fn parse(text: &str, size: Size, rule: Rule) -> Result<Vec<Opening>> {
         .filter(|(_, line)| !line.is_empty())
         .map(|(number, line)| {
             let checked = parse_line(line, size)
-                .and_then(|moves| Board::with_moves(size, rule, &moves).map(|_| moves));
+                .and_then(|moves| Ok(Board::with_moves(size, rule, &moves).map(|_| moves)?));
             checked.with_context(|| format!("line {number}"))
         });
     let openings = openings.collect::<Result<Vec<_>>>()?;
@@ -51,7 +51,7 @@ fn parse(text: &str, size: Size, rule: Rule) -> Result<Vec<Opening>> {
 
 fn parse_line(line: &str, size: Size) -> Result<Opening> {
     if line.contains(|c: char| c.is_alphabetic() || c == ':') {
-        return parse_points(line);
+        return Ok(parse_points(line)?);
     }
     let words = line
         .split(|c: char| matches!(c, ',' | ';') || c.is_whitespace())

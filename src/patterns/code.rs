@@ -63,6 +63,11 @@ impl Threat {
 }
 
 /// Four classes in no order: an index for weights in the low 12 bits, and their [`Threat`] above.
+///
+/// ```text
+/// bit  14    12 11                     0
+///     [ threat | rank of the multiset  ]
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Code(u16);

@@ -3,7 +3,7 @@
 //! Nothing here analyses cases. A cell is a defence if the tables say that a stone on it would
 //! spoil the threat, so broken shapes, overlines and caro's extra blocks need no code of their own.
 
-use std::ops::Deref;
+use std::{cmp::Reverse, ops::Deref};
 
 use super::{Cell, Class, Position, Threat};
 use crate::rules::Colour;
@@ -36,6 +36,23 @@ impl CellList {
                 self.push(self.cells[i]);
             }
         }
+    }
+}
+
+impl Default for CellList {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Cells past the capacity are left out.
+impl Extend<Cell> for CellList {
+    #[inline(always)]
+    fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
+        cells
+            .into_iter()
+            .take(Self::CAPACITY - self.len)
+            .for_each(|cell| self.push(cell));
     }
 }
 
@@ -117,6 +134,13 @@ impl Position {
         None
     }
 
+    /// Every legal move, in reading order.
+    pub fn legal_cells(&mut self) -> Vec<Cell> {
+        let mut cells: Vec<Cell> = self.empty_cells().collect();
+        cells.retain(|&cell| self.is_legal(cell));
+        cells
+    }
+
     /// Every legal move that leaves the opponent no five. The opponent must be threatening one.
     pub fn five_blocks(&mut self) -> CellList {
         let them = !self.to_move();
@@ -181,6 +205,12 @@ impl Position {
         } else {
             6
         }
+    }
+
+    /// The first of `cells` on which the opponent would make the most. When nothing saves the
+    /// game, this at least stands in the way of the worst.
+    pub fn most_threatened(&self, cells: impl Iterator<Item = Cell>) -> Option<Cell> {
+        cells.min_by_key(|&cell| Reverse(self.threat(cell, !self.to_move())))
     }
 
     /// In caro a four may have several blocks, and in renju black's three may be false.

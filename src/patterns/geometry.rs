@@ -42,7 +42,7 @@ const NEAR_SQUARE: u8 = 2;
 const NEAR_LINE: u8 = 4;
 
 #[derive(Clone, Copy, Zeroable)]
-struct Place {
+struct CellFacts {
     /// Where the cell lies on the tape, once for each direction.
     tape: [u16; 4],
     /// `y * 2 * width + x`: differences of these identify the step between two cells.
@@ -55,7 +55,7 @@ struct Place {
 /// them. So one read gives a cell's neighbours along any line, on a board of any size.
 pub struct Geometry {
     size: Size,
-    places: Box<[Place; Cell::LIMIT]>,
+    places: Box<[CellFacts; Cell::LIMIT]>,
     /// What a step along each direction adds to a cell's number.
     steps: [i32; 4],
     /// For each difference of `wide` values, its [`Geometry::offset_kind`].
@@ -73,7 +73,7 @@ impl Geometry {
 
     pub fn new(size: Size) -> Self {
         let width = size.width();
-        let mut places: Box<[Place; Cell::LIMIT]> = bytemuck::zeroed_box();
+        let mut places: Box<[CellFacts; Cell::LIMIT]> = bytemuck::zeroed_box();
         let mut tape = Self::TAPE_START;
         for (direction, &step) in DIRECTIONS.iter().enumerate() {
             for start in size

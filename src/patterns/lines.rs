@@ -13,11 +13,22 @@ use crate::rules::{Colour, Content, Rule};
 
 /// Eleven cells of a line at two bits each, the sixth being the cell in question.
 /// Higher bits are ignored.
+///
+/// ```text
+/// offset   +5 +4 +3 +2 +1  0 -1 -2 -3 -4 -5       00 empty   01 black
+/// bit      20 18 16 14 12 10  8  6  4  2  0       10 white   11 wall
+///          [--- above ---]    [--- below ---]
+/// ```
 #[derive(Clone, Copy)]
 pub struct Strip(pub(super) u64);
 
 impl Strip {
     pub const REACH: i32 = 5;
+    /// The low bit of each cell.
+    const CELLS: u64 = 0b01_01_01_01_01_01_01_01_01_01_01;
+    /// The same without the centre, and without the two ends as well.
+    const FIVE_A_SIDE: u64 = 0b01_01_01_01_01_00_01_01_01_01_01;
+    const FOUR_A_SIDE: u64 = 0b00_01_01_01_01_00_01_01_01_01_00;
 
     pub(super) fn bits(content: Content) -> u64 {
         match content {
@@ -35,13 +46,14 @@ impl Strip {
     /// The offsets of the empty cells, the centre left out.
     #[inline(always)]
     pub(super) fn gaps(self) -> impl Iterator<Item = i32> {
-        let empties = !(self.0 | self.0 >> 1) & 0x15_5155;
+        // Folding each cell's high bit onto its low one leaves a zero there only if it is empty.
+        let empties = !(self.0 | self.0 >> 1) & Self::FIVE_A_SIDE;
         Cell::in_word(0, empties).map(|bit| i32::from(bit.0) / 2 - Self::REACH)
     }
 
     /// Masks of `colour`'s stones and of the empty cells, with two bits of room for each cell.
     pub fn masks(self, colour: Colour) -> (u32, u32) {
-        const LOW: u32 = 0x15_5555;
+        const LOW: u32 = Strip::CELLS as u32;
         let (low, high) = (self.0 as u32 & LOW, (self.0 >> 1) as u32 & LOW);
         (
             if colour == Colour::Black {
@@ -58,14 +70,19 @@ impl Strip {
 ///
 /// Sides are numbered by length and then as base-3 numbers, so the short ones come first and a
 /// side keeps its number under every rule.
+///
+/// ```text
+/// cells    #   .#  X#  O#   ..#  X.#  O.#  .X#  ...        # is the wall
+/// number   0   1   2   3    4    5    6    7
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Side {
+struct HalfLine {
     length: u32,
     /// A base-3 digit a cell, nearest lowest: empty, black, white.
     digits: usize,
 }
 
-impl Side {
+impl HalfLine {
     /// How many sides have at most `reach` cells.
     const fn count(reach: u32) -> usize {
         (3usize.pow(reach + 1) - 1) / 2
@@ -126,7 +143,7 @@ impl Side {
 pub struct Shape(u16);
 
 impl Shape {
-    const SIDES: usize = Side::count(4);
+    const SIDES: usize = HalfLine::count(4);
     /// How many nine-cell windows there are, mirror images counted once.
     pub const WINDOWS: usize = Self::SIDES * (Self::SIDES + 1) / 2;
 
@@ -145,11 +162,20 @@ pub struct ShapeFacts {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct LineFacts {
     pub shape: Shape,
     pub classes: [Class; 2],
 }
 
+/// A rule's lookup tables. Five cells have 1,024 bit patterns but only 364 meanings, since nothing
+/// past a wall counts, so each half of a strip is numbered first and the large table stays small.
+///
+/// ```text
+/// strip bits 0-9   -> below --+
+///                             +-- sum -> lines -> shape, and a class for each colour
+/// strip bits 12-21 -> above --+
+/// a cell's four classes -> codes -> code, with its threat
+/// ```
 pub struct Tables {
     /// The cells of a strip that its centre influences: four a side, or five where the cell past a
     /// five matters.
@@ -157,7 +183,7 @@ pub struct Tables {
     /// From the five cells below the centre, and those above it, to two terms of an index into `lines`.
     below: [u32; 1024],
     above: [u16; 1024],
-    lines: Vec<Line>,
+    lines: Vec<LineFacts>,
     shapes: Vec<ShapeFacts>,
     codes: [&'static CodeTable; 2],
 }
@@ -181,7 +207,7 @@ impl Tables {
     }
 
     #[inline(always)]
-    pub(super) fn line(&self, strip: Strip) -> Line {
+    pub(super) fn line(&self, strip: Strip) -> LineFacts {
         let (below, above) = (strip.0 as usize & 1023, (strip.0 >> 12) as usize & 1023);
         self.lines[self.below[below] as usize + usize::from(self.above[above])]
     }
@@ -198,9 +224,9 @@ impl Tables {
 
     fn build(rule: Rule) -> Self {
         let reach = if rule == Rule::Freestyle { 4 } else { 5 };
-        let sides = Side::count(reach);
+        let sides = HalfLine::count(reach);
         let number = |bits: usize, order: [usize; 5]| {
-            Side::read(
+            HalfLine::read(
                 order
                     .into_iter()
                     .take(reach as usize)
@@ -210,7 +236,11 @@ impl Tables {
         };
         let (lines, shapes) = classify_lines(rule, reach);
         Self {
-            within_reach: if reach == 4 { 0x05_5154 } else { 0x15_5155 },
+            within_reach: if reach == 4 {
+                Strip::FOUR_A_SIDE
+            } else {
+                Strip::FIVE_A_SIDE
+            },
             below: std::array::from_fn(|bits| (number(bits, [4, 3, 2, 1, 0]) * sides) as u32),
             above: std::array::from_fn(|bits| number(bits, [0, 1, 2, 3, 4]) as u16),
             lines,
@@ -220,42 +250,53 @@ impl Tables {
     }
 }
 
+/// A side of up to four cells, which is as far as an evaluator's window sees.
+struct InnerHalf {
+    has_stones: bool,
+    /// Its number with the colours swapped.
+    swapped: usize,
+    /// The numbers of the sides that begin with it, its own among them.
+    completions: Vec<usize>,
+}
+
 /// Classifies every pair of sides, giving mirror images one shape.
-fn classify_lines(rule: Rule, reach: u32) -> (Vec<Line>, Vec<ShapeFacts>) {
+fn classify_lines(rule: Rule, reach: u32) -> (Vec<LineFacts>, Vec<ShapeFacts>) {
     let mut classifiers = Colour::BOTH.map(|colour| Classifier::new(rule, colour));
-    let arms: Vec<[Arm; 2]> = Side::all(reach)
+    let arms: Vec<[Arm; 2]> = HalfLine::all(reach)
         .map(|side| Colour::BOTH.map(|colour| side.arm(colour)))
         .collect();
-    // Each side of up to four cells, with the numbers of the longer sides that begin with it.
-    let inner: Vec<(Side, usize, Vec<usize>)> = Side::all(4)
+
+    let inner: Vec<InnerHalf> = HalfLine::all(4)
         .map(|side| {
             let longer = (0..3)
                 .filter(|_| side.length == 4 && reach == 5)
                 .map(|digit| side.extended(digit));
-            (
-                side,
-                side.with_colours_swapped().number(),
-                longer.chain([side]).map(Side::number).collect(),
-            )
+            InnerHalf {
+                has_stones: side.digits > 0,
+                swapped: side.with_colours_swapped().number(),
+                completions: longer.chain([side]).map(HalfLine::number).collect(),
+            }
         })
         .collect();
+    // An unordered pair's place in a triangular table.
     let window = |a: usize, b: usize| (a.max(b) * (a.max(b) + 1) / 2 + a.min(b)) as u16;
 
     let mut lines = vec![
-        Line {
+        LineFacts {
             shape: Shape(0),
             classes: [Class::Dead; 2]
         };
         arms.len() * arms.len()
     ];
     let mut shapes: Vec<ShapeFacts> = Vec::new();
-    for (i, (left, left_swapped, lefts)) in inner.iter().enumerate() {
-        for (j, (right, right_swapped, rights)) in inner[..=i].iter().enumerate() {
-            let windows = [window(i, j), window(*left_swapped, *right_swapped)];
+    for (i, left) in inner.iter().enumerate() {
+        for (j, right) in inner[..=i].iter().enumerate() {
+            let windows = [window(i, j), window(left.swapped, right.swapped)];
             let first = shapes.len();
-            for (&a, &b) in lefts
+            for (&a, &b) in left
+                .completions
                 .iter()
-                .flat_map(|a| rights.iter().map(move |b| (a, b)))
+                .flat_map(|a| right.completions.iter().map(move |b| (a, b)))
             {
                 let classes = [0, 1]
                     .map(|colour| classifiers[colour].class([arms[a][colour], arms[b][colour]]));
@@ -265,11 +306,11 @@ fn classify_lines(rule: Rule, reach: u32) -> (Vec<Line>, Vec<ShapeFacts>) {
                         shapes.push(ShapeFacts {
                             windows,
                             classes,
-                            has_stones: left.digits + right.digits > 0,
+                            has_stones: left.has_stones || right.has_stones,
                         });
                         shapes.len() - 1
                     });
-                let line = Line {
+                let line = LineFacts {
                     shape: Shape(index as u16),
                     classes,
                 };

@@ -1,7 +1,7 @@
 //! The fast board: what each empty cell would make for each colour, kept up to date move by move.
 //!
 //! ```text
-//! the cells around it on one line    ->  Line     (lines.rs, from class.rs)
+//! the cells around it on one line    ->  Shape and Class (lines.rs, class.rs)
 //! the classes of its four lines      ->  Code     (code.rs)
 //! the code's Threat                  ->  cell sets, so forcing moves need no scan (position.rs)
 //! ```

@@ -1,4 +1,19 @@
 //! The searchable position: make, undo, and the record of what each move changed.
+//!
+//! The board lies on a tape, two bits a cell, once for each direction, with five walls after each
+//! line. One unaligned read then gives a cell's neighbours on any line:
+//!
+//! ```text
+//! ##########  row 1  #####  row 2  #####  ...  column a  #####  ...  diagonals  #####
+//! ```
+//!
+//! Each ply has a frame, and the changes of all plies are one log:
+//!
+//! ```text
+//! frames    | loaded | ply 1           | ply 2 (a pass) | ply 3           |
+//! changes            | up to 40 cells  |                | up to 40 cells  |
+//!                    ^ changes_end     ^ changes_end of plies 1 and 2     ^ changes_end
+//! ```
 
 use std::sync::Arc;
 
@@ -45,12 +60,14 @@ struct Frame {
     /// The move that led here, and the one before it.
     last: [Cell; 2],
     changes_end: u16,
-    /// A bit for each of this move's changes that altered a threat. Few do.
+    /// A bit for each of this move's changes that altered a threat. Few do. Bit 0 is the change
+    /// just before `changes_end`, bit 1 the one before that, and so on.
     flips: u64,
     empties: u16,
 }
 
-/// By word, colour and threat: the empty cells where that colour would make that threat.
+/// By word, colour and threat: the empty cells where that colour would make that threat. Cell `c`
+/// is bit `c % 64` of word `c / 64`.
 type ThreatSets = [[[u64; Threat::COUNT]; 2]; SET_WORDS];
 /// The size of each threat's set, by colour. The set and count of `Quiet` mean nothing.
 type ThreatCounts = [[u16; Threat::COUNT]; 2];
@@ -122,6 +139,7 @@ impl Position {
         assert!(size == self.geometry.size() && board.rule() == self.rule);
         let words = self.geometry.words();
         (self.ply, self.to_move) = (0, board.to_move());
+        // All walls, until each cell is toggled to what it holds.
         self.store.tape[..size.area() + 4 * (size.width() + size.height()) + 16].fill(0xFF);
         self.store.threats[..words].fill(Zeroable::zeroed());
         self.store.empty[..words].fill(0);
@@ -437,6 +455,17 @@ struct Update<'a> {
 
 impl Update<'_> {
     /// Updates the empty cells within reach of a new stone on one of its lines.
+    ///
+    /// `around` holds the 21 cells from ten before the stone to ten after it. The strip of the
+    /// neighbour at offset `n` is that shifted right by `2 * (n + 5)` bits, and the same number is
+    /// the neighbour's bit in `empties`:
+    ///
+    /// ```text
+    /// bit        40        30        20        10         0
+    /// around      . . . . . . . . . . S . . . . . . . . . .     S is the stone
+    /// n = -5                          [ . . . . n . . . . ]     shift 0
+    /// n = +2            [ . . . . n . S . . ]                   shift 14
+    /// ```
     #[inline(always)]
     fn line<const DIRECTION: usize>(
         &mut self,
@@ -484,10 +513,9 @@ fn flipped(changes: &[Change; LOG_LIMIT], end: usize, flips: u64) -> impl Iterat
 #[inline(always)]
 fn toggle(sets: &mut ThreatSets, cell: Cell, codes: [Code; 2]) {
     let (word, bit) = cell.bit();
-    sets[word]
-        .iter_mut()
-        .zip(codes)
-        .for_each(|(sets, code)| sets[code.threat() as usize] ^= bit);
+    for (sets, code) in sets[word].iter_mut().zip(codes) {
+        sets[code.threat() as usize] ^= bit;
+    }
 }
 
 #[inline(always)]

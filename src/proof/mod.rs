@@ -8,11 +8,10 @@ mod verify;
 
 use std::collections::{BTreeMap, HashMap};
 
-use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-pub use verify::verify;
+use thiserror::Error;
 
-use crate::rules::{Board, Colour, Content, Point, Rule, Size};
+use crate::rules::{Board, Colour, Point, Rule, Size};
 
 const FORMAT: &str = "ainthu-proof";
 const VERSION: u64 = 1;
@@ -34,22 +33,52 @@ pub struct Step {
     pub otherwise: Option<StepId>,
 }
 
+/// Why a proof was refused.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum ProofError {
+    /// It is not a proof, or its position or steps make no sense. The text says how.
+    #[error("{0}")]
+    Malformed(String),
+    /// It is in a version of the format that this one does not know.
+    #[error("its format is version {0}, and this program reads version {VERSION}")]
+    UnknownVersion(u64),
+    /// It does not hold.
+    #[error("after [{}]: {reason}", crate::rules::pos_text(line))]
+    #[non_exhaustive]
+    Refuted {
+        /// The moves from the proof's position to where it fails.
+        line: Vec<Point>,
+        /// What goes wrong there.
+        reason: String,
+    },
+}
+
+impl ProofError {
+    fn malformed(cause: impl ToString) -> Self {
+        Self::Malformed(cause.to_string())
+    }
+}
+
+/// A strategy that wins a position against every defence, from [`Engine::prove`].
+///
+/// [`Engine::prove`]: crate::Engine::prove
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Proof {
     format: String,
     version: u64,
-    pub rule: Rule,
-    pub size: Size,
-    pub black: Vec<Point>,
-    pub white: Vec<Point>,
-    pub to_move: Colour,
-    pub winner: Colour,
+    pub(crate) rule: Rule,
+    pub(crate) size: Size,
+    pub(crate) black: Vec<Point>,
+    pub(crate) white: Vec<Point>,
+    pub(crate) to_move: Colour,
+    pub(crate) winner: Colour,
     /// Play begins with the last, and a step leads only to steps before it, so there are no cycles.
-    pub steps: Vec<Step>,
+    pub(crate) steps: Vec<Step>,
 }
 
 impl Proof {
-    pub fn new(board: &Board, winner: Colour, steps: Vec<Step>) -> Self {
+    pub(crate) fn new(board: &Board, winner: Colour, steps: Vec<Step>) -> Self {
         let [black, white] = Colour::BOTH.map(|colour| board.stones(colour).collect());
         let (rule, size, to_move) = (board.rule(), board.size(), board.to_move());
         Self {
@@ -65,20 +94,26 @@ impl Proof {
         }
     }
 
-    pub fn from_json(text: &str) -> Result<Self> {
+    /// Reads what [`Proof::to_json`] or `ainthu solve --proof` wrote. It does not verify it.
+    ///
+    /// # Errors
+    /// If the text is not a proof.
+    pub fn from_json(text: &str) -> Result<Self, ProofError> {
+        const NOT_OURS: &str = "it is not an Ainthu proof";
         #[derive(Deserialize)]
         struct Label {
             format: String,
             version: u64,
         }
-        let Label { format, version } =
-            serde_json::from_str(text).context("it is not an Ainthu proof")?;
-        ensure!(format == FORMAT, "it is not an Ainthu proof");
-        ensure!(
-            version == VERSION,
-            "its format is version {version}, and this program reads version {VERSION}"
-        );
-        Ok(serde_json::from_str(text)?)
+        let Label { format, version } = serde_json::from_str(text)
+            .map_err(|error| ProofError::Malformed(format!("{NOT_OURS}: {error}")))?;
+        if format != FORMAT {
+            return Err(ProofError::malformed(NOT_OURS));
+        }
+        if version != VERSION {
+            return Err(ProofError::UnknownVersion(version));
+        }
+        serde_json::from_str(text).map_err(ProofError::malformed)
     }
 
     /// JSON with a step to a line.
@@ -97,16 +132,24 @@ impl Proof {
     }
 
     /// The position that the proof is about.
-    pub fn board(&self) -> Result<Board> {
-        let mut board = Board::new(self.size, self.rule);
-        for (colour, stones) in Colour::BOTH.into_iter().zip([&self.black, &self.white]) {
-            stones
-                .iter()
-                .try_for_each(|&point| board.place(point, Content::Stone(colour)))?;
+    ///
+    /// # Errors
+    /// If its stones do not fit the board, or already hold a five.
+    pub fn board(&self) -> Result<Board, ProofError> {
+        let board =
+            Board::with_stones(self.size, self.rule, &self.black, &self.white, self.to_move)
+                .map_err(ProofError::malformed)?;
+        match board.five() {
+            Some((colour, point)) => Err(ProofError::Malformed(format!(
+                "the game is over: {colour} has five through {point}"
+            ))),
+            None => Ok(board),
         }
-        board.set_to_move(self.to_move);
-        board.check_ongoing()?;
-        Ok(board)
+    }
+
+    /// The side that is claimed to win.
+    pub fn winner(&self) -> Colour {
+        self.winner
     }
 }
 

@@ -4,54 +4,63 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Proof, StepId};
-use crate::rules::{Board, Content, DIRECTIONS, Point, pos_text};
+use super::{Proof, ProofError, StepId};
+use crate::rules::{Board, Content, DIRECTIONS, Point};
 
 /// Limits that a proof by the solver does not come near, so that a crafted one cannot hang the check.
 const MAX_PLIES: usize = 1000;
 const MAX_POSITIONS: u64 = 500_000_000;
 
-/// Returns how many positions were checked, or the line on which the proof fails.
-pub fn verify(proof: &Proof) -> Result<u64> {
-    for (id, step) in proof.steps.iter().enumerate() {
-        let leads_back = step
-            .replies
-            .values()
-            .chain(&step.otherwise)
-            .all(|&next| next < id);
-        ensure!(
-            leads_back,
-            "step {id} leads to itself or to a later step, which could make a cycle"
-        );
-    }
-    let (board, first) = (
-        proof.board()?,
-        proof
+impl Proof {
+    /// Checks the proof against every legal defence, by the plain rules and with nothing of the
+    /// search. Returns how many positions that took.
+    ///
+    /// # Errors
+    /// If it does not hold, with the line on which it fails.
+    pub fn verify(&self) -> Result<u64, ProofError> {
+        for (id, step) in self.steps.iter().enumerate() {
+            if step
+                .replies
+                .values()
+                .chain(&step.otherwise)
+                .any(|&next| next >= id)
+            {
+                return Err(ProofError::Malformed(format!(
+                    "step {id} leads to itself or to a later step, which could make a cycle"
+                )));
+            }
+        }
+        let board = self.board()?;
+        let first = self
             .steps
             .len()
             .checked_sub(1)
-            .context("it has no steps")?,
-    );
-    let mut verifier = Verifier {
-        proof,
-        line: Vec::new(),
-        positions: 0,
-        checked: HashSet::new(),
-    };
-    let everywhere: Vec<Point> = board.empty_points().collect();
-    let result = if board.to_move() == proof.winner {
-        verifier.attack(&board, first, &everywhere, false)
-    } else {
-        ensure!(
-            proof.steps[first].play.is_none(),
-            "the first step has a move, but it is not the winner's turn"
-        );
-        verifier.defend(&board, first, &everywhere, &everywhere, false)
-    };
-    // A failure leaves the line as it stood.
-    result
-        .map(|()| verifier.positions)
-        .with_context(|| format!("after [{}]", pos_text(&verifier.line)))
+            .ok_or(ProofError::malformed("it has no steps"))?;
+        let mut verifier = Verifier {
+            proof: self,
+            line: Vec::new(),
+            positions: 0,
+            checked: HashSet::new(),
+        };
+        let everywhere: Vec<Point> = board.empty_points().collect();
+        let result = if board.to_move() == self.winner {
+            verifier.attack(&board, first, &everywhere, false)
+        } else if self.steps[first].play.is_none() {
+            verifier.defend(&board, first, &everywhere, &everywhere, false)
+        } else {
+            return Err(ProofError::malformed(
+                "the first step has a move, but it is not the winner's turn",
+            ));
+        };
+        match result {
+            Ok(()) => Ok(verifier.positions),
+            // A failure leaves the line as it stood.
+            Err(reason) => Err(ProofError::Refuted {
+                line: verifier.line,
+                reason: format!("{reason:#}"),
+            }),
+        }
+    }
 }
 
 struct Verifier<'a> {

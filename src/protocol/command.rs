@@ -116,8 +116,8 @@ pub fn opening_stone(line: &str) -> Result<Point> {
 
 fn size(text: &str) -> Result<Size> {
     match numbers(text).as_deref() {
-        Some(&[side]) => Size::new(side, side),
-        Some(&[width, height]) => Size::new(width, height),
+        Some(&[side]) => Ok(Size::from_signed(side, side)?),
+        Some(&[width, height]) => Ok(Size::from_signed(width, height)?),
         _ => bail!("expected a board size but got {}", quoted(text)),
     }
 }

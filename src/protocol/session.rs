@@ -32,12 +32,21 @@ const ABOUT: &str = concat!(
 );
 
 /// An engine that reads Gomocup commands from `R` and writes its replies to `W`.
+///
+/// ```
+/// let commands = "START 15\nINFO max_node 1000\nBEGIN\n";
+/// let mut replies = Vec::new();
+/// ainthu::Session::new(commands.as_bytes(), &mut replies).run()?;
+/// assert_eq!(String::from_utf8(replies)?.lines().last(), Some("7,7"));
+/// # anyhow::Ok(())
+/// ```
 pub struct Session<R, W> {
     input: R,
     output: W,
 }
 
 impl<R: BufRead + Send + 'static, W: Write + Send> Session<R, W> {
+    /// A session that has read nothing yet.
     pub fn new(input: R, output: W) -> Self {
         Self { input, output }
     }
@@ -101,7 +110,7 @@ impl<W: Write + Send> Responder<W> {
             let answer = self.answer(
                 command,
                 Limits {
-                    started,
+                    started: Some(started),
                     stop,
                     ..self.settings.limits()
                 },
@@ -197,7 +206,7 @@ impl<W: Write + Send> Responder<W> {
             self.settings.yixin.then_some(board.size()),
         );
         let searched = self.guarded(|engine, output| {
-            engine.search_with_progress(&board, &limits, &mut |report| {
+            engine.play_on(&board, &limits, &mut |report| {
                 let live = yixin
                     .filter(|_| show_detail > 0)
                     .map(|size| yixin::live_lines(report, size, show_detail));

@@ -231,11 +231,14 @@ pub fn line_text(line: &[Point], size: Size) -> String {
 pub fn live_lines(report: &Report, size: Size, show_detail: u64) -> Vec<String> {
     let best = wire(report.best());
     let mut marks = vec!["REFRESH".to_string()];
-    for &(point, score) in report
-        .searched
+    let others = report.lines[1..]
         .iter()
-        .filter(|(point, _)| *point != report.best())
-    {
+        .map(|line| (line.moves[0], line.score));
+    let refuted = report
+        .refuted
+        .iter()
+        .map(|refuted| (refuted.point, refuted.upper_bound));
+    for (point, score) in others.chain(refuted) {
         let kinds: &[&str] = if score::is_loss(score) {
             &["LOSE"]
         } else {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::{Result, bail, ensure};
+use thiserror::Error;
 
 use super::{Colour, DIRECTIONS, Point, Rule, Size, renju::Foul};
 
@@ -16,14 +16,18 @@ pub enum Content {
 
 /// How a game ended on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Outcome {
+    /// This colour has made a winning line.
     Five(Colour),
     /// Black's foul, which wins the game for white.
     Foul(Foul),
+    /// No cell is left, and the game is drawn.
     Full,
 }
 
 impl Outcome {
+    /// The winner, or `None` for a draw.
     pub fn winner(self) -> Option<Colour> {
         match self {
             Self::Five(colour) => Some(colour),
@@ -43,6 +47,47 @@ impl fmt::Display for Outcome {
     }
 }
 
+/// Why a move, or a stone of a position, was refused.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// The point is not on a board of this size.
+    #[error("{0} is off the {1} board")]
+    OffBoard(Point, Size),
+    /// The point has a stone already.
+    #[error("{0} is already taken")]
+    Taken(Point),
+    /// An earlier move ended the game.
+    #[error("the game is over: {0}")]
+    GameOver(Outcome),
+    /// The move ends the game, where an unfinished one was asked for.
+    #[error("the game ends at {0}")]
+    EndsGame(Point),
+}
+
+/// A refused move in a list of them.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("move {number}: {cause}")]
+#[non_exhaustive]
+pub struct MoveListError {
+    /// The move's place in the list, from 1.
+    pub number: usize,
+    /// What is wrong with it.
+    pub cause: MoveError,
+}
+
+/// A position, with the rule that it is played under.
+///
+/// ```
+/// use ainthu::{Board, Colour, Foul, Outcome, Rule, Size, parse_points};
+///
+/// let moves = parse_points("f8 a1 g8 a3 h6 a5 h7 a7")?;
+/// let mut board = Board::with_moves(Size::STANDARD, Rule::Renju, &moves)?;
+/// let h8 = "h8".parse()?;
+/// assert_eq!(board.foul(h8, Colour::Black), Some(Foul::DoubleThree));
+/// assert_eq!(board.play(h8)?, Some(Outcome::Foul(Foul::DoubleThree)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     size: Size,
@@ -51,9 +96,12 @@ pub struct Board {
     /// Every filled cell, oldest first.
     moves: Vec<Point>,
     to_move: Colour,
+    /// How the game has ended. Stones that are placed rather than played leave it alone.
+    ended: Option<Outcome>,
 }
 
 impl Board {
+    /// An empty board, with black to move.
     pub fn new(size: Size, rule: Rule) -> Self {
         Self {
             size,
@@ -61,42 +109,74 @@ impl Board {
             cells: vec![Content::Empty; size.area()],
             moves: Vec::new(),
             to_move: Colour::Black,
+            ended: None,
         }
     }
 
     /// The board after `moves`, black first, which must leave the game unfinished.
-    pub fn with_moves(size: Size, rule: Rule, moves: &[Point]) -> Result<Self> {
+    ///
+    /// # Errors
+    /// If a move cannot be played, or ends the game.
+    pub fn with_moves(size: Size, rule: Rule, moves: &[Point]) -> Result<Self, MoveListError> {
         let mut board = Self::new(size, rule);
         for (number, &point) in (1..).zip(moves) {
-            let outcome = board
-                .play(point)
-                .map_err(|error| error.context(format!("move {number}")))?;
-            ensure!(outcome.is_none(), "move {number}: the game ends at {point}");
+            let cause = match board.play(point) {
+                Ok(None) => continue,
+                Ok(Some(_)) => MoveError::EndsGame(point),
+                Err(cause) => cause,
+            };
+            return Err(MoveListError { number, cause });
         }
         Ok(board)
     }
 
+    /// A position that is set up rather than played, with any number of stones of each colour.
+    ///
+    /// # Errors
+    /// If a stone is off the board or given twice.
+    pub fn with_stones(
+        size: Size,
+        rule: Rule,
+        black: &[Point],
+        white: &[Point],
+        to_move: Colour,
+    ) -> Result<Self, MoveError> {
+        let mut board = Self::new(size, rule);
+        for (colour, stones) in [(Colour::Black, black), (Colour::White, white)] {
+            for &point in stones {
+                board.place(point, Content::Stone(colour))?;
+            }
+        }
+        board.to_move = to_move;
+        board.ended = board.outcome();
+        Ok(board)
+    }
+
+    /// The width and height.
     pub fn size(&self) -> Size {
         self.size
     }
 
+    /// What counts as a win here.
     pub fn rule(&self) -> Rule {
         self.rule
     }
 
+    /// Every stone, oldest first.
     pub fn moves(&self) -> &[Point] {
         &self.moves
     }
 
+    /// Whose turn it is.
     pub fn to_move(&self) -> Colour {
         self.to_move
     }
 
-    pub fn set_to_move(&mut self, colour: Colour) {
+    pub(crate) fn set_to_move(&mut self, colour: Colour) {
         self.to_move = colour;
     }
 
-    pub fn at(&self, point: Point) -> Content {
+    pub(crate) fn at(&self, point: Point) -> Content {
         if self.size.contains(point) {
             self.cells[self.size.index(point)]
         } else {
@@ -104,6 +184,15 @@ impl Board {
         }
     }
 
+    /// The colour of the stone on `point`, if there is one.
+    pub fn stone_at(&self, point: Point) -> Option<Colour> {
+        match self.at(point) {
+            Content::Stone(colour) => Some(colour),
+            Content::Empty | Content::Wall => None,
+        }
+    }
+
+    /// The empty points, in reading order. In renju some may be fouls.
     pub fn empty_points(&self) -> impl Iterator<Item = Point> + '_ {
         self.size
             .points()
@@ -119,7 +208,7 @@ impl Board {
     }
 
     /// A colour that has five on the board, and its newest stone in such a line.
-    pub fn five(&self) -> Option<(Colour, Point)> {
+    pub(crate) fn five(&self) -> Option<(Colour, Point)> {
         let stones = Colour::BOTH
             .into_iter()
             .flat_map(|colour| self.stones(colour).map(move |point| (colour, point)));
@@ -128,41 +217,66 @@ impl Board {
             .last()
     }
 
-    pub fn check_ongoing(&self) -> Result<()> {
-        self.five().map_or(Ok(()), |(colour, point)| {
-            bail!("the game is over: {colour} has five through {point}")
-        })
+    pub(crate) fn is_full(&self) -> bool {
+        self.moves.len() == self.size.area()
+    }
+
+    /// How the game has ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.ended
+            .or_else(|| self.five().map(|(colour, _)| Outcome::Five(colour)))
+            .or(self.is_full().then_some(Outcome::Full))
     }
 
     /// Fills an empty cell, whoever's turn it is and whatever it makes.
-    pub fn place(&mut self, point: Point, content: Content) -> Result<()> {
-        ensure!(
-            self.size.contains(point),
-            "{point} is off the {} board",
-            self.size
-        );
-        ensure!(self.at(point) == Content::Empty, "{point} is already taken");
+    pub(crate) fn place(&mut self, point: Point, content: Content) -> Result<(), MoveError> {
+        if !self.size.contains(point) {
+            return Err(MoveError::OffBoard(point, self.size));
+        }
+        if self.at(point) != Content::Empty {
+            return Err(MoveError::Taken(point));
+        }
         self.set(point, content);
         self.moves.push(point);
         Ok(())
     }
 
-    /// Plays for the side to move, and says whether that ends the game.
-    pub fn play(&mut self, point: Point) -> Result<Option<Outcome>> {
+    /// Plays for the side to move, and says whether that ends the game. A foul can be played, and
+    /// loses.
+    ///
+    /// # Errors
+    /// If the point is off the board or taken, or the game is over. The board is then as it was.
+    pub fn play(&mut self, point: Point) -> Result<Option<Outcome>, MoveError> {
+        if let Some(outcome) = self.ended {
+            return Err(MoveError::GameOver(outcome));
+        }
         let colour = self.to_move;
         let foul = self.foul(point, colour);
         self.place(point, Content::Stone(colour))?;
         self.to_move = !colour;
-        Ok(if self.makes_five(point, colour) {
+        self.ended = if self.makes_five(point, colour) {
             Some(Outcome::Five(colour))
         } else {
             foul.map(Outcome::Foul)
-                .or((self.moves.len() == self.size.area()).then_some(Outcome::Full))
-        })
+                .or(self.is_full().then_some(Outcome::Full))
+        };
+        Ok(self.ended)
+    }
+
+    /// Takes the newest stone off the board and gives its owner the turn. Returns where it stood,
+    /// or `None` if the board is empty.
+    pub fn undo(&mut self) -> Option<Point> {
+        let point = self.moves.pop()?;
+        self.to_move = self.stone_at(point).unwrap_or(self.to_move);
+        self.set(point, Content::Empty);
+        // A position that was set up may have a five without this stone.
+        self.ended = None;
+        self.ended = self.outcome();
+        Some(point)
     }
 
     /// Whether a stone of `colour` at `point` is, or would be, part of a winning line.
-    pub fn makes_five(&self, point: Point, colour: Colour) -> bool {
+    pub(crate) fn makes_five(&self, point: Point, colour: Colour) -> bool {
         DIRECTIONS
             .iter()
             .any(|&direction| self.wins_along(point, colour, direction))
@@ -232,6 +346,17 @@ mod tests {
         assert_eq!(winning_rules("O X X * X X O"), [Freestyle, Standard, Renju]);
         assert_eq!(winning_rules("O X X * X X X O"), [Freestyle, Caro]);
         assert_eq!(winning_rules(". X X * X . X"), []);
+    }
+
+    #[test]
+    fn a_finished_game_takes_no_move_until_one_is_undone() {
+        let moves = crate::rules::parse_points("a1 a2 b1 b2 c1 c2 d1 d2").unwrap();
+        let mut board = Board::with_moves(Size::STANDARD, Rule::Freestyle, &moves).unwrap();
+        let (before, five) = (board.clone(), Outcome::Five(Colour::Black));
+        assert_eq!(board.play(Point::new(4, 0)), Ok(Some(five)));
+        assert_eq!(board.play(Point::new(4, 1)), Err(MoveError::GameOver(five)));
+        assert_eq!(board.undo(), Some(Point::new(4, 0)));
+        assert_eq!(board, before);
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod point;
 mod renju;
 mod rule;
 
-pub use board::{Board, Content, Outcome};
-pub use point::{DIRECTIONS, Point, Size, parse_points, pos_text};
-pub use rule::{Colour, Rule};
+pub use board::{Board, Content, MoveError, MoveListError, Outcome};
+pub use point::{DIRECTIONS, ParsePointError, Point, Size, SizeError, parse_points, pos_text};
+pub use renju::Foul;
+pub use rule::{Colour, ParseRuleError, Rule};

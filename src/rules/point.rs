@@ -2,8 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+use thiserror::Error;
 
 /// The steps (dx, dy) along a row, a column and the two diagonals.
 pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
@@ -11,17 +11,20 @@ pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 /// A column and a row, counted from 0. Shown as `h8`, or as `x:y` beyond column z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Point {
+    /// The column, 0 being a.
     pub x: u8,
+    /// The row, 0 being row 1.
     pub y: u8,
 }
 
 impl Point {
+    /// The point in column `x` and row `y`.
     pub const fn new(x: u8, y: u8) -> Self {
         Self { x, y }
     }
 
     /// The number of king's moves to `other`.
-    pub fn distance(self, other: Self) -> u8 {
+    pub(crate) fn distance(self, other: Self) -> u8 {
         self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
     }
 }
@@ -49,10 +52,15 @@ impl<'de> Deserialize<'de> for Point {
     }
 }
 
-impl FromStr for Point {
-    type Err = anyhow::Error;
+/// Text that names no point.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("'{0:.20}' is not a cell: write one like h8 or 7:7")]
+pub struct ParsePointError(String);
 
-    fn from_str(text: &str) -> Result<Self> {
+impl FromStr for Point {
+    type Err = ParsePointError;
+
+    fn from_str(text: &str) -> Result<Self, ParsePointError> {
         let point = || match text.split_once(':') {
             Some((x, y)) => Some(Self::new(x.parse().ok()?, y.parse().ok()?)),
             None => {
@@ -63,17 +71,15 @@ impl FromStr for Point {
                 ))
             }
         };
-        point().with_context(|| {
-            format!(
-                "'{:.20}' is not a cell: write one like h8 or 7:7",
-                text.escape_debug().to_string()
-            )
-        })
+        point().ok_or_else(|| ParsePointError(text.escape_debug().to_string()))
     }
 }
 
 /// Reads cells separated by spaces or commas, or run together as in `h8i7f11`.
-pub fn parse_points(text: &str) -> Result<Vec<Point>> {
+///
+/// # Errors
+/// If any of them is not a cell.
+pub fn parse_points(text: &str) -> Result<Vec<Point>, ParsePointError> {
     let mut points = Vec::new();
     for mut word in text.split(|c: char| c == ',' || c.is_whitespace()) {
         while !word.is_empty() {
@@ -106,64 +112,87 @@ pub struct Size {
     height: u8,
 }
 
+/// Why a board size was refused.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum SizeError {
+    /// The width or the height, given in that order, is out of range.
+    #[error("a board of {0}x{1} is not supported: each side must be from {min} to {max}", min = Size::MIN_SIDE, max = Size::MAX_SIDE)]
+    Unsupported(i64, i64),
+    /// The text is not a size.
+    #[error("write a size like 15 or 20x15")]
+    Malformed,
+}
+
 impl Size {
-    pub const MIN_SIDE: i64 = 5;
-    pub const MAX_SIDE: i64 = 100;
-    pub const MAX_AREA: usize = (Self::MAX_SIDE * Self::MAX_SIDE) as usize;
+    pub(crate) const MIN_SIDE: i64 = 5;
+    pub(crate) const MAX_SIDE: i64 = 100;
+    pub(crate) const MAX_AREA: usize = (Self::MAX_SIDE * Self::MAX_SIDE) as usize;
+    /// 15x15.
     pub const STANDARD: Self = Self {
         width: 15,
         height: 15,
     };
 
-    pub fn new(width: i64, height: i64) -> Result<Self> {
+    /// A board of `width` columns and `height` rows.
+    ///
+    /// # Errors
+    /// Unless each side is from 5 to 100.
+    pub fn new(width: usize, height: usize) -> Result<Self, SizeError> {
+        let signed = |side| i64::try_from(side).unwrap_or(i64::MAX);
+        Self::from_signed(signed(width), signed(height))
+    }
+
+    pub(crate) fn from_signed(width: i64, height: i64) -> Result<Self, SizeError> {
         let sides = Self::MIN_SIDE..=Self::MAX_SIDE;
-        ensure!(
-            sides.contains(&width) && sides.contains(&height),
-            "a board of {width}x{height} is not supported: each side must be from {} to {}",
-            Self::MIN_SIDE,
-            Self::MAX_SIDE
-        );
+        if !sides.contains(&width) || !sides.contains(&height) {
+            return Err(SizeError::Unsupported(width, height));
+        }
         Ok(Self {
             width: width as u8,
             height: height as u8,
         })
     }
 
+    /// The number of columns.
     pub fn width(self) -> usize {
         self.width.into()
     }
 
+    /// The number of rows.
     pub fn height(self) -> usize {
         self.height.into()
     }
 
-    pub fn area(self) -> usize {
+    pub(crate) fn area(self) -> usize {
         self.width() * self.height()
     }
 
-    pub fn transposed(self) -> Self {
+    pub(crate) fn transposed(self) -> Self {
         Self {
             width: self.height,
             height: self.width,
         }
     }
 
+    /// The middle point, or on an even side the later of the two.
     pub fn centre(self) -> Point {
         Point::new(self.width / 2, self.height / 2)
     }
 
+    /// Whether `point` is on a board of this size.
     pub fn contains(self, point: Point) -> bool {
         point.x < self.width && point.y < self.height
     }
 
     /// The point at these coordinates, if it is on the board.
-    pub fn point(self, x: i64, y: i64) -> Option<Point> {
+    pub(crate) fn point(self, x: i64, y: i64) -> Option<Point> {
         Some(Point::new(x.try_into().ok()?, y.try_into().ok()?))
             .filter(|&point| self.contains(point))
     }
 
     /// The point `times` steps from `from`, if it is on the board.
-    pub fn step(self, from: Point, (dx, dy): (i32, i32), times: i32) -> Option<Point> {
+    pub(crate) fn step(self, from: Point, (dx, dy): (i32, i32), times: i32) -> Option<Point> {
         self.point(
             (i32::from(from.x) + dx * times).into(),
             (i32::from(from.y) + dy * times).into(),
@@ -171,7 +200,7 @@ impl Size {
     }
 
     /// The point's place in reading order.
-    pub fn index(self, point: Point) -> usize {
+    pub(crate) fn index(self, point: Point) -> usize {
         usize::from(point.y) * self.width() + usize::from(point.x)
     }
 
@@ -181,12 +210,12 @@ impl Size {
     }
 
     /// How many symmetries the board has: eight if it is square, otherwise four.
-    pub fn symmetries(self) -> usize {
+    pub(crate) fn symmetries(self) -> usize {
         if self.width == self.height { 8 } else { 4 }
     }
 
     /// The image of `point` under one of the board's symmetries, 0 being the identity.
-    pub fn reflect(self, point: Point, symmetry: usize) -> Point {
+    pub(crate) fn reflect(self, point: Point, symmetry: usize) -> Point {
         let x = if symmetry & 1 == 0 {
             point.x
         } else {
@@ -212,21 +241,21 @@ impl fmt::Display for Size {
 }
 
 impl FromStr for Size {
-    type Err = anyhow::Error;
+    type Err = SizeError;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, SizeError> {
         let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
         match (width.trim().parse(), height.trim().parse()) {
-            (Ok(width), Ok(height)) => Self::new(width, height),
-            _ => bail!("write a size like 15 or 20x15"),
+            (Ok(width), Ok(height)) => Self::from_signed(width, height),
+            _ => Err(SizeError::Malformed),
         }
     }
 }
 
 impl TryFrom<String> for Size {
-    type Error = anyhow::Error;
+    type Error = SizeError;
 
-    fn try_from(text: String) -> Result<Self> {
+    fn try_from(text: String) -> Result<Self, SizeError> {
         text.parse()
     }
 }

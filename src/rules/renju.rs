@@ -8,10 +8,15 @@ use super::{
     Content, DIRECTIONS, Point,
 };
 
+/// A move that black may not make in renju, unless it also makes exactly five.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Foul {
+    /// Six or more in a row.
     Overline,
+    /// Two fours at once.
     DoubleFour,
+    /// Two open threes at once.
     DoubleThree,
 }
 

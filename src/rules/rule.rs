@@ -2,31 +2,32 @@
 
 use std::{fmt, ops::Not, str::FromStr};
 
-use anyhow::anyhow;
 use serde::{Deserialize, Serialize};
 
-/// Black moves first.
+/// A player, and its stones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Colour {
+    /// Moves first.
     Black,
+    /// Moves second.
     White,
 }
 
 impl Colour {
-    pub const BOTH: [Self; 2] = [Self::Black, Self::White];
+    pub(crate) const BOTH: [Self; 2] = [Self::Black, Self::White];
 
     /// Whose turn it is once `stones` stones have been played.
-    pub fn after(stones: usize) -> Self {
+    pub(crate) fn after(stones: usize) -> Self {
         Self::BOTH[stones % 2]
     }
 
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self as usize
     }
 
     /// The player's place in the order of turns.
-    pub fn seat(self) -> &'static str {
+    pub(crate) fn seat(self) -> &'static str {
         ["first", "second"][self.index()]
     }
 }
@@ -48,6 +49,8 @@ impl fmt::Display for Colour {
     }
 }
 
+/// What counts as a winning line. It is written, and parsed, as its name in lower case.
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
@@ -65,7 +68,7 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub const ALL: [Self; 5] = [
+    pub(crate) const ALL: [Self; 5] = [
         Self::Freestyle,
         Self::Standard,
         Self::Renju,
@@ -75,7 +78,7 @@ impl Rule {
 
     /// Whether a run of `length` stones wins. It is `shut` when an opponent's stone stands
     /// directly at each end; the board's edge shuts nothing.
-    pub fn wins(self, colour: Colour, length: usize, shut: bool) -> bool {
+    pub(crate) fn wins(self, colour: Colour, length: usize, shut: bool) -> bool {
         match self {
             Self::Freestyle => length >= 5,
             Self::Standard => length == 5,
@@ -85,24 +88,24 @@ impl Rule {
         }
     }
 
-    pub fn has_fouls(self, colour: Colour) -> bool {
+    pub(crate) fn has_fouls(self, colour: Colour) -> bool {
         self == Self::Renju && colour == Colour::Black
     }
 
-    pub fn is_caro(self) -> bool {
+    pub(crate) fn is_caro(self) -> bool {
         matches!(self, Self::Caro | Self::CaroExact)
     }
 
     /// The value of `INFO rule`.
-    pub fn code(self) -> u8 {
+    pub(crate) fn code(self) -> u8 {
         [0, 1, 4, 8, 9][self as usize]
     }
 
-    pub fn from_code(code: u8) -> Option<Self> {
+    pub(crate) fn from_code(code: u8) -> Option<Self> {
         Self::ALL.into_iter().find(|rule| rule.code() == code)
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["freestyle", "standard", "renju", "caro", "caro-exact"][self as usize]
     }
 }
@@ -113,16 +116,22 @@ impl fmt::Display for Rule {
     }
 }
 
+/// Text that names no rule.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the rules are freestyle, standard, renju, caro and caro-exact")]
+#[non_exhaustive]
+pub struct ParseRuleError;
+
 impl FromStr for Rule {
-    type Err = anyhow::Error;
+    type Err = ParseRuleError;
 
     /// A rule's name, or its protocol value.
-    fn from_str(text: &str) -> anyhow::Result<Self> {
+    fn from_str(text: &str) -> Result<Self, ParseRuleError> {
         let named = Self::ALL
             .into_iter()
             .find(|rule| rule.name().eq_ignore_ascii_case(text));
         named
             .or_else(|| Self::from_code(text.parse().ok()?))
-            .ok_or_else(|| anyhow!("the rules are freestyle, standard, renju, caro and caro-exact"))
+            .ok_or(ParseRuleError)
     }
 }

@@ -6,69 +6,36 @@
 
 use super::{
     Params,
-    control::Meter,
-    history::History,
-    params::{Depth, PLY},
-    picker::{MoveList, MoveStack},
+    control::NodeCounter,
+    params::{Depth, PLY, alphabeta::*},
+    picker::MoveList,
     score::{self, INFINITE, is_decided, is_loss, loss_in, win_in},
-    table::{Bound, Memo, Table},
+    table::HashTable,
+    transposition::{Bound, TtEntry},
     vcf,
+    worker::Worker,
 };
 use crate::{
     eval::{Evaluator, RATING_PER_LOGIT, Score},
-    patterns::{Cell, CellList, MAX_PLY, Position, Threat},
+    patterns::{Cell, CellList, MAX_PLY, Threat},
 };
-
-/// Principal variations are kept to this length.
-const PV_LIMIT: usize = 48;
-
-/// One thread's state, which lasts from move to move.
-pub struct Worker<E> {
-    pub position: Position,
-    pub evaluator: E,
-    pub history: History,
-    pub moves: MoveStack,
-    /// The best line from each ply, ended by [`Cell::NONE`].
-    lines: Vec<[Cell; PV_LIMIT]>,
-}
-
-impl<E: Evaluator> Worker<E> {
-    pub fn new(position: Position, evaluator: E) -> Self {
-        let moves = MoveStack::new(position.geometry().size().area());
-        Self {
-            position,
-            evaluator,
-            history: History::new(),
-            moves,
-            lines: vec![[Cell::NONE; PV_LIMIT]; MAX_PLY + 2],
-        }
-    }
-
-    /// The best line found from `ply`.
-    pub fn line(&self, ply: usize) -> impl Iterator<Item = Cell> + '_ {
-        self.lines[ply]
-            .iter()
-            .copied()
-            .take_while(|&cell| cell != Cell::NONE)
-    }
-}
 
 /// What the parent expects of a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Expect {
+pub enum NodeType {
     /// An exact score: the node is on the principal variation.
-    Exact,
+    Pv,
     /// That one move will be good enough.
     Cut,
     /// That no move will.
     All,
 }
 
-impl Expect {
+impl NodeType {
     /// What is expected of the first child.
     fn child(self) -> Self {
         match self {
-            Self::Exact => Self::Exact,
+            Self::Pv => Self::Pv,
             Self::Cut => Self::All,
             Self::All => Self::Cut,
         }
@@ -80,7 +47,7 @@ pub struct Node {
     pub alpha: Score,
     pub beta: Score,
     pub depth: Depth,
-    pub expect: Expect,
+    pub kind: NodeType,
     pub best: Score,
     pub best_cell: Cell,
     /// How many moves have been searched.
@@ -88,12 +55,12 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn new(alpha: Score, beta: Score, depth: Depth, expect: Expect) -> Self {
+    pub fn new(alpha: Score, beta: Score, depth: Depth, kind: NodeType) -> Self {
         Self {
             alpha,
             beta,
             depth,
-            expect,
+            kind,
             best: -INFINITE,
             best_cell: Cell::NONE,
             tried: 0,
@@ -107,9 +74,9 @@ impl Node {
 
 pub struct Searcher<'a, E> {
     pub worker: &'a mut Worker<E>,
-    pub table: &'a Table<Memo>,
+    pub table: &'a HashTable<TtEntry>,
     pub params: Params,
-    pub meter: Meter<'a>,
+    pub counter: NodeCounter<'a>,
 }
 
 impl<E: Evaluator> Searcher<'_, E> {
@@ -117,10 +84,10 @@ impl<E: Evaluator> Searcher<'_, E> {
         self.worker.position.ply() as i32
     }
 
-    fn search(&mut self, alpha: Score, beta: Score, mut depth: Depth, expect: Expect) -> Score {
-        let (ply, exact) = (self.ply(), expect == Expect::Exact);
-        if exact {
-            self.worker.lines[ply as usize][0] = Cell::NONE;
+    fn search(&mut self, alpha: Score, beta: Score, mut depth: Depth, kind: NodeType) -> Score {
+        let (ply, is_pv) = (self.ply(), kind == NodeType::Pv);
+        if is_pv {
+            self.worker.pv.clear(ply as usize);
         }
 
         // Positions that need no search, or leave no choice.
@@ -128,13 +95,13 @@ impl<E: Evaluator> Searcher<'_, E> {
         if let Some(win) = position.quick_win() {
             return win_in(ply + win.plies);
         }
-        if position.is_full() || position.ply() >= MAX_PLY || self.meter.is_stopped() {
+        if position.is_full() || position.ply() >= MAX_PLY || self.counter.is_stopped() {
             return 0;
         }
         if position.has(!position.to_move(), Threat::Five) {
-            return self.block_five(Node::new(alpha, beta, depth, expect));
+            return self.block_five(Node::new(alpha, beta, depth, kind));
         }
-        // No line from here can beat a win already found.
+        // Mate-distance pruning: no line from here can beat a win already found.
         if win_in(ply + 3) <= alpha {
             return win_in(ply + 3);
         }
@@ -142,71 +109,73 @@ impl<E: Evaluator> Searcher<'_, E> {
             return loss_in(ply + 2);
         }
 
-        let memo = self.recall();
-        if let Some(memo) = memo.filter(|memo| !exact && memo.settles(alpha, beta))
-            && (memo.depth >= depth || is_proof(&memo))
+        let entry = self.probe();
+        if let Some(entry) = entry.filter(|entry| !is_pv && entry.settles(alpha, beta))
+            && (entry.depth >= depth || is_proof(&entry))
         {
-            return memo.score;
+            return entry.score;
         }
-        let evaluation = match memo {
-            Some(memo) => memo.evaluation,
+        let evaluation = match entry {
+            Some(entry) => entry.evaluation,
             None => self.worker.evaluator.evaluate(&mut self.worker.position),
         };
         if depth <= 0 {
-            return self.leaf(beta, evaluation, memo);
+            return self.quiescence(beta, evaluation, entry);
         }
 
-        // Positions so far from the window that no move is likely to bring them back.
-        if !exact && !is_decided(beta) {
-            let guess =
-                memo.filter(|memo| !is_decided(memo.score) && memo.settles(evaluation, evaluation));
-            let guess = guess.map_or(evaluation, |memo| memo.score);
+        // Reverse futility pruning and razoring: positions so far from the window that no move
+        // is likely to bring them back.
+        if !is_pv && !is_decided(beta) {
+            let guess = entry
+                .filter(|entry| !is_decided(entry.score) && entry.settles(evaluation, evaluation));
+            let guess = guess.map_or(evaluation, |entry| entry.score);
             if guess - self.futility_margin(depth) >= beta {
-                if memo.is_none() {
-                    self.remember(Cell::NONE, evaluation, Bound::Lower, evaluation, 0);
+                if entry.is_none() {
+                    self.store(Cell::NONE, evaluation, Bound::Lower, evaluation, 0);
                 }
                 return (guess + beta) / 2;
             }
             if guess + self.razor_margin(depth) <= alpha {
-                let score = self.leaf(beta, evaluation, memo);
+                let score = self.quiescence(beta, evaluation, entry);
                 return if score::is_win(score) { score } else { guess };
             }
         }
 
-        // The remembered move goes first, and often saves listing the others.
-        let first = memo
-            .map(|memo| memo.best)
+        // The hash move goes first, and often saves listing the others. Without one, the node
+        // gets an internal iterative reduction.
+        let hash_move = entry
+            .map(|entry| entry.best)
             .filter(|&cell| self.is_playable(cell));
-        if first.is_none() && depth > 2 * PLY {
+        if hash_move.is_none() && depth > UNKNOWN_REDUCTION_DEPTH {
             depth -= self.params.unknown_reduction;
         }
-        let mut node = Node::new(alpha, beta, depth, expect);
-        if let (Some(cell), Some(memo)) = (first, memo) {
+        let mut node = Node::new(alpha, beta, depth, kind);
+        if let (Some(cell), Some(entry)) = (hash_move, entry) {
             let mut extension = 0;
-            if let Some((bar, rival)) = self.best_rival(&node, &memo) {
+            if let Some((bar, rival)) = self.singular_search(&node, &entry) {
                 if rival < bar {
                     extension = self.params.singular_extension;
-                } else if bar >= beta && !exact {
-                    // Two moves are good enough, so one of them will hold up.
+                } else if bar >= beta && !is_pv {
+                    // Multi-cut: two moves are good enough, so one of them will hold up.
                     return bar;
                 }
             }
             self.try_move(&mut node, cell, 0, extension);
         }
         if !node.is_cut_off() {
-            self.try_others(&mut node, first.unwrap_or(Cell::NONE));
+            self.try_others(&mut node, hash_move.unwrap_or(Cell::NONE));
         }
-        if self.meter.is_stopped() {
+        if self.counter.is_stopped() {
             return 0;
         }
 
         let bound = Bound::of(node.best, alpha, beta);
         let best_cell = if bound == Bound::Upper {
-            first.unwrap_or(Cell::NONE)
+            hash_move.unwrap_or(Cell::NONE)
         } else {
             node.best_cell
         };
-        self.remember(best_cell, node.best, bound, evaluation, depth);
+        self.store(best_cell, node.best, bound, evaluation, depth);
         node.best
     }
 
@@ -220,9 +189,9 @@ impl<E: Evaluator> Searcher<'_, E> {
         };
         for &cell in self.worker.position.five_blocks().iter() {
             self.make(cell);
-            let score = -self.search(-node.beta, -node.alpha, depth, node.expect.child());
+            let score = -self.search(-node.beta, -node.alpha, depth, node.kind.child());
             self.worker.position.undo();
-            self.note(&mut node, cell, score);
+            self.record_score(&mut node, cell, score);
             if node.is_cut_off() {
                 break;
             }
@@ -230,47 +199,53 @@ impl<E: Evaluator> Searcher<'_, E> {
         node.best
     }
 
-    /// The end of a line: the evaluation, unless the mover wins by fours.
-    fn leaf(&mut self, beta: Score, evaluation: Score, memo: Option<Memo>) -> Score {
+    /// Quiescence search: the evaluation, unless the mover wins by fours.
+    fn quiescence(&mut self, beta: Score, evaluation: Score, entry: Option<TtEntry>) -> Score {
         // Any entry but a lower bound was made after looking for such a win.
-        let looked = memo.is_some_and(|memo| memo.bound != Bound::Lower && !is_decided(memo.score));
+        let looked =
+            entry.is_some_and(|entry| entry.bound != Bound::Lower && !is_decided(entry.score));
         if evaluation < beta
             && !looked
             && let Some(win) = vcf::find(
                 &mut self.worker.position,
-                &mut self.meter,
+                &mut self.counter,
                 self.params.leaf_fours,
             )
         {
             let score = win_in(self.ply() + win.plies);
-            self.remember(win.cell, score, Bound::Lower, evaluation, 0);
+            self.store(win.cell, score, Bound::Lower, evaluation, 0);
             return score;
         }
-        if memo.is_none() && !self.meter.is_stopped() {
+        if entry.is_none() && !self.counter.is_stopped() {
             let bound = if evaluation < beta {
                 Bound::Exact
             } else {
                 Bound::Lower
             };
-            self.remember(Cell::NONE, evaluation, bound, evaluation, 0);
+            self.store(Cell::NONE, evaluation, bound, evaluation, 0);
         }
         evaluation
     }
 
-    /// Tests whether the remembered move stands alone: returns a bar a little under its score, and
+    /// Tests whether the hash move is singular: returns a bar a little under its score, and
     /// what the other moves make of that bar in a shallow search.
-    fn best_rival(&mut self, node: &Node, memo: &Memo) -> Option<(Score, Score)> {
-        let trusted = memo.bound != Bound::Upper
-            && memo.depth >= node.depth - 3 * PLY
-            && !is_decided(memo.score);
+    fn singular_search(&mut self, node: &Node, entry: &TtEntry) -> Option<(Score, Score)> {
+        let trusted = entry.bound != Bound::Upper
+            && entry.depth >= node.depth - SINGULAR_ENTRY_SLACK
+            && !is_decided(entry.score);
         if node.depth < self.params.singular_depth || !trusted {
             return None;
         }
-        let bar = memo.score - self.params.singular_margin * node.depth / (16 * PLY);
-        let mut rivals = Node::new(bar - 1, bar, node.depth / 2, Expect::All);
+        let bar = entry.score - self.params.singular_margin * node.depth / (16 * PLY);
+        let mut rivals = Node::new(
+            bar - 1,
+            bar,
+            node.depth / SINGULAR_DEPTH_DIVISOR,
+            NodeType::All,
+        );
         // Only the comparison with the bar matters, so no loss need be proved.
         rivals.best = bar - 1;
-        self.try_others(&mut rivals, memo.best);
+        self.try_others(&mut rivals, entry.best);
         Some((bar, rivals.best))
     }
 
@@ -279,7 +254,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         let mark = self.worker.moves.mark();
         let list = self.worker.moves.generate(&mut self.worker.position);
         self.try_list(node, &list, skip);
-        if is_loss(node.best) && !node.is_cut_off() && !self.meter.is_stopped() {
+        if is_loss(node.best) && !node.is_cut_off() && !self.counter.is_stopped() {
             if list.complete {
                 node.best = node.best.max(loss_in(
                     self.ply() + self.worker.position.plies_if_ignored(),
@@ -319,7 +294,7 @@ impl<E: Evaluator> Searcher<'_, E> {
                 rated.cell(),
                 *top_rating.get_or_insert(rated.rating()) - rated.rating(),
             );
-            if !is_loss(node.best) && self.is_hopeless(node, gap) || self.meter.is_stopped() {
+            if !is_loss(node.best) && self.is_pruned(node, gap) || self.counter.is_stopped() {
                 break;
             }
             if cell == skip || !self.worker.position.is_legal(cell) {
@@ -329,9 +304,9 @@ impl<E: Evaluator> Searcher<'_, E> {
             if node.is_cut_off() {
                 let bonus = self.params.history_per_ply * node.depth / PLY;
                 self.worker.history.reward(us, cell, bonus);
-                failed
-                    .iter()
-                    .for_each(|&cell| self.worker.history.reward(us, cell, -bonus));
+                for &cell in failed.iter() {
+                    self.worker.history.reward(us, cell, -bonus);
+                }
                 break;
             }
             if failed.len() < CellList::CAPACITY {
@@ -345,40 +320,41 @@ impl<E: Evaluator> Searcher<'_, E> {
         let position = &self.worker.position;
         let threat = position.threat(cell, position.to_move());
         let defends = position.is_threatened() && threat < Threat::Four;
-        // No line may grow without end, so a move never gets back all of its ply.
+
         let refund = (extension
             + if defends {
                 self.params.defence_refund
             } else {
                 0
             })
-        .min(PLY - 4);
+        .min(PLY - LEAST_MOVE_COST);
         let depth = node.depth - PLY + refund;
-        let (alpha, exact) = (node.alpha, node.expect == Expect::Exact);
+        let (alpha, is_pv) = (node.alpha, node.kind == NodeType::Pv);
 
         self.make(cell);
         let mut score;
         if node.tried == 0 {
-            score = -self.search(-node.beta, -alpha, depth, node.expect.child());
+            score = -self.search(-node.beta, -alpha, depth, node.kind.child());
         } else {
-            // Later moves need only be shown to be no better, and at less depth unless they object.
+            // Late move reductions: later moves need only be shown to be no better, and at less
+            // depth unless they object.
             let reduced = (depth - self.reduction(node, threat, gap)).max(depth.min(1));
-            score = -self.search(-alpha - 1, -alpha, reduced, Expect::Cut);
+            score = -self.search(-alpha - 1, -alpha, reduced, NodeType::Cut);
             if score > alpha && reduced < depth && !is_decided(score) {
-                let expect = if node.expect == Expect::Cut {
-                    Expect::All
+                let kind = if node.kind == NodeType::Cut {
+                    NodeType::All
                 } else {
-                    Expect::Cut
+                    NodeType::Cut
                 };
-                score = -self.search(-alpha - 1, -alpha, depth, expect);
+                score = -self.search(-alpha - 1, -alpha, depth, kind);
             }
-            if exact && score > alpha {
-                score = -self.search(-node.beta, -alpha, depth, Expect::Exact);
+            if is_pv && score > alpha {
+                score = -self.search(-node.beta, -alpha, depth, NodeType::Pv);
             }
         }
         self.worker.position.undo();
         node.tried += 1;
-        self.note(node, cell, score);
+        self.record_score(node, cell, score);
         score
     }
 
@@ -386,18 +362,15 @@ impl<E: Evaluator> Searcher<'_, E> {
     fn make(&mut self, cell: Cell) {
         self.table.prefetch(self.worker.position.hash_after(cell));
         self.worker.position.make(cell);
-        self.meter.count();
+        self.counter.count();
     }
 
-    fn note(&mut self, node: &mut Node, cell: Cell, score: Score) {
+    fn record_score(&mut self, node: &mut Node, cell: Cell, score: Score) {
         node.best = node.best.max(score);
         if score > node.alpha {
             (node.alpha, node.best_cell) = (score, cell);
-            if node.expect == Expect::Exact {
-                let ply = self.worker.position.ply();
-                let rest = self.worker.lines[ply + 1];
-                self.worker.lines[ply][0] = cell;
-                self.worker.lines[ply][1..].copy_from_slice(&rest[..PV_LIMIT - 1]);
+            if node.kind == NodeType::Pv {
+                self.worker.pv.extend(self.worker.position.ply(), cell);
             }
         }
     }
@@ -415,8 +388,9 @@ impl<E: Evaluator> Searcher<'_, E> {
         self.params.razor_base + self.params.razor_per_ply * depth / PLY
     }
 
-    /// Whether a move this late, or rated this far below the best, is not worth a look.
-    fn is_hopeless(&self, node: &Node, gap: i32) -> bool {
+    /// Move-count and policy pruning: whether a move this late, or rated this far below the best,
+    /// is not worth a look.
+    fn is_pruned(&self, node: &Node, gap: i32) -> bool {
         let params = &self.params;
         16 * node.tried >= params.count_base + params.count_per_ply * node.depth / PLY
             || gap > params.gap_base + params.gap_per_ply * node.depth / PLY
@@ -426,10 +400,10 @@ impl<E: Evaluator> Searcher<'_, E> {
         let params = &self.params;
         let late = params.late_reduction * log2(node.depth / PLY + 1) * log2(node.tried + 1)
             / (2 * 16 * 16);
-        let by_node = match node.expect {
-            Expect::Exact => -params.pv_relief,
-            Expect::Cut => params.cut_reduction,
-            Expect::All => 0,
+        let by_node = match node.kind {
+            NodeType::Pv => -params.pv_relief,
+            NodeType::Cut => params.cut_reduction,
+            NodeType::All => 0,
         };
         let relief = match threat {
             Threat::Quiet | Threat::Foul => 0,
@@ -446,20 +420,20 @@ impl<E: Evaluator> Searcher<'_, E> {
     }
 
     #[inline(always)]
-    fn recall(&self) -> Option<Memo> {
-        let memo = self.table.get(self.worker.position.hash())?;
-        Some(Memo {
-            score: score::shifted(memo.score, self.ply()),
-            ..memo
+    fn probe(&self) -> Option<TtEntry> {
+        let entry = self.table.get(self.worker.position.hash())?;
+        Some(TtEntry {
+            score: score::shifted(entry.score, self.ply()),
+            ..entry
         })
     }
 
     #[inline(always)]
-    fn remember(&self, best: Cell, score: Score, bound: Bound, evaluation: Score, depth: Depth) {
+    fn store(&self, best: Cell, score: Score, bound: Bound, evaluation: Score, depth: Depth) {
         let score = score::shifted(score, -self.ply());
         self.table.put(
             self.worker.position.hash(),
-            Memo {
+            TtEntry {
                 best,
                 score,
                 bound,
@@ -471,9 +445,9 @@ impl<E: Evaluator> Searcher<'_, E> {
 }
 
 /// A proved win or loss holds at any depth.
-fn is_proof(memo: &Memo) -> bool {
-    score::is_win(memo.score) && memo.bound != Bound::Upper
-        || is_loss(memo.score) && memo.bound != Bound::Lower
+fn is_proof(entry: &TtEntry) -> bool {
+    score::is_win(entry.score) && entry.bound != Bound::Upper
+        || is_loss(entry.score) && entry.bound != Bound::Lower
 }
 
 /// Sixteen times the logarithm, straight between powers of two. It is exact on every platform.

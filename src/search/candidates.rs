@@ -2,8 +2,8 @@
 
 use super::{
     Limits,
-    alphabeta::Worker,
     score::{loss_in, win_in},
+    worker::Worker,
 };
 use crate::{
     eval::{Evaluator, Rated, Score},
@@ -87,12 +87,8 @@ pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candid
     evaluator.rate(position, &mut moves, |_| 0);
     moves.sort_unstable_by(|a, b| b.cmp(a));
     if lost {
-        // Stand in the way of the worst, in case the opponent has not seen the rest.
-        let cell = moves
-            .iter()
-            .rev()
-            .map(|rated| rated.cell())
-            .max_by_key(|&cell| position.threat(cell, !us));
+        // The opponent may not have seen the rest.
+        let cell = position.most_threatened(moves.iter().map(|rated| rated.cell()));
         return only(
             cell.expect("the board has an empty cell"),
             loss_in(others_lose_in),

@@ -2,17 +2,7 @@
 
 use std::time::Duration;
 
-use super::Params;
-
-/// Kept back from every limit for the pipe, the scheduler and the manager's own polling.
-const MARGIN: Duration = Duration::from_millis(20);
-/// Kept back from the game clock as well, so that a long ending can still be played out.
-const RESERVE: Duration = Duration::from_millis(40);
-/// The time for "move at once": enough to see simple tactics.
-const INSTANT: Duration = Duration::from_millis(2);
-
-/// A rough speed, for planning work that is counted in nodes. Deadlines never rely on it.
-pub const NODES_PER_MS: u64 = 1000;
+use super::{Params, params::clock::*};
 
 /// The limits that a manager has set. `None` is no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,14 +33,15 @@ impl Clock {
             if turn.is_zero() {
                 INSTANT
             } else {
-                turn - (MARGIN + turn / 100).min(turn / 2)
+                turn - (MARGIN + turn / MARGIN_DIVISOR).min(turn / 2)
             }
         });
         let Some(left) = self.left else {
             return turn.map(|most| Budget { usual: None, most });
         };
-        let spare = left.saturating_sub(MARGIN + RESERVE + left / 100);
-        let usual = spare / params.moves_ahead as u32 + self.increment.min(spare) * 3 / 4;
+        let spare = left.saturating_sub(MARGIN + RESERVE + left / MARGIN_DIVISOR);
+        let usual =
+            spare / params.moves_ahead as u32 + self.increment.min(spare) * INCREMENT_PERCENT / 100;
         let most = (usual * params.stretch as u32 / 100)
             .min(spare / 2)
             .min(turn.unwrap_or(Duration::MAX));
@@ -76,14 +67,11 @@ impl Budget {
         share: f64,
         dropped: i32,
     ) -> bool {
-        /// An iteration takes about as long as all before it, so stop short of the usual time.
-        const EARLY: f64 = 0.7;
-        const BY_STABILITY: [f64; 6] = [1.6, 1.3, 1.1, 1.0, 0.9, 0.8];
-        const DROP_TO_DOUBLE: f64 = 150.0;
         let stability = BY_STABILITY[(stable_iterations as usize).min(BY_STABILITY.len() - 1)];
-        let worry = (1.0 + f64::from(dropped) / DROP_TO_DOUBLE).clamp(0.8, 1.8);
+        let worry =
+            (1.0 + f64::from(dropped) / DROP_TO_DOUBLE).clamp(LEAST_DROP_FACTOR, MOST_DROP_FACTOR);
         self.usual.is_some_and(|usual| {
-            elapsed >= usual.mul_f64(EARLY * stability * worry * (1.6 - share))
+            elapsed >= usual.mul_f64(EARLY * stability * worry * (NODE_SHARE_BASE - share))
         })
     }
 }

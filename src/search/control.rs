@@ -1,70 +1,11 @@
 //! When a search must stop, and how each thread finds out.
 
-use std::{
-    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-    time::Instant,
-};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::Clock;
-use crate::{rules::Point, stop::Stop};
+use web_time::Instant;
 
-/// What one search may spend. With no limit it runs until it is stopped or the game is decided.
-#[derive(Clone, Debug)]
-pub struct Limits {
-    pub clock: Clock,
-    /// When the clock began to run, which may be well before the search does.
-    pub started: Instant,
-    /// A moment to stop at, whatever the clock says.
-    pub deadline: Option<Instant>,
-    pub depth: Option<u32>,
-    pub nodes: Option<u64>,
-    /// No new iteration begins past this many nodes.
-    pub soft_nodes: Option<u64>,
-    /// How many best lines to find.
-    pub lines: usize,
-    /// Search even when there is only one move to play, for the sake of the score.
-    pub analysis: bool,
-    /// Moves not to choose, unless no other is legal.
-    pub blocked: Vec<Point>,
-    /// Run until stopped. The other limits then only size the tables, for the move that follows.
-    pub pondering: bool,
-    pub stop: Stop,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            clock: Clock::default(),
-            started: Instant::now(),
-            deadline: None,
-            depth: None,
-            nodes: None,
-            soft_nodes: None,
-            lines: 1,
-            analysis: false,
-            blocked: Vec::new(),
-            pondering: false,
-            stop: Stop::default(),
-        }
-    }
-}
-
-impl Limits {
-    /// Limits for a score that can be trusted, at about `nodes` nodes: the last iteration is finished.
-    pub fn about(nodes: u64) -> Self {
-        Self {
-            soft_nodes: Some(nodes * 2 / 3),
-            nodes: Some(nodes * 6),
-            analysis: true,
-            ..Self::default()
-        }
-    }
-
-    /// Whether a node or depth limit asks for the same move every time.
-    pub(crate) fn is_repeatable(&self) -> bool {
-        self.nodes.is_some() || self.depth.is_some()
-    }
-}
+use super::Limits;
+use crate::stop::Stop;
 
 /// What the threads of one search share about stopping.
 pub struct Control {
@@ -115,7 +56,7 @@ impl Control {
 }
 
 /// One thread's count of nodes, a node being one move made.
-pub struct Meter<'a> {
+pub struct NodeCounter<'a> {
     control: &'a Control,
     nodes: u64,
     reported: u64,
@@ -123,17 +64,17 @@ pub struct Meter<'a> {
     stopped: bool,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> NodeCounter<'a> {
     pub fn new(control: &'a Control) -> Self {
-        let mut meter = Self {
+        let mut counter = Self {
             control,
             nodes: 0,
             reported: 0,
             next_look: 0,
             stopped: false,
         };
-        meter.look();
-        meter
+        counter.look();
+        counter
     }
 
     #[inline(always)]
@@ -184,7 +125,7 @@ impl<'a> Meter<'a> {
     }
 }
 
-impl Drop for Meter<'_> {
+impl Drop for NodeCounter<'_> {
     fn drop(&mut self) {
         self.report();
     }

@@ -3,9 +3,12 @@
 use std::cmp::Reverse;
 
 use super::{
-    alphabeta::{Expect, Node, Searcher},
+    alphabeta::{Node, NodeType, Searcher},
     candidates::Candidate,
-    params::PLY,
+    params::{
+        PLY,
+        root::{ASPIRATION_GROWTH, FIRST_ASPIRATION_DEPTH, POLICY_MARGIN_FACTOR},
+    },
     score::{INFINITE, is_decided, is_loss, is_win},
 };
 use crate::eval::{Evaluator, MAX_EVALUATION, Score};
@@ -16,9 +19,9 @@ impl<E: Evaluator> Searcher<'_, E> {
     pub fn iterate(&mut self, candidates: &mut [Candidate], depth: u32, lines: usize) {
         let lines = lines.min(candidates.len());
         for line in 0..lines {
-            self.aspire(&mut candidates[line..], depth);
+            self.aspiration_search(&mut candidates[line..], depth);
         }
-        if !self.meter.is_stopped() {
+        if !self.counter.is_stopped() {
             candidates[..lines].sort_by_key(|candidate| Reverse(candidate.score));
         }
         // Time may run out just after the favourite is refuted. Any other move is then better.
@@ -31,21 +34,20 @@ impl<E: Evaluator> Searcher<'_, E> {
     }
 
     /// Finds the best candidate, looking first in a narrow window around the last score.
-    fn aspire(&mut self, candidates: &mut [Candidate], depth: u32) {
-        const FIRST_NARROW_DEPTH: u32 = 4;
+    fn aspiration_search(&mut self, candidates: &mut [Candidate], depth: u32) {
         let (guess, mut width) = (candidates[0].score, self.params.aspiration);
-        let narrow = depth >= FIRST_NARROW_DEPTH && !is_decided(guess);
+        let narrow = depth >= FIRST_ASPIRATION_DEPTH && !is_decided(guess);
         let (mut alpha, mut beta) = if narrow {
             (guess - width, guess + width)
         } else {
             (-INFINITE, INFINITE)
         };
-        while !self.meter.is_stopped() {
+        while !self.counter.is_stopped() {
             let best = self.search_root(
                 candidates,
-                Node::new(alpha, beta, depth as i32 * PLY, Expect::Exact),
+                Node::new(alpha, beta, depth as i32 * PLY, NodeType::Pv),
             );
-            width = (width * 2).min(INFINITE);
+            width = (width * ASPIRATION_GROWTH).min(INFINITE);
             if best <= alpha {
                 alpha = if is_decided(best) {
                     -INFINITE
@@ -71,13 +73,13 @@ impl<E: Evaluator> Searcher<'_, E> {
             if is_loss(candidate.score) && i > 0 && candidate.score <= node.best {
                 continue;
             }
-            if !is_loss(node.best) && i > 0 && self.is_hopeless_at_root(&node, candidate.gap) {
+            if !is_loss(node.best) && i > 0 && self.is_pruned_at_root(&node, candidate.gap) {
                 continue;
             }
-            let (alpha, nodes) = (node.alpha, self.meter.nodes());
+            let (alpha, nodes) = (node.alpha, self.counter.nodes());
             let score = self.try_move(&mut node, candidate.cell, candidate.gap, 0);
-            candidate.nodes += self.meter.nodes() - nodes;
-            if self.meter.is_stopped() {
+            candidate.nodes += self.counter.nodes() - nodes;
+            if self.counter.is_stopped() {
                 break;
             }
             // An old proof outlives a search that has lost sight of it.
@@ -98,7 +100,7 @@ impl<E: Evaluator> Searcher<'_, E> {
             }
             if score > alpha {
                 candidate.replies.clear();
-                candidate.replies.extend(self.worker.line(1));
+                candidate.replies.extend(self.worker.pv.line(1));
             }
             // A move that fails low is still better than one proved to lose.
             if score > alpha || is_loss(candidates[0].score) && score > candidates[0].score {
@@ -112,7 +114,8 @@ impl<E: Evaluator> Searcher<'_, E> {
     }
 
     /// The root prunes by rating alone, and far more gently than other nodes.
-    fn is_hopeless_at_root(&self, node: &Node, gap: i32) -> bool {
-        gap > 2 * (self.params.gap_base + self.params.gap_per_ply * node.depth / PLY)
+    fn is_pruned_at_root(&self, node: &Node, gap: i32) -> bool {
+        gap > POLICY_MARGIN_FACTOR
+            * (self.params.gap_base + self.params.gap_per_ply * node.depth / PLY)
     }
 }

@@ -1,26 +1,42 @@
-//! The search: a threat-space prover at the root, and alpha-beta around a search for wins by fours.
+//! The algorithms: a threat-space prover, and alpha-beta around a search for wins by fours.
 //!
-//! [`Engine`] is the way in. `root.rs` says what happens for one move, and in what order.
+//! They own no threads or tables; the engine lends them those for one search.
+//!
+//! ```text
+//! root.rs      one move's search, in order     solver.rs   the prover alone, for both sides
+//! worker.rs    the threads that both run on
+//! alphabeta.rs, deepening.rs                   prover/     depth-first proof numbers
+//! vcf.rs       wins by fours, for both         params.rs   every tuned number
+//! ```
 
-pub mod alphabeta;
+mod alphabeta;
 mod candidates;
-pub mod clock;
-pub mod control;
+mod clock;
+mod control;
 mod deepening;
 mod history;
+mod limits;
 mod params;
-pub mod picker;
-pub mod prover;
-pub mod root;
+mod picker;
+mod prover;
+mod pv;
+mod report;
+mod root;
 pub mod score;
-mod solve;
-pub mod table;
-
+mod solver;
+mod table;
+mod transposition;
 mod vcf;
+mod worker;
 
-pub use clock::Clock;
-pub use control::{Control, Limits, Meter};
-pub use params::{Params, Tunable};
-pub use root::{Line, Report};
-pub use solve::{Kind, Solution, Verdict};
-pub use table::{Bound, Entry, Table};
+pub use clock::{Budget, Clock};
+pub use control::{Control, NodeCounter};
+pub use limits::Limits;
+pub use params::{Params, Tunable, clock::NODES_PER_MS};
+pub use prover::ProofNumbers;
+pub use report::{Line, Progress, Report};
+pub use root::Root;
+pub use solver::{Solution, Solver, Verdict, WinKind};
+pub use table::{Entry, HashTable};
+pub use transposition::{Bound, TtEntry};
+pub use worker::{Threads, Worker, worker_memory};

@@ -1,5 +1,9 @@
 //! Every tuned number of the search.
 //!
+//! Those in [`Params`] can be set while the engine runs, as `INFO search.NAME`, and tuned by
+//! playing games. The constants after them are fixed when it is built.
+//!
+
 //! Depths are in [`PLY`]s, margins in score points, and ratings in 64ths of a logit.
 
 use anyhow::{Result, anyhow, ensure};
@@ -122,4 +126,111 @@ impl Params {
         *self.fields()[index] = value;
         Ok(())
     }
+}
+
+pub mod alphabeta {
+    use super::{Depth, PLY};
+
+    /// Internal iterative reduction applies only above this depth.
+    pub const UNKNOWN_REDUCTION_DEPTH: Depth = 2 * PLY;
+    /// How much shallower than the node an entry may be, and still start a singular search.
+    pub const SINGULAR_ENTRY_SLACK: Depth = 3 * PLY;
+    /// A singular search gets the node's depth divided by this.
+    pub const SINGULAR_DEPTH_DIVISOR: Depth = 2;
+    /// What every move costs, however it is extended, so that no line grows without end.
+    pub const LEAST_MOVE_COST: Depth = 4;
+    /// The moves of a list that are picked one by one before the rest are sorted.
+    pub const PICKED_SINGLY: usize = 12;
+    /// The replacement priority that a hash entry loses with each search.
+    pub const AGE_COST: i32 = 256;
+}
+
+pub mod root {
+    /// The first iteration that has an aspiration window.
+    pub const FIRST_ASPIRATION_DEPTH: u32 = 4;
+    /// What the window's width is multiplied by after each failure.
+    pub const ASPIRATION_GROWTH: i32 = 2;
+    /// The root's margin for policy pruning, as a multiple of other nodes'.
+    pub const POLICY_MARGIN_FACTOR: i32 = 2;
+    /// A decided score is polished for this many more iterations, for a faster win or a slower
+    /// loss.
+    pub const ITERATIONS_AFTER_DECIDED: u32 = 4;
+    /// The prover tries to refute this many of the best rated candidates.
+    pub const REFUTED_AT_MOST: usize = 16;
+    /// Whether a pass loses is tested with the nodes for refuting divided by this.
+    pub const PASS_NODES_DIVISOR: u64 = 4;
+    /// The most nodes that the prover's shares are taken from. Past this, a longer wait for the
+    /// first iteration buys few more proofs.
+    pub const MOST_PLANNED_NODES: u64 = 10_000_000;
+
+    /// A guess at the nodes of a search to `depth`.
+    pub fn nodes_for_depth(depth: u32) -> u64 {
+        1000 << (depth / 2).min(15)
+    }
+}
+
+pub mod prover {
+    /// How many fours the quick search tries at each node before the proof numbers take over.
+    pub const QUICK_FOURS: i32 = 8;
+    /// The longest quiet threat that is looked for, in fours, unless the search must be thorough.
+    pub const THREAT_FOURS: i32 = 12;
+    /// The first proof number of each kind of attack. A four is cheap to try, but most only use
+    /// themselves up.
+    pub const THREE_PROOF: u32 = 1;
+    pub const QUIET_PROOF: u32 = 2;
+    pub const FOUR_PROOF: u32 = 3;
+    /// What each logit that a move is rated below the best adds: to an attack's proof number, and
+    /// to a defence's disproof number.
+    pub const ATTACK_PER_LOGIT: u32 = 2;
+    pub const DEFENCE_PER_LOGIT: u32 = 1;
+    /// One over the epsilon of the "1 + epsilon" trick.
+    pub const EPSILON_DIVISOR: u32 = 4;
+    /// The most nodes that a thread spends before it looks at what the others have found.
+    pub const SLICE: u64 = 10_000;
+    /// Replacement priorities. Proofs are kept longest, since the game may be following one.
+    pub const PROVED_PRIORITY: i32 = 1024;
+    pub const MOST_OPEN_PRIORITY: u32 = 512;
+    pub const DISPROVED_PRIORITY: i32 = 4;
+}
+
+pub mod solver {
+    /// The nodes for each unit of a job's weight in the first round.
+    pub const FIRST_ROUND: u64 = 200;
+    /// Each round is longer than the last by its nodes divided by this.
+    pub const ROUND_GROWTH_DIVISOR: u64 = 2;
+    /// The weights of the searches for our win and for our loss, by reach from the narrowest.
+    pub const VCF_ATTACKS: &[u64] = &[32];
+    pub const VCF_DEFENCES: &[u64] = &[1];
+    pub const VCT_ATTACKS: &[u64] = &[2, 2, 16, 1];
+    pub const VCT_DEFENCES: &[u64] = &[1, 1, 1];
+    /// What a search for our loss has its weight multiplied by once a pass is proved to lose.
+    pub const LOST_PASS_FACTOR: u64 = 8;
+}
+
+pub mod clock {
+    use std::time::Duration;
+
+    /// Kept back from every limit for the pipe, the scheduler and the manager's own polling.
+    pub const MARGIN: Duration = Duration::from_millis(20);
+    /// The limit divided by this is kept back too.
+    pub const MARGIN_DIVISOR: u32 = 100;
+    /// Kept back from the game clock as well, so that a long ending can still be played out.
+    pub const RESERVE: Duration = Duration::from_millis(40);
+    /// The time for "move at once": enough to see simple tactics.
+    pub const INSTANT: Duration = Duration::from_millis(2);
+    /// The part of the increment that an ordinary move uses.
+    pub const INCREMENT_PERCENT: u32 = 75;
+    /// A rough speed, for planning work that is counted in nodes. Deadlines never rely on it.
+    pub const NODES_PER_MS: u64 = 1000;
+
+    /// An iteration takes about as long as all before it, so stop short of the usual time.
+    pub const EARLY: f64 = 0.7;
+    /// The factor on the usual time, by the iterations for which the best move has stood.
+    pub const BY_STABILITY: [f64; 6] = [1.6, 1.3, 1.1, 1.0, 0.9, 0.8];
+    /// The fall in score that would double the time, and the limits on that factor.
+    pub const DROP_TO_DOUBLE: f64 = 150.0;
+    pub const LEAST_DROP_FACTOR: f64 = 0.8;
+    pub const MOST_DROP_FACTOR: f64 = 1.8;
+    /// The best move's share of the nodes is taken from this, for a last factor.
+    pub const NODE_SHARE_BASE: f64 = 1.6;
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::params::alphabeta::PICKED_SINGLY;
 use crate::{
     eval::Rated,
     patterns::{Cell, MAX_PLY, Position},
@@ -42,16 +43,6 @@ impl MoveStack {
         self.top = mark;
     }
 
-    pub fn push(&mut self, cell: Cell) {
-        self.moves[self.top] = Rated::new(cell, 0);
-        self.top += 1;
-    }
-
-    /// The moves pushed since `mark`.
-    pub fn since(&mut self, mark: usize) -> &mut [Rated] {
-        &mut self.moves[mark..self.top]
-    }
-
     /// The moves worth trying, fouls among them: under a threat its defences and our own fours,
     /// and otherwise the cells near stones. Neither side may be threatening five.
     pub fn generate(&mut self, position: &mut Position) -> MoveList {
@@ -71,9 +62,9 @@ impl MoveStack {
     #[inline(never)]
     pub fn remainder(&mut self, position: &Position, list: MoveList) -> MoveList {
         let mut tried = [0u64; Cell::LIMIT / 64];
-        self.moves[list.range.clone()]
-            .iter()
-            .for_each(|rated| tried[rated.cell().index() / 64] |= 1 << (rated.cell().0 % 64));
+        for rated in &self.moves[list.range.clone()] {
+            tried[rated.cell().index() / 64] |= 1 << (rated.cell().0 % 64);
+        }
         self.top = list.range.start;
         self.list(
             position
@@ -104,7 +95,6 @@ impl MoveStack {
     /// want only a few moves, so the list is not sorted until one wants many.
     #[inline]
     pub fn pick(&mut self, list: &MoveList, rank: usize) -> Option<Rated> {
-        const PICKED_SINGLY: usize = 12;
         let rest = self.moves(list).get_mut(rank..)?;
         if rank < PICKED_SINGLY {
             let place = place_of_best(rest)?;

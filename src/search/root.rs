@@ -5,84 +5,45 @@
 //! 3. It works on our other candidates in parallel, to throw out those that lose.
 //! 4. Alpha-beta workers spread over what is left, sharing one table.
 
-use std::{sync::Mutex, time::Duration};
+use std::sync::Mutex;
 
-use rayon::{ThreadPool, prelude::*};
+use web_time::Instant;
 
 use super::{
-    Limits, Params,
-    alphabeta::{Searcher, Worker},
+    Limits, Line, Params, Progress, Report, Threads,
+    alphabeta::Searcher,
     candidates::{self, Candidate},
-    clock::{Budget, NODES_PER_MS},
-    control::{Control, Meter},
-    prover::{Job, Need, Numbers, Prover, Reach},
+    clock::Budget,
+    control::{Control, NodeCounter},
+    params::{clock::NODES_PER_MS, root::*},
+    prover::{Expansion, Need, ProofJob, ProofNumbers, Reach},
+    report::Refuted,
     score::{self, is_decided, is_loss, is_win, loss_in, win_in},
-    table::{Memo, Table},
+    table::HashTable,
+    transposition::TtEntry,
 };
 use crate::{
-    eval::{Evaluator, Score},
+    eval::Evaluator,
     patterns::{Cell, MAX_PLY, Position, Threat},
-    rules::Point,
 };
 
 const MAX_DEPTH: u32 = 99;
-/// A decided score is polished for this many more iterations, for a faster win or a slower loss.
-const ITERATIONS_AFTER_DECIDED: u32 = 4;
-/// The prover tries to refute this many of the best rated candidates.
-const REFUTED_AT_MOST: usize = 16;
-
-/// A move, what it is worth to the side that plays it, and the best play from it on.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
-    pub score: Score,
-    pub moves: Vec<Point>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Report {
-    /// Best first, and never empty.
-    pub lines: Vec<Line>,
-    /// Every move that has had a look, with its score or a bound above it.
-    pub searched: Vec<(Point, Score)>,
-    /// The last finished iteration, or 0 if none was needed.
-    pub depth: u32,
-    pub nodes: u64,
-    pub time: Duration,
-}
-
-impl Report {
-    pub fn best(&self) -> Point {
-        self.lines[0].moves[0]
-    }
-
-    pub fn score(&self) -> Score {
-        self.lines[0].score
-    }
-
-    pub fn nodes_per_second(&self) -> u64 {
-        (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64
-    }
-}
-
-/// Called after each iteration.
-pub type Progress<'a> = &'a mut (dyn FnMut(&Report) + Send);
 
 /// What the threads of one search share.
 pub struct Root<'a> {
     pub limits: &'a Limits,
+    pub started: Instant,
     pub budget: Option<Budget>,
     pub params: Params,
     pub control: Control,
-    pub memos: &'a Table<Memo>,
-    pub proofs: &'a Table<Numbers>,
-    /// `None` for one thread, which then is the caller's.
-    pub pool: Option<&'a ThreadPool>,
+    pub transpositions: &'a HashTable<TtEntry>,
+    pub proofs: &'a HashTable<ProofNumbers>,
 }
 
 impl Root<'_> {
     /// Searches the position that every worker has loaded. It must have an empty cell.
-    pub fn search<E: Evaluator>(&self, workers: &mut [Worker<E>], progress: Progress) -> Report {
-        let mut candidates = candidates::list(&mut workers[0], self.limits);
+    pub fn search<E: Evaluator>(&self, threads: &mut Threads<E>, progress: Progress) -> Report {
+        let mut candidates = candidates::list(threads.main(), self.limits);
         let wants_one = self.limits.lines == 1;
         let settled = is_win(candidates[0].score) && wants_one
             || candidates.len() == 1 && is_loss(candidates[0].score);
@@ -102,20 +63,20 @@ impl Root<'_> {
                     .any(|candidate| candidate.cell == win.cell)
             };
             if let Some(win) = wants_one
-                .then(|| self.prove_win(workers))
+                .then(|| self.prove_win(threads))
                 .flatten()
                 .filter(is_allowed)
             {
                 candidates = vec![win];
             } else {
-                self.refute(workers, &mut candidates);
+                self.refute(threads, &mut candidates);
                 if !forced(&candidates) {
-                    (candidates, depth) = self.deepen_all(workers, candidates, progress);
+                    (candidates, depth) = self.deepen_all(threads, candidates, progress);
                 }
             }
         }
         self.report(
-            &mut workers[0].position,
+            &mut threads.main().position,
             &candidates,
             depth,
             self.control.nodes(),
@@ -124,47 +85,35 @@ impl Root<'_> {
 
     /// The prover's nodes for one of its two jobs.
     fn prover_nodes(&self, thousandths: i32, threads: usize) -> u64 {
-        /// Past this, a longer wait for the first iteration buys few more proofs.
-        const MOST: u64 = 10_000_000;
         let limits = self.limits;
         let by_time = self
             .budget
             .map(|budget| budget.expected().as_millis() as u64 * NODES_PER_MS * threads as u64);
-        let by_depth = limits.depth.map(|depth| 1000 << (depth / 2).min(15));
+        let by_depth = limits.depth.map(nodes_for_depth);
         let whole = [limits.soft_nodes, limits.nodes, by_depth, by_time]
             .into_iter()
             .flatten()
-            .fold(MOST, u64::min);
+            .fold(MOST_PLANNED_NODES, u64::min);
         whole * thousandths as u64 / 1000
     }
 
-    fn prover<'a, E: Evaluator>(&'a self, worker: &'a mut Worker<E>) -> Prover<'a, E> {
-        let us = worker.position.to_move();
-        Prover::new(
-            worker,
-            self.proofs,
-            Meter::new(&self.control),
-            us,
-            Reach::Threes,
-        )
-    }
-
-    fn prove_win<E: Evaluator>(&self, workers: &mut [Worker<E>]) -> Option<Candidate> {
-        let first_moves = self.prover(&mut workers[0]).first_moves();
-        let plies = match first_moves {
-            Err(numbers) => numbers.win()?,
-            Ok(moves) => {
-                let mut job = Job {
-                    attacker: workers[0].position.to_move(),
-                    reach: Reach::Threes,
+    fn prove_win<E: Evaluator>(&self, threads: &mut Threads<E>) -> Option<Candidate> {
+        let (attacker, reach) = (threads.main().position.to_move(), Reach::Threes);
+        let expansion = threads
+            .main()
+            .prover(self.proofs, &self.control, attacker, reach)
+            .expand_root();
+        let plies = match expansion {
+            Expansion::Settled(numbers) => numbers.win()?,
+            Expansion::Open(moves) => {
+                let mut job = ProofJob {
+                    attacker,
+                    reach,
                     need: Need::Any,
                     moves,
                 };
-                self.prove(
-                    workers,
-                    &mut job,
-                    self.prover_nodes(self.params.attack_share, workers.len()),
-                );
+                let nodes = self.prover_nodes(self.params.attack_share, threads.count());
+                threads.prove(&mut job, self.proofs, &self.control, nodes);
                 1 + job
                     .moves
                     .iter()
@@ -172,7 +121,10 @@ impl Root<'_> {
                     .min()?
             }
         };
-        let line = self.prover(&mut workers[0]).main_line();
+        let line = threads
+            .main()
+            .prover(self.proofs, &self.control, attacker, reach)
+            .main_line();
         let (&cell, replies) = line.split_first()?;
         Some(Candidate {
             score: win_in(plies),
@@ -182,14 +134,17 @@ impl Root<'_> {
     }
 
     /// Gives the candidates that lose to threats their scores, and moves them to the back.
-    fn refute<E: Evaluator>(&self, workers: &mut [Worker<E>], candidates: &mut [Candidate]) {
-        let (them, nodes) = (
-            !workers[0].position.to_move(),
-            self.prover_nodes(self.params.refute_share, workers.len()),
-        );
+    fn refute<E: Evaluator>(&self, threads: &mut Threads<E>, candidates: &mut [Candidate]) {
+        let them = !threads.main().position.to_move();
+        let nodes = self.prover_nodes(self.params.refute_share, threads.count());
         // If the opponent cannot win even after a pass, no move of ours is likely to be refuted.
-        let mut pass = Job::after(&[Cell::NONE], them, Reach::Threes, Need::All);
-        self.prove(workers, &mut pass, nodes / 4);
+        let mut pass = ProofJob::after(&[Cell::NONE], them, Reach::Threes, Need::All);
+        threads.prove(
+            &mut pass,
+            self.proofs,
+            &self.control,
+            nodes / PASS_NODES_DIVISOR,
+        );
         if !pass.is_proved() {
             return;
         }
@@ -198,8 +153,8 @@ impl Root<'_> {
             .take(REFUTED_AT_MOST)
             .map(|candidate| candidate.cell)
             .collect();
-        let mut job = Job::after(&cells, them, Reach::Threes, Need::Each);
-        self.prove(workers, &mut job, nodes);
+        let mut job = ProofJob::after(&cells, them, Reach::Threes, Need::Each);
+        threads.prove(&mut job, self.proofs, &self.control, nodes);
         for (candidate, child) in candidates.iter_mut().zip(&job.moves) {
             candidate.score = child
                 .numbers
@@ -208,28 +163,28 @@ impl Root<'_> {
         }
         candidates.sort_by_key(|candidate| is_loss(candidate.score).then_some(-candidate.score));
         let least_gap = candidates[0].gap;
-        candidates
-            .iter_mut()
-            .for_each(|candidate| candidate.gap = (candidate.gap - least_gap).max(0));
+        for candidate in candidates {
+            candidate.gap = (candidate.gap - least_gap).max(0);
+        }
     }
 
-    /// Runs alpha-beta on every worker, and takes the result of the one that got deepest.
+    /// Lazy SMP: runs alpha-beta on every worker, and takes the result of the one that got deepest.
     fn deepen_all<E: Evaluator>(
         &self,
-        workers: &mut [Worker<E>],
+        threads: &mut Threads<E>,
         candidates: Vec<Candidate>,
         progress: Progress,
     ) -> (Vec<Candidate>, u32) {
         let progress = Mutex::new(progress);
-        let results = self.on_each(workers, |index, worker| {
+        let results = threads.on_each(|index, worker| {
             // However a worker ends, even by a panic, the others must not run on.
             let _halt = HaltOnDrop(&self.control);
-            let meter = Meter::new(&self.control);
+            let counter = NodeCounter::new(&self.control);
             let mut searcher = Searcher {
                 worker,
-                table: self.memos,
+                table: self.transpositions,
                 params: self.params,
-                meter,
+                counter,
             };
             let mut candidates = candidates.clone();
             let depth = self.deepen(&mut searcher, &mut candidates, index, &progress);
@@ -259,14 +214,15 @@ impl Root<'_> {
     ) -> u32 {
         let limits = self.limits;
         let (mut stable, mut decided, mut average) = (0, 0, None);
-        for depth in 1..=limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+        let last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        for depth in 1..=last {
             let previous = candidates[0].cell;
             spread(candidates, index);
             searcher.iterate(candidates, depth, limits.lines);
-            if searcher.meter.is_stopped() {
+            if searcher.counter.is_stopped() {
                 return depth - 1;
             }
-            let (best, nodes) = (&candidates[0], searcher.meter.total());
+            let (best, nodes) = (&candidates[0], searcher.counter.total());
             stable = if best.cell == previous { stable + 1 } else { 0 };
             let all_decided = candidates
                 .iter()
@@ -281,7 +237,7 @@ impl Root<'_> {
             let report = self.report(&mut searcher.worker.position, candidates, depth, nodes);
             progress.lock().expect("only the first worker reports")(&report);
 
-            let share = best.nodes as f64 / searcher.meter.nodes().max(1) as f64;
+            let share = best.nodes as f64 / searcher.counter.nodes().max(1) as f64;
             let only_move = !limits.analysis
                 && candidates[1..].iter().all(|other| is_loss(other.score))
                 && !is_loss(best.score);
@@ -295,26 +251,7 @@ impl Root<'_> {
                 return depth;
             }
         }
-        limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH)
-    }
-
-    /// Runs `job` on every worker at once.
-    pub fn on_each<E: Evaluator, T: Send>(
-        &self,
-        workers: &mut [Worker<E>],
-        job: impl Fn(usize, &mut Worker<E>) -> T + Sync,
-    ) -> Vec<T> {
-        match self.pool {
-            None => vec![job(0, &mut workers[0])],
-            Some(pool) => pool.install(|| {
-                workers
-                    .par_iter_mut()
-                    .enumerate()
-                    .with_max_len(1)
-                    .map(|(index, worker)| job(index, worker))
-                    .collect()
-            }),
-        }
+        last
     }
 
     fn report(
@@ -342,18 +279,21 @@ impl Root<'_> {
             .take(self.limits.lines)
             .map(line)
             .collect();
-        let searched = candidates
+        let refuted = candidates
             .iter()
-            .filter(|candidate| candidate.nodes > 0 || is_loss(candidate.score));
-        let searched = searched
-            .map(|candidate| (position.geometry().point(candidate.cell), candidate.score))
+            .skip(self.limits.lines)
+            .filter(|candidate| candidate.nodes > 0 || is_loss(candidate.score))
+            .map(|candidate| Refuted {
+                point: position.geometry().point(candidate.cell),
+                upper_bound: candidate.score,
+            })
             .collect();
         Report {
             lines,
-            searched,
+            refuted,
             depth,
             nodes,
-            time: self.limits.started.elapsed(),
+            time: self.started.elapsed(),
         }
     }
 }
@@ -396,7 +336,9 @@ fn play_out(position: &mut Position, line: &mut Vec<Cell>, plies: usize) {
         position.make(cell);
         made += 1;
     }
-    (0..made).for_each(|_| position.undo());
+    for _ in 0..made {
+        position.undo();
+    }
 }
 
 struct HaltOnDrop<'a>(&'a Control);

@@ -1,5 +1,7 @@
 //! Scores of forced wins and losses, which count the plies from the root to the five.
 
+use std::fmt;
+
 use crate::{
     eval::{SCORE_PER_LOGIT, Score},
     patterns::MAX_PLY,
@@ -49,12 +51,45 @@ pub fn expectation(score: Score) -> f32 {
     1.0 / (1.0 + (-score as f32 / SCORE_PER_LOGIT as f32).exp())
 }
 
-/// `+35`, or `+M7` and `-M6` for a five forced within that many plies.
-pub fn text(score: Score) -> String {
-    match is_decided(score) {
-        true => format!("{}M{}", if score > 0 { '+' } else { '-' }, plies(score)),
-        false => format!("{score:+}"),
+/// What a position is worth to the side to move.
+///
+/// It is shown as `+35`, or as `+M7` and `-M6` for a five forced within that many plies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Evaluation {
+    /// The engine's opinion: 200 times the natural logarithm of the odds of winning.
+    Estimate(i32),
+    /// A win against every defence, with a five in at most this many plies.
+    WinIn(u32),
+    /// A loss whatever is played, to a five in at most this many plies.
+    LossIn(u32),
+}
+
+impl Evaluation {
+    pub(crate) fn of(score: Score) -> Self {
+        if is_win(score) {
+            Self::WinIn(plies(score) as u32)
+        } else if is_loss(score) {
+            Self::LossIn(plies(score) as u32)
+        } else {
+            Self::Estimate(score)
+        }
     }
+}
+
+impl fmt::Display for Evaluation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&match self {
+            Self::Estimate(score) => format!("{score:+}"),
+            Self::WinIn(plies) => format!("+M{plies}"),
+            Self::LossIn(plies) => format!("-M{plies}"),
+        })
+    }
+}
+
+/// A score as its [`Evaluation`] is shown.
+pub fn text(score: Score) -> String {
+    Evaluation::of(score).to_string()
 }
 
 /// What is proved for the side to move.

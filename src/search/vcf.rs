@@ -1,36 +1,141 @@
-//! The quick search for a win by consecutive fours that ends each alpha-beta line.
+//! The search for a victory by consecutive fours (VCF).
 //!
-//! It tries only fours that build on one another, so it misses some wins. It never invents one:
-//! attacks are pruned, and defences are not.
+//! It never invents a win: attacks may be pruned, and defences are not. A [`Mode`] says which
+//! fours are tried and how much is kept of a win. The quick mode here ends each alpha-beta line,
+//! and the prover has another for finding what a quiet move threatens.
 
-use super::control::Meter;
+use std::ops::Deref;
+
+use super::NodeCounter;
 use crate::patterns::{Cell, CellList, Class, MAX_PLY, Position, QuickWin, Threat};
 
-/// A win for the side to move within `fours` fours. Neither side may have a quick win or a five to block.
-pub fn find(position: &mut Position, meter: &mut Meter, fours: i32) -> Option<QuickWin> {
-    attack(position, meter, fours, Cell::NONE)
+/// A win for the side to move within `fours` fours. It tries only fours that build on one another,
+/// so it misses some. Neither side may have a quick win or a five to block.
+pub fn find(position: &mut Position, counter: &mut NodeCounter, fours: i32) -> Option<QuickWin> {
+    Vcf {
+        position,
+        counter,
+        mode: Quick,
+    }
+    .try_fours(fours, Cell::NONE)
 }
 
-fn attack(
-    position: &mut Position,
-    meter: &mut Meter,
-    fours: i32,
-    previous: Cell,
-) -> Option<QuickWin> {
-    let us = position.to_move();
-    if fours == 0 || !position.has_fours(us) || position.ply() + 2 > MAX_PLY || meter.is_stopped() {
-        return None;
+pub trait Mode {
+    /// What is kept of a win.
+    type Win;
+    /// Holds the fours of one node.
+    type Fours: Default + Extend<Cell> + Deref<Target = [Cell]>;
+
+    /// A win for the side to move that needs no search.
+    fn immediate_win(position: &Position) -> Option<Self::Win>;
+
+    /// A win by a four on `cell`, before any block is known.
+    fn four(cell: Cell) -> Self::Win;
+
+    /// Adds to `win` a block of its four, and the win that follows that block.
+    fn add_block(win: &mut Self::Win, block: Cell, next: Self::Win);
+
+    /// Whether to try a four on `cell`, the last having been on `previous`.
+    fn is_tried(&self, position: &Position, cell: Cell, previous: Cell) -> bool;
+
+    /// Whether this search is already known to find nothing.
+    fn has_failed(&self, _position: &Position, _previous: Cell, _fours: i32) -> bool {
+        false
     }
-    let mut tries = CellList::new();
-    let promising = position
-        .fours(us)
-        .filter(|&cell| is_promising(position, cell, previous));
-    promising
-        .take(CellList::CAPACITY)
-        .for_each(|cell| tries.push(cell));
-    tries
-        .iter()
-        .find_map(|&cell| play_four(position, meter, fours, cell))
+
+    fn note_failure(&self, _position: &Position, _previous: Cell, _fours: i32) {}
+
+    /// Hears that a line was left out for being too long.
+    fn note_too_long(&self, _meter: &NodeCounter) {}
+}
+
+pub struct Vcf<'a, 'm, M> {
+    pub position: &'a mut Position,
+    pub counter: &'a mut NodeCounter<'m>,
+    pub mode: M,
+}
+
+impl<M: Mode> Vcf<'_, '_, M> {
+    /// A win for the side to move within `fours` fours, its last having been on `previous`.
+    #[inline]
+    pub fn attack(&mut self, fours: i32, previous: Cell) -> Option<M::Win> {
+        M::immediate_win(self.position).or_else(|| self.try_fours(fours, previous))
+    }
+
+    #[inline]
+    fn try_fours(&mut self, fours: i32, previous: Cell) -> Option<M::Win> {
+        let us = self.position.to_move();
+        if fours == 0 || !self.position.has_fours(us) || self.counter.is_stopped() {
+            return None;
+        }
+        if self.position.ply() + 2 > MAX_PLY {
+            self.mode.note_too_long(self.counter);
+            return None;
+        }
+        if self.mode.has_failed(self.position, previous, fours) {
+            return None;
+        }
+        let mut tries = M::Fours::default();
+        if self.position.has(!us, Threat::Five) {
+            // The last block was a four itself, so the attack goes on only if ours is one too.
+            let blocks = self.position.five_blocks();
+            let is_four = |&cell: &Cell| self.position.threat(cell, us) >= Threat::Four;
+            tries.extend(blocks.iter().copied().filter(is_four));
+        } else {
+            let is_tried = |&cell: &Cell| self.mode.is_tried(self.position, cell, previous);
+            tries.extend(self.position.fours(us).filter(is_tried));
+        }
+        let win = tries.iter().find_map(|&cell| self.play_four(fours, cell));
+        if win.is_none() && !tries.is_empty() && !self.counter.is_stopped() {
+            self.mode.note_failure(self.position, previous, fours);
+        }
+        win
+    }
+
+    fn play_four(&mut self, fours: i32, cell: Cell) -> Option<M::Win> {
+        if !self.position.is_legal(cell) {
+            return None;
+        }
+        self.position.make(cell);
+        self.counter.count();
+        let blocks = self.position.five_blocks();
+        let win = blocks.iter().try_fold(M::four(cell), |mut win, &block| {
+            self.position.make(block);
+            self.counter.count();
+            let next = self.attack(fours - 1, cell);
+            self.position.undo();
+            M::add_block(&mut win, block, next?);
+            Some(win)
+        });
+        self.position.undo();
+        win
+    }
+}
+
+/// Keeps only a win's first move and its length, and allocates nothing.
+struct Quick;
+
+impl Mode for Quick {
+    type Win = QuickWin;
+    type Fours = CellList;
+
+    #[inline]
+    fn immediate_win(position: &Position) -> Option<QuickWin> {
+        position.quick_win()
+    }
+
+    fn four(cell: Cell) -> QuickWin {
+        QuickWin { cell, plies: 3 }
+    }
+
+    fn add_block(win: &mut QuickWin, _: Cell, next: QuickWin) {
+        win.plies = win.plies.max(next.plies + 2);
+    }
+
+    #[inline]
+    fn is_tried(&self, position: &Position, cell: Cell, previous: Cell) -> bool {
+        is_promising(position, cell, previous)
+    }
 }
 
 /// A four is worth playing if it also makes something on another line, and follows from the last.
@@ -56,54 +161,4 @@ fn may_force_foul(position: &Position, cell: Cell) -> bool {
         )
     };
     position.rule().has_fouls(!us) && position.block_of_four(cell, us).is_some_and(suspect)
-}
-
-fn play_four(
-    position: &mut Position,
-    meter: &mut Meter,
-    fours: i32,
-    cell: Cell,
-) -> Option<QuickWin> {
-    if !position.is_legal(cell) {
-        return None;
-    }
-    position.make(cell);
-    meter.count();
-    let longest = position
-        .five_blocks()
-        .iter()
-        .try_fold(3, |longest, &block| {
-            position.make(block);
-            meter.count();
-            let win = resume(position, meter, fours - 1, cell);
-            position.undo();
-            win.map(|win| longest.max(win.plies + 2))
-        });
-    position.undo();
-    longest.map(|plies| QuickWin { cell, plies })
-}
-
-/// The attacker's turn after a block, which may have been a four itself.
-fn resume(
-    position: &mut Position,
-    meter: &mut Meter,
-    fours: i32,
-    previous: Cell,
-) -> Option<QuickWin> {
-    let us = position.to_move();
-    if let Some(win) = position.quick_win() {
-        return Some(win);
-    }
-    if !position.has(!us, Threat::Five) {
-        return attack(position, meter, fours, previous);
-    }
-    if fours == 0 || position.ply() + 2 > MAX_PLY {
-        return None;
-    }
-    position.five_blocks().iter().find_map(|&block| {
-        let is_four = position.threat(block, us) >= Threat::Four;
-        is_four
-            .then(|| play_four(position, meter, fours, block))
-            .flatten()
-    })
 }

@@ -10,7 +10,7 @@ use crate::{
     proof::Proof,
     render::sheet::{Sheet, Square},
     rules::{Board, Colour, Content, Point, Rule, Size},
-    search::{Kind, Limits, Line, Verdict, score},
+    search::{Limits, Line, Verdict, WinKind, score},
 };
 
 pub const INFINITE: Entry = Entry {
@@ -93,7 +93,7 @@ impl Infinite {
             (least - margin, span + 2 * margin)
         });
         let mut board = Board::new(
-            Size::new(width, height).expect("the spread is limited"),
+            Size::from_signed(width, height).expect("the spread is limited"),
             Rule::Freestyle,
         );
         for (ply, [x, y]) in self.stones.iter().enumerate() {
@@ -207,7 +207,7 @@ impl Contest for Infinite {
                 stop: limits.stop.clone(),
                 ..Limits::default()
             };
-            self.solve(options, &limits, Kind::Vct)
+            self.solve(options, &limits, WinKind::Vct)
         });
         let confirmed = confirmed
             .transpose()?
@@ -237,10 +237,10 @@ impl Contest for Infinite {
         })
     }
 
-    fn solve(&mut self, options: &Options, limits: &Limits, kind: Kind) -> Result<Solved> {
+    fn solve(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {
         let window = self.window(PROVED);
         self.engine.options = options.clone();
-        let solution = self.engine.solve(&window.board, limits, kind, true);
+        let solution = self.engine.prove(&window.board, limits, kind)?;
         let holds = match solution.verdict {
             Verdict::Win | Verdict::Loss => solution
                 .proof

@@ -40,7 +40,7 @@ impl Goal {
     pub fn evaluate(self, state: &State, worths: &Worths) -> Score {
         let of_mark = |mark| {
             let lines = (1..state.grid().row)
-                .map(|lack| state.lines(mark, lack).len() as Score * worth(worths, lack));
+                .map(|lack| state.lines(mark, lack).len() as Score * priority(worths, lack));
             lines.sum::<Score>()
                 * if self.gainer(mark) == state.mover() {
                     5
@@ -56,9 +56,9 @@ impl Goal {
         let (row, mut built, mut spoiled) = (state.grid().row, 0, 0);
         for &line in state.grid().through(cell) {
             match (state.count(line, mark), state.count(line, !mark)) {
-                (own, 0) => built += worth(worths, row - own - 1),
+                (own, 0) => built += priority(worths, row - own - 1),
                 // Spoiling a line denies the opponent its next stone, which is half as urgent as one's own.
-                (0, other) => spoiled += worth(worths, row - other - 1) / 2,
+                (0, other) => spoiled += priority(worths, row - other - 1) / 2,
                 _ => (),
             }
         }
@@ -82,7 +82,7 @@ impl Goal {
     }
 }
 
-fn worth(worths: &Worths, lack: usize) -> Score {
+fn priority(worths: &Worths, lack: usize) -> Score {
     worths[lack.min(worths.len() - 1)]
 }
 

@@ -11,7 +11,7 @@ use crate::{
         game::Game,
         parts::{Ply, State},
     },
-    search::{Control, Limits, Meter},
+    search::{Control, Limits, NodeCounter},
 };
 
 /// Lines are at most a few hundred plies long, but a thread that waits for helpers stacks their work on its own.
@@ -41,6 +41,7 @@ pub struct Job<'a> {
     pub state: &'a State,
     pub nodes: u64,
     limits: &'a Limits,
+    started: Instant,
     tables: Tables,
     pool: ThreadPool,
 }
@@ -81,6 +82,7 @@ impl<'a> Job<'a> {
             state,
             nodes: 0,
             limits,
+            started: limits.start(),
             tables,
             pool,
         })
@@ -90,7 +92,7 @@ impl<'a> Job<'a> {
         self.limits
             .clock
             .turn
-            .map(|turn| turn.saturating_sub(self.limits.started.elapsed()))
+            .map(|turn| turn.saturating_sub(self.started.elapsed()))
     }
 
     fn nodes_left(&self) -> Option<u64> {
@@ -146,7 +148,7 @@ impl<'a> Job<'a> {
                 &control,
             ))
         });
-        self.nodes += Meter::new(&control).total();
+        self.nodes += NodeCounter::new(&control).total();
         found
     }
 }

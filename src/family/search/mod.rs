@@ -31,7 +31,7 @@ use super::{
 };
 use crate::{
     engine::FULL_STRENGTH,
-    search::{Kind, Limits, Verdict, score},
+    search::{Limits, Verdict, WinKind, score},
 };
 
 /// With this few moves left the exact solver is likely to finish, and with this many it is not tried.
@@ -237,8 +237,8 @@ impl Job<'_> {
     }
 
     /// The outcome for the mover, if it can be proved within the limits.
-    pub fn solve(&mut self, kind: Kind) -> Result<Solved> {
-        let value = if kind == Kind::Vcf {
+    pub fn solve(&mut self, kind: WinKind) -> Result<Solved> {
+        let value = if kind == WinKind::Vcf {
             ensure!(
                 self.has_threats(),
                 "this game has no forcing threats, so leave out --kind"

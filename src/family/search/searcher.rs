@@ -17,7 +17,7 @@ use crate::{
         game::{Game, Move},
         parts::{Ply, State},
     },
-    search::{Control, Meter},
+    search::{Control, NodeCounter},
 };
 
 /// A node calls for help once it has taken this many nodes, which pays for copying the position.
@@ -51,15 +51,15 @@ pub struct Searcher<'a> {
     /// The move that last settled a node at each ply, which is likely to settle the next.
     killers: [[Move; KILLER_PLIES]; 2],
     control: &'a Control,
-    meter: Meter<'a>,
+    counter: NodeCounter<'a>,
     split: Option<&'a Split<'a>>,
 }
 
 impl<'a> Searcher<'a> {
     pub fn new(game: &'a dyn Game, tables: &'a Tables, state: State, control: &'a Control) -> Self {
-        let (root, meter, killers) = (
+        let (root, counter, killers) = (
             state.ply(),
-            Meter::new(control),
+            NodeCounter::new(control),
             [[Move::default(); KILLER_PLIES]; 2],
         );
         Self {
@@ -71,14 +71,14 @@ impl<'a> Searcher<'a> {
             work: 0,
             killers,
             control,
-            meter,
+            counter,
             split: None,
         }
     }
 
     /// Once this is true, every result on the way back up is meaningless.
     pub fn is_stopped(&self) -> bool {
-        self.meter.is_stopped()
+        self.counter.is_stopped()
             || std::iter::successors(self.split, |split| split.outer)
                 .any(|split| split.found.get().is_some())
     }
@@ -90,7 +90,7 @@ impl<'a> Searcher<'a> {
     /// What `look` makes of the position after a move.
     pub fn after<T>(&mut self, play: Move, look: impl FnOnce(&mut Self) -> T) -> T {
         self.game.play(&mut self.state, play);
-        self.meter.count();
+        self.counter.count();
         self.work += 1;
         let seen = look(self);
         self.state.undo();
@@ -162,8 +162,8 @@ impl<'a> Searcher<'a> {
             .with_max_len(1)
             .map(help)
             .sum::<u64>();
-        // A new meter sees at once whether a limit stopped the helpers.
-        self.meter = Meter::new(self.control);
+        // A new counter sees at once whether a limit stopped the helpers.
+        self.counter = NodeCounter::new(self.control);
         split.found.into_inner()
     }
 

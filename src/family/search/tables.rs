@@ -5,19 +5,19 @@
 use crate::{
     eval::Score,
     family::{game::Move, parts::Ply},
-    search::{Bound, Entry, Table},
+    search::{Bound, Entry, HashTable},
 };
 
 pub struct Tables {
-    pub findings: Table<Finding>,
-    pub memos: Table<Memo>,
+    pub findings: HashTable<Finding>,
+    pub memos: HashTable<Memo>,
 }
 
 impl Tables {
     pub fn new(bytes: usize) -> Self {
         Self {
-            findings: Table::new(bytes),
-            memos: Table::new(bytes / 4),
+            findings: HashTable::new(bytes),
+            memos: HashTable::new(bytes / 4),
         }
     }
 }
@@ -55,7 +55,7 @@ impl Entry for Finding {
         }
     }
 
-    fn worth(self) -> i32 {
+    fn priority(self) -> i32 {
         self.work.into()
     }
 }
@@ -91,7 +91,7 @@ impl Entry for Memo {
         }
     }
 
-    fn worth(self) -> i32 {
+    fn priority(self) -> i32 {
         self.depth.into()
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     engine::Options,
     render::sheet::Symbol,
     rules::Colour,
-    search::{Kind, Limits, Verdict},
+    search::{Limits, Verdict, WinKind},
     support::jobs,
     testing::cases,
 };
@@ -232,7 +232,7 @@ fn compare_solvers(mut contest: Box<dyn Contest>, seed: u64) {
         analysis: true,
         ..Limits::default()
     };
-    let solved = contest.solve(&options, &limits, Kind::Vct).unwrap();
+    let solved = contest.solve(&options, &limits, WinKind::Vct).unwrap();
     if is_whole || expected != 0 {
         assert_eq!(as_worth(solved.verdict, solved.distance), Some(expected));
         assert_eq!(

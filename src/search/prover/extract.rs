@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use super::{Child, ENDLESS, Prover, QUICK_FOURS, Reach, threat::FourTree};
+use super::{Child, INFINITY, Prover, QUICK_FOURS, Reach, threat::FourTree};
 use crate::{
     eval::Evaluator,
     patterns::{Cell, MAX_PLY, Threat},
@@ -23,25 +23,23 @@ impl<E: Evaluator> Prover<'_, E> {
     /// It ends with the five, or with the four that black may not block.
     pub fn main_line(&mut self) -> Vec<Cell> {
         let mut line = Vec::new();
-        while self.worker.position.ply() < MAX_PLY
+        while self.position.ply() < MAX_PLY
             && let Some(cell) = if self.is_attacking() {
                 self.winning_move()
             } else {
                 self.longest_defence()
             }
         {
-            let is_five = self
-                .worker
-                .position
-                .threat(cell, self.worker.position.to_move())
-                == Threat::Five;
+            let is_five = self.position.threat(cell, self.position.to_move()) == Threat::Five;
             line.push(cell);
-            self.worker.position.make(cell);
+            self.position.make(cell);
             if is_five {
                 break;
             }
         }
-        line.iter().for_each(|_| self.worker.position.undo());
+        for _ in &line {
+            self.position.undo();
+        }
         line
     }
 
@@ -61,7 +59,7 @@ impl<E: Evaluator> Prover<'_, E> {
         self.node_limit = u64::MAX;
         let numbers = self
             .expand()
-            .unwrap_or_else(|| self.work(0, ENDLESS, ENDLESS));
+            .unwrap_or_else(|| self.work(0, INFINITY, INFINITY));
         let children = self
             .children
             .drain(..)
@@ -93,36 +91,31 @@ impl<E: Evaluator> Prover<'_, E> {
             .into_iter()
             .max_by_key(|child| child.numbers.plies);
         listed.map(|child| child.cell).or_else(|| {
-            // Nothing helps, so stand in the way of the worst.
-            let position = &mut self.worker.position;
-            let worst = position
-                .empty_cells()
-                .map(|cell| position.threat(cell, self.attacker))
-                .max()?;
-            let mut cells: Vec<Cell> = position.empty_cells().collect();
-            cells.sort_by_key(|&cell| std::cmp::Reverse(position.threat(cell, self.attacker)));
-            cells.retain(|&cell| {
-                worst < Threat::Five || position.threat(cell, self.attacker) == worst
-            });
-            cells.into_iter().find(|&cell| position.is_legal(cell))
+            let cells = self.position.legal_cells();
+            // If every block of a four is a foul, the line ends with the four.
+            let faces_four = self.position.has(self.attacker, Threat::Five);
+            let blocks = |&cell: &Cell| self.position.threat(cell, self.attacker) == Threat::Five;
+            self.position
+                .most_threatened(cells.into_iter())
+                .filter(|cell| !faces_four || blocks(cell))
         })
     }
 
     fn attack_step(&mut self, extraction: &mut Extraction) -> Option<StepId> {
-        let hash = self.worker.position.hash();
+        let hash = self.position.hash();
         if let Some(&id) = extraction.by_position.get(&hash) {
             return Some(id);
         }
         let cell = self.winning_move()?;
-        let id = if self.worker.position.threat(cell, self.attacker) == Threat::Five {
+        let id = if self.position.threat(cell, self.attacker) == Threat::Five {
             Some(extraction.steps.add(Step {
-                play: Some(self.worker.position.geometry().point(cell)),
+                play: Some(self.position.geometry().point(cell)),
                 ..Step::default()
             }))
         } else {
             self.play(cell);
             let id = self.defence_step(Some(cell), extraction);
-            self.worker.position.undo();
+            self.position.undo();
             id
         }?;
         extraction.by_position.insert(hash, id);
@@ -136,37 +129,37 @@ impl<E: Evaluator> Prover<'_, E> {
         extraction: &mut Extraction,
     ) -> Option<StepId> {
         let mut step = Step {
-            play: played.map(|cell| self.worker.position.geometry().point(cell)),
+            play: played.map(|cell| self.position.geometry().point(cell)),
             ..Step::default()
         };
-        let replies = if self.worker.position.has(self.attacker, Threat::Five) {
-            self.worker.position.five_blocks().to_vec()
+        let replies = if self.position.has(self.attacker, Threat::Five) {
+            self.position.five_blocks().to_vec()
         } else if (self.reach > Reach::Fours || played.is_none())
-            && let Some(threat) = self.four_search().threat()
+            && let Some(threat) = self.quiet_threat()
         {
             step.otherwise = Some(self.four_steps(&threat, &mut extraction.steps));
             [
-                threat.zone(&mut self.worker.position),
-                self.worker.position.fours(!self.attacker).collect(),
+                threat.zone(self.position),
+                self.position.fours(!self.attacker).collect(),
             ]
             .concat()
         } else {
-            self.worker.position.empty_cells().collect()
+            self.position.empty_cells().collect()
         };
         for reply in replies {
-            if self.worker.position.is_legal(reply) {
+            if self.position.is_legal(reply) {
                 self.play(reply);
                 let next = self.attack_step(extraction);
-                self.worker.position.undo();
+                self.position.undo();
                 step.replies
-                    .insert(self.worker.position.geometry().point(reply), next?);
+                    .insert(self.position.geometry().point(reply), next?);
             }
         }
         Some(extraction.steps.add(step))
     }
 
     fn four_steps(&self, tree: &FourTree, steps: &mut Steps) -> StepId {
-        let point = |cell| self.worker.position.geometry().point(cell);
+        let point = |cell| self.position.geometry().point(cell);
         let replies = tree
             .blocks
             .iter()

@@ -8,27 +8,17 @@ mod numbers;
 mod parallel;
 mod threat;
 
-pub use numbers::{Child, Numbers};
-use numbers::{ENDLESS, combine, patience};
-pub use parallel::{Job, Need};
-use threat::FourSearch;
+pub use numbers::{Child, ProofNumbers};
+use numbers::{INFINITY, Selection, combine, threshold};
+pub use parallel::{Need, ProofJob, SharedJob};
+use threat::{FourTree, ThreatSearch};
 
-use super::{alphabeta::Worker, control::Meter, table::Table, vcf};
+use super::{NodeCounter, params::prover::*, table::HashTable, vcf};
 use crate::{
-    eval::{Evaluator, RATING_PER_LOGIT},
+    eval::{Evaluator, RATING_PER_LOGIT, Rated},
     patterns::{Cell, Class, MAX_PLY, Position, QuickWin, Threat, mix},
     rules::Colour,
 };
-
-/// How many fours the quick search tries at each node before the proof numbers take over.
-const QUICK_FOURS: i32 = 8;
-/// The first proof number of a three, a quiet move and a four. A four is cheap to try, but most
-/// only use themselves up.
-const FIRST_PROOF: [u32; 3] = [1, 2, 3];
-/// What each logit that a move is rated below the best adds: to an attack's proof number, and to a
-/// defence's disproof number.
-const ATTACK_PER_LOGIT: u32 = 2;
-const DEFENCE_PER_LOGIT: u32 = 1;
 
 /// Which moves the attacker may try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,14 +33,30 @@ pub enum Reach {
     All,
 }
 
+impl Reach {
+    /// From the narrowest to the widest.
+    pub const ALL: [Self; 4] = [Self::Fours, Self::Threes, Self::Builders, Self::All];
+}
+
+/// What a first look at a position finds.
+pub enum Expansion {
+    /// It needs no work.
+    Settled(ProofNumbers),
+    /// The moves to work on.
+    Open(Vec<Child>),
+}
+
 pub struct Prover<'a, E> {
-    worker: &'a mut Worker<E>,
-    table: &'a Table<Numbers>,
-    meter: Meter<'a>,
+    position: &'a mut Position,
+    evaluator: &'a E,
+    table: &'a HashTable<ProofNumbers>,
+    counter: NodeCounter<'a>,
     attacker: Colour,
     reach: Reach,
     /// The children of every node on the current line.
     children: Vec<Child>,
+    /// The moves being rated.
+    rated: Vec<Rated>,
     node_limit: u64,
 }
 
@@ -60,16 +66,19 @@ pub const MEMORY: usize = CHILDREN * size_of::<Child>();
 
 impl<'a, E: Evaluator> Prover<'a, E> {
     pub fn new(
-        worker: &'a mut Worker<E>,
-        table: &'a Table<Numbers>,
-        meter: Meter<'a>,
+        position: &'a mut Position,
+        evaluator: &'a E,
+        table: &'a HashTable<ProofNumbers>,
+        counter: NodeCounter<'a>,
         attacker: Colour,
         reach: Reach,
     ) -> Self {
         Self {
-            worker,
+            position,
+            evaluator,
             table,
-            meter,
+            rated: Vec::new(),
+            counter,
             attacker,
             reach,
             children: Vec::with_capacity(CHILDREN),
@@ -77,42 +86,43 @@ impl<'a, E: Evaluator> Prover<'a, E> {
         }
     }
 
-    /// The moves to work on from the current position, or its numbers if it needs no work.
-    pub fn first_moves(&mut self) -> Result<Vec<Child>, Numbers> {
-        self.expand()
-            .map_or_else(|| Ok(self.children.drain(..).collect()), Err)
+    pub fn expand_root(&mut self) -> Expansion {
+        match self.expand() {
+            Some(numbers) => Expansion::Settled(numbers),
+            None => Expansion::Open(self.children.drain(..).collect()),
+        }
     }
 
     /// Works on the position after `cell`, or after a pass for [`Cell::NONE`], until its proof
     /// number reaches `limit` or about `nodes` are spent. A later call carries on from the table.
-    fn after(&mut self, cell: Cell, limit: u32, nodes: u64) -> Numbers {
-        self.node_limit = self.meter.nodes().saturating_add(nodes);
+    fn after(&mut self, cell: Cell, limit: u32, nodes: u64) -> ProofNumbers {
+        self.node_limit = self.counter.nodes().saturating_add(nodes);
         self.play(cell);
         let known = self
             .table
-            .get(self.key(self.worker.position.hash()))
+            .get(self.key(self.position.hash()))
             .filter(|numbers| numbers.is_settled());
         let (own, other) = if self.is_attacking() {
-            (limit, ENDLESS)
+            (limit, INFINITY)
         } else {
-            (ENDLESS, limit)
+            (INFINITY, limit)
         };
         let numbers = known.unwrap_or_else(|| self.search(own, other));
-        self.worker.position.undo();
+        self.position.undo();
         numbers
     }
 
     fn is_attacking(&self) -> bool {
-        self.worker.position.to_move() == self.attacker
+        self.position.to_move() == self.attacker
     }
 
     fn play(&mut self, cell: Cell) {
         if cell == Cell::NONE {
-            self.worker.position.pass()
+            self.position.pass()
         } else {
-            self.worker.position.make(cell)
+            self.position.make(cell)
         }
-        self.meter.count();
+        self.counter.count();
     }
 
     fn key(&self, hash: u64) -> u64 {
@@ -120,28 +130,31 @@ impl<'a, E: Evaluator> Prover<'a, E> {
     }
 
     /// Searches until the mover's number reaches `own_limit`, or the opponent's `other_limit`.
-    fn search(&mut self, own_limit: u32, other_limit: u32) -> Numbers {
+    fn search(&mut self, own_limit: u32, other_limit: u32) -> ProofNumbers {
         let start = self.children.len();
         let numbers = self
             .expand()
             .unwrap_or_else(|| self.work(start, own_limit, other_limit));
         self.children.truncate(start);
         // A stopped search for fours finds nothing, which must not be taken for a disproof.
-        if self.meter.is_stopped() && numbers.proof != 0 {
-            return Numbers::open(1, 1);
+        if self.counter.is_stopped() && numbers.proof != 0 {
+            return ProofNumbers::open(1, 1);
         }
-        self.table
-            .put(self.key(self.worker.position.hash()), numbers);
+        self.table.put(self.key(self.position.hash()), numbers);
         numbers
     }
 
     /// Keeps going down the most promising of the children from `start` on.
-    fn work(&mut self, start: usize, own_limit: u32, other_limit: u32) -> Numbers {
+    fn work(&mut self, start: usize, own_limit: u32, other_limit: u32) -> ProofNumbers {
         let attacking = self.is_attacking();
         loop {
-            let (numbers, best, rival) = combine(&self.children[start..], attacking);
+            let Selection {
+                numbers,
+                best,
+                runner_up,
+            } = combine(&self.children[start..], attacking);
             let (own, other) = numbers.for_mover(attacking);
-            let spent = self.meter.is_stopped() || self.meter.nodes() >= self.node_limit;
+            let spent = self.counter.is_stopped() || self.counter.nodes() >= self.node_limit;
             if numbers.is_settled() || own >= own_limit || other >= other_limit || spent {
                 return numbers;
             }
@@ -149,44 +162,44 @@ impl<'a, E: Evaluator> Prover<'a, E> {
             let child_own_limit = other_limit - other + child.numbers.for_mover(attacking).1;
             self.play(child.cell);
             self.children[start + best].numbers =
-                self.search(child_own_limit, own_limit.min(patience(rival)));
-            self.worker.position.undo();
+                self.search(child_own_limit, own_limit.min(threshold(runner_up)));
+            self.position.undo();
         }
     }
 
     /// A win for the side to move that takes next to no search.
     fn easy_win(&mut self, fours: i32) -> Option<QuickWin> {
-        let (position, by_fours) = (&mut self.worker.position, self.reach == Reach::Fours);
+        let (position, by_fours) = (&mut *self.position, self.reach == Reach::Fours);
         let us = position.to_move();
         match position.quick_win() {
             Some(win) => {
                 Some(win).filter(|win| !by_fours || position.threat(win.cell, us) >= Threat::Four)
             }
             None if by_fours || position.has(!us, Threat::Five) => None,
-            None => vcf::find(position, &mut self.meter, fours),
+            None => vcf::find(position, &mut self.counter, fours),
         }
     }
 
     /// Settles the position outright, or pushes its children.
-    fn expand(&mut self) -> Option<Numbers> {
+    fn expand(&mut self) -> Option<ProofNumbers> {
         let (attacking, start) = (self.is_attacking(), self.children.len());
         if let Some(win) = self.easy_win(QUICK_FOURS) {
             return Some(if attacking {
-                Numbers::proved(win.plies as u32)
+                ProofNumbers::proved(win.plies as u32)
             } else {
-                Numbers::DISPROVED
+                ProofNumbers::DISPROVED
             });
         }
-        let position = &self.worker.position;
+        let position = &*self.position;
         if position.is_full() {
-            return Some(Numbers::DISPROVED);
+            return Some(ProofNumbers::DISPROVED);
         }
         if position.ply() + 2 > MAX_PLY || start + position.empty_count() > CHILDREN {
-            self.meter.give_up();
-            return Some(Numbers::DISPROVED);
+            self.counter.give_up();
+            return Some(ProofNumbers::DISPROVED);
         }
         if position.has(!position.to_move(), Threat::Five) {
-            let blocks = self.worker.position.five_blocks();
+            let blocks = self.position.five_blocks();
             let is_four = |position: &Position, cell| {
                 position.threat(cell, position.to_move()) >= Threat::Four
             };
@@ -200,26 +213,26 @@ impl<'a, E: Evaluator> Prover<'a, E> {
             });
             return (self.children.len() == start).then(|| {
                 if attacking {
-                    Numbers::DISPROVED
+                    ProofNumbers::DISPROVED
                 } else {
-                    Numbers::proved(2)
+                    ProofNumbers::proved(2)
                 }
             });
         }
         if attacking {
             self.push_attacks();
-            return (self.children.len() == start).then_some(Numbers::DISPROVED);
+            return (self.children.len() == start).then_some(ProofNumbers::DISPROVED);
         }
         match self.push_defences() {
-            None => Some(Numbers::DISPROVED),
-            Some(plies) => (self.children.len() == start).then(|| Numbers::proved(plies)),
+            None => Some(ProofNumbers::DISPROVED),
+            Some(plies) => (self.children.len() == start).then(|| ProofNumbers::proved(plies)),
         }
     }
 
     fn push_attacks(&mut self) {
         let (us, reach) = (self.attacker, self.reach);
         if reach == Reach::Builders {
-            self.worker.position.mark_candidates();
+            self.position.mark_candidates();
         }
         self.push(|position, push| {
             let is_tried = |&cell: &Cell| match reach {
@@ -248,7 +261,7 @@ impl<'a, E: Evaluator> Prover<'a, E> {
 
     /// Returns the plies in which every other move loses, or nothing if there is no threat.
     fn push_defences(&mut self) -> Option<u32> {
-        let (position, us) = (&self.worker.position, !self.attacker);
+        let (position, us) = (&*self.position, !self.attacker);
         if let Some(defences) = position.defences().filter(|defences| defences.complete) {
             let plies = position.plies_if_ignored() as u32;
             self.push(|position, push| defences.moves(position).for_each(push));
@@ -257,8 +270,8 @@ impl<'a, E: Evaluator> Prover<'a, E> {
         if self.reach < Reach::Builders {
             return None;
         }
-        let threat = self.four_search().threat()?;
-        let zone = threat.zone(&mut self.worker.position);
+        let threat = self.quiet_threat()?;
+        let zone = threat.zone(self.position);
         self.push(|position, push| {
             zone.into_iter()
                 .filter(|&cell| position.threat(cell, us) < Threat::Four)
@@ -268,31 +281,32 @@ impl<'a, E: Evaluator> Prover<'a, E> {
         Some(threat.plies() + 1)
     }
 
-    fn four_search(&mut self) -> FourSearch<'_, 'a> {
-        let thorough = self.reach == Reach::All;
-        FourSearch {
-            position: &mut self.worker.position,
-            meter: &mut self.meter,
+    /// The win by fours that the attacker would have if the defender passed.
+    fn quiet_threat(&mut self) -> Option<FourTree> {
+        let search = ThreatSearch {
             table: self.table,
-            thorough,
-        }
+            thorough: self.reach == Reach::All,
+        };
+        search.find(self.position, &mut self.counter)
     }
 
     /// Pushes the legal ones of the moves that `list` gives. One not yet in the table starts with
     /// numbers from the evaluator's ratings, so that likely moves are tried first.
     fn push(&mut self, list: impl FnOnce(&Position, &mut dyn FnMut(Cell))) {
-        let (mark, attacking, salt) = (self.worker.moves.mark(), self.is_attacking(), self.key(0));
-        let Worker {
+        let (attacking, salt) = (self.is_attacking(), self.key(0));
+        let Self {
             position,
             evaluator,
-            moves,
+            table,
+            rated,
+            children,
             ..
-        } = &mut *self.worker;
+        } = self;
+        rated.clear();
         list(position, &mut |cell| {
-            self.table.prefetch(position.hash_after(cell) ^ salt);
-            moves.push(cell);
+            table.prefetch(position.hash_after(cell) ^ salt);
+            rated.push(Rated::new(cell, 0));
         });
-        let rated = moves.since(mark);
         if rated.len() > 1 {
             evaluator.rate(position, rated, |_| 0);
         }
@@ -300,28 +314,27 @@ impl<'a, E: Evaluator> Prover<'a, E> {
         for rated in rated.iter() {
             let (cell, gap) = (rated.cell(), (best - rated.rating()) as u32);
             if position.is_legal(cell) {
-                let per = |weight: u32| weight * gap / RATING_PER_LOGIT as u32;
-                let guess = match position.threat(cell, position.to_move()) {
-                    _ if !attacking => Numbers::open(1, 1 + per(DEFENCE_PER_LOGIT)),
-                    threat if threat >= Threat::Four => {
-                        Numbers::open(FIRST_PROOF[2] + per(ATTACK_PER_LOGIT), 1)
-                    }
-                    threat if threat >= Threat::Three => {
-                        Numbers::open(FIRST_PROOF[0] + per(ATTACK_PER_LOGIT), 1)
-                    }
-                    _ => Numbers::open(FIRST_PROOF[1] + per(ATTACK_PER_LOGIT), 1),
-                };
-                self.children.push(Child {
-                    cell,
-                    numbers: self
-                        .table
-                        .get(position.hash_after(cell) ^ salt)
-                        .unwrap_or(guess),
-                });
+                let guess =
+                    first_numbers(position.threat(cell, position.to_move()), gap, attacking);
+                let numbers = table.get(position.hash_after(cell) ^ salt).unwrap_or(guess);
+                children.push(Child { cell, numbers });
             }
         }
-        moves.release(mark);
     }
+}
+
+/// A guess at the numbers after a move that makes `threat` and is rated `gap` below the best.
+fn first_numbers(threat: Threat, gap: u32, attacking: bool) -> ProofNumbers {
+    let by_gap = |per_logit: u32| per_logit * gap / RATING_PER_LOGIT as u32;
+    if !attacking {
+        return ProofNumbers::open(1, 1 + by_gap(DEFENCE_PER_LOGIT));
+    }
+    let proof = match threat {
+        Threat::Quiet | Threat::Foul => QUIET_PROOF,
+        Threat::Three | Threat::DoubleThree => THREE_PROOF,
+        _ => FOUR_PROOF,
+    };
+    ProofNumbers::open(proof + by_gap(ATTACK_PER_LOGIT), 1)
 }
 
 /// Whether a move adds enough to the mover's lines that it could well threaten something.

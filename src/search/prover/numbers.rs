@@ -1,21 +1,29 @@
 //! Proof and disproof numbers: guesses at how much work each would still take.
 
-use crate::{patterns::Cell, search::table::Entry};
+use crate::{
+    patterns::Cell,
+    search::{params::prover::*, table::Entry},
+};
 
 /// How far a position is from being proved a win for the attacker, and from being disproved.
+///
+/// ```text
+/// bit 55     46 45             23 22              0
+///    [ plies   |    disproof     |      proof      ]
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Numbers {
+pub struct ProofNumbers {
     pub proof: u32,
     pub disproof: u32,
     /// Once it is proved, the plies to the five.
     pub plies: u32,
 }
 
-pub const ENDLESS: u32 = (1 << 23) - 1;
+pub const INFINITY: u32 = (1 << 23) - 1;
 
-impl Numbers {
+impl ProofNumbers {
     pub const DISPROVED: Self = Self {
-        proof: ENDLESS,
+        proof: INFINITY,
         disproof: 0,
         plies: 0,
     };
@@ -23,7 +31,7 @@ impl Numbers {
     pub fn proved(plies: u32) -> Self {
         Self {
             proof: 0,
-            disproof: ENDLESS,
+            disproof: INFINITY,
             plies: plies.min(1023),
         }
     }
@@ -55,25 +63,24 @@ impl Numbers {
     }
 }
 
-impl Entry for Numbers {
+impl Entry for ProofNumbers {
     fn pack(self) -> u64 {
         u64::from(self.proof) | u64::from(self.disproof) << 23 | u64::from(self.plies) << 46
     }
 
     fn unpack(bits: u64) -> Self {
         Self {
-            proof: bits as u32 & ENDLESS,
-            disproof: (bits >> 23) as u32 & ENDLESS,
+            proof: bits as u32 & INFINITY,
+            disproof: (bits >> 23) as u32 & INFINITY,
             plies: (bits >> 46) as u32 & 1023,
         }
     }
 
-    /// Proofs are kept longest, since the game may be following one.
-    fn worth(self) -> i32 {
+    fn priority(self) -> i32 {
         match (self.proof, self.disproof) {
-            (0, _) => 1024 + self.plies as i32,
-            (_, 0) => 4,
-            (proof, disproof) => (proof + disproof).min(512) as i32,
+            (0, _) => PROVED_PRIORITY + self.plies as i32,
+            (_, 0) => DISPROVED_PRIORITY,
+            (proof, disproof) => (proof + disproof).min(MOST_OPEN_PRIORITY) as i32,
         }
     }
 }
@@ -82,12 +89,21 @@ impl Entry for Numbers {
 #[derive(Clone, Copy)]
 pub struct Child {
     pub cell: Cell,
-    pub numbers: Numbers,
+    pub numbers: ProofNumbers,
 }
 
-/// A node's numbers from its children's, with the child to try next and the mover's number for the runner-up.
-pub fn combine(children: &[Child], attacking: bool) -> (Numbers, usize, u32) {
-    let (mut best, mut own, mut second, mut largest, mut open) = (0, ENDLESS, ENDLESS, 0, 0);
+/// A node's numbers, and where to go on from it.
+pub struct Selection {
+    pub numbers: ProofNumbers,
+    /// The place of the child to try next.
+    pub best: usize,
+    /// The mover's number for the second best child.
+    pub runner_up: u32,
+}
+
+/// Works out a node's numbers from its children's.
+pub fn combine(children: &[Child], attacking: bool) -> Selection {
+    let (mut best, mut own, mut second, mut largest, mut open) = (0, INFINITY, INFINITY, 0, 0);
     for (i, child) in children.iter().enumerate() {
         let (child_own, child_other) = child.numbers.for_mover(attacking);
         if child_own < own {
@@ -98,12 +114,12 @@ pub fn combine(children: &[Child], attacking: bool) -> (Numbers, usize, u32) {
         largest = largest.max(child_other);
         open += u32::from(child_other > 0);
     }
-    // The largest plus one for each other child, rather than the sum, which would count the
-    // many transpositions again and again.
+    // Weak proof numbers: the largest plus one for each other child, rather than the sum, which
+    // would count the many transpositions again and again.
     let other = if own == 0 {
-        ENDLESS
+        INFINITY
     } else {
-        (largest + open.saturating_sub(1)).min(ENDLESS - 1)
+        (largest + open.saturating_sub(1)).min(INFINITY - 1)
     };
     let (proof, disproof) = if attacking {
         (own, other)
@@ -115,20 +131,25 @@ pub fn combine(children: &[Child], attacking: bool) -> (Numbers, usize, u32) {
             .iter()
             .filter(|child| child.numbers.proof == 0)
             .map(|child| child.numbers.plies + 1);
-        Numbers::proved(if attacking { plies.min() } else { plies.max() }.unwrap_or(0))
+        ProofNumbers::proved(if attacking { plies.min() } else { plies.max() }.unwrap_or(0))
     } else if disproof == 0 {
-        Numbers::DISPROVED
+        ProofNumbers::DISPROVED
     } else {
-        Numbers {
+        ProofNumbers {
             proof,
             disproof,
             plies: 0,
         }
     };
-    (numbers, best, second)
+    Selection {
+        numbers,
+        best,
+        runner_up: second,
+    }
 }
 
-/// Staying with a child a little past its rival saves switching back and forth.
-pub fn patience(rival: u32) -> u32 {
-    (rival + rival / 4 + 1).min(ENDLESS)
+/// The "1 + epsilon" trick: staying with a child a little past its rival saves switching back and
+/// forth.
+pub fn threshold(rival: u32) -> u32 {
+    (rival + rival / EPSILON_DIVISOR + 1).min(INFINITY)
 }

@@ -7,18 +7,10 @@
 use std::sync::Mutex;
 
 use super::{
-    Child, Numbers, Prover, Reach,
-    numbers::{ENDLESS, patience},
+    Child, ProofNumbers, Prover, Reach,
+    numbers::{INFINITY, threshold},
 };
-use crate::{
-    eval::Evaluator,
-    patterns::Cell,
-    rules::Colour,
-    search::{alphabeta::Worker, control::Meter, root::Root},
-};
-
-/// The most nodes that a thread spends before it looks at what the others have found.
-const SLICE: u64 = 10_000;
+use crate::{eval::Evaluator, patterns::Cell, rules::Colour, search::params::prover::SLICE};
 
 /// When the work on a list of moves is done, short of settling them all.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,14 +24,14 @@ pub enum Need {
 }
 
 /// Moves after each of which the attacker is to be proved the winner.
-pub struct Job {
+pub struct ProofJob {
     pub attacker: Colour,
     pub reach: Reach,
     pub need: Need,
     pub moves: Vec<Child>,
 }
 
-impl Job {
+impl ProofJob {
     /// A job for `attacker` after each of these moves.
     pub fn after(cells: &[Cell], attacker: Colour, reach: Reach, need: Need) -> Self {
         Self {
@@ -50,7 +42,7 @@ impl Job {
                 .iter()
                 .map(|&cell| Child {
                     cell,
-                    numbers: Numbers::open(1, 1),
+                    numbers: ProofNumbers::open(1, 1),
                 })
                 .collect(),
         }
@@ -70,60 +62,69 @@ impl Job {
             || self.need == Need::Any && self.is_proved()
             || self.need == Need::All && self.moves.iter().any(|child| child.numbers.disproof == 0)
     }
+}
 
-    /// The place of the move to work on, and the proof number at which to come back.
-    fn next(&self, busy: &[bool]) -> Option<(usize, u32)> {
-        let free =
-            || (0..self.moves.len()).filter(|&i| !busy[i] && !self.moves[i].numbers.is_settled());
-        let best = free()
-            .min_by_key(|&i| self.moves[i].numbers.proof)
-            .filter(|_| !self.is_done())?;
-        let rival = free()
-            .filter(|&i| i != best)
-            .map(|i| self.moves[i].numbers.proof)
-            .min();
-        Some((best, rival.map_or(ENDLESS, patience)))
+/// A job while threads are working on it.
+pub struct SharedJob<'a>(Mutex<Claims<'a>>);
+
+struct Claims<'a> {
+    job: &'a mut ProofJob,
+    /// Which of its moves a thread has taken.
+    busy: Vec<bool>,
+}
+
+/// One thread's turn at one move.
+struct Claim {
+    place: usize,
+    cell: Cell,
+    /// The proof number at which to come back.
+    threshold: u32,
+}
+
+impl<'a> SharedJob<'a> {
+    pub fn new(job: &'a mut ProofJob) -> Self {
+        Self(Mutex::new(Claims {
+            busy: vec![false; job.moves.len()],
+            job,
+        }))
+    }
+
+    fn claim(&self) -> Option<Claim> {
+        let Claims { job, busy } = &mut *self.0.lock().expect("a prover panicked");
+        if job.is_done() {
+            return None;
+        }
+        let proof = |place: usize| job.moves[place].numbers.proof;
+        let free = || {
+            (0..busy.len()).filter(|&place| !busy[place] && !job.moves[place].numbers.is_settled())
+        };
+        let place = free().min_by_key(|&place| proof(place))?;
+        let rival = free().filter(|&other| other != place).map(proof).min();
+        busy[place] = true;
+        Some(Claim {
+            place,
+            cell: job.moves[place].cell,
+            threshold: rival.map_or(INFINITY, threshold),
+        })
+    }
+
+    fn release(&self, claim: Claim, numbers: ProofNumbers) {
+        let Claims { job, busy } = &mut *self.0.lock().expect("a prover panicked");
+        busy[claim.place] = false;
+        job.moves[claim.place].numbers = numbers;
     }
 }
 
-impl Root<'_> {
-    /// Works on `job` until it is done or about `nodes` are spent.
-    pub fn prove<E: Evaluator>(&self, workers: &mut [Worker<E>], job: &mut Job, nodes: u64) {
-        if job.is_done() {
-            return;
+impl<E: Evaluator> Prover<'_, E> {
+    /// Works on `job` until no move is free, or the nodes of all threads come to `until`.
+    pub fn work_on(&mut self, job: &SharedJob, until: u64) {
+        while !self.counter.is_stopped()
+            && self.counter.total() < until
+            && let Some(claim) = job.claim()
+        {
+            let nodes = SLICE.min(until.saturating_sub(self.counter.total()));
+            let numbers = self.after(claim.cell, claim.threshold, nodes);
+            job.release(claim, numbers);
         }
-        let (attacker, reach, end) = (
-            job.attacker,
-            job.reach,
-            self.control.nodes().saturating_add(nodes),
-        );
-        let shared = Mutex::new((vec![false; job.moves.len()], job));
-        let lock = || shared.lock().expect("a prover panicked");
-        self.on_each(workers, |_, worker| {
-            let mut prover = Prover::new(
-                worker,
-                self.proofs,
-                Meter::new(&self.control),
-                attacker,
-                reach,
-            );
-            while !prover.meter.is_stopped() && prover.meter.total() < end {
-                let (i, limit, cell) = {
-                    let (busy, job) = &mut *lock();
-                    let Some((i, limit)) = job.next(busy) else {
-                        break;
-                    };
-                    busy[i] = true;
-                    (i, limit, job.moves[i].cell)
-                };
-                let numbers = prover.after(
-                    cell,
-                    limit,
-                    SLICE.min(end.saturating_sub(prover.meter.total())),
-                );
-                let (busy, job) = &mut *lock();
-                (busy[i], job.moves[i].numbers) = (false, numbers);
-            }
-        });
     }
 }

@@ -1,14 +1,16 @@
 //! Quiet threats: the win by fours that the attacker would have after a pass, and the cells on
 //! which the defender could disturb it.
 
-use super::numbers::Numbers;
+use super::numbers::ProofNumbers;
 use crate::{
     patterns::{Cell, Class, MAX_PLY, Position, Threat, mix},
-    search::{control::Meter, table::Table, vcf},
+    search::{
+        NodeCounter,
+        params::prover::THREAT_FOURS,
+        table::HashTable,
+        vcf::{self, Mode, Vcf},
+    },
 };
-
-/// The longest threat that is looked for, in fours, unless the search must be thorough.
-const USUAL_FOURS: u32 = 12;
 
 /// A four or a five, with the way to go on after each block. With no block left, the game is won.
 pub struct FourTree {
@@ -16,115 +18,101 @@ pub struct FourTree {
     pub blocks: Vec<(Cell, FourTree)>,
 }
 
-pub struct FourSearch<'a, 'm> {
-    pub position: &'a mut Position,
-    pub meter: &'a mut Meter<'m>,
+/// The search for fours that keeps the whole tree of a win.
+pub struct ThreatSearch<'a> {
     /// Remembers where nothing was found.
-    pub table: &'a Table<Numbers>,
+    pub table: &'a HashTable<ProofNumbers>,
     /// Try every four, so that finding nothing proves that there is nothing.
     pub thorough: bool,
 }
 
-impl FourSearch<'_, '_> {
+impl ThreatSearch<'_> {
     /// The opponent's shortest win by fours if the mover passed. The shorter it is, the fewer
     /// defences there are to try.
-    pub fn threat(&mut self) -> Option<FourTree> {
-        self.position.pass();
-        let found = self.attack(
-            if self.thorough {
-                MAX_PLY as u32
-            } else {
-                USUAL_FOURS
-            },
-            Cell::NONE,
-        );
-        let shortest = found.map(|long| {
-            (1..long.fours().min(USUAL_FOURS))
-                .find_map(|fours| self.attack(fours, Cell::NONE))
+    pub fn find(self, position: &mut Position, counter: &mut NodeCounter) -> Option<FourTree> {
+        let most = if self.thorough {
+            MAX_PLY as i32
+        } else {
+            THREAT_FOURS
+        };
+        position.pass();
+        let mut search = Vcf {
+            position,
+            counter,
+            mode: self,
+        };
+        let shortest = search.attack(most, Cell::NONE).map(|long| {
+            (1..long.fours().min(THREAT_FOURS))
+                .find_map(|fours| search.attack(fours, Cell::NONE))
                 .unwrap_or(long)
         });
-        self.position.undo();
+        position.undo();
         shortest
     }
 
-    fn attack(&mut self, fours: u32, previous: Cell) -> Option<FourTree> {
-        let us = self.position.to_move();
-        if let Some(cell) = self.position.cells(us, Threat::Five).next() {
-            return Some(FourTree {
-                cell,
-                blocks: Vec::new(),
-            });
-        }
-        if fours == 0 || !self.position.has_fours(us) || self.meter.is_stopped() {
-            return None;
-        }
-        if self.position.ply() + 2 > MAX_PLY {
-            self.meter.give_up();
-            return None;
-        }
-        // What the narrow search tries depends on the last four, so that is part of the position.
-        let key = self.position.hash()
+    /// What the narrow search tries depends on the last four, so that is part of the position.
+    fn key(&self, position: &Position, previous: Cell) -> u64 {
+        position.hash()
             ^ mix(if self.thorough {
                 u64::MAX - 1
             } else {
                 1 << 40 | u64::from(previous.0)
-            });
-        if self
-            .table
-            .get(key)
-            .is_some_and(|searched| searched.plies >= fours)
-        {
-            return None;
-        }
-        let tries: Vec<Cell> = if self.position.has(!us, Threat::Five) {
-            self.position
-                .five_blocks()
-                .iter()
-                .copied()
-                .filter(|&cell| self.position.threat(cell, us) >= Threat::Four)
-                .collect()
-        } else {
-            let is_open = |cell| self.position.threat(cell, us) == Threat::OpenFour;
-            let is_tried = |&cell: &Cell| {
-                self.thorough || is_open(cell) || vcf::is_promising(self.position, cell, previous)
-            };
-            self.position.fours(us).filter(is_tried).collect()
-        };
-        let found = tries.iter().find_map(|&cell| self.play_four(fours, cell));
-        if found.is_none() && !tries.is_empty() && !self.meter.is_stopped() {
-            self.table.put(
-                key,
-                Numbers {
-                    plies: fours,
-                    ..Numbers::DISPROVED
-                },
-            );
-        }
-        found
+            })
+    }
+}
+
+impl Mode for ThreatSearch<'_> {
+    type Win = FourTree;
+    type Fours = Vec<Cell>;
+
+    fn immediate_win(position: &Position) -> Option<FourTree> {
+        position
+            .cells(position.to_move(), Threat::Five)
+            .next()
+            .map(Self::four)
     }
 
-    fn play_four(&mut self, fours: u32, cell: Cell) -> Option<FourTree> {
-        if !self.position.is_legal(cell) {
-            return None;
+    fn four(cell: Cell) -> FourTree {
+        FourTree {
+            cell,
+            blocks: Vec::new(),
         }
-        self.position.make(cell);
-        self.meter.count();
-        let blocks = self.position.five_blocks();
-        let answered = blocks.iter().map(|&block| {
-            self.position.make(block);
-            self.meter.count();
-            let next = self.attack(fours - 1, cell);
-            self.position.undo();
-            next.map(|next| (block, next))
-        });
-        let blocks = answered.collect::<Option<_>>();
-        self.position.undo();
-        blocks.map(|blocks| FourTree { cell, blocks })
+    }
+
+    fn add_block(win: &mut FourTree, block: Cell, next: FourTree) {
+        win.blocks.push((block, next));
+    }
+
+    fn is_tried(&self, position: &Position, cell: Cell, previous: Cell) -> bool {
+        self.thorough
+            || position.threat(cell, position.to_move()) == Threat::OpenFour
+            || vcf::is_promising(position, cell, previous)
+    }
+
+    fn has_failed(&self, position: &Position, previous: Cell, fours: i32) -> bool {
+        self.table
+            .get(self.key(position, previous))
+            .is_some_and(|searched| searched.plies >= fours as u32)
+    }
+
+    /// A disproof has no length, so its `plies` hold the fours that were allowed.
+    fn note_failure(&self, position: &Position, previous: Cell, fours: i32) {
+        self.table.put(
+            self.key(position, previous),
+            ProofNumbers {
+                plies: fours as u32,
+                ..ProofNumbers::DISPROVED
+            },
+        );
+    }
+
+    fn note_too_long(&self, counter: &NodeCounter) {
+        counter.give_up();
     }
 }
 
 impl FourTree {
-    fn fours(&self) -> u32 {
+    fn fours(&self) -> i32 {
         1 + self
             .blocks
             .iter()
@@ -134,7 +122,7 @@ impl FourTree {
     }
 
     pub fn plies(&self) -> u32 {
-        2 * self.fours() + 1
+        2 * self.fours() as u32 + 1
     }
 
     /// Every cell on which a move now, other than a four, could stop this threat from being played

@@ -1,16 +1,15 @@
 //! Every claim of the solver goes to the verifier. The ignored tests give the manual's figures.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use proptest::prelude::*;
 use rayon::prelude::*;
 
-use super::*;
 use crate::{
     engine::{Engine, Options},
-    proof::verify,
-    rules::{Content, Outcome, Rule, Size},
-    search::Clock,
+    proof::Proof,
+    rules::{Board, Colour, Content, Outcome, Rule, Size},
+    search::{Limits, Solution, Verdict, WinKind},
     testing::{boards, cases, own_game, published_positions},
 };
 
@@ -29,20 +28,22 @@ fn all_alive(board: &Board) -> bool {
 }
 
 /// Solves, and checks the proof and the line of any win or loss.
-fn checked(engine: &mut Engine, board: &Board, limits: &Limits, kind: Kind) -> Verdict {
+fn checked(engine: &mut Engine, board: &Board, limits: &Limits, kind: WinKind) -> Verdict {
     let Solution {
         verdict,
         line,
         proof,
         ..
-    } = engine.solve(board, limits, kind, true);
+    } = engine.prove(board, limits, kind).unwrap();
     assert_eq!(
         proof.is_some(),
         matches!(verdict, Verdict::Win | Verdict::Loss),
         "{board:?}"
     );
     if let Some(proof) = proof {
-        verify(&Proof::from_json(&proof.to_json()).unwrap())
+        Proof::from_json(&proof.to_json())
+            .unwrap()
+            .verify()
             .unwrap_or_else(|error| panic!("{error:#}\n{}", proof.to_json()));
         let mut end = board.clone();
         let outcome = line.iter().fold(None, |_, &point| end.play(point).unwrap());
@@ -89,14 +90,14 @@ proptest! {
 
     #[test]
     fn a_win_by_fours_is_found_exactly_when_there_is_one(board in boards(&[(7, 7), (6, 8)], false).prop_filter("a proof has no dead cells", all_alive)) {
-        let verdict = checked(&mut Engine::default(), &board, &nodes(50_000), Kind::Vcf);
+        let verdict = checked(&mut Engine::default(), &board, &nodes(50_000), WinKind::Vcf);
         prop_assert_ne!(verdict, Verdict::Unknown);
         prop_assert_eq!(verdict == Verdict::Win, naive_vcf(&board));
     }
 
     #[test]
     fn every_claim_about_a_crowded_board_verifies(board in boards(&[(9, 9), (15, 15)], true).prop_filter("a proof has no dead cells", all_alive), threads in 1..=2usize) {
-        checked(&mut Engine::new(Options { threads, ..Options::default() }), &board, &nodes(3000), Kind::Vct);
+        checked(&mut Engine::new(Options { threads, ..Options::default() }), &board, &nodes(3000), WinKind::Vct);
     }
 }
 
@@ -113,7 +114,7 @@ fn a_table_far_too_small_for_the_proof_only_slows_it() {
         ..Options::default()
     });
     assert_eq!(
-        checked(&mut engine, &board, &Limits::default(), Kind::Vct),
+        checked(&mut engine, &board, &Limits::default(), WinKind::Vct),
         Verdict::Win
     );
 }
@@ -131,7 +132,7 @@ fn solve_own_games(rule: Rule, games: u64) -> [usize; 2] {
             .step_by(3)
             .chain(&line)
             .take(POSITIONS_A_GAME);
-        late.map(|board| checked(engine, board, &nodes(20_000), Kind::Vct))
+        late.map(|board| checked(engine, board, &nodes(20_000), WinKind::Vct))
             .collect::<Vec<_>>()
     };
     let verdicts: Vec<Verdict> = (0..games)
@@ -178,11 +179,11 @@ fn figures_for_the_engine_s_own_games() {
 const WRONG_ANSWERS: [&str; 2] = ["lfz084-black-wins-2", "lfz084-shin-zukou-40"];
 
 /// Returns how many of the published answers of a kind are confirmed, and how many there are.
-fn solve_puzzles(kind: Kind, limits: impl Fn() -> Limits + Sync) -> (usize, usize) {
+fn solve_puzzles(kind: WinKind, limits: &Limits) -> (usize, usize) {
     let mut puzzles = published_positions("puzzles.jsonl");
     puzzles.retain(|(_, json)| json["kind"] == serde_json::json!(kind));
     let confirms = |(board, json): &&(Board, serde_json::Value)| {
-        let verdict = checked(&mut Engine::default(), board, &limits(), kind);
+        let verdict = checked(&mut Engine::default(), board, limits, kind);
         let confirmed = verdict != Verdict::Unknown && json["win"] == (verdict == Verdict::Win);
         if !confirmed {
             println!("{} is {verdict:?}", json["id"]);
@@ -200,8 +201,8 @@ fn solve_puzzles(kind: Kind, limits: impl Fn() -> Limits + Sync) -> (usize, usiz
 
 #[test]
 fn the_published_puzzles_are_never_contradicted() {
-    for (kind, percent) in [(Kind::Vcf, 90), (Kind::Vct, 25)] {
-        let (confirmed, all) = solve_puzzles(kind, || nodes(10_000));
+    for (kind, percent) in [(WinKind::Vcf, 90), (WinKind::Vct, 25)] {
+        let (confirmed, all) = solve_puzzles(kind, &nodes(10_000));
         assert!(
             100 * confirmed >= percent * all,
             "{kind:?}: {confirmed} of {all}"
@@ -212,13 +213,9 @@ fn the_published_puzzles_are_never_contradicted() {
 #[test]
 #[ignore = "timed, and takes minutes"]
 fn figures_for_the_published_puzzles() {
-    for (kind, seconds) in [(Kind::Vcf, 1), (Kind::Vct, 10)] {
-        let limits = || Limits {
-            clock: Clock::per_move(Duration::from_secs(seconds)),
-            started: Instant::now(),
-            ..Limits::default()
-        };
-        let (confirmed, all) = solve_puzzles(kind, limits);
+    for (kind, seconds) in [(WinKind::Vcf, 1), (WinKind::Vct, 10)] {
+        let limits = Limits::default().with_time(Duration::from_secs(seconds));
+        let (confirmed, all) = solve_puzzles(kind, &limits);
         println!("{kind:?} at {seconds} s each: {confirmed} of {all}, all verified");
     }
 }

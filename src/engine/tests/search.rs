@@ -1,8 +1,10 @@
-use proptest::prelude::*;
+use std::cell::Cell;
 
-use super::{Engine, Options};
+use proptest::{prelude::*, test_runner::TestRunner};
+
 use crate::{
-    eval::EvaluatorKind,
+    engine::{Engine, Options},
+    eval::{EvaluatorKind, Weights},
     patterns::Position,
     rules::*,
     search::{
@@ -59,16 +61,26 @@ fn assert_wins(engine: &mut Engine, board: &Board, first: Point) {
     }
 }
 
-proptest! {
-    #![proptest_config(cases(250))]
+/// Runs `check` on so many cases, and returns how many claims it said that it had tested.
+fn count_claims<S: Strategy>(count: u32, strategy: S, check: impl Fn(S::Value) -> usize) -> usize {
+    let claims = Cell::new(0);
+    let run = |case| {
+        claims.set(claims.get() + check(case));
+        Ok(())
+    };
+    TestRunner::new(cases(count)).run(&strategy, run).unwrap();
+    println!("{} claims in {count} cases", claims.get());
+    claims.get()
+}
 
-    #[test]
-    fn moves_are_legal_and_claimed_wins_are_real(
-        board in boards(&[(9, 9), (7, 12)], true),
-        evaluator in prop::sample::select(&EvaluatorKind::ALL),
-        threads in 1..=2usize,
-    ) {
-        let mut board = board;
+#[test]
+fn moves_are_legal_and_claimed_wins_are_real() {
+    let strategy = (
+        boards(&[(9, 9), (7, 12)], true),
+        prop::sample::select(&EvaluatorKind::ALL),
+        1..=2usize,
+    );
+    let wins = count_claims(250, strategy, |(mut board, evaluator, threads)| {
         // Look past the wins that need no search.
         if Position::new(&board).quick_win().is_some() {
             board.set_to_move(!board.to_move());
@@ -76,11 +88,16 @@ proptest! {
         let mut engine = engine(evaluator, threads);
         let report = engine.search(&board, &nodes(5000)).unwrap();
         let mut line = board.clone();
-        prop_assert!(report.lines[0].moves.iter().all(|&point| line.foul(point, line.to_move()).is_none() && line.play(point).is_ok()));
+        for &point in &report.lines[0].moves {
+            assert_eq!(line.foul(point, line.to_move()), None);
+            line.play(point).unwrap();
+        }
         if is_win(report.score()) {
             assert_wins(&mut engine, &board, report.best());
         }
-    }
+        is_win(report.score()).into()
+    });
+    assert!(wins >= 20);
 }
 
 #[test]
@@ -118,6 +135,7 @@ fn a_lost_game_is_defended_as_long_as_it_can_be() {
 
 #[test]
 fn a_search_cut_off_anywhere_claims_no_loss_while_a_move_is_left() {
+    let mut not_lost = 0;
     for board in crate::testing::own_game(Rule::Freestyle, 3)
         .iter()
         .rev()
@@ -129,6 +147,7 @@ fn a_search_cut_off_anywhere_claims_no_loss_while_a_move_is_left() {
                 .unwrap()
                 .score(),
         );
+        not_lost += usize::from(!is_lost);
         for limit in (20..1500).step_by(37).filter(|_| !is_lost) {
             assert!(
                 !is_loss(
@@ -141,6 +160,7 @@ fn a_search_cut_off_anywhere_claims_no_loss_while_a_move_is_left() {
             );
         }
     }
+    assert!(not_lost > 0);
 }
 
 #[test]
@@ -183,11 +203,9 @@ fn when_one_quick_win_is_barred_another_costs_no_search() {
     }
 }
 
-proptest! {
-    #![proptest_config(cases(100))]
-
-    #[test]
-    fn wins_claimed_around_barred_moves_are_real(board in boards(&[(9, 9), (7, 12)], true)) {
+#[test]
+fn wins_claimed_around_barred_moves_are_real() {
+    let wins = count_claims(100, boards(&[(9, 9), (7, 12)], true), |board| {
         let (mut engine, mut limits) = (Engine::default(), nodes(1));
         while limits.blocked.len() < 4 {
             let report = engine.search(&board, &limits).unwrap();
@@ -197,7 +215,10 @@ proptest! {
             assert_wins(&mut engine, &board, report.best());
             limits.blocked.push(report.best());
         }
-    }
+        // The first win was found with nothing barred.
+        limits.blocked.len().saturating_sub(1)
+    });
+    assert!(wins >= 5);
 }
 
 #[test]
@@ -250,16 +271,42 @@ fn a_node_limit_gives_the_same_search_whatever_came_before() {
     }
 }
 
-proptest! {
-    #![proptest_config(cases(150))]
-
-    /// Threads race, so their scores differ. What they prove may not.
-    #[test]
-    fn threads_prove_what_one_thread_proves(board in boards(&[(15, 15)], true)) {
-        let alone = engine(EvaluatorKind::Network, 1).search(&board, &nodes(2000)).unwrap().score();
-        if is_win(alone) || is_loss(alone) {
-            let together = engine(EvaluatorKind::Network, 3).search(&board, &nodes(300_000)).unwrap().score();
-            prop_assert_eq!((is_win(together), is_loss(together)), (is_win(alone), is_loss(alone)));
+/// Threads race, so their scores differ. What they prove may not.
+#[test]
+fn threads_prove_what_one_thread_proves() {
+    let decided = count_claims(150, boards(&[(15, 15)], true), |board| {
+        let score = |threads, limit| {
+            engine(EvaluatorKind::Network, threads)
+                .search(&board, &nodes(limit))
+                .unwrap()
+                .score()
+        };
+        let alone = score(1, 2000);
+        if !is_win(alone) && !is_loss(alone) {
+            return 0;
         }
-    }
+        let together = score(3, 300_000);
+        assert_eq!(
+            (is_win(together), is_loss(together)),
+            (is_win(alone), is_loss(alone))
+        );
+        1
+    });
+    assert!(decided >= 30);
+}
+
+#[test]
+fn weights_of_another_rule_are_refused() {
+    let weights = Some(Weights::built_in(Rule::Renju).into());
+    let mut engine = Engine::new(Options {
+        weights,
+        ..Options::default()
+    });
+    let refusal = engine
+        .search(&Board::new(Size::STANDARD, Rule::Caro), &nodes(10))
+        .unwrap_err();
+    assert_eq!(
+        refusal.to_string(),
+        "the weights are for renju, and the game is caro"
+    );
 }

@@ -1,0 +1,49 @@
+//! The tuned numbers of the engine's own choices. Those of the search are in its `params.rs`.
+
+pub mod memory {
+    /// Touching fresh memory can take milliseconds a megabyte, so the tables are no larger than a
+    /// move could fill.
+    pub const TABLE_BYTES_PER_MS: usize = 32 << 10;
+    pub const TABLE_BYTES_PER_NODE: usize = 64;
+    /// The prover's part of the tables while playing, in eighths.
+    pub const PROVER_EIGHTHS: usize = 1;
+}
+
+pub mod strength {
+
+    /// How many of the best moves are considered.
+    pub const CHOICES: usize = 4;
+    /// At strength 0: the typical error in judging a move, in score points, and the chance of
+    /// overlooking a stone. The first fades away at full strength and the second at half.
+    pub const MISJUDGEMENT: f64 = 220.0;
+    pub const OVERSIGHT: f64 = 0.7;
+    /// How many of the opponent's latest stones may be overlooked.
+    pub const RECENT: usize = 3;
+    /// The nodes of a move at strength 0, and the steps of strength that double them.
+    pub const FEWEST_NODES: f64 = 40.0;
+    pub const STEPS_TO_DOUBLE: f64 = 11.0;
+    /// Until the board has this many stones, any move within this much of the best may be played
+    /// for variety.
+    pub const VARIED_STONES: usize = 5;
+    pub const VARIED_WITHIN: i32 = 35;
+
+    /// The nodes at which a search that was meant to take `nodes` is cut off.
+    pub fn most_nodes(nodes: u64) -> u64 {
+        8 * nodes + 2000
+    }
+}
+
+pub mod balance {
+
+    /// How many of the nearest empty cells the stones are chosen from.
+    pub const NEAREST_CELLS: usize = 49;
+    /// The most placements that are compared.
+    pub const MOST_PLACEMENTS: u64 = 243;
+    /// The nodes of a first look at a placement. Each later round spends three times as many.
+    pub const FIRST_LOOK: u64 = 300;
+    /// The most nodes for one decision.
+    pub const MOST_NODES: u64 = 30_000_000;
+    /// After three stones, a score nearer to even than this gives no reason to pick a colour, so
+    /// in swap2 the engine adds two stones and leaves the choice to the opponent.
+    pub const EVEN: i32 = 15;
+}

@@ -1,0 +1,121 @@
+//! The lock-free hash table that threads share.
+//!
+//! A slot is two words, the data and the data XOR the key. If two threads write at once, the torn
+//! slot matches no key and reads as a miss, so relaxed atomics are enough.
+
+mod memory;
+
+use std::{marker::PhantomData, sync::atomic::Ordering::Relaxed};
+
+use super::params::alphabeta::AGE_COST;
+use memory::{Bucket, Memory};
+
+/// What a table keeps in 56 bits.
+pub trait Entry: Copy {
+    fn pack(self) -> u64;
+    fn unpack(bits: u64) -> Self;
+    /// Entries of low priority are replaced first. Each search that passes takes [`AGE_COST`] off.
+    fn priority(self) -> i32;
+}
+
+const AGE_SHIFT: u32 = 56;
+
+pub struct HashTable<T> {
+    memory: Memory,
+    age: u8,
+    entries: PhantomData<T>,
+}
+
+impl<T: Entry> HashTable<T> {
+    /// A table of about `bytes` bytes, or a smaller one if the system refuses so much.
+    pub fn new(bytes: usize) -> Self {
+        let mut count = (bytes / size_of::<Bucket>()).max(1);
+        let memory = loop {
+            match Memory::zeroed(count) {
+                Some(memory) => break memory,
+                None if count == 1 => panic!("no memory for a hash table"),
+                None => count = count.div_ceil(4),
+            }
+        };
+        Self {
+            memory,
+            age: 0,
+            entries: PhantomData,
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.buckets())
+    }
+
+    /// The part of the slots in use, judged by a sample.
+    pub fn fullness(&self) -> f64 {
+        let sample = self.buckets()[..self.buckets().len().min(1000)].as_flattened();
+        sample
+            .iter()
+            .filter(|[check, _]| check.load(Relaxed) != 0)
+            .count() as f64
+            / sample.len() as f64
+    }
+
+    /// Makes every entry older, which is far cheaper than clearing them.
+    pub fn next_search(&mut self) {
+        self.age = self.age.wrapping_add(1);
+    }
+
+    pub fn clear(&mut self) {
+        for word in self.buckets().as_flattened().as_flattened() {
+            word.store(0, Relaxed);
+        }
+        self.age = 0;
+    }
+
+    #[inline(always)]
+    fn buckets(&self) -> &[Bucket] {
+        self.memory.buckets()
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &Bucket {
+        let buckets = self.buckets();
+        &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    /// Starts fetching the key's bucket, so that it arrives while the move is being made.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        let _bucket = self.bucket(key);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch changes no memory, and every x86-64 processor has the instruction.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+                _bucket.as_ptr().cast(),
+            );
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, key: u64) -> Option<T> {
+        self.bucket(key).iter().find_map(|[check, data]| {
+            let data = data.load(Relaxed);
+            (check.load(Relaxed) ^ data == key).then(|| T::unpack(data))
+        })
+    }
+
+    #[inline]
+    pub fn put(&self, key: u64, entry: T) {
+        let slot = self.bucket(key).iter().min_by_key(|[check, data]| {
+            let data = data.load(Relaxed);
+            let age = self.age.wrapping_sub((data >> AGE_SHIFT) as u8);
+            match check.load(Relaxed) ^ data {
+                same if same == key => i32::MIN,
+                0 => i32::MIN + 1,
+                _ => T::unpack(data).priority() - AGE_COST * i32::from(age),
+            }
+        });
+        let [check, data] = slot.expect("a bucket has slots");
+        let bits = entry.pack() | u64::from(self.age) << AGE_SHIFT;
+        check.store(key ^ bits, Relaxed);
+        data.store(bits, Relaxed);
+    }
+}

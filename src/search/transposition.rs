@@ -1,0 +1,150 @@
+//! Alpha-beta's entries in the hash table.
+
+use super::{
+    params::{Depth, PLY},
+    table::Entry,
+};
+use crate::{eval::Score, patterns::Cell};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// The true score is at most this.
+    Upper,
+    /// The true score is at least this.
+    Lower,
+    Exact,
+}
+
+impl Bound {
+    /// What a search of this window has shown by returning `score`.
+    pub fn of(score: Score, alpha: Score, beta: Score) -> Self {
+        match score {
+            _ if score >= beta => Self::Lower,
+            _ if score > alpha => Self::Exact,
+            _ => Self::Upper,
+        }
+    }
+
+    /// Whether such a score alone answers a search of this window.
+    pub fn settles(self, score: Score, alpha: Score, beta: Score) -> bool {
+        match self {
+            Self::Upper => score <= alpha,
+            Self::Lower => score >= beta,
+            Self::Exact => true,
+        }
+    }
+}
+
+/// What alpha-beta keeps of a position.
+///
+/// ```text
+/// bit 55     46 45          32 31   30 29         16 15          0
+///    [ depth   |  evaluation  | bound |  best move  |    score    ]
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TtEntry {
+    pub best: Cell,
+    /// Wins and losses are counted from this position, not from the root.
+    pub score: Score,
+    pub bound: Bound,
+    pub evaluation: Score,
+    /// Kept to the quarter ply, rounded up.
+    pub depth: Depth,
+}
+
+impl TtEntry {
+    const DEPTH_STEP: Depth = PLY / 4;
+    /// Evaluations are kept in 14 bits.
+    const EVALUATION_ZERO: Score = 1 << 13;
+
+    pub fn settles(&self, alpha: Score, beta: Score) -> bool {
+        self.bound.settles(self.score, alpha, beta)
+    }
+}
+
+impl Entry for TtEntry {
+    #[inline(always)]
+    fn pack(self) -> u64 {
+        u64::from(self.score as u16)
+            | u64::from(self.best.0) << 16
+            | (self.bound as u64) << 30
+            | ((self.evaluation + Self::EVALUATION_ZERO) as u64) << 32
+            | (((self.depth + Self::DEPTH_STEP - 1) / Self::DEPTH_STEP).clamp(0, 1023) as u64) << 46
+    }
+
+    #[inline(always)]
+    fn unpack(bits: u64) -> Self {
+        Self {
+            score: (bits as i16).into(),
+            best: Cell((bits >> 16) as u16 & 0x3FFF),
+            bound: [Bound::Upper, Bound::Lower, Bound::Exact, Bound::Exact]
+                [(bits >> 30) as usize & 3],
+            evaluation: ((bits >> 32) as Score & 0x3FFF) - Self::EVALUATION_ZERO,
+            depth: ((bits >> 46) as Depth & 1023) * Self::DEPTH_STEP,
+        }
+    }
+
+    fn priority(self) -> i32 {
+        self.depth
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    use super::*;
+    use crate::{eval::MAX_EVALUATION, patterns::mix, search::table::HashTable};
+
+    fn entry_for(key: u64) -> TtEntry {
+        TtEntry {
+            best: if key.is_multiple_of(7) {
+                Cell::NONE
+            } else {
+                Cell((key % 10_000) as u16)
+            },
+            score: (key % 60_001) as Score - 30_000,
+            bound: [Bound::Upper, Bound::Lower, Bound::Exact][key as usize % 3],
+            evaluation: (key % (2 * MAX_EVALUATION as u64 + 1)) as Score - MAX_EVALUATION,
+            depth: (key % 200) as Depth * PLY,
+        }
+    }
+
+    #[test]
+    fn racing_threads_read_what_was_written_or_nothing() {
+        let table = HashTable::<TtEntry>::new(256);
+        let hits = (0..400_000u64).into_par_iter().filter(|i| {
+            table.put(mix(i % 40), entry_for(mix(i % 40)));
+            let other = mix(i * 7 % 40);
+            table
+                .get(other)
+                .inspect(|&entry| assert_eq!(entry, entry_for(other)))
+                .is_some()
+        });
+        assert!(hits.count() > 0);
+    }
+
+    #[test]
+    fn shallow_and_old_entries_make_way() {
+        let mut table = HashTable::<TtEntry>::new(64);
+        let put = |table: &HashTable<TtEntry>, key, plies| {
+            table.put(
+                key,
+                TtEntry {
+                    depth: plies * PLY,
+                    ..entry_for(key)
+                },
+            )
+        };
+        [(1, 9), (2, 3), (3, 8), (4, 7), (5, 6)]
+            .into_iter()
+            .for_each(|(key, plies)| put(&table, key, plies));
+        assert_eq!(
+            [1, 2, 3, 4, 5].map(|key| table.get(key).is_some()),
+            [true, false, true, true, true]
+        );
+        (0..3).for_each(|_| table.next_search());
+        (6..10).for_each(|key| put(&table, key, 1));
+        assert!((6..10).all(|key| table.get(key).is_some()));
+    }
+}

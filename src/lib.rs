@@ -37,6 +37,8 @@
 
 mod stop;
 
+mod support;
+
 mod rules;
 
 mod proof;
@@ -53,19 +55,28 @@ mod engine;
 mod protocol;
 
 #[cfg(feature = "cli")]
-mod support;
-
-#[cfg(feature = "cli")]
-mod openings;
-
-#[cfg(feature = "cli")]
 mod record;
 
 #[cfg(feature = "cli")]
 mod render;
 
 #[cfg(feature = "cli")]
+mod openings;
+
+#[cfg(feature = "cli")]
+mod analysis;
+
+#[cfg(feature = "cli")]
+mod game;
+
+#[cfg(feature = "cli")]
 mod family;
+
+#[cfg(feature = "cli")]
+mod catalogue;
+
+#[cfg(feature = "cli")]
+mod play;
 
 #[cfg(feature = "cli")]
 mod arena;

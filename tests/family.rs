@@ -213,7 +213,8 @@ fn a_version_1_game_opens_however_it_was_saved() {
         .replace(',', ",\r\n");
     fs::write(
         folder.path().join("g"),
-        text.encode_utf16()
+        format!("\u{FEFF}{text}")
+            .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect::<Vec<_>>(),
     )

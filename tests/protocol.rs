@@ -4,7 +4,8 @@ mod common;
 
 use common::{ENGINE, Program, command};
 
-/// The replies to a whole script, messages left out. The engine must end cleanly and keep off stderr.
+/// The replies to a whole script, messages left out. The engine must end cleanly and keep off
+/// stderr.
 fn replies(script: impl AsRef<[u8]>) -> Vec<String> {
     let mut engine = Program::engine();
     engine.send(script);

@@ -1,6 +1,6 @@
 //! A match on disk: a results file in JSON lines, and a `.psq` for each game.
 //!
-//! The first line of a results file is its [`Header`], and each later one a [`Record`]. A game
+//! The first line of a results file is its [`Header`], and each later one a [`GameResult`]. A game
 //! counts once its line is whole, and that is written last, so a kill can neither lose a counted
 //! game nor count one twice.
 
@@ -15,11 +15,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    referee::{Ending, Played},
-    settings::Settings,
+    referee::{Played, Termination},
+    settings::MatchSettings,
 };
 use crate::{
-    record::{self, Given},
+    record::{Given, Record},
     rules::{Colour, Point},
     support::{files, jobs::Shard},
 };
@@ -35,17 +35,17 @@ pub struct Header {
     version: u64,
     /// I and N.
     shard: [u64; 2],
-    pub settings: Settings,
+    pub settings: MatchSettings,
 }
 
 /// One game. Its pairs are black's and then white's.
 #[derive(Serialize, Deserialize)]
-pub struct Record {
+pub struct GameResult {
     pub game: usize,
     pub black: String,
     pub white: String,
     pub winner: Option<Colour>,
-    pub ending: Ending,
+    pub ending: Termination,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub detail: String,
     /// How many of the moves are the opening.
@@ -55,7 +55,7 @@ pub struct Record {
     pub requests: [u32; 2],
 }
 
-impl Record {
+impl GameResult {
     /// `names` are by seat.
     pub fn new(game: usize, names: [&str; 2], played: &Played) -> Self {
         let seats = [played.black_seat, 1 - played.black_seat];
@@ -68,8 +68,8 @@ impl Record {
             detail: played.detail.clone(),
             opening: played.opening,
             moves: played.moves.iter().map(|&(point, _)| point).collect(),
-            thinking_us: seats.map(|seat| played.thought[seat].0.as_micros() as u64),
-            requests: seats.map(|seat| played.thought[seat].1),
+            thinking_us: seats.map(|seat| played.thinking[seat].time.as_micros() as u64),
+            requests: seats.map(|seat| played.thinking[seat].requests),
         }
     }
 
@@ -137,9 +137,9 @@ impl<R: Read> Reader<R> {
         ))
     }
 
-    pub fn records(&mut self, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
-        while let Some(record) = self.next()? {
-            visit(record)
+    pub fn records(&mut self, mut visit: impl FnMut(GameResult) -> Result<()>) -> Result<()> {
+        while let Some(result) = self.next()? {
+            visit(result)
                 .with_context(|| format!("{}: line {}", self.path.display(), self.lines))?;
         }
         Ok(())
@@ -158,29 +158,23 @@ impl<R: Read> Reader<R> {
                 .read_until(b'\n', &mut bytes)
                 .with_context(place)? as u64;
             ensure!(length < MAX_LINE, "{} is too long", place());
-            ensure!(
-                !bytes.starts_with(&[0xFF, 0xFE]) && !bytes.starts_with(&[0xFE, 0xFF]),
-                "{} is UTF-16: save it as UTF-8",
-                place()
-            );
-            let (text, ended) = (
-                bytes
-                    .strip_prefix("\u{FEFF}".as_bytes())
-                    .unwrap_or(&bytes)
-                    .trim_ascii(),
-                bytes.ends_with(b"\n"),
-            );
+            // The file is appended to as UTF-8, so no other encoding can be taken.
+            let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
+            let (text, ended) = (text.trim_ascii(), bytes.ends_with(b"\n"));
             if text.is_empty() && ended {
                 self.end += length;
                 continue;
             }
-            return match serde_json::from_slice(text) {
+            return match serde_json::from_str(text) {
                 Ok(value) => {
                     (self.end, self.unended) = (self.end + length, !ended);
                     Ok(Some(value))
                 }
                 // What a kill leaves: the start of a line.
                 Err(error) if !ended && (error.is_eof() || self.end > 0) => Ok(None),
+                Err(error) if error.is_syntax() => {
+                    Err(error).context(format!("{} is not JSON in UTF-8", place()))
+                }
                 Err(error) => Err(error).with_context(place),
             };
         }
@@ -198,7 +192,7 @@ pub fn results_files(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Refuses a header from another match, naming the first setting that differs.
-pub fn check_settings(path: &Path, found: &Settings, expected: &Settings) -> Result<()> {
+pub fn check_settings(path: &Path, found: &MatchSettings, expected: &MatchSettings) -> Result<()> {
     fn difference(name: String, found: &Value, expected: &Value) -> Option<String> {
         let inner = match (found, expected) {
             _ if found == expected => return None,
@@ -247,8 +241,8 @@ impl Folder {
     pub fn resume(
         path: &Path,
         shard: Shard,
-        settings: &Settings,
-        visit: impl FnMut(Record) -> Result<()>,
+        settings: &MatchSettings,
+        visit: impl FnMut(GameResult) -> Result<()>,
     ) -> Result<Self> {
         for file in if path.is_dir() {
             results_files(path)?
@@ -295,19 +289,19 @@ impl Folder {
         Ok(folder)
     }
 
-    pub fn save(&mut self, record: &Record, played: &Played) -> Result<()> {
+    pub fn save(&mut self, result: &GameResult, played: &Played) -> Result<()> {
         let write = |ending: &str, text: &str| {
-            let path = self.path.join(format!("{:06}{ending}", record.game));
-            std::fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))
+            let path = self.path.join(format!("{:06}{ending}", result.game));
+            files::write_atomically(&path, text.as_bytes())
         };
-        write(".psq", &psq(self.game, record, played))?;
+        write(".psq", &psq(self.game, result, played))?;
         for (seat, transcript) in played.transcripts.iter().enumerate() {
             let colour = Colour::BOTH[seat ^ played.black_seat];
-            transcript
-                .iter()
-                .try_for_each(|text| write(&format!("-{colour}.log"), text))?;
+            if let Some(text) = transcript {
+                write(&format!("-{colour}.log"), text)?;
+            }
         }
-        self.append(record)
+        self.append(result)
     }
 
     fn append(&mut self, line: &impl Serialize) -> Result<()> {
@@ -319,21 +313,21 @@ impl Folder {
 }
 
 /// The game as Piskvork saves one from a tournament.
-fn psq(game: Given, record: &Record, played: &Played) -> String {
-    let status = match record.ending {
-        Ending::Late | Ending::Hang => 15,
+fn psq(game: Given, result: &GameResult, played: &Played) -> String {
+    let status = match result.ending {
+        Termination::Late | Termination::Hang => 15,
         ending if ending.is_forfeit() => -2,
         _ => 0,
     };
     let ((moves, times), names) = (
         played.moves.iter().copied().unzip(),
-        Colour::BOTH.map(|colour| record.name(colour).into()),
+        Colour::BOTH.map(|colour| result.name(colour).into()),
     );
-    record::Record {
+    Record {
         moves,
         times,
         names,
-        ..record::Record::new(game)
+        ..Record::new(game)
     }
     .psq_with_status(status)
 }

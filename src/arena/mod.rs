@@ -1,18 +1,31 @@
-//! Matches between Gomocup engines.
+//! Matches between Gomocup engines, and tuning by them.
 //!
 //! ```text
-//! run.rs       `match`: hands out the schedule's games and saves each result
-//! referee.rs   one game: openings, swap2, clocks and the rules
-//! process.rs   one engine's process, however it behaves
-//! folder.rs    the results on disk          standings.rs, stats.rs   what they add up to
+//! run.rs, tune.rs   hand out the games, and keep what comes of each
+//! referee.rs        one game: openings, swap2, clocks and the rules
+//! process.rs        one engine's process, however it behaves
+//! folder.rs         the results on disk, which merge.rs adds up
+//! standings.rs      what they come to
 //! ```
 
 mod folder;
+mod memory;
+mod merge;
+mod opening_list;
 mod player;
 mod process;
+mod process_tree;
 mod referee;
-pub mod report;
-pub mod run;
+mod run;
 mod settings;
 mod standings;
-pub mod tune;
+mod summary;
+mod tune;
+
+pub use merge::merge;
+pub use player::{Player, SharedLimits, players};
+pub use run::{Match, MatchEvent};
+pub use settings::{Conditions, MatchSettings, OpeningRule};
+pub use standings::Standings;
+pub use summary::{Headline, MatchSummary};
+pub use tune::{Tuned, Tuning, TuningEvent};

@@ -7,10 +7,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde::{Deserialize, Serialize};
 
-use crate::cli::args;
+use crate::{engine::Options, support::parse};
 
 /// The time for a move when no limit of any kind is given.
 const DEFAULT_TURN_MS: u64 = 1000;
@@ -34,83 +33,32 @@ pub struct Player {
 }
 
 /// The limits of every engine that has none of its own.
-#[derive(clap::Args)]
-pub struct LimitArgs {
-    /// Time for each move [default: 1s, if there is no other limit]
-    #[arg(long, value_parser = args::time)]
-    turn: Option<Duration>,
-    /// Time for each game
-    #[arg(long, value_parser = args::time)]
-    clock: Option<Duration>,
-    /// Time added to the clock after each move
-    #[arg(long, value_parser = args::time)]
-    increment: Option<Duration>,
-    /// Nodes for each move
-    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// Depth for each move
-    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
-    depth: Option<u64>,
-    /// Threads for each engine
-    #[arg(long, default_value = "1", value_parser = args::threads)]
-    threads: usize,
-    /// Memory for each engine, or 0 for no limit
-    #[arg(long, value_name = "MB", default_value = "350")]
-    memory: u32,
+pub struct SharedLimits {
+    pub turn: Option<Duration>,
+    pub clock: Option<Duration>,
+    pub increment: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub depth: Option<u64>,
+    pub threads: usize,
+    pub memory_mb: u32,
 }
 
-/// The `--engine` flags, each with the words that follow it. Clap's derive cannot keep them apart.
-pub struct EngineArgs(Vec<Vec<String>>);
-
-impl clap::Args for EngineArgs {
-    fn augment_args(command: Command) -> Command {
-        let help = "An engine's command, then any of its own name=, turn=, clock=, increment=, nodes=, depth=, \
-                    threads=, memory=, dir= and info.KEY=";
-        let engine = Arg::new("engine")
-            .long("engine")
-            .value_names(["CMD", "KEY=VALUE"])
-            .num_args(1..);
-        command.arg(engine.action(ArgAction::Append).required(true).help(help))
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        Self::augment_args(command)
-    }
-}
-
-impl clap::FromArgMatches for EngineArgs {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let engines = matches
-            .get_occurrences::<String>("engine")
+/// A player for each list of words: a command, and then its `KEY=VALUE` settings. Their names are
+/// made distinct.
+pub fn players(engines: &[Vec<String>], limits: &SharedLimits) -> Result<Vec<Player>> {
+    let mut players: Vec<Player> = Vec::new();
+    for words in engines {
+        let mut player = Player::new(words, limits)
+            .with_context(|| format!("--engine {}", words[0].escape_debug()))?;
+        let mut names = [player.name.clone()]
             .into_iter()
-            .flatten();
-        Ok(Self(
-            engines.map(|words| words.cloned().collect()).collect(),
-        ))
+            .chain((2..).map(|n| format!("{}-{n}", player.name)));
+        player.name = names
+            .find(|name| players.iter().all(|other| other.name != *name))
+            .unwrap_or_default();
+        players.push(player);
     }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|updated| *self = updated)
-    }
-}
-
-impl EngineArgs {
-    /// The players, with names made distinct.
-    pub fn players(&self, limits: &LimitArgs) -> Result<Vec<Player>> {
-        let mut players: Vec<Player> = Vec::new();
-        for words in &self.0 {
-            let mut player = Player::new(words, limits)
-                .with_context(|| format!("--engine {}", words[0].escape_debug()))?;
-            let mut names = [player.name.clone()]
-                .into_iter()
-                .chain((2..).map(|n| format!("{}-{n}", player.name)));
-            player.name = names
-                .find(|name| players.iter().all(|other| other.name != *name))
-                .unwrap_or_default();
-            players.push(player);
-        }
-        Ok(players)
-    }
+    Ok(players)
 }
 
 fn ms(time: Duration) -> u64 {
@@ -118,7 +66,7 @@ fn ms(time: Duration) -> u64 {
 }
 
 impl Player {
-    fn new(words: &[String], limits: &LimitArgs) -> Result<Self> {
+    fn new(words: &[String], limits: &SharedLimits) -> Result<Self> {
         // A path with spaces or backslashes needs no quotes if it is the whole command.
         let whole = Path::new(&words[0])
             .is_file()
@@ -143,7 +91,7 @@ impl Player {
             nodes: limits.nodes,
             depth: limits.depth,
             threads: limits.threads,
-            memory_mb: limits.memory.into(),
+            memory_mb: limits.memory_mb.into(),
             info: BTreeMap::new(),
         };
         for word in &words[1..] {
@@ -171,17 +119,17 @@ impl Player {
         let (key, value) = word
             .split_once('=')
             .context("expected KEY=VALUE: put a command with arguments in quotes")?;
-        let limit = || args::count::<{ usize::MAX >> 1 }>(value).map(|count| Some(count as u64));
+        let limit = || parse::count::<{ usize::MAX >> 1 }>(value).map(|count| Some(count as u64));
         match key {
             "name" if value.trim().is_empty() => bail!("the name is empty"),
             "name" => self.name = value.into(),
             "dir" => self.dir = Some(value.into()),
-            "turn" => self.turn_ms = Some(ms(args::time(value)?)),
-            "clock" => self.clock_ms = Some(ms(args::time(value)?)),
-            "increment" => self.increment_ms = ms(args::time(value)?),
+            "turn" => self.turn_ms = Some(ms(parse::time(value)?)),
+            "clock" => self.clock_ms = Some(ms(parse::time(value)?)),
+            "increment" => self.increment_ms = ms(parse::time(value)?),
             "nodes" => self.nodes = limit()?,
             "depth" => self.depth = limit()?,
-            "threads" => self.threads = args::threads(value)?,
+            "threads" => self.threads = parse::count::<{ Options::MAX_THREADS }>(value)?,
             "memory" => self.memory_mb = value.parse::<u32>().context("expected megabytes")?.into(),
             _ => match key
                 .strip_prefix("info.")

@@ -4,7 +4,7 @@
 use std::{
     io::{BufReader, Read, Write},
     path::Path,
-    process::{Child, Command, Stdio},
+    process::{Command, Stdio},
     sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel},
     thread,
     time::{Duration, Instant},
@@ -12,15 +12,15 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::player::Player;
-use crate::cli::interrupt::interrupt;
+use super::{memory::MemoryGauge, player::Player, process_tree::ProcessTree};
+use crate::stop::Stop;
 
 /// More output than this before one reply is a flood.
 pub const FLOOD_BYTES: usize = 4 << 20;
 /// Longer lines are passed on in pieces.
 const LINE_BYTES: usize = 4096;
 const QUEUED_LINES: usize = 256;
-/// How often a wait looks at the engine's memory and at Ctrl-C.
+/// How often a wait looks at the engine's memory and at the stop.
 const POLL: Duration = Duration::from_millis(50);
 /// How long an engine has to exit after END.
 const GRACE: Duration = Duration::from_millis(500);
@@ -43,16 +43,17 @@ enum Heard {
 }
 
 pub struct Process {
-    child: Child,
+    tree: ProcessTree,
     /// Writes go through a thread, because an engine that has stopped reading would block them.
     input: Option<Sender<String>>,
     output: Receiver<Heard>,
     /// Bytes heard since the last request.
     heard: usize,
     memory_mb: u64,
+    gauge: MemoryGauge,
     /// Everything said either way, if it is being kept.
     pub transcript: Option<Transcript>,
-    _group: group::Group,
+    stop: Stop,
 }
 
 pub struct Transcript {
@@ -77,7 +78,7 @@ impl Transcript {
 }
 
 impl Process {
-    pub fn start(player: &Player, transcript: bool) -> Result<Self> {
+    pub fn start(player: &Player, transcript: bool, stop: &Stop) -> Result<Self> {
         let program = Path::new(&player.command[0]);
         // A relative path means the same whatever folder the engine runs in.
         let is_path = program.is_file() || program.components().count() > 1;
@@ -99,27 +100,26 @@ impl Process {
             anyhow::ensure!(dir.is_dir(), "there is no folder {}", dir.display());
             command.current_dir(dir);
         }
-        let group = group::Group::around(&mut command)?;
-        let mut child = command
-            .spawn()
+        let (tree, pipes) = ProcessTree::spawn(command)
             .with_context(|| format!("cannot start {}", program.display()))?;
 
         let (input, requests) = channel::<String>();
-        let mut stdin = child.stdin.take().expect("stdin is piped");
+        let mut stdin = pipes.stdin.expect("stdin is piped");
         thread::spawn(move || {
             requests
                 .iter()
                 .try_for_each(|text| stdin.write_all(text.as_bytes()))
         });
         let (heard, output) = sync_channel(QUEUED_LINES);
-        if let Some(stderr) = child.stderr.take() {
-            // Keeping a transcript must not change the game, so stderr is dropped rather than held up.
+        if let Some(stderr) = pipes.stderr {
+            // Keeping a transcript must not change the game, so stderr is dropped rather than held
+            // up.
             let heard = heard.clone();
             thread::spawn(move || {
                 lines(stderr).for_each(|line| _ = heard.try_send(Heard::Stderr(line)))
             });
         }
-        let stdout = child.stdout.take().expect("stdout is piped");
+        let stdout = pipes.stdout.expect("stdout is piped");
         let replies = lines(stdout)
             .map(|line| Heard::Line(line, Instant::now()))
             .chain([Heard::Closed]);
@@ -130,50 +130,48 @@ impl Process {
             started: Instant::now(),
         });
         Ok(Self {
-            child,
+            gauge: MemoryGauge::new(tree.id()),
+            tree,
             input: Some(input),
             output,
             heard: 0,
             memory_mb: player.memory_mb,
             transcript,
-            _group: group,
+            stop: stop.clone(),
         })
     }
 
     /// Sends whole lines. If the engine has gone, the next read says so.
     pub fn send(&mut self, text: String) {
-        if let Some(transcript) = &mut self.transcript {
-            text.lines().for_each(|line| transcript.note('>', line));
+        for line in text.lines() {
+            self.note('>', line);
         }
         self.heard = 0;
-        self.input
-            .iter()
-            .for_each(|input| _ = input.send(text.clone()));
+        if let Some(input) = &self.input {
+            let _ = input.send(text);
+        }
     }
 
     /// The next line, and when it arrived.
     pub fn read(&mut self, deadline: Instant) -> Result<(String, Instant), Silence> {
         loop {
-            if interrupt().is_raised() {
+            if self.stop.is_raised() {
                 return Err(Silence::Interrupted);
             }
             match self.output.recv_timeout(POLL) {
                 Ok(Heard::Line(line, at)) => {
-                    self.transcript
-                        .iter_mut()
-                        .for_each(|transcript| transcript.note('<', &line));
+                    self.note('<', &line);
                     // Even blank lines take time to read.
                     self.heard += line.len().max(8);
-                    return match () {
-                        () if self.heard > FLOOD_BYTES => Err(Silence::Flood),
-                        () if at > deadline => Err(Silence::Deadline),
-                        () => Ok((line, at)),
+                    return if self.heard > FLOOD_BYTES {
+                        Err(Silence::Flood)
+                    } else if at > deadline {
+                        Err(Silence::Deadline)
+                    } else {
+                        Ok((line, at))
                     };
                 }
-                Ok(Heard::Stderr(line)) => self
-                    .transcript
-                    .iter_mut()
-                    .for_each(|transcript| transcript.note('!', &line)),
+                Ok(Heard::Stderr(line)) => self.note('!', &line),
                 Ok(Heard::Closed) | Err(RecvTimeoutError::Disconnected) => {
                     return Err(Silence::Exited);
                 }
@@ -182,7 +180,7 @@ impl Process {
             // A reply that came in time may still be in the queue, behind other lines.
             if Instant::now() > deadline + POLL {
                 // Its children may hold the pipe open after it has gone.
-                return Err(if self.has_exited() {
+                return Err(if self.tree.has_exited() {
                     Silence::Exited
                 } else {
                     Silence::Deadline
@@ -191,18 +189,19 @@ impl Process {
         }
     }
 
-    fn has_exited(&mut self) -> bool {
-        !matches!(self.child.try_wait(), Ok(None))
+    fn note(&mut self, mark: char, line: &str) {
+        if let Some(transcript) = &mut self.transcript {
+            transcript.note(mark, line);
+        }
     }
 
-    pub fn check_memory(&self) -> Result<(), Silence> {
-        let used_kb = if self.memory_mb == 0 {
-            0
-        } else {
-            peak_kb(self.child.id())
-        };
-        if used_kb > self.memory_mb << 10 {
-            Err(Silence::Memory(used_kb.div_ceil(1024)))
+    pub fn check_memory(&mut self) -> Result<(), Silence> {
+        if self.memory_mb == 0 {
+            return Ok(());
+        }
+        let used_mb = self.gauge.bytes().div_ceil(1 << 20);
+        if used_mb > self.memory_mb {
+            Err(Silence::Memory(used_mb))
         } else {
             Ok(())
         }
@@ -221,13 +220,6 @@ impl Process {
     }
 }
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
 /// The lines of a pipe, ended by LF or CR.
 fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
     let mut bytes = BufReader::new(pipe)
@@ -243,76 +235,4 @@ fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
             .collect();
         Some(String::from_utf8_lossy(&line).into_owned())
     })
-}
-
-/// The peak resident memory of a process and its descendants. It is 0 where there is no `/proc`.
-fn peak_kb(pid: u32) -> u64 {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
-    let peak = status.lines().find_map(|line| {
-        line.strip_prefix("VmHWM:")?
-            .trim_end_matches("kB")
-            .trim()
-            .parse()
-            .ok()
-    });
-    let threads = std::fs::read_dir(format!("/proc/{pid}/task"))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let children: String = threads
-        .filter_map(|thread| std::fs::read_to_string(thread.path().join("children")).ok())
-        .collect();
-    peak.unwrap_or(0)
-        + children
-            .split_whitespace()
-            .filter_map(|child| child.parse().ok())
-            .map(peak_kb)
-            .sum::<u64>()
-}
-
-#[cfg(unix)]
-mod group {
-    use std::os::unix::process::CommandExt;
-
-    use super::*;
-
-    /// A process group for one engine, led by a shell that waits on a pipe from us and then kills
-    /// the group. The pipe closes however we end, so not even `kill -9` leaves an engine behind.
-    pub struct Group(Child);
-
-    impl Group {
-        pub fn around(engine: &mut Command) -> Result<Self> {
-            let mut leader = Command::new("/bin/sh");
-            leader
-                .args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"])
-                .process_group(0);
-            let leader = leader
-                .stdin(Stdio::piped())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .spawn()
-                .context("cannot start /bin/sh")?;
-            engine.process_group(leader.id() as i32);
-            Ok(Self(leader))
-        }
-    }
-
-    impl Drop for Group {
-        fn drop(&mut self) {
-            // Waiting closes the pipe first.
-            let _ = self.0.wait();
-        }
-    }
-}
-
-/// Elsewhere only the engine's own process is ended.
-#[cfg(not(unix))]
-mod group {
-    pub struct Group;
-
-    impl Group {
-        pub fn around(_: &mut super::Command) -> super::Result<Self> {
-            Ok(Self)
-        }
-    }
 }

@@ -14,8 +14,10 @@ use super::{
     settings::Conditions,
 };
 use crate::{
-    protocol::{quoted, wire},
+    protocol::wire,
     rules::{Board, Colour, Outcome, Point},
+    stop::Stop,
+    support::quoted,
 };
 
 /// Start-up is off the clock, and may take this long, or the match's patience if that is less.
@@ -24,7 +26,7 @@ const START_UP: Duration = Duration::from_secs(10);
 /// How a game ended. From `Crash` on, the loser forfeited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ending {
+pub enum Termination {
     Five,
     Foul,
     FullBoard,
@@ -40,7 +42,7 @@ pub enum Ending {
     Refused,
 }
 
-impl Ending {
+impl Termination {
     pub fn is_forfeit(self) -> bool {
         self >= Self::Crash
     }
@@ -58,21 +60,28 @@ pub enum Start<'a> {
 pub struct Played {
     pub black_seat: usize,
     pub winner: Option<Colour>,
-    pub ending: Ending,
+    pub ending: Termination,
     pub detail: String,
     /// Every stone with its milliseconds, the opening included.
     pub moves: Vec<(Point, u64)>,
     pub opening: usize,
-    /// By seat: the time spent, and on how many requests.
-    pub thought: [(Duration, u32); 2],
+    /// By seat.
+    pub thinking: [Thinking; 2],
     pub transcripts: [Option<String>; 2],
+}
+
+/// The time that an engine has spent, and on how many requests.
+#[derive(Clone, Copy, Default)]
+pub struct Thinking {
+    pub time: Duration,
+    pub requests: u32,
 }
 
 struct Seat<'a> {
     player: &'a Player,
     process: Process,
     clock: Option<Duration>,
-    thought: (Duration, u32),
+    thinking: Thinking,
     has_board: bool,
 }
 
@@ -80,13 +89,13 @@ struct Seat<'a> {
 enum Halt {
     Forfeit {
         seat: usize,
-        ending: Ending,
+        ending: Termination,
         detail: String,
     },
     Interrupted,
 }
 
-struct Table<'a> {
+struct Referee<'a> {
     conditions: Conditions,
     seats: [Seat<'a>; 2],
     black_seat: usize,
@@ -95,25 +104,26 @@ struct Table<'a> {
     opening: usize,
 }
 
-/// Returns nothing if the user interrupted. It fails only if an engine cannot be started at all.
+/// Returns nothing if `stop` is raised. It fails only if an engine cannot be started at all.
 pub fn play(
     conditions: Conditions,
     players: [&Player; 2],
     start: &Start,
     transcripts: bool,
+    stop: &Stop,
 ) -> Result<Option<Played>> {
     let seat = |player| -> Result<Seat> {
-        let process = Process::start(player, transcripts)?;
+        let process = Process::start(player, transcripts, stop)?;
         Ok(Seat {
             player,
             process,
             clock: player.clock_ms.map(Duration::from_millis),
-            thought: (Duration::ZERO, 0),
+            thinking: Thinking::default(),
             has_board: false,
         })
     };
     let board = Board::new(conditions.size, conditions.rule);
-    let mut table = Table {
+    let mut referee = Referee {
         conditions,
         seats: [seat(players[0])?, seat(players[1])?],
         black_seat: 0,
@@ -121,12 +131,12 @@ pub fn play(
         times: Vec::new(),
         opening: 0,
     };
-    let (mut forfeiter, outcome) = (None, table.play(start));
+    let (mut forfeiter, outcome) = (None, referee.play(start));
     let (winner, ending, detail) = match outcome {
-        Ok(Some(Outcome::Foul(foul))) => (Some(Colour::White), Ending::Foul, foul.to_string()),
-        Ok(Some(Outcome::Five(colour))) => (Some(colour), Ending::Five, String::new()),
-        Ok(Some(Outcome::Full)) => (None, Ending::FullBoard, String::new()),
-        Ok(None) => (None, Ending::MoveLimit, String::new()),
+        Ok(Some(Outcome::Foul(foul))) => (Some(Colour::White), Termination::Foul, foul.to_string()),
+        Ok(Some(Outcome::Five(colour))) => (Some(colour), Termination::Five, String::new()),
+        Ok(Some(Outcome::Full)) => (None, Termination::FullBoard, String::new()),
+        Ok(None) => (None, Termination::MoveLimit, String::new()),
         Err(Halt::Interrupted) => return Ok(None),
         Err(Halt::Forfeit {
             seat,
@@ -135,7 +145,7 @@ pub fn play(
         }) => {
             forfeiter = Some(seat);
             (
-                Some(if seat == table.black_seat {
+                Some(if seat == referee.black_seat {
                     Colour::White
                 } else {
                     Colour::Black
@@ -145,28 +155,27 @@ pub fn play(
             )
         }
     };
-    table
-        .seats
-        .iter_mut()
-        .for_each(|seat| seat.process.say_end());
-    (0..2)
-        .filter(|&seat| Some(seat) != forfeiter)
-        .for_each(|seat| table.seats[seat].process.await_exit());
+    for seat in &mut referee.seats {
+        seat.process.say_end();
+    }
+    for seat in (0..2).filter(|&seat| Some(seat) != forfeiter) {
+        referee.seats[seat].process.await_exit();
+    }
     Ok(Some(Played {
-        black_seat: table.black_seat,
+        black_seat: referee.black_seat,
         winner,
         ending,
         detail,
-        moves: table
+        moves: referee
             .board
             .moves()
             .iter()
             .copied()
-            .zip(table.times)
+            .zip(referee.times)
             .collect(),
-        opening: table.opening,
-        thought: table.seats.each_ref().map(|seat| seat.thought),
-        transcripts: table.seats.each_mut().map(|seat| {
+        opening: referee.opening,
+        thinking: referee.seats.each_ref().map(|seat| seat.thinking),
+        transcripts: referee.seats.each_mut().map(|seat| {
             seat.process
                 .transcript
                 .take()
@@ -175,7 +184,7 @@ pub fn play(
     }))
 }
 
-impl Table<'_> {
+impl Referee<'_> {
     /// `None` is a draw at the move limit.
     fn play(&mut self, start: &Start) -> Result<Option<Outcome>, Halt> {
         self.greet(start)?;
@@ -208,9 +217,9 @@ impl Table<'_> {
         } else {
             format!("RECTSTART {width},{height}\n")
         };
-        self.seats
-            .iter_mut()
-            .for_each(|seat| seat.process.send(command.clone()));
+        for seat in &mut self.seats {
+            seat.process.send(command.clone());
+        }
         let deadline = Instant::now() + START_UP.min(Duration::from_millis(patience_ms));
         for (index, seat) in self.seats.iter_mut().enumerate() {
             loop {
@@ -224,7 +233,7 @@ impl Table<'_> {
                 if is_refusal(&line) {
                     return Err(Halt::Forfeit {
                         seat: index,
-                        ending: Ending::Refused,
+                        ending: Termination::Refused,
                         detail: quoted(&line),
                     });
                 }
@@ -284,7 +293,8 @@ impl Table<'_> {
         }
     }
 
-    /// Sends a request and waits, on the clock, for one of the `allowed` numbers of points. SWAP is none.
+    /// Sends a request and waits, on the clock, for one of the `allowed` numbers of points. SWAP is
+    /// none.
     fn ask(
         &mut self,
         index: usize,
@@ -325,15 +335,16 @@ impl Table<'_> {
                     None => (),
                 },
                 Err(Silence::Deadline) if refusal.is_some() => {
-                    return Err(forfeit(Ending::Refused, refusal.unwrap_or_default()));
+                    return Err(forfeit(Termination::Refused, refusal.unwrap_or_default()));
                 }
                 Err(silence) => return Err(forfeit_for(index, silence, "a move request")),
             }
         };
-        seat.thought = (seat.thought.0 + time, seat.thought.1 + 1);
+        seat.thinking.time += time;
+        seat.thinking.requests += 1;
         if time > latest {
             return Err(forfeit(
-                Ending::Late,
+                Termination::Late,
                 format!("took {} ms of {}", time.as_millis(), limit.as_millis()),
             ));
         }
@@ -345,7 +356,7 @@ impl Table<'_> {
             .map_err(|silence| forfeit_for(index, silence, ""))?;
         if !allowed.contains(&pairs.len()) {
             return Err(forfeit(
-                Ending::IllegalMove,
+                Termination::IllegalMove,
                 format!("{} does not answer the request", quoted(&line)),
             ));
         }
@@ -356,7 +367,7 @@ impl Table<'_> {
         Ok((
             points.ok_or_else(|| {
                 forfeit(
-                    Ending::IllegalMove,
+                    Termination::IllegalMove,
                     format!("{} is off the board", quoted(&line)),
                 )
             })?,
@@ -374,7 +385,7 @@ impl Table<'_> {
         for &point in points {
             let illegal = |error| Halt::Forfeit {
                 seat,
-                ending: Ending::IllegalMove,
+                ending: Termination::IllegalMove,
                 detail: format!("{error}"),
             };
             outcome = self.board.play(point).map_err(illegal)?;
@@ -388,16 +399,19 @@ impl Table<'_> {
 fn forfeit_for(seat: usize, silence: Silence, request: &str) -> Halt {
     let (ending, detail) = match silence {
         Silence::Interrupted => return Halt::Interrupted,
-        Silence::Exited => (Ending::Crash, format!("exited without answering {request}")),
-        Silence::Deadline => (Ending::Hang, format!("did not answer {request}")),
+        Silence::Exited => (
+            Termination::Crash,
+            format!("exited without answering {request}"),
+        ),
+        Silence::Deadline => (Termination::Hang, format!("did not answer {request}")),
         Silence::Flood => (
-            Ending::Flood,
+            Termination::Flood,
             format!(
                 "wrote over {} MB without answering {request}",
                 FLOOD_BYTES >> 20
             ),
         ),
-        Silence::Memory(used) => (Ending::Memory, format!("used {used} MB")),
+        Silence::Memory(used) => (Termination::Memory, format!("used {used} MB")),
     };
     Halt::Forfeit {
         seat,

@@ -1,12 +1,9 @@
 //! Everything that decides a match's games, and the schedule that follows from it.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 
 use super::player::Player;
 use crate::{
-    cli::args::{self, GameArgs},
     rules::{Rule, Size},
     support::stats::Sprt,
 };
@@ -14,7 +11,7 @@ use crate::{
 /// Gomocup draws a renju game at this many stones.
 const RENJU_DRAW: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum OpeningRule {
     /// Each pair of games starts from a listed opening
@@ -38,41 +35,20 @@ pub struct Conditions {
     pub patience_ms: u64,
 }
 
-#[derive(clap::Args)]
-pub struct ConditionArgs {
-    #[command(flatten)]
-    game: GameArgs,
-    /// Draw at this many stones [default: 200 in renju, otherwise a full board]
-    #[arg(long, value_name = "STONES", value_parser = args::count::<{ Size::MAX_AREA }>)]
-    draw_after: Option<usize>,
-    /// How late a reply may be
-    #[arg(long, default_value = "100ms", value_parser = args::time)]
-    tolerance: Duration,
-    /// How long to wait for a move that has only a node or depth limit
-    #[arg(long, default_value = "1m", value_parser = args::time)]
-    patience: Duration,
-}
-
-impl ConditionArgs {
-    pub fn conditions(&self) -> Conditions {
-        let GameArgs { rule, size } = self.game;
-        Conditions {
-            rule,
-            size,
-            draw_after: self.draw_after.unwrap_or(if rule == Rule::Renju {
-                RENJU_DRAW
-            } else {
-                size.area()
-            }),
-            tolerance_ms: self.tolerance.as_millis() as u64,
-            patience_ms: self.patience.as_millis() as u64,
+impl Conditions {
+    /// The stones at which a game is drawn, unless a match says otherwise.
+    pub fn usual_draw(rule: Rule, size: Size) -> usize {
+        if rule == Rule::Renju {
+            RENJU_DRAW
+        } else {
+            size.area()
         }
     }
 }
 
 /// A folder takes the games of one such match only.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
+pub struct MatchSettings {
     pub engines: Vec<Player>,
     #[serde(flatten)]
     pub conditions: Conditions,
@@ -101,7 +77,7 @@ pub struct Fixture {
     pub round: usize,
 }
 
-impl Settings {
+impl MatchSettings {
     pub const MAX_ENGINES: usize = 64;
     pub const MAX_GAMES: usize = 10_000_000;
 
@@ -130,7 +106,8 @@ impl Settings {
 }
 
 impl Schedule {
-    /// Every game's number, from 1. With an odd count the last pair of each pairing lacks its second.
+    /// Every game's number, from 1. With an odd count the last pair of each pairing lacks its
+    /// second.
     pub fn numbers(&self) -> impl Iterator<Item = usize> + '_ {
         (1..=self.games.next_multiple_of(2) * self.pairings.len())
             .filter(|&number| self.fixture(number).is_some())

@@ -3,24 +3,23 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
 
 use super::{
-    folder::Record,
-    referee::Ending,
-    settings::{Schedule, Settings},
+    folder::GameResult,
+    referee::Termination,
+    settings::{MatchSettings, Schedule},
+    summary::{EngineSummary, Headline, MatchSummary, PairingSummary, SprtSummary},
 };
 use crate::{
-    cli::output::word,
     rules::Colour,
-    support::stats::{Sprt, Tally, Verdict},
+    support::stats::{Sprt, SprtVerdict, Tally},
 };
 
 #[derive(Default)]
 struct Conduct {
     thinking_us: u64,
     requests: u64,
-    forfeits: BTreeMap<Ending, u64>,
+    forfeits: BTreeMap<Termination, u64>,
     fouls: u64,
 }
 
@@ -36,7 +35,7 @@ pub struct Standings {
 }
 
 impl Standings {
-    pub fn new(settings: &Settings) -> Result<Self> {
+    pub fn new(settings: &MatchSettings) -> Result<Self> {
         Ok(Self {
             names: settings
                 .engines
@@ -62,31 +61,31 @@ impl Standings {
     }
 
     /// Counts a game, unless one of that number is counted already.
-    pub fn add(&mut self, record: &Record) -> Result<()> {
+    pub fn add(&mut self, result: &GameResult) -> Result<()> {
         let fixture = self
             .schedule
-            .fixture(record.game)
-            .with_context(|| format!("the match has no game {}", record.game))?;
+            .fixture(result.game)
+            .with_context(|| format!("the match has no game {}", result.game))?;
         let mut engines = self.schedule.pairings[fixture.pairing];
-        let first = if record.black == self.names[engines[0]] {
+        let first = if result.black == self.names[engines[0]] {
             Colour::Black
         } else {
             Colour::White
         };
         engines.rotate_left(first.index());
         ensure!(
-            engines.map(|engine| &self.names[engine]) == [&record.black, &record.white],
+            engines.map(|engine| &self.names[engine]) == [&result.black, &result.white],
             "game {} has the wrong engines",
-            record.game
+            result.game
         );
-        if self.has(record.game) {
+        if self.has(result.game) {
             return Ok(());
         }
-        let index = record.game - 1;
+        let index = result.game - 1;
         self.pairs
             .resize(self.pairs.len().max(index / 2 + 1), [None; 2]);
         self.pairs[index / 2][index % 2] = Some(
-            record
+            result
                 .winner
                 .map_or(1, |winner| 2 * u8::from(winner == first)),
         );
@@ -94,12 +93,12 @@ impl Standings {
             let conduct = &mut self.conduct[engines[colour.index()]];
             conduct.thinking_us = conduct
                 .thinking_us
-                .saturating_add(record.thinking_us[colour.index()]);
-            conduct.requests += u64::from(record.requests[colour.index()]);
-            if record.winner == Some(!colour) {
-                conduct.fouls += u64::from(record.ending == Ending::Foul);
-                if record.ending.is_forfeit() {
-                    *conduct.forfeits.entry(record.ending).or_default() += 1;
+                .saturating_add(result.thinking_us[colour.index()]);
+            conduct.requests += u64::from(result.requests[colour.index()]);
+            if result.winner == Some(!colour) {
+                conduct.fouls += u64::from(result.ending == Termination::Foul);
+                if result.ending.is_forfeit() {
+                    *conduct.forfeits.entry(result.ending).or_default() += 1;
                     self.forfeits += u64::from(engines.contains(&0));
                 }
             }
@@ -108,7 +107,7 @@ impl Standings {
     }
 
     /// An engine's results against one opponent, or against all.
-    fn tally(&self, engine: usize, opponent: Option<usize>) -> Tally {
+    pub fn tally(&self, engine: usize, opponent: Option<usize>) -> Tally {
         let (mut tally, pairings) = (Tally::default(), &self.schedule.pairings);
         for (i, pairing) in pairings.iter().enumerate() {
             if pairing.contains(&engine)
@@ -121,163 +120,72 @@ impl Standings {
                         2 - points
                     }
                 };
-                self.pairs
-                    .iter()
-                    .skip(i)
-                    .step_by(pairings.len())
-                    .for_each(|pair| tally.add(pair.map(|game| game.map(own))));
+                for pair in self.pairs.iter().skip(i).step_by(pairings.len()) {
+                    tally.add(pair.map(|game| game.map(own)));
+                }
             }
         }
         tally
     }
 
-    fn test(&self) -> Option<(Sprt, Verdict, f64)> {
-        let sprt = self.sprt?;
-        let (verdict, ratio) = sprt.judge(self.pairs.iter().filter_map(|&[a, b]| Some([a?, b?])));
-        Some((sprt, verdict, ratio))
+    fn test(&self) -> Option<SprtSummary> {
+        let bounds = self.sprt?;
+        let (verdict, llr) = bounds.judge(self.pairs.iter().filter_map(|&[a, b]| Some([a?, b?])));
+        Some(SprtSummary {
+            bounds,
+            llr,
+            verdict,
+        })
     }
 
     pub fn is_decided(&self) -> bool {
         self.test()
-            .is_some_and(|(_, verdict, _)| verdict != Verdict::Undecided)
+            .is_some_and(|test| test.verdict != SprtVerdict::Undecided)
     }
 
-    fn count(&self) -> usize {
-        self.pairs.as_flattened().iter().flatten().count()
+    pub fn headline(&self) -> Headline<'_> {
+        Headline {
+            name: &self.names[0],
+            tally: self.tally(0, None),
+            sprt: self.test(),
+        }
     }
 
-    /// The first engine's score in one line.
-    pub fn summary(&self) -> String {
-        let tally = self.tally(0, None);
-        let ((elo, error), [losses, draws, wins]) = (tally.elo(), tally.games);
-        let ratio = self
-            .test()
-            .map(|(.., ratio)| format!(", LLR {ratio:+.2} of {:.2}", Sprt::BOUND))
-            .unwrap_or_default();
-        format!(
-            "{}: {wins} won, {losses} lost, {draws} drawn, Elo {elo:+.0} ± {error:.0}{ratio}",
-            self.names[0]
-        )
-    }
-
-    pub fn to_json(&self) -> Value {
-        let results = |tally: Tally| {
-            let ((elo, error), [losses, draws, wins]) = (tally.elo(), tally.games);
-            let tenths = |x: f64| (x * 10.0).round() / 10.0;
-            json!({"wins": wins, "losses": losses, "draws": draws, "pairs": tally.pairs, "elo": tenths(elo), "elo_error": tenths(error)})
-        };
-        let with = |mut object: Value, more: Value| {
-            more.as_object()
-                .into_iter()
-                .flatten()
-                .for_each(|(key, value)| object[key] = value.clone());
-            object
-        };
-        let engines = self.conduct.iter().enumerate().map(|(i, conduct)| {
-            let more = json!({"name": self.names[i], "ms_per_move": conduct.ms_per_move(), "forfeits": conduct.forfeits, "fouls": conduct.fouls});
-            with(results(self.tally(i, None)), more)
-        });
-        let pairings = self.schedule.pairings.iter().map(|&[a, b]| {
-            with(
-                results(self.tally(a, Some(b))),
-                json!({"first": self.names[a], "second": self.names[b]}),
-            )
-        });
-        let mut by_reason = BTreeMap::<Ending, u64>::new();
-        self.conduct
+    pub fn summary(&self) -> MatchSummary<'_> {
+        let engines = self
+            .conduct
             .iter()
-            .flat_map(|conduct| &conduct.forfeits)
-            .for_each(|(&ending, count)| *by_reason.entry(ending).or_default() += count);
-        let sprt = self.test().map(|(sprt, verdict, ratio)| {
-            with(json!(sprt), json!({"llr": ratio, "verdict": verdict}))
-        });
-        let more = json!({
-            "games": self.count(),
-            "scheduled": self.schedule.numbers().count(),
-            "forfeits": self.forfeits,
-            "forfeits_by_reason": by_reason,
-            "engines": engines.collect::<Vec<_>>(),
-            "pairings": pairings.collect::<Vec<_>>(),
-            "sprt": sprt,
-        });
-        with(results(self.tally(0, None)), more)
-    }
-
-    /// The cross table, best engine first, and under it whatever went wrong.
-    pub fn to_text(&self) -> String {
-        let share = |engine| {
-            let tally = self.tally(engine, None);
-            100.0 * tally.points() / tally.count().max(1) as f64
-        };
-        let mut order: Vec<usize> = (0..self.names.len()).collect();
-        order.sort_by(|&a, &b| share(b).total_cmp(&share(a)));
-        let width = self
-            .names
+            .enumerate()
+            .map(|(engine, conduct)| EngineSummary {
+                name: &self.names[engine],
+                results: self.tally(engine, None).into(),
+                ms_per_move: conduct.ms_per_move(),
+                forfeits: &conduct.forfeits,
+                fouls: conduct.fouls,
+            });
+        let pairings = self
+            .schedule
+            .pairings
             .iter()
-            .map(|name| name.chars().count())
-            .fold(6, usize::max);
-        let columns: String = (1..=order.len())
-            .map(|rank| format!("{:>16}", format!("W-L-D v {rank}")))
-            .collect();
-        let mut lines = vec![format!(
-            "    {:<width$}  Games   Score        Elo  ms/move{columns}",
-            "Engine"
-        )];
-        for (rank, &engine) in (1..).zip(&order) {
-            let tally = self.tally(engine, None);
-            let cell = |&opponent: &usize| match self.tally(engine, Some(opponent)).games {
-                [0, 0, 0] => format!("{:>16}", "."),
-                [losses, draws, wins] => format!("{:>16}", format!("{wins}-{losses}-{draws}")),
-            };
-            let (elo, cells) = (
-                format!("{:+.0} ± {:.0}", tally.elo().0, tally.elo().1),
-                order.iter().map(cell).collect::<String>(),
-            );
-            let (name, games, score, ms) = (
-                &self.names[engine],
-                tally.count(),
-                share(engine),
-                self.conduct[engine].ms_per_move(),
-            );
-            lines.push(format!(
-                "{rank:>2}  {name:<width$} {games:>6} {score:>6.1}% {elo:>10} {ms:>8.1}{cells}"
-            ));
+            .map(|&[first, second]| PairingSummary {
+                first: &self.names[first],
+                second: &self.names[second],
+                results: self.tally(first, Some(second)).into(),
+            });
+        let mut forfeits_by_reason = BTreeMap::new();
+        for (&ending, count) in self.conduct.iter().flat_map(|conduct| &conduct.forfeits) {
+            *forfeits_by_reason.entry(ending).or_default() += count;
         }
-        lines.push(format!(
-            "\n{} of {} games. {}",
-            self.count(),
-            self.schedule.numbers().count(),
-            self.summary()
-        ));
-        if let Some((sprt, verdict, _)) = self.test() {
-            lines.push(format!(
-                "SPRT {},{}: {}",
-                sprt.elo0,
-                sprt.elo1,
-                word(verdict)
-            ));
+        MatchSummary {
+            results: self.tally(0, None).into(),
+            games: self.pairs.as_flattened().iter().flatten().count(),
+            scheduled: self.schedule.numbers().count(),
+            forfeits: self.forfeits,
+            forfeits_by_reason,
+            engines: engines.collect(),
+            pairings: pairings.collect(),
+            sprt: self.test(),
         }
-        for (name, conduct) in self.names.iter().zip(&self.conduct) {
-            let reasons: Vec<String> = conduct
-                .forfeits
-                .iter()
-                .map(|(ending, count)| format!("{count} {}", word(ending)))
-                .collect();
-            lines.extend(
-                (!reasons.is_empty())
-                    .then(|| format!("Forfeits by {name}: {}", reasons.join(", "))),
-            );
-            lines.extend(
-                (conduct.fouls > 0).then(|| format!("Lost to a foul by {name}: {}", conduct.fouls)),
-            );
-        }
-        lines.extend(
-            self.conduct
-                .iter()
-                .all(|conduct| conduct.forfeits.is_empty())
-                .then(|| "No forfeits.".into()),
-        );
-        lines.join("\n")
     }
 }
 

@@ -1,7 +1,8 @@
-//! `ainthu tune`: tunes the search's numbers by SPSA.
+//! Tunes the search's numbers by SPSA.
 //!
-//! Each pair of games is between two copies of the engine, with every number pushed a step up in
-//! one and down in the other, at random. All numbers then move a little towards the winner.
+//! Each step is a pair of games between two copies of the engine, with every number perturbed
+//! upwards in one and downwards in the other, at random. All numbers then move a little towards
+//! the winner.
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Mutex};
 
@@ -11,201 +12,237 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
-    player::{EngineArgs, LimitArgs},
+    opening_list::OpeningList,
+    player::Player,
     referee::{self, Start},
-    run::Book,
-    settings::ConditionArgs,
+    settings::Conditions,
 };
 use crate::{
-    cli::{Output, args, interrupt::interrupt, output::progress_bar},
-    engine::Options,
-    rules::Colour,
+    rules::{Colour, Point},
     search::{Params, Tunable},
+    stop::Stop,
     support::{files, jobs, text},
 };
 
 const VERSION: u32 = 1;
+/// The part of the learning rate that is gone by the last step.
+const RATE_DECAY: f64 = 0.8;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    engine: EngineArgs,
-    /// The numbers to tune, separated by commas [default: all]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-    params: Vec<String>,
-    /// Two games make a step
-    #[arg(long, default_value = "10000", value_parser = args::count::<100_000_000>)]
-    games: usize,
-    /// The part of its step that a number moves for each game won, at first. It falls to a fifth
-    #[arg(long, default_value = "0.04")]
-    rate: f64,
-    #[command(flatten)]
-    conditions: ConditionArgs,
-    #[command(flatten)]
-    limits: LimitArgs,
-    /// A list of openings [default: the built-in ones]
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
-    /// For the directions of the steps
-    #[arg(long, default_value = "0")]
-    seed: u64,
-    /// Pairs of games at a time [default: all cores]
-    #[arg(long, value_parser = args::threads)]
-    concurrency: Option<usize>,
-    /// Keep the numbers in this file after each step. The same command resumes it
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+pub struct Tuning {
+    pub player: Player,
+    /// The names of the numbers to tune, or none for all.
+    pub params: Vec<String>,
+    pub conditions: Conditions,
+    pub openings: Option<PathBuf>,
+    /// For the directions of the perturbations.
+    pub seed: u64,
+    pub steps: usize,
+    /// The part of its perturbation that a number moves for each game won, at first.
+    pub rate: f64,
+    pub concurrency: usize,
+    /// Where the numbers are kept after each step, and resumed from.
+    pub file: PathBuf,
+}
+
+pub enum TuningEvent {
+    MakingOpenings { made: usize, wanted: usize },
+    Started { steps_done: usize },
+    Stepped,
+}
+
+pub struct Tuned {
+    pub games: usize,
+    pub params: Vec<TunedParam>,
+}
+
+pub struct TunedParam {
+    pub name: &'static str,
+    pub at_first: i32,
+    pub now: i32,
 }
 
 #[derive(Serialize, Deserialize)]
-struct State {
+struct TuningFile {
     version: u32,
     settings: Value,
     steps: usize,
     values: BTreeMap<String, f64>,
 }
 
-pub fn run(args: &Args, output: Output) -> Result<()> {
-    let players = args.engine.players(&args.limits)?;
-    let [player] = &players[..] else {
-        anyhow::bail!("tune takes one --engine, which plays itself")
-    };
-    ensure!(
-        args.rate > 0.0 && args.rate <= 1.0,
-        "--rate must be above 0 and at most 1"
-    );
-    args.params
-        .iter()
-        .try_for_each(|name| Params::tunable(name).map(drop))?;
-    let is_chosen = |tunable: &&Tunable| {
-        args.params.is_empty() || args.params.iter().any(|name| name == tunable.name)
-    };
-    let tunables: Vec<&Tunable> = Params::TUNABLES.iter().filter(is_chosen).collect();
-    let key = |tunable: &Tunable| format!("search.{}", tunable.name);
+/// How far one number is moved in the first of a step's two copies.
+struct Perturbation {
+    tunable: &'static Tunable,
+    by: f64,
+}
 
-    let (conditions, steps) = (args.conditions.conditions(), args.games.div_ceil(2));
-    let settings = json!({"engine": player, "conditions": conditions, "params": args.params, "seed": args.seed});
-    let start = |tunable: &Tunable| {
-        player
-            .info
-            .get(&key(tunable))
-            .and_then(|given| given.parse().ok())
-            .unwrap_or(tunable.default)
-    };
-    let values = tunables
-        .iter()
-        .map(|tunable| (tunable.name.into(), start(tunable).into()))
-        .collect();
-    let mut state = State {
-        version: VERSION,
-        settings,
-        steps: 0,
-        values,
-    };
-    if args.out.exists() {
-        let old: State = serde_json::from_str(&text::read(&args.out)?)
-            .with_context(|| format!("cannot resume {}", args.out.display()))?;
+impl Tuning {
+    pub fn run(&self, stop: &Stop, tell: &(dyn Fn(TuningEvent) + Sync)) -> Result<Tuned> {
         ensure!(
-            old.version == VERSION && old.settings == state.settings,
-            "{} is from a run with other settings",
-            args.out.display()
+            self.rate > 0.0 && self.rate <= 1.0,
+            "--rate must be above 0 and at most 1"
         );
-        state.steps = old.steps;
-        state.values.extend(old.values);
-    }
+        for name in &self.params {
+            Params::tunable(name)?;
+        }
+        let state = self.resume()?;
+        let progress = |made, wanted| tell(TuningEvent::MakingOpenings { made, wanted });
+        let openings = OpeningList::new(
+            self.openings.as_deref(),
+            self.conditions,
+            self.steps,
+            stop,
+            &progress,
+        )?;
+        tell(TuningEvent::Started {
+            steps_done: state.steps,
+        });
 
-    let book = Book::new(args.openings.as_deref(), conditions, steps)?;
-    let bar = progress_bar(2 * state.steps as u64, 2 * steps as u64);
-    let (remaining, state) = (state.steps..steps, Mutex::new(state));
-    let lock = || state.lock().expect("a worker panicked");
-    let within = |tunable: &Tunable, value: f64| {
-        value.clamp(
-            (*tunable.range.start()).into(),
-            (*tunable.range.end()).into(),
-        )
-    };
-    jobs::share_out(
-        args.concurrency.unwrap_or_else(Options::default_threads),
-        interrupt(),
-        remaining,
-        || (),
-        |(), step| {
-            let mut rng = jobs::rng(args.seed, step as u64);
-            let pushes: Vec<f64> = tunables
-                .iter()
-                .map(|tunable| {
-                    f64::from(if rng.random() {
-                        tunable.step
-                    } else {
-                        -tunable.step
-                    })
-                })
-                .collect();
+        let remaining = state.steps..self.steps;
+        let state = Mutex::new(state);
+        let lock = || state.lock().expect("a worker panicked");
+        let take_step = |(): &mut (), step: usize| {
+            let perturbations = self.perturbations(step);
             let values = lock().values.clone();
-            let rivals = [1.0, -1.0].map(|sense| {
-                let mut rival = player.clone();
-                let pushed = |(tunable, push): (&&Tunable, &f64)| {
-                    (
-                        key(tunable),
-                        within(tunable, values[tunable.name] + sense * push)
-                            .round()
-                            .to_string(),
-                    )
-                };
-                rival.info.extend(tunables.iter().zip(&pushes).map(pushed));
-                rival
-            });
-            let mut lead = 0.0;
-            for (pushed_up, seats) in [(Colour::Black, [0, 1]), (Colour::White, [1, 0])] {
-                let Some(played) = referee::play(
-                    conditions,
-                    seats.map(|seat| &rivals[seat]),
-                    &Start::From(&book.opening(step)),
-                    false,
-                )?
-                else {
-                    return Ok(());
-                };
-                lead += played
-                    .winner
-                    .map_or(0.0, |winner| if winner == pushed_up { 1.0 } else { -1.0 });
-            }
-            let (state, rate) = (
-                &mut *lock(),
-                args.rate * (1.0 - 0.8 * step as f64 / steps as f64),
-            );
-            for (tunable, push) in tunables.iter().zip(&pushes) {
-                state
-                    .values
-                    .entry(tunable.name.into())
-                    .and_modify(|value| *value = within(tunable, *value + rate * lead * push));
+            let rivals = [1.0, -1.0].map(|sense| self.rival(&values, &perturbations, sense));
+            let Some(lead) = self.play_pair(&rivals, &openings.opening(step), stop)? else {
+                return Ok(());
+            };
+            let rate = self.rate * (1.0 - RATE_DECAY * step as f64 / self.steps as f64);
+            let mut state = lock();
+            for Perturbation { tunable, by } in perturbations {
+                let value = state.values.entry(tunable.name.into()).or_default();
+                *value = within_range(tunable, *value + rate * lead * by);
             }
             state.steps += 1;
-            bar.inc(2);
-            files::write_atomically(&args.out, serde_json::to_string_pretty(state)?.as_bytes())
-        },
-    )?;
-    bar.finish_and_clear();
-
-    let state = lock();
-    let tuned: BTreeMap<&str, i32> = tunables
-        .iter()
-        .map(|tunable| (tunable.name, state.values[tunable.name].round() as i32))
-        .collect();
-    output.print(&json!({"games": 2 * state.steps, "params": tuned}), || {
-        let rows = tunables.iter().map(|tunable| {
-            format!(
-                "{:<22}{:>6} -> {:>5}\n",
-                tunable.name,
-                start(tunable),
-                tuned[tunable.name]
+            tell(TuningEvent::Stepped);
+            files::write_atomically(
+                &self.file,
+                serde_json::to_string_pretty(&*state)?.as_bytes(),
             )
+        };
+        jobs::share_out(self.concurrency, stop, remaining, || (), take_step)?;
+
+        let state = lock();
+        let tuned = |tunable: &Tunable| TunedParam {
+            name: tunable.name,
+            at_first: self.first_value(tunable),
+            now: state.values[tunable.name].round() as i32,
+        };
+        Ok(Tuned {
+            games: 2 * state.steps,
+            params: self.tunables().map(tuned).collect(),
+        })
+    }
+
+    fn tunables(&self) -> impl Iterator<Item = &'static Tunable> {
+        Params::TUNABLES.iter().filter(|tunable| {
+            self.params.is_empty() || self.params.iter().any(|name| name == tunable.name)
+        })
+    }
+
+    fn first_value(&self, tunable: &Tunable) -> i32 {
+        let given = self.player.info.get(&info_key(tunable));
+        given
+            .and_then(|given| given.parse().ok())
+            .unwrap_or(tunable.default)
+    }
+
+    /// The state in the file, or a new one if there is no file.
+    fn resume(&self) -> Result<TuningFile> {
+        let settings = json!({
+            "engine": self.player,
+            "conditions": self.conditions,
+            "params": self.params,
+            "seed": self.seed,
         });
-        format!(
-            "{}after {} games",
-            rows.collect::<String>(),
-            2 * state.steps
-        )
-    });
-    Ok(())
+        let values = self
+            .tunables()
+            .map(|tunable| (tunable.name.into(), self.first_value(tunable).into()))
+            .collect();
+        let mut state = TuningFile {
+            version: VERSION,
+            settings,
+            steps: 0,
+            values,
+        };
+        if self.file.exists() {
+            let path = self.file.display();
+            let old: TuningFile = serde_json::from_str(&text::read(&self.file)?)
+                .with_context(|| format!("cannot resume {path}"))?;
+            ensure!(
+                old.version == VERSION && old.settings == state.settings,
+                "{path} is from a run with other settings"
+            );
+            state.steps = old.steps;
+            state.values.extend(old.values);
+        }
+        Ok(state)
+    }
+
+    fn perturbations(&self, step: usize) -> Vec<Perturbation> {
+        let mut rng = jobs::rng(self.seed, step as u64);
+        let perturb = |tunable: &'static Tunable| {
+            let by = if rng.random() {
+                tunable.step
+            } else {
+                -tunable.step
+            };
+            Perturbation {
+                tunable,
+                by: by.into(),
+            }
+        };
+        self.tunables().map(perturb).collect()
+    }
+
+    fn rival(
+        &self,
+        values: &BTreeMap<String, f64>,
+        perturbations: &[Perturbation],
+        sense: f64,
+    ) -> Player {
+        let mut rival = self.player.clone();
+        for Perturbation { tunable, by } in perturbations {
+            let value = within_range(tunable, values[tunable.name] + sense * by);
+            rival
+                .info
+                .insert(info_key(tunable), value.round().to_string());
+        }
+        rival
+    }
+
+    /// The first rival's wins less its losses in a game with each colour, unless they are stopped.
+    fn play_pair(
+        &self,
+        [first, second]: &[Player; 2],
+        opening: &[Point],
+        stop: &Stop,
+    ) -> Result<Option<f64>> {
+        let mut lead = 0.0;
+        for (colour, players) in [
+            (Colour::Black, [first, second]),
+            (Colour::White, [second, first]),
+        ] {
+            let Some(played) =
+                referee::play(self.conditions, players, &Start::From(opening), false, stop)?
+            else {
+                return Ok(None);
+            };
+            lead += played
+                .winner
+                .map_or(0.0, |winner| if winner == colour { 1.0 } else { -1.0 });
+        }
+        Ok(Some(lead))
+    }
+}
+
+fn info_key(tunable: &Tunable) -> String {
+    format!("search.{}", tunable.name)
+}
+
+fn within_range(tunable: &Tunable, value: f64) -> f64 {
+    value.clamp(
+        (*tunable.range.start()).into(),
+        (*tunable.range.end()).into(),
+    )
 }

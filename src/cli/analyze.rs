@@ -3,20 +3,18 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
-use serde_json::{Value, json};
 
 use super::{
     Output,
-    args::{self, EvaluatorArgs},
-    interrupt::interrupt,
-    position::{Position, PositionArgs},
+    args::{self, Effort, EvaluatorArgs},
+    output::paint,
+    position::PositionArgs,
 };
 use crate::{
-    engine::{Engine, Options},
-    family,
-    render::{draw, sheet::Sheet},
-    rules::{Rule, pos_text},
-    search::{Clock, Limits, Line, Report, score},
+    analysis::{Analysis, Appraisal},
+    engine::Options,
+    game::Game,
+    search::{Verdict, score},
     support::files,
 };
 
@@ -49,99 +47,79 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let position = args.position.read()?;
-    let mut limits = Limits {
+    let mut game = args.position.read()?;
+    let rule = game.position.engine_rule();
+    ensure!(
+        rule.is_some() || args.evaluator.is_default(),
+        "{} takes no --evaluator or --weights",
+        game.name
+    );
+    game.check_ongoing()?;
+    let effort = Effort {
+        time: args.time,
         depth: args.depth,
         nodes: args.nodes,
-        lines: args.lines,
-        analysis: true,
-        stop: interrupt().clone(),
-        ..Limits::default()
+        threads: args.threads,
     };
-    let repeatable = limits.is_repeatable();
-    limits.clock = args
-        .time
-        .or((!repeatable).then_some(DEFAULT_TIME))
-        .map(Clock::per_move)
-        .unwrap_or_default();
-    let threads = args.threads.unwrap_or_else(|| {
-        if repeatable {
-            1
-        } else {
-            Options::default_threads()
-        }
-    });
-    let options = |rule| {
-        args.evaluator
-            .options(rule)
-            .map(|options| Options { threads, ..options })
+    let options = Options {
+        threads: effort.threads(),
+        ..args.evaluator.options(rule.unwrap_or_default())?
     };
-    let record = match position {
-        Position::Gomoku(record) => record,
-        Position::Family(record) => {
-            ensure!(
-                args.evaluator.is_default() || record.contest.takes_evaluators(),
-                "{} takes no --evaluator or --weights",
-                record.name
-            );
-            return family::commands::analyze(
-                record,
-                &options(Rule::Freestyle)?,
-                &limits,
-                args.svg.as_deref(),
-                output,
-            );
-        }
-    };
-    let board = record.ongoing()?;
-    let mut engine = Engine::new(options(board.rule())?);
-    output.tell(|| {
-        format!(
-            "{}\n",
-            Sheet::of(&board, record.moves.last().copied(), None)
-        )
-    });
-    let report = engine.search_with_progress(&board, &limits, |report| {
-        output.print(&to_json(report), || {
-            format!("depth {:>2}  {}", report.depth, describe(&report.lines[0]))
+    let limits = effort.limits(DEFAULT_TIME).with_lines(args.lines);
+
+    output.tell(|| format!("{}\n", game.position.diagram(None).text(paint)));
+    let mut has_progress = false;
+    let analysis = game.analyze(&options, &limits, &mut |so_far| {
+        has_progress = true;
+        output.print(so_far, || {
+            format!(
+                "depth {:>2}  {}",
+                so_far.depth,
+                describe_line(so_far.best(), false)
+            )
         });
     })?;
-    output.print(&to_json(&report), || {
-        let lines: String = (1..)
-            .zip(&report.lines)
-            .map(|(rank, line)| format!("{rank:>7}.  {}\n", describe(line)))
-            .collect();
-        format!(
-            "\nBest for {}: {}\n{lines}depth {}, {} nodes in {} ms, {} nodes a second",
-            board.to_move(),
-            report.best(),
-            report.depth,
-            report.nodes,
-            report.time.as_millis(),
-            report.nodes_per_second()
-        )
-    });
-    let picture = || draw::svg(&board, &record.moves, &report.lines[0].moves);
-    args.svg
-        .iter()
-        .try_for_each(|path| files::write_atomically(path, picture().as_bytes()))
+    if has_progress {
+        output.tell(String::new);
+    }
+    output.print(&analysis, || describe(&game, &analysis));
+    if let Some(path) = &args.svg {
+        files::write_atomically(path, game.position.svg(&analysis.best().line).as_bytes())?;
+    }
+    Ok(())
 }
 
-fn describe(line: &Line) -> String {
-    format!(
-        "{:>6} {:>4.0}%  {}",
-        score::text(line.score),
-        100.0 * score::expectation(line.score),
-        pos_text(&line.moves)
-    )
+fn describe(game: &Game, analysis: &Analysis) -> String {
+    let mover = game.player(game.position.mover());
+    let mut lines = vec![format!("Best for {mover}: {}", analysis.best_move())];
+    for appraisal in &analysis.lines {
+        let line = describe_line(appraisal, analysis.is_exact);
+        lines.push(format!("{:>8}  {line}", appraisal.line[0]));
+    }
+    let how = if analysis.is_exact {
+        "Solved. Both players' moves are counted".into()
+    } else {
+        format!("Depth {}", analysis.depth)
+    };
+    lines.push(format!(
+        "{how}. {} nodes in {} ms, {} nodes a second",
+        analysis.nodes,
+        analysis.time.as_millis(),
+        analysis.nodes_per_second()
+    ));
+    lines.join("\n")
 }
 
-fn to_json(report: &Report) -> Value {
-    let line = |line: &Line| json!({"best": line.moves[0], "score": line.score, "win_chance": score::expectation(line.score), "result": score::result(line.score), "pv": line.moves});
-    let mut json = line(&report.lines[0]);
-    json["depth"] = report.depth.into();
-    json["nodes"] = report.nodes.into();
-    json["time_ms"] = (report.time.as_millis() as u64).into();
-    json["lines"] = report.lines.iter().map(line).collect();
-    json
+fn describe_line(appraisal: &Appraisal, is_exact: bool) -> String {
+    let worth = match appraisal.win_chance {
+        Some(chance) => format!(
+            "{:>6} {:>4.0}%  ",
+            score::text(appraisal.score),
+            100.0 * chance
+        ),
+        // In a solved position a move that there was no time for has no score worth showing.
+        None if is_exact && appraisal.verdict == Verdict::Unknown => format!("{:<22}", "unknown"),
+        None => format!("{:<22}", appraisal.outlook()),
+    };
+    worth + &appraisal.line.join(" ")
 }

@@ -2,31 +2,17 @@
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
+pub use crate::support::parse::{count, time};
+
+use super::interrupt::interrupt;
 use crate::{
     engine::Options,
     eval::{EvaluatorKind, Weights},
     rules::{Rule, Size},
+    search::{Clock, Limits},
 };
-
-/// Reads a time such as `100ms`, `1.5s` or `3m`.
-pub fn time(text: &str) -> Result<Duration> {
-    const LONGEST: Duration = Duration::from_millis(i32::MAX as u64 - 1);
-    let time = humantime::parse_duration(&text.to_lowercase())
-        .ok()
-        .context("write a time like 100ms, 5s or 3m")?;
-    ensure!(time <= LONGEST, "the longest time is 24 days");
-    Ok(time)
-}
-
-/// Reads a whole number from 1 to `MAX`.
-pub fn count<const MAX: usize>(text: &str) -> Result<usize> {
-    text.parse()
-        .ok()
-        .filter(|count| (1..=MAX).contains(count))
-        .with_context(|| format!("expected a number from 1 to {MAX}"))
-}
 
 pub fn threads(text: &str) -> Result<usize> {
     count::<{ Options::MAX_THREADS }>(text)
@@ -60,13 +46,57 @@ impl EvaluatorArgs {
     /// Options for an engine with one thread.
     pub fn options(&self, rule: Rule) -> Result<Options> {
         let weights = self.weights.as_deref().map(Weights::read).transpose()?;
-        weights
-            .iter()
-            .try_for_each(|weights| weights.check_rule(rule))?;
+        if let Some(weights) = &weights {
+            weights.check_rule(rule)?;
+        }
         Ok(Options {
             evaluator: self.evaluator,
             weights: weights.map(Arc::new),
             ..Options::default()
+        })
+    }
+}
+
+/// How hard an analysis was asked to look. With a depth or node limit it has one thread and no
+/// clock, unless those were asked for too, so that its result repeats.
+pub struct Effort {
+    pub time: Option<Duration>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    pub threads: Option<usize>,
+}
+
+impl Effort {
+    fn counted_limits(&self) -> Limits {
+        Limits {
+            depth: self.depth,
+            nodes: self.nodes,
+            ..Limits::default()
+        }
+    }
+
+    pub fn limits(&self, default_time: Duration) -> Limits {
+        let limits = self
+            .counted_limits()
+            .for_analysis()
+            .with_stop(interrupt().clone());
+        let time = self
+            .time
+            .or((!limits.is_repeatable()).then_some(default_time));
+        Limits {
+            clock: time.map(Clock::per_move).unwrap_or_default(),
+            ..limits
+        }
+    }
+
+    pub fn threads(&self) -> usize {
+        let is_repeatable = self.counted_limits().is_repeatable();
+        self.threads.unwrap_or_else(|| {
+            if is_repeatable {
+                1
+            } else {
+                Options::default_threads()
+            }
         })
     }
 }

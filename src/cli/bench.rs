@@ -1,56 +1,9 @@
-//! `ainthu bench`: fixed positions at a fixed depth.
-//!
-//! With one thread the node count is the same on every machine. It is the engine's signature: a
-//! change that is meant to alter nothing must leave it alone.
-
-use std::time::Duration;
+//! `ainthu bench`: the speed, and the signature.
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::{Output, args};
-use crate::{
-    engine::{Engine, Options},
-    eval::EvaluatorKind,
-    rules::{Board, Rule, parse_points},
-    search::Limits,
-};
-
-/// Openings and middle games from the engine's own play.
-const POSITIONS: [(Rule, &str, &str); 12] = [
-    (Rule::Freestyle, "15", "m1n2k3k2i2j5l4i5j3l5m5j2h5k6m4m2"),
-    (Rule::Freestyle, "15", "k12i10l15m9l11l9m10"),
-    (
-        Rule::Freestyle,
-        "15",
-        "d8c8b9b8c12f8a13f11d10f10f9d11e9c9e11e12g10e8c11b12f13d9b7f7",
-    ),
-    (Rule::Freestyle, "15", "l13k10j9i10l10i11i9h9j11j10k9"),
-    (Rule::Freestyle, "20", "c4b1h1e6d3f4c5c6d6d4e7f8f3f6f5g6"),
-    (Rule::Freestyle, "20", "t8n12q14s14q13q12p14"),
-    (
-        Rule::Standard,
-        "15",
-        "b14b15a14e13c15a15f11g10e9e11h10d10g9f8h9f9",
-    ),
-    (Rule::Standard, "15", "d12a14e15c14b12d14c15"),
-    (
-        Rule::Renju,
-        "15",
-        "l15m13l12m15i14j13k15l10k10j11j12l13k13m11m12k12",
-    ),
-    (Rule::Renju, "15", "b14c14a14c13c12a12b15"),
-    (
-        Rule::Caro,
-        "15",
-        "c10c13e13d10b8f9d12c11e9e10d11e12g10g6h10g8",
-    ),
-    (
-        Rule::CaroExact,
-        "15",
-        "c10c13e13d10b8d12e11e12d9e8d6c7f11g11e6g12",
-    ),
-];
+use crate::{analysis::bench, engine::Options, eval::EvaluatorKind};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,40 +19,24 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let mut engine = Engine::new(Options {
+    let options = Options {
         threads: args.threads,
         evaluator: args.evaluator,
         ..Options::default()
+    };
+    let total = bench::run(options, args.depth, |search| {
+        output.print(search, || {
+            format!(
+                "{:<10} {}  {:>4} {:>9} nodes",
+                search.rule,
+                search.size,
+                search.best.to_string(),
+                search.nodes
+            )
+        });
+    })?;
+    output.print(&total, || {
+        format!("{} nodes {} nps", total.nodes, total.nps)
     });
-    let (mut nodes, mut time) = (0, Duration::ZERO);
-    for (rule, size, moves) in POSITIONS {
-        let board = Board::with_moves(size.parse()?, rule, &parse_points(moves)?)?;
-        engine.new_game();
-        let report = engine.search(
-            &board,
-            &Limits {
-                depth: Some(args.depth),
-                analysis: true,
-                ..Limits::default()
-            },
-        )?;
-        (nodes, time) = (nodes + report.nodes, time + report.time);
-        output.print(
-            &json!({"rule": rule, "size": board.size(), "best": report.best(), "nodes": report.nodes}),
-            || {
-                format!(
-                    "{rule:<10} {}  {:>4} {:>9} nodes",
-                    board.size(),
-                    report.best().to_string(),
-                    report.nodes
-                )
-            },
-        );
-    }
-    let nps = (nodes as f64 / time.as_secs_f64()) as u64;
-    output.print(
-        &json!({"nodes": nodes, "nps": nps, "time_ms": time.as_millis() as u64}),
-        || format!("{nodes} nodes {nps} nps"),
-    );
     Ok(())
 }

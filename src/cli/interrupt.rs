@@ -9,7 +9,8 @@ use signal_hook::{
 
 use crate::stop::Stop;
 
-/// Raised by Ctrl-C or a request to terminate, from the first call on. A second one ends the program.
+/// Raised by Ctrl-C or a request to terminate, from the first call on. A second one ends the
+/// program.
 pub fn interrupt() -> &'static Stop {
     static STOP: OnceLock<Stop> = OnceLock::new();
     STOP.get_or_init(|| {

@@ -1,40 +1,46 @@
-//! The toolbox: everything that is not playing one game under a manager.
+//! The `ainthu` program. A command is flags in, one call, and its result printed as text or JSON.
 
 mod analyze;
-pub mod args;
+mod args;
 mod bench;
-pub mod interrupt;
-pub mod openings;
-pub mod output;
+mod convert;
+mod engines;
+mod games;
+mod interrupt;
+mod matches;
+mod openings;
+mod output;
 mod play;
-pub mod position;
+mod position;
+mod report;
 mod review;
 mod selfplay;
 mod show;
 mod solve;
+mod standings;
 mod train;
+mod tune;
+mod verify;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-pub use output::Output;
-
-use crate::{arena, family, record};
+use output::Output;
 
 /// The toolbox of Ainthu, a five-in-a-row engine. The engine itself is pbrain-ainthu.
 #[derive(Parser)]
 #[command(name = "ainthu", version)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
     /// Print only JSON, one object a line, the result last
     #[arg(long, global = true)]
     json: bool,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Play a game against the engine
     Play(play::Args),
     /// Draw a position
@@ -46,17 +52,17 @@ enum Command {
     /// List the games, with their rules
     Games,
     /// Check a proof against every defence
-    Verify(solve::VerifyArgs),
+    Verify(verify::Args),
     /// Mark a game's mistakes and missed wins
     Review(review::Args),
     /// Write a game as .psq, SGF or pos text
-    Convert(record::ConvertArgs),
+    Convert(convert::Args),
     /// Search fixed positions to a fixed depth, for the speed and the signature
     Bench(bench::Args),
     /// Play a match between any Gomocup engines
-    Match(arena::run::Args),
+    Match(matches::Args),
     /// Merge the folders of a match into one result
-    Report(arena::report::Args),
+    Report(report::Args),
     /// Make balanced openings
     Openings(openings::Args),
     /// Play training games against itself
@@ -64,7 +70,7 @@ enum Command {
     /// Fit weights to training games
     Train(train::Args),
     /// Tune the search's numbers by playing games
-    Tune(arena::tune::Args),
+    Tune(tune::Args),
 }
 
 /// Runs the `ainthu` program on the process's arguments.
@@ -100,25 +106,22 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(command: Command, output: Output) -> Result<()> {
+fn dispatch(command: CliCommand, output: Output) -> Result<()> {
     match command {
-        Command::Analyze(args) => analyze::run(&args, output),
-        Command::Solve(args) => solve::run(&args, output),
-        Command::Games => {
-            family::commands::list_games(output);
-            Ok(())
-        }
-        Command::Verify(args) => solve::verify(&args, output),
-        Command::Convert(args) => record::convert(&args, output),
-        Command::Play(args) => play::run(&args, output),
-        Command::Show(args) => show::run(&args, output),
-        Command::Review(args) => review::run(&args, output),
-        Command::Bench(args) => bench::run(&args, output),
-        Command::Match(args) => arena::run::run(&args, output),
-        Command::Report(args) => arena::report::run(&args, output),
-        Command::Tune(args) => arena::tune::run(&args, output),
-        Command::Openings(args) => openings::run(&args, output),
-        Command::Selfplay(args) => selfplay::run(&args, output),
-        Command::Train(args) => train::run(&args, output),
+        CliCommand::Analyze(args) => analyze::run(&args, output),
+        CliCommand::Solve(args) => solve::run(&args, output),
+        CliCommand::Games => games::run(output),
+        CliCommand::Verify(args) => verify::run(&args, output),
+        CliCommand::Convert(args) => convert::run(&args, output),
+        CliCommand::Play(args) => play::run(&args, output),
+        CliCommand::Show(args) => show::run(&args, output),
+        CliCommand::Review(args) => review::run(&args, output),
+        CliCommand::Bench(args) => bench::run(&args, output),
+        CliCommand::Match(args) => matches::run(&args, output),
+        CliCommand::Report(args) => report::run(&args, output),
+        CliCommand::Tune(args) => tune::run(&args, output),
+        CliCommand::Openings(args) => openings::run(&args, output),
+        CliCommand::Selfplay(args) => selfplay::run(&args, output),
+        CliCommand::Train(args) => train::run(&args, output),
     }
 }

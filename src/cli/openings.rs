@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use serde_json::json;
 
@@ -15,6 +15,8 @@ use super::{
 use crate::{
     engine::Options,
     openings::{self, Generator, Opening},
+    record::pos_line,
+    support::files,
 };
 
 #[derive(clap::Args)]
@@ -66,13 +68,12 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         )?,
     };
     let Some(path) = &args.out else {
-        openings.iter().for_each(|opening| {
-            output.print(&json!({"moves": opening}), || openings::line(opening))
-        });
+        for opening in &openings {
+            output.print(&json!({"moves": opening}), || pos_line(opening));
+        }
         return Ok(());
     };
-    std::fs::write(path, openings::text(&openings))
-        .with_context(|| format!("cannot write {}", path.display()))?;
+    files::write_atomically(path, openings::text(&openings).as_bytes())?;
     output.print(&json!({"openings": openings.len()}), || {
         format!("{} openings in {}", openings.len(), path.display())
     });
@@ -80,12 +81,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
 }
 
 /// Makes openings, with a progress bar.
-pub fn make(
-    generator: &Generator,
-    count: usize,
-    seed: u64,
-    workers: usize,
-) -> Result<Vec<Opening>> {
+fn make(generator: &Generator, count: usize, seed: u64, workers: usize) -> Result<Vec<Opening>> {
     let bar = progress_bar(0, count as u64);
     let openings = generator.make(count, seed, workers, interrupt(), &|made| {
         bar.set_position(made as u64)

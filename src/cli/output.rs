@@ -1,9 +1,15 @@
 //! Results go to stdout, for people or as JSON. Progress goes to stderr.
 
-use std::io::{ErrorKind, Write, stdout};
+use std::{
+    io::{ErrorKind, IsTerminal, Write, stdout},
+    sync::LazyLock,
+};
 
+use crossterm::style::Stylize;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+
+use crate::{render::Symbol, rules::Colour};
 
 #[derive(Clone, Copy)]
 pub struct Output {
@@ -56,7 +62,32 @@ pub fn progress_bar(done: u64, total: u64) -> ProgressBar {
     bar
 }
 
+/// Gives a bar a new task, of which `done` was done before now.
+pub fn restart_bar(bar: &ProgressBar, done: usize, total: usize) {
+    bar.set_length(total as u64);
+    bar.set_position(done as u64);
+    bar.reset_eta();
+}
+
 /// The word that stands for a value in JSON.
 pub fn word(value: impl Serialize) -> String {
     serde_json::json!(value).as_str().unwrap_or_default().into()
+}
+
+/// A symbol of a board, in colour if stdout can show that.
+pub fn paint(symbol: Symbol) -> String {
+    static HAS_COLOUR: LazyLock<bool> = LazyLock::new(|| {
+        stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    });
+    let letter = symbol.letter();
+    let styled = match symbol {
+        _ if !*HAS_COLOUR => letter.stylize(),
+        Symbol::Stone(Colour::Black) => letter.bold().cyan(),
+        Symbol::Stone(Colour::White) => letter.bold().yellow(),
+        Symbol::Hint => letter.bold().green(),
+        Symbol::Foul => letter.red(),
+        Symbol::Empty => letter.dim(),
+        Symbol::Wall | Symbol::Playable | Symbol::Gap => letter.stylize(),
+    };
+    styled.to_string()
 }

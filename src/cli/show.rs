@@ -3,16 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
 
-use super::{
-    Output,
-    position::{Position, PositionArgs},
-};
+use super::{Output, output::paint, position::PositionArgs};
 use crate::{
-    family,
-    render::{draw, sheet::Sheet},
-    rules::{Colour, Point, pos_text},
+    game::{Game, Status},
+    rules::pos_text,
     support::files,
 };
 
@@ -26,49 +21,35 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let record = match args.position.read()? {
-        Position::Gomoku(record) => record,
-        Position::Family(record) => {
-            return family::commands::show(&record, args.svg.as_deref(), output);
-        }
-    };
-    let (board, outcome) = record.replay()?;
+    let game = args.position.read()?;
     if let Some(path) = &args.svg {
-        files::write_atomically(path, draw::svg(&board, &record.moves, &[]).as_bytes())?;
+        files::write_atomically(path, game.position.svg(&[]).as_bytes())?;
     }
-    let (us, fouls) = (board.to_move(), board.fouls().collect::<Vec<_>>());
-    let legal: Vec<Point> = board
-        .empty_points()
-        .filter(|&point| outcome.is_none() && board.foul(point, us).is_none())
-        .collect();
-    let status = outcome.map_or("ongoing", |outcome| {
-        outcome.winner().map_or("draw", Colour::seat)
-    });
-    let json = json!({
-        "status": status, "to_move": us.seat(), "moves": record.moves, "legal": legal,
-        "game": "gomoku", "rule": record.rule, "size": record.size, "fouls": fouls,
-    });
-    output.print(&json, || {
-        let mut lines = vec![Sheet::of(&board, record.moves.last().copied(), None).to_string()];
-        let last = record
-            .moves
-            .last()
-            .map(|last| format!(", after move {}, {last}", record.moves.len()))
-            .unwrap_or_default();
-        lines.push(format!("\n{} {}{last}", record.rule, record.size));
-        lines.extend(
-            (!fouls.is_empty()).then(|| format!("Fouls for black (!): {}", pos_text(&fouls))),
-        );
-        lines.push(match outcome {
-            None => format!("To move: {us} ({})", ['X', 'O'][us.index()]),
-            Some(outcome) => format!(
-                "{}: {outcome}",
-                outcome
-                    .winner()
-                    .map_or("Drawn".into(), |winner| format!("Won by {winner}"))
-            ),
-        });
-        lines.join("\n")
-    });
+    let status = game.status()?;
+    output.print(&status, || describe(&game, &status));
     Ok(())
+}
+
+fn describe(game: &Game, status: &Status) -> String {
+    let mut text = format!(
+        "{}\n\n{}",
+        game.position.diagram(None).text(paint),
+        game.title()
+    );
+    if let Some(last) = game.moves().last() {
+        text += &format!(", after move {}, {last}", game.moves().len());
+    }
+    if let Some(gomoku) = &status.gomoku
+        && !gomoku.fouls.is_empty()
+    {
+        text += &format!("\nFouls for black (!): {}", pos_text(&gomoku.fouls));
+    }
+    let state = match game.position.outcome() {
+        None => format!("To move: {}", game.mover_with_mark()),
+        Some(ending) => match ending.winner {
+            Some(winner) => format!("Won by {}: {}", game.player(winner), ending.reason),
+            None => format!("Drawn: {}", ending.reason),
+        },
+    };
+    format!("{text}\n{state}")
 }

@@ -1,22 +1,16 @@
-//! `ainthu solve` and `ainthu verify`.
+//! `ainthu solve`: proves a win or a loss.
 
 use std::{path::PathBuf, time::Duration};
 
-use anyhow::{Context, Result, ensure};
-use serde_json::json;
+use anyhow::{Context, Result};
 
-use super::{
-    Output, args,
-    interrupt::interrupt,
-    position::{Position, PositionArgs},
-};
+use super::{Output, args, interrupt::interrupt, position::PositionArgs};
 use crate::{
-    engine::{Engine, Options},
-    family,
-    proof::Proof,
-    rules::pos_text,
-    search::{Clock, Limits, Solution, Verdict, WinKind},
-    support::{files, text},
+    analysis::{GameCount, Solved},
+    engine::Options,
+    game::{Game, SolveRequest},
+    search::{Limits, Verdict, WinKind},
+    support::files,
 };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -52,69 +46,32 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let position = args.position.read()?;
-    let (kind, name) = match args.kind {
-        KindArg::Vcf => (WinKind::Vcf, "fours"),
-        KindArg::Vct => (WinKind::Vct, "threats"),
+    let mut game = args.position.read()?;
+    let request = SolveRequest {
+        kind: match args.kind {
+            KindArg::Vcf => WinKind::Vcf,
+            KindArg::Vct => WinKind::Vct,
+        },
+        with_proof: args.proof.is_some(),
+        counts_games: args.count,
     };
-    let options = Options {
-        threads: args.threads.unwrap_or_else(Options::default_threads),
-        ..Options::default()
-    };
+    let options =
+        Options::default().with_threads(args.threads.unwrap_or_else(Options::default_threads));
     let limits = Limits {
-        clock: Clock::per_move(args.time),
         nodes: args.nodes,
-        stop: interrupt().clone(),
         ..Limits::default()
-    };
-    let board = match position {
-        Position::Gomoku(record) => record.ongoing()?,
-        Position::Family(record) => {
-            ensure!(
-                args.proof.is_none(),
-                "proofs can be written only for gomoku"
-            );
-            return family::commands::solve(record, &options, &limits, kind, args.count, output);
-        }
-    };
-    ensure!(
-        !args.count,
-        "--count is for the small games, such as --game tictactoe"
-    );
-    let mut engine = Engine::new(options);
-    let started = std::time::Instant::now();
-    let solve = if args.proof.is_some() {
-        Engine::prove
-    } else {
-        Engine::solve
-    };
-    let Solution {
-        verdict,
-        line,
-        nodes,
-        proof,
-    } = solve(&mut engine, &board, &limits, kind)?;
-    let (us, ms) = (board.to_move(), started.elapsed().as_millis() as u64);
+    }
+    .with_time(args.time)
+    .with_stop(interrupt().clone());
 
-    output.print(&json!({"result": verdict, "kind": kind, "best": line.first(), "line": line, "nodes": nodes, "time_ms": ms}), || {
-        let finding = match verdict {
-            Verdict::Win => format!("Win: {us} wins by {name}: {}", pos_text(&line)),
-            Verdict::Loss => format!("Loss: whatever {us} plays, {} wins by {name}: {}", !us, pos_text(&line)),
-            Verdict::Draw => "Draw: neither side has room for five".into(),
-            Verdict::None => format!("None: {us} has no win by {name}"),
-            Verdict::Unknown => "Unknown: the search did not finish".into(),
-        };
-        format!("{finding}\n{nodes} nodes in {ms} ms")
-    });
-    match (&args.proof, verdict) {
+    let solved = game.solve(&options, &limits, request)?;
+    output.print(&solved, || describe(&game, &solved));
+    match (&args.proof, solved.verdict) {
         (Some(path), Verdict::Win | Verdict::Loss) => {
-            files::write_atomically(
-                path,
-                proof
-                    .context("interrupted before the proof was written")?
-                    .to_json()
-                    .as_bytes(),
-            )?;
+            let proof = solved
+                .proof
+                .context("interrupted before the proof was written")?;
+            files::write_atomically(path, proof.to_json().as_bytes())?;
         }
         (Some(path), _) => eprintln!("nothing was proved, so {} was not written", path.display()),
         (None, _) => (),
@@ -122,36 +79,42 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     Ok(())
 }
 
-#[derive(clap::Args)]
-pub struct VerifyArgs {
-    /// A proof from `solve --proof`, or - for stdin
-    file: PathBuf,
-}
-
-pub fn verify(args: &VerifyArgs, output: Output) -> Result<()> {
-    let checked =
-        Proof::from_json(&text::read(&args.file)?).and_then(|proof| Ok((proof.verify()?, proof)));
-    match &checked {
-        Ok((
-            positions,
-            Proof {
-                winner,
-                rule,
-                size,
-                steps,
-                ..
-            },
-        )) => {
-            output.print(&json!({"valid": true, "winner": winner, "steps": steps.len(), "positions": positions}), || {
-                format!("Valid: {winner} wins this {rule} position on {size}. {} steps, {positions} positions checked", steps.len())
-            });
+fn describe(game: &Game, solved: &Solved) -> String {
+    let mover = game.position.mover();
+    let (us, them, line) = (
+        game.player(mover),
+        game.player(!mover),
+        solved.line.join(" "),
+    );
+    let means = solved.kind.map(|kind| match kind {
+        WinKind::Vcf => " by fours",
+        WinKind::Vct => " by threats",
+    });
+    let when = solved
+        .distance
+        .map(|moves| format!(" at move {moves} from here"));
+    let wins = format!(
+        "wins{}{}",
+        means.unwrap_or_default(),
+        when.unwrap_or_default()
+    );
+    let finding = match solved.verdict {
+        Verdict::Win => format!("Win: {us} {wins}: {line}"),
+        Verdict::Loss => format!("Loss: whatever {us} plays, {them} {wins}: {line}"),
+        Verdict::Draw if line.is_empty() => "Draw: neither side has room for five".into(),
+        Verdict::Draw => format!("Draw: neither side can force a win: {line}"),
+        Verdict::None => format!("None: {us} has no win{}", means.unwrap_or(" of that kind")),
+        Verdict::Unknown => "Unknown: the search did not finish".into(),
+    };
+    let games = match solved.games {
+        Some(GameCount(Some(games))) => {
+            format!("\n{games} different games can be played from here")
         }
-        Err(error) => output.print(
-            &json!({"valid": false, "reason": format!("{error:#}")}),
-            || "Not valid".into(),
-        ),
-    }
-    checked
-        .map(drop)
-        .with_context(|| args.file.display().to_string())
+        Some(GameCount(None)) => "\nThe games could not all be counted".into(),
+        None => String::new(),
+    };
+    format!(
+        "{finding}{games}\n{} nodes in {} ms",
+        solved.nodes, solved.time_ms
+    )
 }

@@ -80,7 +80,8 @@ impl<'a> Balancer<'a> {
         near.sort_by_key(|point| point.distance(around));
         near.truncate(NEAREST_CELLS);
 
-        // Rounds cost about the same: each keeps a third of the placements and looks three times as hard.
+        // Rounds cost about the same: each keeps a third of the placements and looks three times as
+        // hard.
         let (mut rounds, mut wanted) = (1, 3);
         while wanted < MOST_PLACEMENTS && 3 * wanted * FIRST_LOOK * (rounds + 1) <= self.nodes {
             (rounds, wanted) = (rounds + 1, wanted * 3);

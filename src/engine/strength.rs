@@ -82,7 +82,8 @@ impl Engine {
         };
         let mut report = self.search_fully(&seen, &limits, &mut |_| ());
         if overlooks {
-            // Nothing proved on the wrong board may be claimed, and its fouls are not quite the real ones.
+            // Nothing proved on the wrong board may be claimed, and its fouls are not quite the
+            // real ones.
             report
                 .lines
                 .retain(|line| board.foul(line.moves[0], board.to_move()).is_none());

@@ -78,7 +78,8 @@ impl Engine {
 }
 
 /// Three stones for an empty board that were balanced beforehand. The opponent has a whole move's
-/// time to judge one opening, so stones balanced in that same time give it the better side too often.
+/// time to judge one opening, so stones balanced in that same time give it the better side too
+/// often.
 fn prepared(board: &Board, rng: &mut impl Rng) -> Option<Vec<Point>> {
     let size = board.size();
     let book = match board.rule() {

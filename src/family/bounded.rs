@@ -1,30 +1,26 @@
-//! Joins any [`Game`] to the searches and to its picture.
+//! Joins any [`Rules`] to the searches and to its picture.
 
 use anyhow::Result;
 
-use super::{
-    contest::{Analysis, Contest, Solved},
-    game::Game,
-    parts::{Outcome, State},
-    picture,
-    search::Job,
-};
+use super::{parts::State, picture, rules::Rules, search::SearchRun};
 use crate::{
+    analysis::{Analysis, GameCount, Solved},
     engine::{FULL_STRENGTH, Options},
-    render::sheet::Sheet,
+    game::{Ending, OnIteration, Playable},
+    render::Diagram,
     rules::Colour,
     search::{Limits, WinKind},
     support::jobs,
 };
 
 struct Bounded {
-    game: Box<dyn Game>,
+    game: Box<dyn Rules>,
     state: State,
 }
 
 /// A game at its start.
-pub fn bounded(game: impl Game + 'static) -> Result<Box<dyn Contest>> {
-    let game: Box<dyn Game> = Box::new(game);
+pub fn bounded(game: impl Rules + 'static) -> Result<Box<dyn Playable>> {
+    let game: Box<dyn Rules> = Box::new(game);
     Ok(Box::new(Bounded {
         state: game.start(),
         game,
@@ -32,12 +28,12 @@ pub fn bounded(game: impl Game + 'static) -> Result<Box<dyn Contest>> {
 }
 
 impl Bounded {
-    fn job<'a>(&'a self, threads: usize, limits: &'a Limits) -> Result<Job<'a>> {
-        Job::new(&*self.game, &self.state, threads, limits)
+    fn run<'a>(&'a self, threads: usize, limits: &'a Limits) -> Result<SearchRun<'a>> {
+        SearchRun::new(&*self.game, &self.state, threads, limits)
     }
 }
 
-impl Contest for Bounded {
+impl Playable for Bounded {
     fn play(&mut self, text: &str) -> Result<String> {
         let play = self.game.read(&self.state, text)?;
         self.game.play(&mut self.state, play);
@@ -52,7 +48,7 @@ impl Contest for Bounded {
         self.state.mover()
     }
 
-    fn outcome(&self) -> Option<Outcome> {
+    fn outcome(&self) -> Option<Ending> {
         self.state.outcome()
     }
 
@@ -66,25 +62,29 @@ impl Contest for Bounded {
         )
     }
 
-    fn sheet(&self, hint: Option<&str>) -> Sheet {
+    fn diagram(&self, hint: Option<&str>) -> Diagram {
         let hint = hint.and_then(|text| self.game.read(&self.state, text).ok());
-        picture::sheet(&*self.game, &self.state, hint.map(|play| play.cell))
+        let caption = self.points().map(|[x, o]| format!("Points: X {x}, O {o}"));
+        Diagram {
+            caption,
+            ..picture::diagram(&*self.game, &self.state, hint.map(|play| play.cell))
+        }
     }
 
-    fn analyze(&mut self, options: &Options, limits: &Limits) -> Result<Analysis> {
-        let mut job = self.job(options.threads, limits)?;
+    fn analyze(&mut self, options: &Options, limits: &Limits, _: OnIteration) -> Result<Analysis> {
+        let mut run = self.run(options.threads, limits)?;
         Ok(match options.strength {
-            FULL_STRENGTH => job.analyze(limits),
-            strength => job.play_weakly(strength, &mut jobs::rng(options.seed, self.state.hash())),
+            FULL_STRENGTH => run.analyze(limits),
+            strength => run.play_weakly(strength, &mut jobs::rng(options.seed, self.state.hash())),
         })
     }
 
     fn solve(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {
-        self.job(options.threads, limits)?.solve(kind)
+        self.run(options.threads, limits)?.solve(kind)
     }
 
-    fn count_games(&self, limits: &Limits) -> Result<Option<u64>> {
-        self.job(1, limits)?.count_games()
+    fn count_games(&self, limits: &Limits) -> Result<GameCount> {
+        self.run(1, limits)?.count_games().map(GameCount)
     }
 
     fn has_own_marks(&self) -> bool {

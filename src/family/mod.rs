@@ -4,27 +4,48 @@
 //!
 //! ```text
 //! parts/       geometry, gravity, goals, and a position with its line counts
-//! game.rs      the trait that a game's rules stand behind
-//! search/      the exact solver, threat-space search and alpha-beta, for any game
-//! bounded.rs   a game joined to those searches and to its picture
+//! rules.rs     the trait that a game's rules stand behind
+//! search/      the exact solver, threat-space search and alpha-beta, for any rules
+//! bounded.rs   rules joined to those searches and to their picture, which makes them playable
 //! games/       a file for each game
-//! record.rs    a game by name, with its moves
-//! commands.rs  what is printed
 //! ```
 
 mod bounded;
-pub mod commands;
-mod contest;
-mod flags;
-mod game;
 mod games;
 mod parts;
 mod picture;
-mod record;
+mod rules;
 mod search;
 #[cfg(test)]
 mod tests;
 
-use contest::{Analysis, Appraisal, Contest, Solved};
-pub use flags::Flags;
-pub use record::{Record, Saved};
+use anyhow::{Context, Result};
+
+use crate::{
+    game::{Description, Game},
+    record::Variant,
+    support::text::quote,
+};
+
+pub fn descriptions() -> impl Iterator<Item = Description> {
+    games::ALL.iter().map(games::Listing::description)
+}
+
+/// The named game at its start.
+pub fn start(name: &str, variant: &Variant) -> Result<Game> {
+    let listing = games::ALL
+        .iter()
+        .find(|listing| listing.name.eq_ignore_ascii_case(name))
+        .with_context(|| {
+            format!(
+                "there is no game named {}: `ainthu games` lists them",
+                quote(name)
+            )
+        })?;
+    variant.check(listing.name, listing.flags)?;
+    Ok(Game::new(
+        &listing.description(),
+        variant.clone(),
+        (listing.start)(variant)?,
+    ))
+}

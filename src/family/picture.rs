@@ -3,17 +3,17 @@
 use std::ops::Range;
 
 use super::{
-    game::Game,
     parts::{Cell, Notation, State},
+    rules::Rules,
 };
-use crate::render::sheet::{self, Sheet, Square, Symbol};
+use crate::render::{Diagram, Square, Symbol, labels};
 
 /// The empty columns between a cube's layers.
 const BETWEEN_LAYERS: usize = 2;
 /// The empty cells that are drawn beside and above the stones on an endless floor.
 const MARGIN: usize = 4;
 
-pub fn sheet(game: &dyn Game, state: &State, hint: Option<Cell>) -> Sheet {
+pub fn diagram(game: &dyn Rules, state: &State, hint: Option<Cell>) -> Diagram {
     let parts = game.parts();
     let (grid, falls) = (&parts.grid, parts.notation != Notation::Cells);
     let [width, height, layers] = grid.sides;
@@ -64,23 +64,23 @@ pub fn sheet(game: &dyn Game, state: &State, hint: Option<Cell>) -> Sheet {
     });
     let column_label = |column: &Option<(usize, usize)>| match *column {
         Some((x, _)) if falls => parts.name(x as Cell),
-        Some((x, _)) => sheet::labels(width, x, 0)[0].clone(),
+        Some((x, _)) => labels(width, x, 0)[0].clone(),
         None => String::new(),
     };
     let row_label = |&y: &usize| {
         if falls {
             (y + 1).to_string()
         } else {
-            sheet::labels(width, 0, y)[1].clone()
+            labels(width, 0, y)[1].clone()
         }
     };
     let titles = (0..layers)
         .filter(|_| layers > 1)
         .map(|z| (z * (width + BETWEEN_LAYERS), format!("layer {}", z + 1)));
-    Sheet {
+    Diagram {
         titles: titles.collect(),
         has_floor: falls,
-        ..Sheet::new(
+        ..Diagram::new(
             columns.iter().map(column_label).collect(),
             rows.iter().map(row_label).collect(),
             squares

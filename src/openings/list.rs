@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::{
-    rules::{Board, Point, Rule, Size, parse_points, pos_text},
+    record::pos_line,
+    rules::{Board, Point, Rule, Size, parse_points},
     support::text::read_at_most,
 };
 
@@ -75,20 +76,10 @@ fn parse_line(line: &str, size: Size) -> Result<Opening> {
     pairs.iter().map(point).collect()
 }
 
-/// An opening as a pos line: run together, as other programs expect, where letters allow it.
-pub fn line(opening: &[Point]) -> String {
-    let text = pos_text(opening);
-    if text.contains(':') {
-        text
-    } else {
-        text.replace(' ', "")
-    }
-}
-
 pub fn text(openings: &[Opening]) -> String {
     openings
         .iter()
-        .map(|opening| line(opening) + "\n")
+        .map(|opening| pos_line(opening) + "\n")
         .collect()
 }
 

@@ -92,13 +92,15 @@ impl Defences {
 }
 
 impl Position {
-    /// A win for the side to move that can be read off the threat sets. It is sound under every rule.
+    /// A win for the side to move that can be read off the threat sets. It is sound under every
+    /// rule.
     #[inline]
     pub fn quick_win(&self) -> Option<QuickWin> {
         self.quick_win_among(|_| true)
     }
 
-    /// The same, beginning with an allowed move. If a faster win is barred, `plies` may be too high.
+    /// The same, beginning with an allowed move. If a faster win is barred, `plies` may be too
+    /// high.
     #[inline]
     pub fn quick_win_among(&self, is_allowed: impl Fn(Cell) -> bool) -> Option<QuickWin> {
         let (us, them) = (self.to_move(), !self.to_move());
@@ -181,7 +183,8 @@ impl Position {
             }
         });
         for (cell, block) in [(cell, block)].into_iter().chain(threats) {
-            // Spoil the four or the three, or see to it that the forced block makes a four of our own.
+            // Spoil the four or the three, or see to it that the forced block makes a four of our
+            // own.
             cells.retain(|defence| {
                 self.threat_with(cell, them, defence) < Threat::FourThree
                     || self.threat_with(block, !them, defence).may_be_four()

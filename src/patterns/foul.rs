@@ -12,7 +12,8 @@ impl Position {
     }
 
     /// Adds the cells on which a stone of `colour` would spoil the attacker's use of `cell`: a
-    /// white one by making black's move there a foul, a black one by lifting the foul from black's block.
+    /// white one by making black's move there a foul, a black one by lifting the foul from black's
+    /// block.
     pub fn foul_changers(&mut self, cell: Cell, colour: Colour, cells: &mut Vec<Cell>) {
         let classes = self.spot(cell).classes[Black.index()];
         // A white stone adds nothing to black's lines, so it can only make a false three real.

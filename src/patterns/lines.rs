@@ -155,7 +155,8 @@ impl Shape {
 /// What a [`Shape`] stands for.
 #[derive(Clone, Copy)]
 pub struct ShapeFacts {
-    /// The nine-cell window as each colour sees it (own and opposing stones), below [`Shape::WINDOWS`].
+    /// The nine-cell window as each colour sees it (own and opposing stones), below
+    /// [`Shape::WINDOWS`].
     pub windows: [u16; 2],
     pub classes: [Class; 2],
     pub has_stones: bool,
@@ -180,7 +181,8 @@ pub struct Tables {
     /// The cells of a strip that its centre influences: four a side, or five where the cell past a
     /// five matters.
     within_reach: u64,
-    /// From the five cells below the centre, and those above it, to two terms of an index into `lines`.
+    /// From the five cells below the centre, and those above it, to two terms of an index into
+    /// `lines`.
     below: [u32; 1024],
     above: [u16; 1024],
     lines: Vec<LineFacts>,

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Proof, ProofError, StepId};
 use crate::rules::{Board, Content, DIRECTIONS, Point};
 
-/// Limits that a proof by the solver does not come near, so that a crafted one cannot hang the check.
+/// Limits that a proof by the solver does not come near, so that a crafted one cannot hang the
+/// check.
 const MAX_PLIES: usize = 1000;
 const MAX_POSITIONS: u64 = 500_000_000;
 

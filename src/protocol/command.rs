@@ -2,11 +2,12 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::{
-    game::Owner,
-    yixin::{self, Yixin},
+use super::game::Owner;
+use crate::{
+    eval::{MAX_EVALUATION, Score},
+    rules::{Point, Size},
+    support::quoted,
 };
-use crate::rules::{Point, Size};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command {
@@ -71,7 +72,7 @@ pub fn parse(line: &str) -> Parsed {
     let command = match name.as_str() {
         "BOARD" => return Parsed::Stones(Command::Board),
         "SWAP2BOARD" => return Parsed::Points(Command::Swap2Board),
-        _ if name.starts_with("YX") => return yixin::parse(&word.to_ascii_lowercase(), rest),
+        _ if name.starts_with("YX") => return parse_yixin(&word.to_ascii_lowercase(), rest),
         "START" if rest.split_whitespace().count() == 2 && !rest.contains(',') => {
             size(rest).map(Command::StartPair)
         }
@@ -106,7 +107,8 @@ pub fn stone(line: &str) -> Result<(Point, Owner)> {
     Ok((coordinates(x, y)?, owner))
 }
 
-/// A line of a block of points. Some managers add a field, which says nothing that the order does not.
+/// A line of a block of points. Some managers add a field, which says nothing that the order does
+/// not.
 pub fn opening_stone(line: &str) -> Result<Point> {
     match numbers(line).as_deref() {
         Some(&[x, y, _]) => coordinates(x, y),
@@ -146,18 +148,80 @@ fn numbers(text: &str) -> Option<Vec<i64>> {
         .collect()
 }
 
-/// Text from outside, made short and plain enough to send back.
-pub fn quoted(text: &str) -> String {
-    let plain: String = text
-        .chars()
-        .take(40)
-        .map(|c| {
-            if c.is_ascii_graphic() || c == ' ' {
-                c
-            } else {
-                '?'
-            }
-        })
-        .collect();
-    format!("'{plain}'")
+/// The most best lines that may be asked for.
+const MAX_LINES: usize = 100;
+
+/// Yixin-Board's own commands.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Yixin {
+    /// As BOARD, with no search.
+    Board(Vec<(Point, Owner)>),
+    Stop,
+    ShowForbid,
+    ShowInfo,
+    HashClear,
+    HashUsage,
+    /// So many best lines, and then a move.
+    Best(usize),
+    /// So many moves that leave the mover this score.
+    Balance(usize, Score),
+    Block(Vec<Point>),
+    Unblock(Vec<Point>),
+    BlockReset,
+    Swap2(usize),
+    Unsupported(String),
+}
+
+impl Yixin {
+    pub fn searches(&self) -> bool {
+        matches!(self, Self::Best(_) | Self::Balance(..) | Self::Swap2(_))
+    }
+}
+
+/// Parses a command whose name, in lower case, begins with `yx`.
+fn parse_yixin(name: &str, rest: &str) -> Parsed {
+    let number = || {
+        rest.parse::<i32>()
+            .ok()
+            .with_context(|| format!("{name}: expected a number but got {}", quoted(rest)))
+    };
+    let balance = |stones| {
+        Ok(Yixin::Balance(
+            stones,
+            if rest.is_empty() { 0 } else { number()? }.clamp(-MAX_EVALUATION, MAX_EVALUATION),
+        ))
+    };
+    let unsupported = Yixin::Unsupported(quoted(name));
+    let command: Result<Yixin> = match &name[2..] {
+        "board" => return Parsed::Stones(|stones| Command::Yixin(Yixin::Board(stones))),
+        "block" => return Parsed::Points(|points| Command::Yixin(Yixin::Block(points))),
+        "blockundo" => return Parsed::Points(|points| Command::Yixin(Yixin::Unblock(points))),
+        "blockreset" => Ok(Yixin::BlockReset),
+        "stop" => Ok(Yixin::Stop),
+        "showforbid" => Ok(Yixin::ShowForbid),
+        "showinfo" => Ok(Yixin::ShowInfo),
+        "hashclear" => Ok(Yixin::HashClear),
+        "showhashusage" => Ok(Yixin::HashUsage),
+        "nbest" => number().map(|lines| Yixin::Best((lines.max(1) as usize).min(MAX_LINES))),
+        "balanceone" => balance(1),
+        "balancetwo" => balance(2),
+        "swap2step1" => Ok(Yixin::Swap2(1)),
+        "swap2step2" => Ok(Yixin::Swap2(2)),
+        "swap2step3" => Ok(Yixin::Swap2(3)),
+        // What follows these must not be taken for commands of its own.
+        "hashdump" | "hashload" | "setdatabase" | "dbtopos" | "dbtotxt" | "txttodb" => {
+            return Parsed::SkipLine(Command::Yixin(unsupported));
+        }
+        other
+            if other.contains("database")
+                || matches!(other, "blockpath" | "blockpathundo")
+                || other.starts_with("soosorvstep") && other != "soosorvstep1" =>
+        {
+            return Parsed::SkipBlock(Command::Yixin(unsupported));
+        }
+        _ => Ok(unsupported),
+    };
+    Parsed::Command(
+        command.map_or_else(|error| Command::Invalid(error.to_string()), Command::Yixin),
+    )
 }

@@ -23,12 +23,12 @@ impl Owner {
 }
 
 #[derive(Clone)]
-pub struct Game {
+pub struct ManagedGame {
     size: Size,
     stones: Vec<(Point, Owner)>,
 }
 
-impl Game {
+impl ManagedGame {
     pub fn new(size: Size) -> Self {
         Self {
             size,

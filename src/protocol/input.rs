@@ -28,7 +28,7 @@ pub struct Request {
 
 /// Reads until END or the end of input.
 pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
-    let mut lines = Lines {
+    let mut lines = LineReader {
         input,
         bytes: Vec::new(),
     };
@@ -44,7 +44,9 @@ pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
         if end {
             stops.iter().for_each(Stop::raise);
         } else if command.is_move_now() {
-            stops.back().into_iter().for_each(Stop::raise);
+            if let Some(stop) = stops.back() {
+                stop.raise();
+            }
         } else if command.asks_for_move() {
             stops.drain(..stops.len().saturating_sub(QUEUE + 1));
             stops.push_back(stop.clone());
@@ -80,20 +82,20 @@ impl Drop for RaiseOnDrop {
     }
 }
 
-struct Lines<R> {
+struct LineReader<R> {
     input: R,
     bytes: Vec<u8>,
 }
 
-struct Line {
+struct InputLine {
     /// Trimmed, and cut short if the line is too long.
     text: String,
     too_long: bool,
 }
 
-impl<R: BufRead> Lines<R> {
+impl<R: BufRead> LineReader<R> {
     /// The next line that is not blank.
-    fn next(&mut self) -> Option<Line> {
+    fn next(&mut self) -> Option<InputLine> {
         loop {
             let more = self.fill();
             // Dropping NULs and byte-order marks lets a script saved as UTF-16 through.
@@ -101,7 +103,7 @@ impl<R: BufRead> Lines<R> {
             let text = text.trim_start_matches(['\u{FEFF}', '\u{FFFD}']).trim();
             if !text.is_empty() {
                 log::info!("< {text}");
-                return Some(Line {
+                return Some(InputLine {
                     text: text.to_string(),
                     too_long: self.bytes.len() > MAX_LINE,
                 });
@@ -137,7 +139,7 @@ impl<R: BufRead> Lines<R> {
     }
 
     /// The command that begins with `line`, or `None` if the input ends inside it.
-    fn command(&mut self, line: Line) -> Option<Command> {
+    fn command(&mut self, line: InputLine) -> Option<Command> {
         if line.too_long {
             // Not even a bad INFO is answered.
             let is_info = first_word(&line.text).0.eq_ignore_ascii_case("INFO");

@@ -1,17 +1,19 @@
 //! The Gomocup protocol, as `protocol.md` describes it.
 //!
 //! One thread reads and parses (`input.rs`, `command.rs`), so that END and "move now" are seen
-//! during a search. The caller's thread answers the commands in order (`session.rs`).
+//! during a search. The caller's thread answers the commands in order (`session.rs`, `yixin.rs`),
+//! with the game and the engine that `responder.rs` keeps.
 
 mod command;
 mod game;
 mod input;
 mod logging;
+mod output;
+mod responder;
 mod session;
 mod settings;
 mod yixin;
 
-pub use command::quoted;
 pub use game::wire;
 pub use logging::init_logging;
 pub use session::Session;

@@ -6,12 +6,12 @@ use anyhow::{Context, Result, bail};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::command::quoted;
 use crate::{
     engine::{FULL_STRENGTH, Options},
     eval::Weights,
     rules::Rule,
     search::{Clock, Limits},
+    support::quoted,
 };
 
 /// The time for a move when the manager has set no limit of any kind.
@@ -34,7 +34,7 @@ enum TimeLeft {
 }
 
 #[derive(Default)]
-pub struct Settings {
+pub struct InfoSettings {
     /// Set by the first of Yixin-Board's own commands.
     pub yixin: bool,
     pub show_detail: u64,
@@ -58,7 +58,7 @@ pub struct Settings {
     time_left: TimeLeft,
 }
 
-impl Settings {
+impl InfoSettings {
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let number = || {
             value
@@ -228,14 +228,14 @@ fn rule_from_bits(bits: u8) -> Option<Rule> {
 mod tests {
     use super::*;
 
-    fn with(info: &[(&str, &str)]) -> Settings {
-        let mut settings = Settings::default();
+    fn with(info: &[(&str, &str)]) -> InfoSettings {
+        let mut settings = InfoSettings::default();
         info.iter()
             .for_each(|(key, value)| settings.set(key, value).unwrap());
         settings
     }
 
-    fn left(settings: &Settings) -> Option<u128> {
+    fn left(settings: &InfoSettings) -> Option<u128> {
         settings.limits().clock.left.map(|left| left.as_millis())
     }
 

@@ -1,22 +1,26 @@
-//! Game records: Piskvork's `.psq`, SGF, pos text, and the engine's own log.
+//! Game records: Piskvork's `.psq`, SGF, pos text, and the engine's own log, and the saved games
+//! of the family.
 //!
 //! A file's format is told from its content, never from its name.
 
 mod log;
 mod pos;
 mod psq;
+mod saved;
 mod sgf;
 #[cfg(test)]
 mod tests;
+mod variant;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::json;
+pub use pos::line as pos_line;
+pub use saved::SavedGame;
+pub use variant::Variant;
 
 use crate::{
-    cli::{Output, position::PositionArgs},
-    rules::{Board, Colour, Content, Outcome, Point, Rule, Size},
+    rules::{Board, Colour, Content, Point, Rule, Size},
     support::files,
 };
 
@@ -45,7 +49,7 @@ pub struct Record {
     pub names: [String; 2],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Psq,
     Sgf,
@@ -108,11 +112,10 @@ impl Record {
         Ok(board)
     }
 
-    /// The board after the last move, and how the game has ended if it has.
-    pub fn replay(&self) -> Result<(Board, Option<Outcome>)> {
+    /// The board after the last move.
+    pub fn replay(&self) -> Result<Board> {
         let mut board = self.start()?;
-        let mut outcome = board.five().map(|(colour, _)| Outcome::Five(colour));
-        outcome = outcome.or((board.moves().len() == self.size.area()).then_some(Outcome::Full));
+        let mut outcome = board.outcome();
         for (number, &point) in (1..).zip(&self.moves) {
             if let Some(outcome) = outcome {
                 bail!(
@@ -124,15 +127,7 @@ impl Record {
                 .play(point)
                 .with_context(|| format!("move {number}"))?;
         }
-        Ok((board, outcome))
-    }
-
-    /// The board after the last move, which must not have ended the game.
-    pub fn ongoing(&self) -> Result<Board> {
-        match self.replay()? {
-            (board, None) => Ok(board),
-            (_, Some(outcome)) => bail!("the game is over: {outcome}"),
-        }
+        Ok(board)
     }
 
     pub fn write(&self, format: Format) -> Result<String> {
@@ -167,25 +162,30 @@ fn rule_named_in(text: &str) -> Option<Rule> {
         .find(|rule| text.contains(rule.name()))
 }
 
-/// One game from the text of a file: the one at `index`, counted from 1, or else the first.
-pub fn pick(text: &str, path: &Path, index: Option<usize>, given: Given) -> Result<Record> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut games = parse(text, &name, given)?;
-    let (count, wanted) = (games.len(), index.unwrap_or(1));
-    ensure!(
-        wanted <= count,
-        "it holds {count} games, so there is no game {wanted}"
-    );
-    if index.is_none() && count > 1 {
-        eprintln!(
-            "{} holds {count} games: this is the first, and --index picks another",
-            path.display()
-        );
-    }
-    games.swap_remove(wanted - 1)
+/// One game of a file.
+pub struct Picked {
+    pub record: Record,
+    /// How many the file holds.
+    pub games: usize,
 }
 
-/// Every game in the text. A fault within one game spoils that game alone where the format allows it.
+/// The game at `index`, counted from 1, in the text of the file at `path`.
+pub fn pick(text: &str, path: &Path, index: usize, given: Given) -> Result<Picked> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut records = parse(text, &name, given)?;
+    let games = records.len();
+    ensure!(
+        (1..=games).contains(&index),
+        "it holds {games} games, so there is no game {index}"
+    );
+    Ok(Picked {
+        record: records.swap_remove(index - 1)?,
+        games,
+    })
+}
+
+/// Every game in the text. A fault within one game spoils that game alone where the format allows
+/// it.
 fn parse(text: &str, file_name: &str, given: Given) -> Result<Vec<Result<Record>>> {
     let lines = || {
         (1..)
@@ -205,41 +205,4 @@ fn parse(text: &str, file_name: &str, given: Given) -> Result<Vec<Result<Record>
         "it holds more than {MAX_GAMES} games"
     );
     Ok(games)
-}
-
-#[derive(clap::Args)]
-pub struct ConvertArgs {
-    #[command(flatten)]
-    position: PositionArgs,
-    /// The file to write, whose ending says the format [default: stdout]
-    #[arg(value_name = "OUT")]
-    out: Option<PathBuf>,
-    /// The same, for a game given by flags
-    #[arg(long = "out", value_name = "FILE", conflicts_with = "out")]
-    out_flag: Option<PathBuf>,
-    /// The format [default: by the file's ending, or pos on stdout]
-    #[arg(long, ignore_case = true)]
-    to: Option<Format>,
-}
-
-pub fn convert(args: &ConvertArgs, output: Output) -> Result<()> {
-    let record = args.position.record()?;
-    let mut result = json!({"rule": record.rule, "size": record.size, "moves": record.moves});
-    if let Some(path) = args.out.as_ref().or(args.out_flag.as_ref()) {
-        record.save(path, args.to.map_or_else(|| Format::of(path), Ok)?)?;
-        output.print(&result, || {
-            format!(
-                "{} moves of {} on {} in {}",
-                record.moves.len(),
-                record.rule,
-                record.size,
-                path.display()
-            )
-        });
-    } else {
-        let text = record.write(args.to.unwrap_or(Format::Pos))?;
-        result["text"] = text.as_str().into();
-        output.print(&result, || text.strip_suffix('\n').unwrap_or(&text).into());
-    }
-    Ok(())
 }

@@ -4,10 +4,7 @@
 use anyhow::{Context, Result};
 
 use super::{Given, MAX_GAMES, Record};
-use crate::{
-    openings,
-    rules::{Rule, Size, parse_points},
-};
+use crate::rules::{Point, Rule, Size, parse_points, pos_text};
 
 pub fn read<'a>(
     lines: impl Iterator<Item = (usize, &'a str)>,
@@ -55,5 +52,15 @@ pub fn write(record: &Record) -> String {
     } else {
         format!("# {} {}\n", record.rule, record.size)
     };
-    heading + &openings::text(std::slice::from_ref(&record.moves))
+    heading + &line(&record.moves) + "\n"
+}
+
+/// Moves as one line: run together, as other programs expect, where letters allow it.
+pub fn line(moves: &[Point]) -> String {
+    let text = pos_text(moves);
+    if text.contains(':') {
+        text
+    } else {
+        text.replace(' ', "")
+    }
 }

@@ -13,8 +13,8 @@ use anyhow::{Context, Result, bail};
 
 use super::{Given, MAX_GAMES, Record, rule_named_in};
 use crate::{
-    protocol::quoted,
     rules::{Colour, Rule, Size},
+    support::quoted,
 };
 
 const HEADER: &str = "Piskvorky";
@@ -75,7 +75,8 @@ fn read_game(lines: &[(usize, &str)], file_name: &str, given: Given) -> Result<R
                     .times
                     .push(fields.get(2).copied().flatten().unwrap_or(0).max(0) as u64);
             }
-            // Two numbers and a third field, or a move cut short. A league has a name after its number.
+            // Two numbers and a third field, or a move cut short. A league has a name after its
+            // number.
             ([Some(_), _, _, ..] | [None, Some(_), _], _) => {
                 bail!("line {number}: {} is not a move", quoted(line))
             }
@@ -145,7 +146,7 @@ pub fn write(record: &Record, status: i32) -> String {
     let winner = record
         .replay()
         .ok()
-        .and_then(|(_, outcome)| outcome?.winner());
+        .and_then(|board| board.outcome()?.winner());
     let result = winner.map_or(0, |winner: Colour| 1 + winner.index());
     let league = if record.rule == Rule::Freestyle {
         String::new()

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Given, MAX_GAMES, Record, rule_named_in};
 use crate::{
-    protocol::quoted,
     rules::{Colour, Point, Rule, Size},
+    support::quoted,
 };
 
 /// Some programs open a variation at every move, so this is the longest game.
@@ -200,7 +200,8 @@ fn game(properties: &[Property], given: Given, place: impl Fn(usize) -> String) 
             .or(rule_named_in(&rule.value))
             .or(is_renju.then_some(Rule::Renju))
     });
-    // Renju programs borrow the numbers of go and of nine men's morris. So do a few others, whose games may hold fouls.
+    // Renju programs borrow the numbers of go and of nine men's morris. So do a few others, whose
+    // games may hold fouls.
     let is_borrowed = find("GM").is_some_and(|game| ["1", "5"].contains(&game.value.as_str()));
     let could_be_renju = || {
         Record {
@@ -284,7 +285,7 @@ pub fn write(record: &Record) -> Result<String> {
     if record.first == Colour::White || record.setup.iter().any(|stones| !stones.is_empty()) {
         text += &format!("PL[{}]", letter(record.first));
     }
-    if let Some(outcome) = record.replay()?.1 {
+    if let Some(outcome) = record.replay()?.outcome() {
         text += &outcome
             .winner()
             .map_or("RE[0]".into(), |winner| format!("RE[{}+]", letter(winner)));

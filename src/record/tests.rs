@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    rules::parse_points,
+    rules::{Outcome, parse_points},
     support::files,
     testing::{boards, cases, shared_data},
 };
@@ -201,7 +201,7 @@ fn the_published_games_all_load_and_end_as_their_names_say() {
         .unwrap()
         {
             let game = game.unwrap();
-            let winner = game.replay().unwrap().1.and_then(Outcome::winner);
+            let winner = game.replay().unwrap().outcome().and_then(Outcome::winner);
             assert_eq!(
                 game.rule,
                 if name.starts_with("gomocup") {

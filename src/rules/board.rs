@@ -35,15 +35,22 @@ impl Outcome {
             Self::Full => None,
         }
     }
+
+    pub(crate) fn reason(self) -> &'static str {
+        match self {
+            Self::Five(Colour::Black) => "black has five",
+            Self::Five(Colour::White) => "white has five",
+            Self::Foul(Foul::Overline) => "black's overline is a foul",
+            Self::Foul(Foul::DoubleFour) => "black's double four is a foul",
+            Self::Foul(Foul::DoubleThree) => "black's double three is a foul",
+            Self::Full => "the board is full",
+        }
+    }
 }
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Five(colour) => write!(f, "{colour} has five"),
-            Self::Foul(foul) => write!(f, "black's {foul} is a foul"),
-            Self::Full => write!(f, "the board is full"),
-        }
+        f.pad(self.reason())
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::{
     fs::{File, TryLockError},
-    io::{Seek, SeekFrom},
+    io::{self, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail};
+use atomic_write_file::AtomicWriteFile;
 
 /// Opens a job's file for reading and writing, and keeps a second run from doing the same.
 pub fn open_exclusively(path: &Path) -> Result<File> {
@@ -34,11 +35,32 @@ pub fn truncate(file: &mut File, length: u64) -> Result<()> {
     Ok(())
 }
 
-/// Writes a file whole or not at all.
+/// Writes a file whole or not at all, and has it on the disk before returning. A symbolic link
+/// stays one, and the file that it names is written.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
-    let written = std::fs::write(&partial, bytes).and_then(|()| std::fs::rename(&partial, path));
-    written.with_context(|| format!("cannot write {}", path.display()))
+    let write = || {
+        // A device or a pipe, such as /dev/stdout, is there to be written to and not replaced.
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return std::fs::write(path, bytes);
+        }
+        let mut file = AtomicWriteFile::open(follow_links(path)?)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Where a chain of symbolic links ends, whether or not a file is there yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_path_buf();
+    for _ in 0..MOST_LINKS {
+        if !path.is_symlink() {
+            return Ok(path);
+        }
+        path.set_file_name(path.read_link()?);
+    }
+    Err(io::Error::other("its symbolic links go round in a circle"))
 }
 
 /// The files in a folder that have this extension, in order of name.
@@ -52,4 +74,36 @@ pub fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     files.retain(|file| file.extension().is_some_and(|own| own == extension));
     files.sort();
     Ok(files)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::{fs, os::unix::fs::symlink};
+
+    use super::*;
+
+    #[test]
+    fn a_link_is_followed_even_to_a_file_that_is_not_there_yet() {
+        let folder = tempfile::tempdir().unwrap();
+        let link = folder.path().join("link");
+        symlink("target", &link).unwrap();
+        for bytes in [&b"first"[..], b"second"] {
+            write_atomically(&link, bytes).unwrap();
+            assert!(link.is_symlink());
+            assert_eq!(fs::read(folder.path().join("target")).unwrap(), bytes);
+        }
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_failure_names_the_file_and_leaves_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("folder")).unwrap();
+        symlink("circle", folder.path().join("circle")).unwrap();
+        for name in ["folder", "circle", "absent/file", &"long".repeat(100)] {
+            let error = write_atomically(&folder.path().join(name), b"lost").unwrap_err();
+            assert!(error.to_string().ends_with(name), "{error}");
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+        }
+    }
 }

@@ -1,6 +1,28 @@
-//! What the tools share that has nothing to do with any game.
+//! What has nothing to do with any game: files, text, long jobs and match statistics.
 
+#[cfg(feature = "cli")]
 pub mod files;
+#[cfg(feature = "cli")]
 pub mod jobs;
+#[cfg(feature = "cli")]
+pub mod parse;
+#[cfg(feature = "cli")]
 pub mod stats;
+#[cfg(feature = "cli")]
 pub mod text;
+
+/// Text from outside, made short and plain enough to send back.
+pub fn quoted(text: &str) -> String {
+    let plain: String = text
+        .chars()
+        .take(40)
+        .map(|c| {
+            if c.is_ascii_graphic() || c == ' ' {
+                c
+            } else {
+                '?'
+            }
+        })
+        .collect();
+    format!("'{plain}'")
+}

@@ -25,9 +25,9 @@ pub struct Tally {
 impl Tally {
     /// Adds the half points of the games that a pair has so far.
     pub fn add(&mut self, pair: [Option<u8>; 2]) {
-        pair.iter()
-            .flatten()
-            .for_each(|&points| self.games[usize::from(points)] += 1);
+        for points in pair.into_iter().flatten() {
+            self.games[usize::from(points)] += 1;
+        }
         match pair {
             [Some(a), Some(b)] => self.pairs[usize::from(a + b)] += 1,
             [Some(points), None] | [None, Some(points)] => self.lone[usize::from(points)] += 1,
@@ -95,7 +95,7 @@ pub struct Sprt {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum SprtVerdict {
     /// `elo1` is accepted.
     Passed,
     /// `elo0` is accepted.
@@ -108,7 +108,7 @@ impl Sprt {
     pub const BOUND: f64 = 2.944_439;
 
     /// Goes through whole pairs in order until one decides the test. Returns the ratio there.
-    pub fn judge(&self, pairs: impl Iterator<Item = [u8; 2]>) -> (Verdict, f64) {
+    pub fn judge(&self, pairs: impl Iterator<Item = [u8; 2]>) -> (SprtVerdict, f64) {
         let (mut tally, mut ratio) = (Tally::default(), 0.0);
         let (low, high) = (expected_score(self.elo0), expected_score(self.elo1));
         for pair in pairs {
@@ -118,15 +118,15 @@ impl Sprt {
             if ratio.abs() >= Self::BOUND {
                 return (
                     if ratio > 0.0 {
-                        Verdict::Passed
+                        SprtVerdict::Passed
                     } else {
-                        Verdict::Failed
+                        SprtVerdict::Failed
                     },
                     ratio,
                 );
             }
         }
-        (Verdict::Undecided, ratio)
+        (SprtVerdict::Undecided, ratio)
     }
 }
 
@@ -193,7 +193,7 @@ mod tests {
     #[test]
     fn the_sequential_test_errs_5_times_in_100() {
         for (elo0, elo1, bias) in [(0.0, 15.0, 0.0), (0.0, 30.0, 0.3), (0.0, 100.0, 0.1)] {
-            for (truth, wrong) in [(elo0, Verdict::Passed), (elo1, Verdict::Failed)] {
+            for (truth, wrong) in [(elo0, SprtVerdict::Passed), (elo1, SprtVerdict::Failed)] {
                 let errs =
                     |&seed: &u64| Sprt { elo0, elo1 }.judge(pairs(truth, bias, seed)).0 == wrong;
                 let rate = (0..2000).filter(errs).count() as f64 / 2000.0;

@@ -28,26 +28,18 @@ pub fn read_at_most(path: &Path, limit: u64) -> Result<String> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &bytes
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&pair| unit(pair))
-                .collect::<Vec<_>>(),
-        )
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
+/// UTF-8, or UTF-16 if a byte-order mark says so.
+pub fn decode(bytes: &[u8]) -> String {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     // Joined files have byte-order marks in the middle, and old DOS ones end with a Ctrl-Z.
     text.replace(['\u{FEFF}', '\u{1A}'], "")
         .replace("\r\n", "\n")
         .replace('\r', "\n")
+}
+
+/// The start of some text that made no sense, fit to be shown.
+pub fn quote(text: &str) -> String {
+    format!("'{:.20}'", text.escape_debug().to_string())
 }
 
 #[cfg(test)]
@@ -56,17 +48,16 @@ mod tests {
 
     #[test]
     fn every_encoding_reads_the_same() {
-        for text in ["h8i9\r\nj10\r", "\u{FEFF}h8i9\nj10\r\n"] {
-            let wide = |bytes: fn(u16) -> [u8; 2]| {
-                text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
-            };
-            for bytes in [
-                text.as_bytes().to_vec(),
-                wide(u16::to_le_bytes),
-                wide(u16::to_be_bytes),
-            ] {
-                assert_eq!(decode(&bytes), "h8i9\nj10\n");
-            }
+        let text = "\u{FEFF}h8i9\r\nj10\r";
+        let wide =
+            |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        for bytes in [
+            b"h8i9\nj10\n".to_vec(),
+            text.as_bytes().to_vec(),
+            wide(u16::to_le_bytes),
+            wide(u16::to_be_bytes),
+        ] {
+            assert_eq!(decode(&bytes), "h8i9\nj10\n");
         }
     }
 }

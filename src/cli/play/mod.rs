@@ -1,12 +1,8 @@
 //! `ainthu play`: a game against the engine.
 //!
-//! `session.rs` takes the typed commands, for a game from `gomoku.rs` or `family.rs`. `screen.rs`
-//! runs it on a terminal, and this file in plain lines when there is none.
+//! `screen.rs` runs it on a terminal, and this file in plain lines when there is none.
 
-mod family;
-mod gomoku;
 mod screen;
-mod session;
 
 use std::{
     io::{BufRead, IsTerminal, Read, stdin, stdout},
@@ -14,25 +10,36 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use family::Family;
-use gomoku::{Gomoku, Opening};
-use serde_json::json;
-use session::{Game, Session};
+use serde::Serialize;
 
 use super::{
     Output, args,
-    position::{Position, PositionArgs, Side},
+    output::paint,
+    position::{PositionArgs, Side},
 };
 use crate::{
-    engine::{Engine, FULL_STRENGTH, Options},
+    engine::{FULL_STRENGTH, Options},
+    play::{Dialogue, HumanGame, SwapRule},
+    rules::Colour,
     stop::Stop,
+    support::text,
 };
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SwapArg {
+    /// Black in the centre, two more stones anywhere, and then the other player may take black
+    Swap,
+    /// Three stones anywhere; the other player takes a colour, or adds two and hands the choice
+    /// back
+    Swap2,
+}
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
-    /// Your colour, or with --opening your seat: first places the opening [default: whoever is to move]
+    /// Your colour, or with --opening your seat: first places the opening [default: whoever is to
+    /// move]
     #[arg(long, visible_aliases = ["color", "seat"], ignore_case = true)]
     colour: Option<Side>,
     /// From 0, which a beginner can beat, to 100
@@ -43,7 +50,7 @@ pub struct Args {
     time: Duration,
     /// An opening rule that evens out black's advantage
     #[arg(long, ignore_case = true)]
-    opening: Option<Opening>,
+    opening: Option<SwapArg>,
     /// Repeat the engine's choices [default: vary them]
     #[arg(long)]
     seed: Option<u64>,
@@ -53,51 +60,45 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
+    let game = args.position.read()?;
+    // Gomoku's engine is strong enough on one thread, and the other games' search is not.
+    let threads = if game.position.record().is_some() {
+        1
+    } else {
+        Options::default_threads()
+    };
     let options = Options {
         strength: args.strength,
         varies_openings: true,
         seed: args.seed.unwrap_or_else(rand::random),
+        threads,
         ..Options::default()
     };
-    let human = args.colour.map(Into::into);
-    let game: Box<dyn Game> = match args.position.read()? {
-        Position::Gomoku(record) => Box::new(Gomoku::new(
-            record,
-            args.opening,
-            human,
-            Engine::new(options),
-        )?),
-        Position::Family(record) => {
-            ensure!(args.opening.is_none(), "{} takes no --opening", record.name);
-            Box::new(Family::new(
-                record,
-                human,
-                Options {
-                    threads: Options::default_threads(),
-                    ..options
-                },
-            ))
-        }
-    };
-    let mut session = Session::new(game, args.time);
+    let swap_rule = args.opening.map(|opening| match opening {
+        SwapArg::Swap => SwapRule::Swap,
+        SwapArg::Swap2 => SwapRule::Swap2,
+    });
+    let turns = HumanGame::new(game, swap_rule, args.colour.map(Into::into), options)?;
+    let mut dialogue = Dialogue::new(turns, args.time);
     let is_terminal = stdin().is_terminal()
         && stdout().is_terminal()
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
     if is_terminal && !args.plain && !output.is_json() {
-        // The last position is printed however the screen ends, so that the game is not lost with it.
-        let played = screen::play(&mut session);
-        print(&session, output);
+        // The last position is printed however the screen ends, so that the game is not lost with
+        // it.
+        let played = screen::play(&mut dialogue);
+        print(&dialogue, output);
         return played;
     }
-    plain_lines(&mut session, output)
+    plain_lines(&mut dialogue, output)
 }
 
-fn plain_lines(session: &mut Session, output: Output) -> Result<()> {
+fn plain_lines(dialogue: &mut Dialogue, output: Output) -> Result<()> {
     const MAX_LINE: u64 = 8192;
     let mut input = stdin().lock();
     loop {
-        session.let_engine_play(&Stop::default())?;
-        print(session, output);
+        dialogue.let_engine_play(&Stop::default())?;
+        print(dialogue, output);
         let mut line = Vec::new();
         while line.trim_ascii().is_empty() {
             line.clear();
@@ -109,20 +110,32 @@ fn plain_lines(session: &mut Session, output: Output) -> Result<()> {
             (line.len() as u64) < MAX_LINE,
             "a line is longer than {MAX_LINE} bytes"
         );
-        if !session.obey(
-            String::from_utf8_lossy(&line).trim_start_matches('\u{FEFF}'),
-            &Stop::default(),
-        ) {
+        if !dialogue.obey(&text::decode(&line), &Stop::default()) {
             return Ok(());
         }
     }
 }
 
-fn print(session: &Session, output: Output) {
-    let (game, message, prompt) = (&session.game, &session.message, session.prompt());
-    let json =
-        json!({"moves": game.moves(), "you": game.human(), "message": message, "prompt": prompt});
-    output.print(&json, || {
-        format!("\n{}\n{message}\n{prompt}", session.sheet())
+fn print(dialogue: &Dialogue, output: Output) {
+    #[derive(Serialize)]
+    struct Said<'a> {
+        moves: &'a [String],
+        you: Option<Colour>,
+        message: &'a str,
+        prompt: String,
+    }
+    let said = Said {
+        moves: dialogue.turns.game.moves(),
+        you: dialogue.turns.human(),
+        message: &dialogue.message,
+        prompt: dialogue.prompt(),
+    };
+    output.print(&said, || {
+        format!(
+            "\n{}\n{}\n{}",
+            dialogue.diagram().text(paint),
+            said.message,
+            said.prompt
+        )
     });
 }

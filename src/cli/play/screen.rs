@@ -17,10 +17,10 @@ use crossterm::{
     terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen},
 };
 
-use super::session::Session;
 use crate::{
-    cli::interrupt::interrupt,
-    render::sheet::{Sheet, Spot, Symbol, Window},
+    cli::{interrupt::interrupt, output::paint},
+    play::Dialogue,
+    render::{Diagram, Place, Symbol, Window},
     stop::Stop,
 };
 
@@ -45,14 +45,14 @@ impl Drop for Restore {
 }
 
 struct Screen {
-    sheet: Sheet,
-    cursor: Spot,
+    diagram: Diagram,
+    cursor: Place,
     typed: String,
     /// The square at the top left, where the board is larger than the terminal.
-    corner: Spot,
+    corner: Place,
 }
 
-pub fn play(session: &mut Session) -> Result<()> {
+pub fn play(dialogue: &mut Dialogue) -> Result<()> {
     let interrupt = interrupt();
     // A panic's message would vanish with the alternate screen.
     let report_panic = std::panic::take_hook();
@@ -64,38 +64,39 @@ pub fn play(session: &mut Session) -> Result<()> {
     terminal::enable_raw_mode()?;
     execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)?;
 
-    let sheet = session.sheet();
-    let cursor = sheet
+    let diagram = dialogue.diagram();
+    let cursor = diagram
         .find(|square| square.is_last)
-        .unwrap_or(sheet.sides().map(|side| side / 2));
+        .unwrap_or(diagram.sides().map(|side| side / 2));
     let mut screen = Screen {
-        sheet,
+        diagram,
         cursor,
         typed: String::new(),
         corner: [0; 2],
     };
     let mut early = std::collections::VecDeque::new();
     while !interrupt.is_raised() {
-        screen.draw(session)?;
-        if session.game.is_engine_s_turn() {
-            while_listening(&mut early, |stop| session.let_engine_play(stop))??;
-            screen.follow(session.sheet(), None);
+        screen.draw(dialogue)?;
+        if dialogue.turns.is_engine_s_turn() {
+            while_listening(&mut early, |stop| dialogue.let_engine_play(stop))??;
+            screen.follow(dialogue.diagram(), None);
             continue;
         }
         while early.is_empty() && !interrupt.is_raised() {
             early.extend(listen()?);
         }
         if let Some(command) = early.pop_front().and_then(|event| screen.react(&event)) {
-            if !while_listening(&mut early, |stop| session.obey(&command, stop))? {
+            if !while_listening(&mut early, |stop| dialogue.obey(&command, stop))? {
                 break;
             }
-            screen.follow(session.sheet(), Some(&command));
+            screen.follow(dialogue.diagram(), Some(&command));
         }
     }
     Ok(())
 }
 
-/// The next event worth a redraw, if one comes soon. In raw mode Ctrl-C is only a key, so it is made a signal here.
+/// The next event worth a redraw, if one comes soon. In raw mode Ctrl-C is only a key, so it is
+/// made a signal here.
 fn listen() -> Result<Option<Event>> {
     Ok(match event::poll(POLL)?.then(event::read).transpose()? {
         Some(Event::Key(key))
@@ -128,47 +129,47 @@ fn while_listening<T: Send>(
 impl Screen {
     /// Takes the new board. The cursor goes to a hint or to the cell that was typed, or else keeps
     /// to its cell, which on an endless board may have moved.
-    fn follow(&mut self, sheet: Sheet, typed: Option<&str>) {
-        let stayed = [0, 1].map(|axis| self.cursor[axis].min(sheet.sides()[axis] - 1));
+    fn follow(&mut self, diagram: Diagram, typed: Option<&str>) {
+        let stayed = [0, 1].map(|axis| self.cursor[axis].min(diagram.sides()[axis] - 1));
         let named = |name: &str| {
-            if sheet.at(stayed).name == name {
+            if diagram.at(stayed).name == name {
                 Some(stayed)
             } else {
-                sheet.find(|square| square.name == name)
+                diagram.find(|square| square.name == name)
             }
         };
-        let hint = sheet.find(|square| square.symbol == Symbol::Hint);
+        let hint = diagram.find(|square| square.symbol == Symbol::Hint);
         self.cursor = hint
             .or(typed.and_then(named))
-            .or(named(&self.sheet.at(self.cursor).name))
+            .or(named(&self.diagram.at(self.cursor).name))
             .unwrap_or(stayed);
-        self.sheet = sheet;
+        self.diagram = diagram;
     }
 
     /// Types a square's name. Returns the move, unless it still lacks a mark or a second square.
-    fn point_at(&mut self, spot: Spot) -> Option<String> {
-        let name = &self.sheet.at(spot).name;
+    fn point_at(&mut self, place: Place) -> Option<String> {
+        let name = &self.diagram.at(place).name;
         let is_unfinished = name.ends_with(['-', '=']) || name.is_empty();
         if is_unfinished || !self.typed.ends_with('-') {
             self.typed.clear();
         }
         self.typed += name;
-        self.cursor = spot;
+        self.cursor = place;
         (!is_unfinished).then(|| std::mem::take(&mut self.typed))
     }
 
     /// Moves the cursor to the next square along an axis, across the gaps between a cube's layers.
     fn step(&mut self, axis: usize, by: isize) {
-        let next = |spot: &Spot| {
-            let mut next = *spot;
-            next[axis] = spot[axis]
+        let next = |place: &Place| {
+            let mut next = *place;
+            next[axis] = place[axis]
                 .checked_add_signed(by)
-                .filter(|&at| at < self.sheet.sides()[axis])?;
+                .filter(|&at| at < self.diagram.sides()[axis])?;
             Some(next)
         };
-        let mut spots = std::iter::successors(next(&self.cursor), next);
-        self.cursor = spots
-            .find(|&spot| self.sheet.at(spot).symbol != Symbol::Gap)
+        let mut places = std::iter::successors(next(&self.cursor), next);
+        self.cursor = places
+            .find(|&place| self.diagram.at(place).symbol != Symbol::Gap)
             .unwrap_or(self.cursor);
     }
 
@@ -176,9 +177,10 @@ impl Screen {
     fn react(&mut self, event: &Event) -> Option<String> {
         match *event {
             Event::Mouse(mouse) => {
-                let ([left, top], [mut columns, mut rows]) = (self.sheet.margins(), self.window());
+                let ([left, top], [mut columns, mut rows]) =
+                    (self.diagram.margins(), self.window());
                 // A click just right of a symbol is still on it.
-                let column = usize::from(mouse.column).checked_sub(left + 1)? / self.sheet.step();
+                let column = usize::from(mouse.column).checked_sub(left + 1)? / self.diagram.step();
                 let row = usize::from(mouse.row).checked_sub(ABOVE + top)?;
                 return self.point_at([columns.nth(column)?, rows.nth(row)?]);
             }
@@ -207,14 +209,14 @@ impl Screen {
 
     /// The part of the board that fits, scrolled no further than it takes to show the cursor.
     fn window(&mut self) -> Window {
-        let ((columns, rows), [left, top]) = (terminal_size(), self.sheet.margins());
+        let ((columns, rows), [left, top]) = (terminal_size(), self.diagram.margins());
         let room = [
-            columns.saturating_sub(left + 2) / self.sheet.step(),
-            rows.saturating_sub(ABOVE + top + self.sheet.lines_below() + BELOW),
+            columns.saturating_sub(left + 2) / self.diagram.step(),
+            rows.saturating_sub(ABOVE + top + self.diagram.lines_below() + BELOW),
         ];
         [0, 1].map(|axis| {
             let (side, cursor, start) = (
-                self.sheet.sides()[axis],
+                self.diagram.sides()[axis],
                 self.cursor[axis],
                 &mut self.corner[axis],
             );
@@ -226,29 +228,29 @@ impl Screen {
         })
     }
 
-    fn draw(&mut self, session: &mut Session) -> Result<()> {
+    fn draw(&mut self, dialogue: &Dialogue) -> Result<()> {
         let window = self.window();
-        let board = self.sheet.lines(window, Some(self.cursor));
+        let board = self.diagram.lines(window, Some(self.cursor), paint);
         let cut = |text: &str| {
             text.chars()
                 .take(terminal_size().0.saturating_sub(1))
                 .collect::<String>()
         };
-        let title = cut(&session.title());
-        let message = if session.message == session.help() {
+        let title = cut(&dialogue.title());
+        let message = if dialogue.message == dialogue.help() {
             ""
         } else {
-            &session.message
+            &dialogue.message
         };
         let keys = format!(
             "Arrows+Enter, click, or type: {}, hint, undo, save FILE, level N, new, quit",
-            session.game.example()
+            dialogue.turns.game.example
         );
         let below = [
             &keys,
             "",
             message,
-            &session.prompt(),
+            &dialogue.prompt(),
             &format!("> {}", self.typed),
         ];
         let mut out = stdout().lock();

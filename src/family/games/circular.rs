@@ -1,8 +1,8 @@
 //! Four in a row with a floor on every side.
 
-use super::{Entry, Goal, Gravity, Grid, Parts, bounded};
+use super::{Goal, Gravity, Grid, Listing, Parts, bounded};
 
-pub const CIRCULAR: Entry = Entry {
+pub const CIRCULAR: Listing = Listing {
     name: "circular",
     flags: &[],
     example: "a4",
@@ -17,7 +17,7 @@ pub const CIRCULAR: Entry = Entry {
     },
 };
 
-pub const CIRCULAR_LINETRIS: Entry = Entry {
+pub const CIRCULAR_LINETRIS: Listing = Listing {
     name: "circular-linetris",
     flags: &[],
     example: "a4",

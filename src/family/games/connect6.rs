@@ -1,12 +1,12 @@
 //! Connect6: two stones a turn, so a line that lacks one stone or two is a threat.
 
 use super::{
-    Cell, Entry, Game, Goal, Gravity, Grid, Line, Move, Parts, Ply, State, Worths, bounded,
+    Cell, Goal, Gravity, Grid, LineId, Listing, Move, Parts, Ply, Rules, State, Worths, bounded,
     moves_at,
 };
 use crate::{eval::Score, rules::Colour};
 
-pub const CONNECT6: Entry = Entry {
+pub const CONNECT6: Listing = Listing {
     name: "connect6",
     flags: &[],
     example: "j10",
@@ -37,12 +37,12 @@ fn stones_in_hand(state: &State) -> usize {
 }
 
 /// The lines that `player` could finish in one turn, the fuller ones first.
-fn threatening(state: &State, player: Colour) -> Vec<Line> {
+fn threatening(state: &State, player: Colour) -> Vec<LineId> {
     [state.lines(player, 1), state.lines(player, 2)].concat()
 }
 
 /// Whether so many stones can block all of these lines.
-fn can_block(state: &State, lines: &[Line], stones: usize) -> bool {
+fn can_block(state: &State, lines: &[LineId], stones: usize) -> bool {
     // Some stone must go in the first line.
     lines.first().is_none_or(|&first| {
         stones > 0
@@ -53,7 +53,7 @@ fn can_block(state: &State, lines: &[Line], stones: usize) -> bool {
 }
 
 /// Those of `lines` that a stone on `cell` would miss.
-fn missing(state: &State, lines: &[Line], cell: Cell) -> Vec<Line> {
+fn missing(state: &State, lines: &[LineId], cell: Cell) -> Vec<LineId> {
     lines
         .iter()
         .copied()
@@ -61,7 +61,7 @@ fn missing(state: &State, lines: &[Line], cell: Cell) -> Vec<Line> {
         .collect()
 }
 
-impl Game for Connect6 {
+impl Rules for Connect6 {
     fn parts(&self) -> &Parts {
         &self.0
     }
@@ -75,7 +75,8 @@ impl Game for Connect6 {
         if let Some(win) = (1..=stones).find_map(|lack| self.0.gaps(state, us, lack).min()) {
             return vec![win.into()];
         }
-        // The order of a turn's stones does not matter, so the one that blocks this line may go first.
+        // The order of a turn's stones does not matter, so the one that blocks this line may go
+        // first.
         let lines = threatening(state, !us);
         let all: Vec<Cell> = lines
             .iter()

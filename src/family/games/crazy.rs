@@ -2,10 +2,12 @@
 
 use anyhow::{Result, bail};
 
-use super::{Cell, Entry, Game, Goal, Gravity, Grid, Move, Outcome, Parts, State, bounded, quote};
+use super::{
+    Cell, Ending, Goal, Gravity, Grid, Listing, Move, Parts, Rules, State, bounded, quote,
+};
 use crate::{eval::Score, rules::Colour};
 
-pub const CRAZY: Entry = Entry {
+pub const CRAZY: Listing = Listing {
     name: "crazy",
     flags: &[],
     example: "b2=x",
@@ -26,7 +28,7 @@ fn mark(play: Move) -> Colour {
     Colour::BOTH[usize::from(play.tag)]
 }
 
-impl Game for Crazy {
+impl Rules for Crazy {
     fn parts(&self) -> &Parts {
         &self.0
     }
@@ -40,7 +42,7 @@ impl Game for Crazy {
             .collect()
     }
 
-    fn apply(&self, state: &mut State, play: Move) -> Option<Outcome> {
+    fn apply(&self, state: &mut State, play: Move) -> Option<Ending> {
         self.0.place(state, play.cell, mark(play))
     }
 

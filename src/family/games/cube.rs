@@ -2,9 +2,9 @@
 
 use anyhow::ensure;
 
-use super::{Entry, Goal, Gravity, Grid, Parts, bounded};
+use super::{Goal, Gravity, Grid, Listing, Parts, bounded};
 
-pub const CUBE: Entry = Entry {
+pub const CUBE: Listing = Listing {
     name: "cube",
     flags: &["size", "misere"],
     example: "b2/1",

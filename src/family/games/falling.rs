@@ -3,15 +3,16 @@
 use anyhow::{Result, ensure};
 
 use super::{
-    Entry, Flags, Game, Goal, Gravity, Grid, MOVE_LIMIT, Move, Notation, Outcome, Parts, State,
+    Ending, Goal, Gravity, Grid, Listing, MOVE_LIMIT, Move, Notation, Parts, Rules, State, Variant,
     bounded, moves_at,
 };
-use crate::family::Contest;
+use crate::game::Playable;
 
-/// How far from column 0 a stone may be dropped. No pile can outgrow the move limit, so there is no ceiling.
+/// How far from column 0 a stone may be dropped. No pile can outgrow the move limit, so there is no
+/// ceiling.
 const REACH: usize = 100;
 
-pub const FALLING: Entry = Entry {
+pub const FALLING: Listing = Listing {
     name: "falling",
     flags: &[],
     example: "-2",
@@ -31,7 +32,7 @@ pub const FALLING: Entry = Entry {
     },
 };
 
-pub const FALLING8: Entry = Entry {
+pub const FALLING8: Listing = Listing {
     name: "falling8",
     flags: &["misere"],
     example: "d",
@@ -40,7 +41,7 @@ pub const FALLING8: Entry = Entry {
     start: |flags| eight_by_eight(Gravity::DOWN, flags),
 };
 
-pub const LINETRIS: Entry = Entry {
+pub const LINETRIS: Listing = Listing {
     name: "linetris",
     flags: &["misere"],
     example: "d",
@@ -57,7 +58,7 @@ pub const LINETRIS: Entry = Entry {
     },
 };
 
-fn eight_by_eight(gravity: Gravity, flags: &Flags) -> Result<Box<dyn Contest>> {
+fn eight_by_eight(gravity: Gravity, flags: &Variant) -> Result<Box<dyn Playable>> {
     let parts = Parts::new(Grid::flat(8, 8, 4), gravity, Goal::of(flags.misere));
     if flags.misere {
         bounded(NoEcho(parts))
@@ -69,7 +70,7 @@ fn eight_by_eight(gravity: Gravity, flags: &Flags) -> Result<Box<dyn Contest>> {
 /// Without this rule the second player of the misère game could just play on top of every stone.
 struct NoEcho(Parts);
 
-impl Game for NoEcho {
+impl Rules for NoEcho {
     fn parts(&self) -> &Parts {
         &self.0
     }
@@ -77,15 +78,15 @@ impl Game for NoEcho {
     fn moves(&self, state: &State) -> Vec<Move> {
         let mut cells = self.0.gravity.playable(state);
         if cells.len() > 1 {
-            cells.retain(|&cell| Some(cell) != state.memory.barred);
+            cells.retain(|&cell| Some(cell) != state.notes.barred);
         }
         moves_at(cells)
     }
 
-    fn apply(&self, state: &mut State, play: Move) -> Option<Outcome> {
+    fn apply(&self, state: &mut State, play: Move) -> Option<Ending> {
         let outcome = self.0.place(state, play.cell, state.mover());
         // A stone that fills the floor vanishes with it.
-        state.memory.barred = state
+        state.notes.barred = state
             .at(play.cell)
             .and(self.0.grid.step(play.cell, [0, 1, 0]));
         outcome

@@ -1,16 +1,17 @@
 //! Go-bang: place a dozen stones, then slide them, scoring for each new five.
 //!
-//! A move's tag is 0 for a new stone, [`PASS`], or one more than the cell that the stone slides from.
+//! A move's tag is 0 for a new stone, [`PASS`], or one more than the cell that the stone slides
+//! from.
 
 use anyhow::{Context, Result, ensure};
 
 use super::{
-    Cell, Entry, Game, Goal, Gravity, Grid, MOVE_LIMIT, Move, Outcome, Parts, Ply, State, bounded,
-    quote,
+    Cell, Ending, Goal, Gravity, Grid, Listing, MOVE_LIMIT, Move, Parts, Ply, Rules, State,
+    bounded, quote,
 };
 use crate::{eval::Score, rules::Colour};
 
-pub const GOBANG: Entry = Entry {
+pub const GOBANG: Listing = Listing {
     name: "gobang",
     flags: &["stones"],
     example: "d4-e5",
@@ -98,7 +99,7 @@ impl Gobang {
     /// A player's points, and the promise of the runs that it has yet to score.
     fn standing(&self, state: &State, player: Colour, own: Cells, other: Cells) -> Score {
         let (scored, in_hand) = (
-            state.memory.scored[player.index()],
+            state.notes.scored[player.index()],
             self.in_hand(state, player),
         );
         let mut worth = POINT * scored.count_ones() as Score;
@@ -111,7 +112,8 @@ impl Gobang {
                 && gaps.count_ones() <= 3
                 && moves < BY_MOVES_AWAY.len() as u32
             {
-                // Each gap that a stone in hand cannot fill waits for the nearest stone outside the run.
+                // Each gap that a stone in hand cannot fill waits for the nearest stone outside the
+                // run.
                 let mut reached = own & !run;
                 for _ in 0..4 {
                     reached = around(reached) & !other;
@@ -124,7 +126,7 @@ impl Gobang {
     }
 }
 
-impl Game for Gobang {
+impl Rules for Gobang {
     fn parts(&self) -> &Parts {
         &self.parts
     }
@@ -149,33 +151,33 @@ impl Game for Gobang {
         }
     }
 
-    fn apply(&self, state: &mut State, play: Move) -> Option<Outcome> {
+    fn apply(&self, state: &mut State, play: Move) -> Option<Ending> {
         let us = state.mover();
         origin(play).inspect(|&from| state.put(from, None));
         if play != PASS {
             state.put(play.cell, Some(us));
             // A full run that does not hold this stone scored when it was made.
-            state.memory.scored[us.index()] |= state
+            state.notes.scored[us.index()] |= state
                 .lines(us, 0)
                 .iter()
                 .map(|line| 1 << line)
                 .sum::<u128>();
         }
-        let [x, o] = state.memory.scored.map(u128::count_ones);
+        let [x, o] = state.notes.scored.map(u128::count_ones);
         let winner = (x != o).then_some(Colour::BOTH[usize::from(o > x)]);
         if x.max(o) >= POINTS_TO_WIN {
-            return Some(Outcome {
+            return Some(Ending {
                 winner,
                 reason: "ten points are scored",
             });
         }
         self.parts
             .exhausted(state)
-            .map(|outcome| Outcome { winner, ..outcome })
+            .map(|outcome| Ending { winner, ..outcome })
     }
 
     fn points(&self, state: &State) -> Option<[u32; 2]> {
-        Some(state.memory.scored.map(u128::count_ones))
+        Some(state.notes.scored.map(u128::count_ones))
     }
 
     fn read(&self, state: &State, text: &str) -> Result<Move> {

@@ -2,18 +2,19 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Entry, Outcome, quote};
+use super::{Ending, Listing, quote};
 use crate::{
+    analysis::{Analysis, Appraisal, Solved},
     engine::{Engine, Options},
     eval::MAX_EVALUATION,
-    family::{Analysis, Appraisal, Contest, Solved},
+    game::{OnIteration, Playable},
     proof::Proof,
-    render::sheet::{Sheet, Square},
+    render::{Diagram, Square},
     rules::{Board, Colour, Content, Point, Rule, Size},
     search::{Limits, Line, Verdict, WinKind, score},
 };
 
-pub const INFINITE: Entry = Entry {
+pub const INFINITE: Listing = Listing {
     name: "infinite",
     flags: &[],
     example: "-1:2",
@@ -22,7 +23,7 @@ pub const INFINITE: Entry = Entry {
     start: |_| Ok(Box::<Infinite>::default()),
 };
 
-type Place = [i64; 2];
+type Coordinates = [i64; 2];
 
 /// The most cells that the stones may span along either axis.
 const SPREAD: i64 = 90;
@@ -37,19 +38,19 @@ const CONFIRMING_NODES: u64 = 2_000_000;
 
 #[derive(Default)]
 struct Infinite {
-    stones: Vec<Place>,
-    outcome: Option<Outcome>,
+    stones: Vec<Coordinates>,
+    outcome: Option<Ending>,
     engine: Engine,
 }
 
 /// A part of the plane as a board.
-struct Window {
+struct Excerpt {
     board: Board,
     /// The place of its a1.
-    corner: Place,
+    corner: Coordinates,
 }
 
-impl Window {
+impl Excerpt {
     fn name(&self, point: Point) -> String {
         format!(
             "{}:{}",
@@ -62,7 +63,8 @@ impl Window {
         points.iter().map(|&point| self.name(point)).collect()
     }
 
-    /// Whether a proof holds without edges too: no line through any of its stones may leave the window.
+    /// Whether a proof holds without edges too: no line through any of its stones may leave the
+    /// excerpt.
     fn is_clear_of(&self, proof: &Proof) -> bool {
         let steps = proof
             .steps
@@ -84,11 +86,11 @@ impl Infinite {
         (along().min().unwrap_or(0), along().max().unwrap_or(0))
     }
 
-    fn window(&self, margin: i64) -> Window {
+    fn excerpt(&self, margin: i64) -> Excerpt {
         let [(left, width), (top, height)] = [0, 1].map(|axis| {
             let (least, most) = self.span(axis);
             let span = most - least + 1;
-            // Every cell of the window must be one that may be played.
+            // Every cell of the excerpt must be one that may be played.
             let margin = margin.min(SPREAD - span).min((Size::MAX_SIDE - span) / 2);
             (least - margin, span + 2 * margin)
         });
@@ -103,19 +105,19 @@ impl Infinite {
                 .expect("no cell is played twice");
         }
         board.set_to_move(self.mover());
-        Window {
+        Excerpt {
             board,
             corner: [left, top],
         }
     }
 }
 
-impl Contest for Infinite {
+impl Playable for Infinite {
     fn play(&mut self, text: &str) -> Result<String> {
         let place = text
             .split_once(':')
             .and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
-        let place @ [x, y]: Place = place.with_context(|| {
+        let place @ [x, y]: Coordinates = place.with_context(|| {
             format!("{} is not a cell: write one like 0:0 or -3:2", quote(text))
         })?;
         let is_in_reach =
@@ -125,25 +127,26 @@ impl Contest for Infinite {
             "{x}:{y} is too far out: the first stone must be within a billion of 0:0"
         );
         ensure!(!self.stones.contains(&place), "{x}:{y} is already taken");
-        let fits = |stone: &Place| stone[0].abs_diff(x).max(stone[1].abs_diff(y)) < SPREAD as u64;
+        let fits =
+            |stone: &Coordinates| stone[0].abs_diff(x).max(stone[1].abs_diff(y)) < SPREAD as u64;
         ensure!(
             self.stones.iter().all(fits),
             "{x}:{y} is too far out: the stones must fit within {SPREAD} cells each way"
         );
         let us = self.mover();
         self.stones.push(place);
-        let board = self.window(DRAWN).board;
+        let board = self.excerpt(DRAWN).board;
         self.outcome = if board
             .moves()
             .last()
             .is_some_and(|&last| board.makes_five(last, us))
         {
-            Some(Outcome {
+            Some(Ending {
                 winner: Some(us),
                 reason: ["X has five", "O has five"][us.index()],
             })
         } else {
-            (self.stones.len() as i64 == SPREAD * SPREAD).then_some(Outcome {
+            (self.stones.len() as i64 == SPREAD * SPREAD).then_some(Ending {
                 winner: None,
                 reason: "no cell is left",
             })
@@ -160,7 +163,7 @@ impl Contest for Infinite {
         Colour::after(self.stones.len())
     }
 
-    fn outcome(&self) -> Option<Outcome> {
+    fn outcome(&self) -> Option<Ending> {
         self.outcome
     }
 
@@ -168,38 +171,40 @@ impl Contest for Infinite {
         None
     }
 
-    fn sheet(&self, hint: Option<&str>) -> Sheet {
-        let window = self.window(DRAWN);
-        let (board, size) = (&window.board, window.board.size());
+    fn diagram(&self, hint: Option<&str>) -> Diagram {
+        let excerpt = self.excerpt(DRAWN);
+        let (board, size) = (&excerpt.board, excerpt.board.size());
         let labels = |axis: usize, count: usize| {
-            (window.corner[axis]..)
+            (excerpt.corner[axis]..)
                 .take(count)
                 .map(|at| at.to_string())
                 .collect()
         };
         let square = |point| {
-            let name = window.name(point);
+            let name = excerpt.name(point);
             Square {
                 is_last: board.moves().last() == Some(&point),
                 ..Square::of(board.at(point), hint == Some(&name), name)
             }
         };
-        Sheet::new(
+        Diagram::new(
             labels(0, size.width()),
             labels(1, size.height()),
             size.points().map(square).collect(),
         )
     }
 
-    fn takes_evaluators(&self) -> bool {
-        true
+    fn engine_rule(&self) -> Option<Rule> {
+        Some(Rule::Freestyle)
     }
 
-    fn analyze(&mut self, options: &Options, limits: &Limits) -> Result<Analysis> {
-        let window = self.window(SEARCHED);
+    fn analyze(&mut self, options: &Options, limits: &Limits, _: OnIteration) -> Result<Analysis> {
+        let started = limits.start();
+        let excerpt = self.excerpt(SEARCHED);
         self.engine.options = options.clone();
-        let report = self.engine.search(&window.board, limits)?;
-        // A win between edges is not yet one without them, so it is claimed only if the prover agrees.
+        let report = self.engine.search(&excerpt.board, limits)?;
+        // A win between edges is not yet one without them, so it is claimed only if the prover
+        // agrees.
         let confirmed = (limits.analysis && score::is_decided(report.score())).then(|| {
             let limits = Limits {
                 clock: limits.clock,
@@ -213,7 +218,7 @@ impl Contest for Infinite {
             .transpose()?
             .filter(|solved| matches!(solved.verdict, Verdict::Win | Verdict::Loss));
         let appraise = |line: &Line| {
-            let moves = window.names(&line.moves);
+            let moves = excerpt.names(&line.moves);
             Appraisal::estimate(line.score.clamp(-MAX_EVALUATION, MAX_EVALUATION), moves)
         };
         let mut lines: Vec<Appraisal> = report.lines.iter().map(appraise).collect();
@@ -234,30 +239,26 @@ impl Contest for Infinite {
             is_exact: false,
             depth: report.depth,
             nodes: report.nodes,
+            time: started.elapsed(),
         })
     }
 
     fn solve(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {
-        let window = self.window(PROVED);
+        let excerpt = self.excerpt(PROVED);
         self.engine.options = options.clone();
-        let solution = self.engine.prove(&window.board, limits, kind)?;
+        let solution = self.engine.prove(&excerpt.board, limits, kind)?;
         let holds = match solution.verdict {
             Verdict::Win | Verdict::Loss => solution
                 .proof
                 .as_ref()
-                .is_some_and(|proof| window.is_clear_of(proof)),
+                .is_some_and(|proof| excerpt.is_clear_of(proof)),
             _ => true,
         };
         let (verdict, line) = if holds {
-            (solution.verdict, window.names(&solution.line))
+            (solution.verdict, excerpt.names(&solution.line))
         } else {
             (Verdict::Unknown, Vec::new())
         };
-        Ok(Solved {
-            verdict,
-            line,
-            distance: None,
-            nodes: solution.nodes,
-        })
+        Ok(Solved::new(verdict, line, None, solution.nodes))
     }
 }

@@ -2,9 +2,9 @@
 
 use anyhow::ensure;
 
-use super::{Entry, Goal, Gravity, Grid, Parts, bounded};
+use super::{Goal, Gravity, Grid, Listing, Parts, bounded};
 
-pub const TICTACTOE: Entry = Entry {
+pub const TICTACTOE: Listing = Listing {
     name: "tictactoe",
     flags: &[],
     example: "b2",
@@ -12,7 +12,7 @@ pub const TICTACTOE: Entry = Entry {
     start: |_| bounded(Parts::new(Grid::flat(3, 3, 3), Gravity::NONE, Goal::Make)),
 };
 
-pub const MNK: Entry = Entry {
+pub const MNK: Listing = Listing {
     name: "mnk",
     flags: &["size", "row", "wrap", "misere"],
     example: "b2",

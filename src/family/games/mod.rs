@@ -5,17 +5,21 @@ use anyhow::Result;
 pub use connect6::Connect6;
 
 use super::{
-    Contest, Flags,
     bounded::bounded,
-    game::{Game, Move, moves_at},
     parts::*,
+    rules::{Move, Rules, moves_at},
+};
+use crate::{
+    game::{Description, Ending, Playable},
+    record::Variant,
+    support::text::quote,
 };
 
 /// Declares each file as a module, and lists the games in it.
 macro_rules! register {
     ($($file:ident: $($entry:ident),+;)*) => {
         $(mod $file;)*
-        pub const ALL: &[Entry] = &[$($($file::$entry,)+)*];
+        pub const ALL: &[Listing] = &[$($($file::$entry,)+)*];
     };
 }
 
@@ -31,12 +35,30 @@ register! {
     gobang: GOBANG;
 }
 
-pub struct Entry {
+pub struct Listing {
     pub name: &'static str,
     /// The flags that it takes. Any other is refused before `start` is called.
     pub flags: &'static [&'static str],
     /// How a move is written.
     pub example: &'static str,
     pub rules: &'static str,
-    pub start: fn(&Flags) -> Result<Box<dyn Contest>>,
+    pub start: fn(&Variant) -> Result<Box<dyn Playable>>,
+}
+
+impl Listing {
+    pub fn description(&self) -> Description {
+        let Self {
+            name,
+            flags,
+            example,
+            rules,
+            ..
+        } = *self;
+        Description {
+            name,
+            flags,
+            example,
+            rules,
+        }
+    }
 }

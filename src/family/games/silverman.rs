@@ -1,9 +1,9 @@
 //! Silverman's games, in which the first player wants a line of either mark.
 
-use super::{Entry, Game, Goal, Gravity, Grid, Line, Move, Outcome, Parts, State, bounded};
+use super::{Ending, Goal, Gravity, Grid, LineId, Listing, Move, Parts, Rules, State, bounded};
 use crate::rules::Colour;
 
-pub const SILVERMAN: Entry = Entry {
+pub const SILVERMAN: Listing = Listing {
     name: "silverman",
     flags: &[],
     example: "b2",
@@ -12,7 +12,7 @@ pub const SILVERMAN: Entry = Entry {
     start: |_| bounded(parts()),
 };
 
-pub const SILVERMAN_HARD: Entry = Entry {
+pub const SILVERMAN_HARD: Listing = Listing {
     name: "silverman-hard",
     flags: &[],
     example: "b2",
@@ -27,19 +27,19 @@ fn parts() -> Parts {
 struct Hard(Parts);
 
 impl Hard {
-    fn is_diagonal(&self, line: Line) -> bool {
+    fn is_diagonal(&self, line: LineId) -> bool {
         let [[x0, y0, _], [x1, y1, _]] =
             [0, 1].map(|i| self.0.grid.coordinates(self.0.grid.line(line)[i]));
         x0 != x1 && y0 != y1
     }
 }
 
-impl Game for Hard {
+impl Rules for Hard {
     fn parts(&self) -> &Parts {
         &self.0
     }
 
-    fn apply(&self, state: &mut State, play: Move) -> Option<Outcome> {
+    fn apply(&self, state: &mut State, play: Move) -> Option<Ending> {
         let outcome = self.0.place(state, play.cell, state.mover());
         let counts = state.mover() == Colour::White
             || state

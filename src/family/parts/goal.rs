@@ -15,7 +15,8 @@ pub enum Goal {
     Own,
 }
 
-/// What a line that holds only one mark is worth, by the stones that it lacks. The last serves for any more.
+/// What a line that holds only one mark is worth, by the stones that it lacks. The last serves for
+/// any more.
 pub type Worths = [Score; 6];
 pub const WORTHS: Worths = [4000, 256, 48, 10, 3, 1];
 
@@ -51,13 +52,15 @@ impl Goal {
         (of_mark(Colour::Black) + of_mark(Colour::White)) / 4
     }
 
-    /// What the mover gains by putting `mark` on `cell`: by the lines that it builds, and those that it spoils.
+    /// What the mover gains by putting `mark` on `cell`: by the lines that it builds, and those
+    /// that it spoils.
     pub fn gain(self, state: &State, worths: &Worths, cell: Cell, mark: Colour) -> Score {
         let (row, mut built, mut spoiled) = (state.grid().row, 0, 0);
         for &line in state.grid().through(cell) {
             match (state.count(line, mark), state.count(line, !mark)) {
                 (own, 0) => built += priority(worths, row - own - 1),
-                // Spoiling a line denies the opponent its next stone, which is half as urgent as one's own.
+                // Spoiling a line denies the opponent its next stone, which is half as urgent as
+                // one's own.
                 (0, other) => spoiled += priority(worths, row - other - 1) / 2,
                 _ => (),
             }
@@ -69,7 +72,8 @@ impl Goal {
                 -1
             }
         };
-        // Whoever takes the centre, and then copies the opponent through it, is never the first to make a line.
+        // Whoever takes the centre, and then copies the opponent through it, is never the first to
+        // make a line.
         let opposite = state.grid().area() as Cell - 1 - cell;
         let copies = self == Self::Avoid
             && state.grid().area() % 2 == 1
@@ -86,11 +90,12 @@ fn priority(worths: &Worths, lack: usize) -> Score {
     worths[lack.min(worths.len() - 1)]
 }
 
-/// Whether `mark` can never make a line against good blocking, when turns are single stones placed anywhere.
+/// Whether `mark` can never make a line against good blocking, when turns are single stones placed
+/// anywhere.
 ///
-/// This is the theorem of Erdős and Selfridge. Give each open line the chance that coin tosses would
-/// complete it. The blocker can always take away as much of their sum as the maker's next stone
-/// adds, and a finished line alone would make it 1.
+/// This is the theorem of Erdős and Selfridge. Give each open line the chance that coin tosses
+/// would complete it. The blocker can always take away as much of their sum as the maker's next
+/// stone adds, and a finished line alone would make it 1.
 pub fn is_blockable(state: &State, mark: Colour) -> bool {
     let row = state.grid().row;
     let chances = (1..row).map(|lack| (state.lines(mark, lack).len() as u128) << (row - lack));

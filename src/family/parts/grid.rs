@@ -5,7 +5,7 @@ use std::collections::HashSet;
 /// A cell's number: along x, then y, then z.
 pub type Cell = u32;
 /// A line's number. A line is a run of cells just long enough to win.
-pub type Line = u32;
+pub type LineId = u32;
 /// A cell's x, y and z, or the board's length along each.
 pub type Coordinates = [usize; 3];
 
@@ -18,7 +18,7 @@ pub struct Grid {
     /// The cells of every line, end to end.
     lines: Vec<Cell>,
     /// The lines through each cell.
-    through: Vec<Vec<Line>>,
+    through: Vec<Vec<LineId>>,
 }
 
 impl Grid {
@@ -50,7 +50,7 @@ impl Grid {
                 cells.dedup();
                 // Round a narrow cylinder, several starts and steps give the same cells.
                 if cells.len() == row && (!wraps && row > 1 || seen.insert(cells.clone())) {
-                    let line = grid.line_count() as Line;
+                    let line = grid.line_count() as LineId;
                     cells
                         .iter()
                         .for_each(|&cell| grid.through[cell as usize].push(line));
@@ -94,11 +94,11 @@ impl Grid {
         self.lines.len() / self.row
     }
 
-    pub fn line(&self, line: Line) -> &[Cell] {
+    pub fn line(&self, line: LineId) -> &[Cell] {
         &self.lines[line as usize * self.row..][..self.row]
     }
 
-    pub fn through(&self, cell: Cell) -> &[Line] {
+    pub fn through(&self, cell: Cell) -> &[LineId] {
         &self.through[cell as usize]
     }
 }

@@ -12,12 +12,12 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 pub use goal::{Goal, WORTHS, Worths};
 pub use gravity::Gravity;
-pub use grid::{Cell, Grid, Line};
-pub use notation::{Notation, quote};
-pub use state::{Outcome, Ply, State};
+pub use grid::{Cell, Grid, LineId};
+pub use notation::Notation;
+pub use state::{Ply, State};
 pub use symmetry::Symmetry;
 
-use crate::rules::Colour;
+use crate::{game::Ending, rules::Colour};
 
 /// Games that could go on for ever stop after this many moves.
 pub const MOVE_LIMIT: Ply = 400;
@@ -70,11 +70,11 @@ impl Parts {
     }
 
     /// Places a mark, and says whether that ends the game. A line counts before its floor vanishes.
-    pub fn place(&self, state: &mut State, cell: Cell, mark: Colour) -> Option<Outcome> {
+    pub fn place(&self, state: &mut State, cell: Cell, mark: Colour) -> Option<Ending> {
         state.put(cell, Some(mark));
         if !state.lines(mark, 0).is_empty() {
             let reason = ["X has made a line", "O has made a line"][mark.index()];
-            return Some(Outcome {
+            return Some(Ending {
                 winner: Some(self.goal.gainer(mark)),
                 reason,
             });
@@ -84,8 +84,8 @@ impl Parts {
     }
 
     /// The outcome if play has run out without a line.
-    pub fn exhausted(&self, state: &State) -> Option<Outcome> {
-        (state.ply() == self.last_ply).then(|| Outcome {
+    pub fn exhausted(&self, state: &State) -> Option<Ending> {
+        (state.ply() == self.last_ply).then(|| Ending {
             winner: (self.goal == Goal::Order).then_some(Colour::White),
             reason: if state.empty_count() == 0 {
                 "the board is full"
@@ -110,7 +110,8 @@ impl Parts {
         cells.filter(move |&cell| gravity.supports(state, cell))
     }
 
-    /// With one stone a turn: a cell that wins, or else the only cells that can stop the opponent's win.
+    /// With one stone a turn: a cell that wins, or else the only cells that can stop the opponent's
+    /// win.
     pub fn forced(&self, state: &State) -> Vec<Cell> {
         if self.goal != Goal::Make {
             return Vec::new();

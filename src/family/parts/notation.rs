@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::{Grid, State, gravity::Edge, grid::Cell};
-use crate::rules::Point;
+use crate::{rules::Point, support::text::quote};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
@@ -89,9 +89,4 @@ fn read_cell(grid: &Grid, text: &str) -> Result<Cell> {
     };
     grid.cell([point.x.into(), point.y.into(), layer])
         .with_context(|| format!("{text} is off the {width}x{height}{depth} board"))
-}
-
-/// The start of some text that made no sense, fit to be shown.
-pub fn quote(text: &str) -> String {
-    format!("'{:.20}'", text.escape_debug().to_string())
 }

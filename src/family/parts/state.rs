@@ -4,23 +4,17 @@ use std::sync::Arc;
 
 use super::{
     Grid,
-    grid::{Cell, Line},
+    grid::{Cell, LineId},
     symmetry::Symmetry,
 };
-use crate::{patterns::mix, rules::Colour};
+use crate::{game::Ending, patterns::mix, rules::Colour};
 
 /// Moves made since the start. In Connect6 each stone is one.
 pub type Ply = u16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outcome {
-    pub winner: Option<Colour>,
-    pub reason: &'static str,
-}
-
 /// What a position holds besides stones. Most games leave it alone.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Memory {
+pub struct Notes {
     /// A cell that the mover should keep off.
     pub barred: Option<Cell>,
     /// For each player, the lines that have scored, one bit each.
@@ -31,8 +25,8 @@ pub struct Memory {
 #[derive(Clone, Copy)]
 struct Turn {
     mover: Colour,
-    outcome: Option<Outcome>,
-    memory: Memory,
+    outcome: Option<Ending>,
+    notes: Notes,
     /// The length of the journal.
     changes: usize,
 }
@@ -43,28 +37,28 @@ pub struct State {
     cells: Vec<Option<Colour>>,
     stones: usize,
     hash: u64,
-    lines: Lines,
+    lines: LineCounts,
     /// Each changed cell, with what it held before.
     journal: Vec<(Cell, Option<Colour>)>,
     earlier: Vec<Turn>,
     mover: Colour,
-    outcome: Option<Outcome>,
-    pub memory: Memory,
+    outcome: Option<Ending>,
+    pub notes: Notes,
 }
 
 /// The lines sorted by what they hold, so that threats are found without a scan.
 #[derive(Clone)]
-struct Lines {
+struct LineCounts {
     counts: Vec<[u8; 2]>,
     /// The lines that hold one mark only: by its number of stones, and then by mark.
-    open: Vec<[Vec<Line>; 2]>,
+    open: Vec<[Vec<LineId>; 2]>,
     /// Where each such line stands in its list.
     places: Vec<u32>,
     blank: usize,
 }
 
-impl Lines {
-    fn recount(&mut self, line: Line, mark: Colour, change: i8) {
+impl LineCounts {
+    fn recount(&mut self, line: LineId, mark: Colour, change: i8) {
         let (index, mark) = (line as usize, mark.index());
         let (before, other) = (self.counts[index][mark], self.counts[index][1 - mark]);
         let after = before.wrapping_add_signed(change);
@@ -83,13 +77,13 @@ impl Lines {
         }
     }
 
-    fn list(&mut self, line: Line, mark: usize, stones: u8) {
+    fn list(&mut self, line: LineId, mark: usize, stones: u8) {
         let list = &mut self.open[usize::from(stones)][mark];
         self.places[line as usize] = list.len() as u32;
         list.push(line);
     }
 
-    fn unlist(&mut self, line: Line, mark: usize, stones: u8) {
+    fn unlist(&mut self, line: LineId, mark: usize, stones: u8) {
         let (list, place) = (
             &mut self.open[usize::from(stones)][mark],
             self.places[line as usize],
@@ -116,7 +110,7 @@ impl State {
             cells: vec![None; grid.area()],
             stones: 0,
             hash: 0,
-            lines: Lines {
+            lines: LineCounts {
                 counts: vec![[0; 2]; count],
                 open,
                 places: vec![0; count],
@@ -126,7 +120,7 @@ impl State {
             earlier: Vec::new(),
             mover: Colour::Black,
             outcome: None,
-            memory: Memory::default(),
+            notes: Notes::default(),
             grid,
         }
     }
@@ -156,16 +150,16 @@ impl State {
         self.mover
     }
 
-    pub fn outcome(&self) -> Option<Outcome> {
+    pub fn outcome(&self) -> Option<Ending> {
         self.outcome
     }
 
-    pub fn count(&self, line: Line, mark: Colour) -> usize {
+    pub fn count(&self, line: LineId, mark: Colour) -> usize {
         self.lines.counts[line as usize][mark.index()].into()
     }
 
     /// The lines that hold some of this mark, none of the other, and `lack` empty cells.
-    pub fn lines(&self, mark: Colour, lack: usize) -> &[Line] {
+    pub fn lines(&self, mark: Colour, lack: usize) -> &[LineId] {
         &self.lines.open[self.grid.row.saturating_sub(lack)][mark.index()]
     }
 
@@ -182,7 +176,7 @@ impl State {
     }
 
     /// The empty cells of a line.
-    pub fn gaps(&self, line: Line) -> impl Iterator<Item = Cell> {
+    pub fn gaps(&self, line: LineId) -> impl Iterator<Item = Cell> {
         self.grid
             .line(line)
             .iter()
@@ -217,17 +211,17 @@ impl State {
     }
 
     /// Makes a move out of whatever `apply` does, and gives the turn to `next`.
-    pub fn advance(&mut self, next: Colour, apply: impl FnOnce(&mut Self) -> Option<Outcome>) {
+    pub fn advance(&mut self, next: Colour, apply: impl FnOnce(&mut Self) -> Option<Ending>) {
         let Self {
             mover,
             outcome,
-            memory,
+            notes,
             ..
         } = *self;
         self.earlier.push(Turn {
             mover,
             outcome,
-            memory,
+            notes,
             changes: self.journal.len(),
         });
         self.outcome = apply(self);
@@ -240,7 +234,7 @@ impl State {
             let (cell, content) = self.journal.pop().expect("the journal is not empty");
             self.set(cell, content);
         }
-        (self.mover, self.outcome, self.memory) = (turn.mover, turn.outcome, turn.memory);
+        (self.mover, self.outcome, self.notes) = (turn.mover, turn.outcome, turn.notes);
     }
 
     /// Where the last move put a stone, unless the stones have shifted since.
@@ -253,10 +247,10 @@ impl State {
 
     /// The ply is part of the position, so no position repeats and a move limit needs no more care.
     pub fn hash(&self) -> u64 {
-        let mut hash = self.hash ^ self.turn_key(self.memory.barred);
-        if self.memory.scored != [0; 2] {
+        let mut hash = self.hash ^ self.turn_key(self.notes.barred);
+        if self.notes.scored != [0; 2] {
             let words = self
-                .memory
+                .notes
                 .scored
                 .iter()
                 .flat_map(|&lines| [lines as u64, (lines >> 64) as u64]);
@@ -275,7 +269,7 @@ impl State {
         const SMALL_BOARD: usize = 27;
         let is_likely = self.stones <= MOST_STONES || self.cells.len() <= SMALL_BOARD;
         // While each move has only added a stone, the journal lists the stones.
-        if !is_likely || self.stones != self.earlier.len() || self.memory.scored != [0; 2] {
+        if !is_likely || self.stones != self.earlier.len() || self.notes.scored != [0; 2] {
             return self.hash();
         }
         let image = |symmetry: &Symmetry| {
@@ -284,7 +278,7 @@ impl State {
                 .journal
                 .iter()
                 .flat_map(|&(cell, _)| Some(stone_key(moved(cell), self.at(cell)?)));
-            stones.fold(self.turn_key(self.memory.barred.map(moved)), |hash, key| {
+            stones.fold(self.turn_key(self.notes.barred.map(moved)), |hash, key| {
                 hash ^ key
             })
         };

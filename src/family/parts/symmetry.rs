@@ -8,7 +8,8 @@ use super::{
 /// For each cell, where it goes.
 pub type Symmetry = Vec<Cell>;
 
-/// Any part of the symmetries is sound, so a large cylinder keeps only those that fit in this many cells.
+/// Any part of the symmetries is sound, so a large cylinder keeps only those that fit in this many
+/// cells.
 const MOST_CELLS: usize = 200_000;
 
 /// Every symmetry, the identity first: 8 for a plain square, 32 for 4x4 and 192 for the 4-cube.

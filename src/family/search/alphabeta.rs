@@ -6,12 +6,13 @@
 use std::{cmp::Reverse, sync::Mutex};
 
 use super::{
-    searcher::{Searcher, promote},
-    tables::Memo,
+    params::alphabeta::*,
+    searcher::{FamilySearcher, promote},
+    tables::SearchEntry,
 };
 use crate::{
     eval::{MAX_EVALUATION, Score},
-    family::{game::Move, parts::Ply},
+    family::{parts::Ply, rules::Move},
     rules::Colour,
     search::{
         Bound,
@@ -20,13 +21,6 @@ use crate::{
 };
 
 const MAX_DEPTH: u32 = 60;
-/// The moves that a node tries, and how many more for each ply of depth. The root tries three times as many.
-const WIDTH: usize = 6;
-const WIDTH_PER_PLY: usize = 2;
-/// Moves from these ranks on are first searched one ply less deep, and two.
-const LATE: [usize; 2] = [3, 9];
-/// The budget for a chain of threats at the end of each line.
-const LEAF_CHAIN: u8 = 3;
 
 /// A root move with its score, or a bound above it.
 #[derive(Clone, Copy)]
@@ -35,8 +29,9 @@ pub struct Scored {
     pub score: Score,
 }
 
-impl Searcher<'_> {
-    /// Searches ever deeper. Returns the best `lines` moves, best first, and the last depth that was finished.
+impl FamilySearcher<'_> {
+    /// Searches ever deeper. Returns the best `lines` moves, best first, and the last depth that
+    /// was finished.
     pub fn deepen(
         &mut self,
         depth: Option<u32>,
@@ -155,18 +150,18 @@ impl Searcher<'_> {
             return self.leaf(beta);
         }
         let (hash, depth) = (self.state.hash(), depth.max(0));
-        let memo = self.tables.memos.get(hash);
-        if let Some(memo) = memo.filter(|memo| {
-            i32::from(memo.depth) >= depth && memo.bound.settles(memo.score, alpha, beta)
+        let entry = self.tables.entries.get(hash);
+        if let Some(entry) = entry.filter(|entry| {
+            i32::from(entry.depth) >= depth && entry.bound.settles(entry.score, alpha, beta)
         }) {
-            return memo.score;
+            return entry.score;
         }
         // An only move costs no depth.
         let next_depth = depth - i32::from(moves.len() != 1);
         if moves.is_empty() {
             moves = self.ranked(self.game.moves(&self.state));
         }
-        memo.inspect(|memo| promote(&mut moves, memo.best));
+        entry.inspect(|entry| promote(&mut moves, entry.best));
 
         let mut best = Scored {
             play: moves[0],
@@ -190,9 +185,9 @@ impl Searcher<'_> {
             };
         }
         let bound = Bound::of(best.score, alpha, beta);
-        self.tables.memos.put(
+        self.tables.entries.put(
             hash,
-            Memo {
+            SearchEntry {
                 best: best.play,
                 score: best.score,
                 bound,
@@ -218,7 +213,7 @@ impl Searcher<'_> {
         const LONGEST: Ply = 40;
         let root = self.root;
         self.trace(|searcher| {
-            let Searcher {
+            let FamilySearcher {
                 game,
                 state,
                 tables,
@@ -228,9 +223,9 @@ impl Searcher<'_> {
                 return Some(first).filter(|_| state.ply() == root);
             }
             let remembered = tables
-                .memos
+                .entries
                 .get(state.hash())
-                .map(|memo| memo.best)
+                .map(|entry| entry.best)
                 .filter(|best| game.moves(state).contains(best));
             remembered
                 .or(game.forced(state).first().copied())

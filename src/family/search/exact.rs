@@ -8,11 +8,11 @@ use std::{
 };
 
 use super::{
-    searcher::{Pace, Searcher, promote},
+    searcher::{FamilySearcher, Pace, promote},
     tables::Finding,
 };
 use crate::{
-    family::{game::Move, parts::Ply},
+    family::{parts::Ply, rules::Move},
     rules::Colour,
 };
 
@@ -28,7 +28,7 @@ pub struct Value {
     pub line: Vec<Move>,
 }
 
-impl Searcher<'_> {
+impl FamilySearcher<'_> {
     /// The ply by which `attacker` can force a win, if that is no later than `horizon`.
     fn wins_by(&mut self, attacker: Colour, horizon: Ply) -> Option<Ply> {
         let plies = horizon.saturating_sub(self.state.ply()).into();
@@ -48,7 +48,7 @@ impl Searcher<'_> {
         } else {
             known.held_until
         };
-        self.record(
+        self.game(
             hash,
             attacker,
             before,
@@ -62,13 +62,14 @@ impl Searcher<'_> {
     }
 
     /// Settles a node from what `child` says after each move: the attacker needs one win, and the
-    /// defender one escape. The defender's `moves` must hold every defence. With a `pace`, its killer goes first.
+    /// defender one escape. The defender's `moves` must hold every defence. With a `pace`, its
+    /// killer goes first.
     pub fn decide(
         &mut self,
         attacker: Colour,
         mut moves: Vec<Move>,
         pace: Option<Pace>,
-        child: impl Fn(&mut Searcher, Move, usize) -> Option<Ply> + Sync,
+        child: impl Fn(&mut FamilySearcher, Move, usize) -> Option<Ply> + Sync,
     ) -> Option<Ply> {
         let is_attack = self.state.mover() == attacker;
         pace.inspect(|&pace| promote(&mut moves, *self.killer(pace)));
@@ -109,7 +110,7 @@ impl Searcher<'_> {
     }
 
     /// Keeps a finding for which the work began at `before`.
-    pub fn record(&self, hash: u64, attacker: Colour, before: u64, finding: Finding) {
+    pub fn game(&self, hash: u64, attacker: Colour, before: u64, finding: Finding) {
         if !self.is_stopped() {
             let work = finding.work.max((self.work - before + 1).ilog2() as u8);
             self.tables

@@ -8,7 +8,8 @@
 
 mod alphabeta;
 mod exact;
-mod job;
+mod params;
+mod run;
 mod searcher;
 mod tables;
 #[cfg(test)]
@@ -19,30 +20,23 @@ use std::{cmp::Reverse, collections::HashMap};
 
 use anyhow::{Result, ensure};
 use exact::Value;
-pub use job::Job;
-use job::Ration;
+use params::plan::*;
 use rand::{Rng, seq::IndexedRandom};
-use searcher::Searcher;
+use run::Allowance;
+pub use run::SearchRun;
+use searcher::FamilySearcher;
 
-use super::{
-    contest::{Analysis, Appraisal, Solved},
-    game::Move,
-    parts::{Goal, Ply},
-};
+use super::{parts::Goal, rules::Move};
 use crate::{
+    analysis::{Analysis, Appraisal, Solved},
     engine::FULL_STRENGTH,
     search::{Limits, Verdict, WinKind, score},
 };
 
-/// With this few moves left the exact solver is likely to finish, and with this many it is not tried.
-const SMALL: usize = 32;
-const LARGE: usize = 100;
-/// The nodes for reading out a line that is already proved.
-const READING: Ration = Ration::Extra(200_000);
-/// The nodes that `solve` gives to the shortest distance, once it knows who wins.
-const MEASURING: Ration = Ration::Extra(600_000);
+const READING: Allowance = Allowance::Extra(READING_NODES);
+const MEASURING: Allowance = Allowance::Extra(MEASURING_NODES);
 
-impl Job<'_> {
+impl SearchRun<'_> {
     fn has_threats(&self) -> bool {
         self.game.parts().goal == Goal::Make
     }
@@ -67,16 +61,18 @@ impl Job<'_> {
 
     /// The best moves. In an analysis of a position that can be solved, every move.
     pub fn analyze(&mut self, limits: &Limits) -> Analysis {
-        let share = Ration::Share(if self.plies_left() <= SMALL {
-            0.7
+        let share = Allowance::Share(if self.plies_left() <= SMALL {
+            SMALL_EXACT_SHARE
         } else {
-            0.05
+            LARGE_EXACT_SHARE
         });
         if let Some(value) = (self.plies_left() <= LARGE)
             .then(|| self.run(share, |searcher| searcher.value()))
             .flatten()
         {
-            let value = self.run(Ration::Share(0.3), |searcher| searcher.refine(value));
+            let value = self.run(Allowance::Share(DISTANCE_SHARE), |searcher| {
+                searcher.refine(value)
+            });
             let lines = if limits.analysis {
                 self.every_move(value)
             } else {
@@ -87,10 +83,11 @@ impl Job<'_> {
                 is_exact: true,
                 depth: self.plies_left() as u32,
                 nodes: self.nodes,
+                time: self.started.elapsed(),
             };
         }
         if let Some(value) = (self.has_threats() && limits.lines == 1 && limits.depth.is_none())
-            .then(|| self.threat_win(Ration::Share(0.2)))
+            .then(|| self.threat_win(Allowance::Share(THREATS_SHARE)))
             .flatten()
         {
             let value = if limits.analysis {
@@ -103,13 +100,14 @@ impl Job<'_> {
                 is_exact: false,
                 depth: 0,
                 nodes: self.nodes,
+                time: self.started.elapsed(),
             };
         }
         self.estimate(limits.depth, limits.lines, limits.analysis)
     }
 
     fn estimate(&mut self, depth: Option<u32>, lines: usize, is_analysis: bool) -> Analysis {
-        let (scored, depth) = self.run(Ration::Share(1.0), |searcher| {
+        let (scored, depth) = self.run(Allowance::Share(1.0), |searcher| {
             searcher.deepen(depth, lines, is_analysis)
         });
         let appraise = |one: &alphabeta::Scored| {
@@ -139,6 +137,7 @@ impl Job<'_> {
             is_exact: false,
             depth,
             nodes: self.nodes,
+            time: self.started.elapsed(),
         }
     }
 
@@ -148,7 +147,7 @@ impl Job<'_> {
             searcher.ranked(searcher.game.moves(&searcher.state))
         });
         // Who wins matters more than how soon, so that comes first for all.
-        let values = self.run(Ration::Share(0.9), |searcher| {
+        let values = self.run(Allowance::Share(EVERY_MOVE_SHARE), |searcher| {
             let values: Vec<_> = moves
                 .iter()
                 .map(|&play| searcher.after_move(play, |searcher| searcher.value()))
@@ -182,8 +181,8 @@ impl Job<'_> {
         lines
     }
 
-    fn threat_win(&mut self, ration: Ration) -> Option<Value> {
-        self.run(ration, |searcher| {
+    fn threat_win(&mut self, allowance: Allowance) -> Option<Value> {
+        self.run(allowance, |searcher| {
             searcher.win_by_threats(searcher.state.mover())
         })
     }
@@ -193,11 +192,14 @@ impl Job<'_> {
             value.winner.expect("threats prove only wins"),
             value.line[0],
         );
-        let rest = self.run(Ration::Extra(200_000.max(self.nodes / 10)), |searcher| {
-            searcher.after(first, |searcher| {
-                searcher.trace(|searcher| searcher.win_by_threats(winner).and(searcher.choice))
-            })
-        });
+        let rest = self.run(
+            Allowance::Extra(READING_NODES.max(self.nodes / READING_DIVISOR)),
+            |searcher| {
+                searcher.after(first, |searcher| {
+                    searcher.trace(|searcher| searcher.win_by_threats(winner).and(searcher.choice))
+                })
+            },
+        );
         value.line.extend(rest);
         value
     }
@@ -205,10 +207,6 @@ impl Job<'_> {
     /// A move as a weaker player would find it: by a short search, or now and then at a glance.
     /// No level misses a line that it can make or must block.
     pub fn play_weakly(&mut self, strength: u8, rng: &mut impl Rng) -> Analysis {
-        /// At strength 0, the chance of a glance, and how many of the best rated moves it picks from.
-        const CARELESSNESS: f64 = 0.9;
-        const GLANCED_AT: usize = 6;
-        const STRENGTH_PER_PLY: u32 = 14;
         let weakness = 1.0 - f64::from(strength) / f64::from(FULL_STRENGTH);
         if rng.random_bool(CARELESSNESS * weakness * weakness) {
             let moves = self.run(READING, |searcher| {
@@ -230,6 +228,7 @@ impl Job<'_> {
                     is_exact: false,
                     depth: 0,
                     nodes: self.nodes,
+                    time: self.started.elapsed(),
                 };
             }
         }
@@ -243,20 +242,15 @@ impl Job<'_> {
                 self.has_threats(),
                 "this game has no forcing threats, so leave out --kind"
             );
-            let chain = |searcher: &mut Searcher| {
+            let chain = |searcher: &mut FamilySearcher| {
                 (
                     searcher.win_by_chain(searcher.state.mover(), threats::UNLIMITED),
                     searcher.is_stopped(),
                 )
             };
-            match self.run(Ration::Share(1.0), chain) {
+            match self.run(Allowance::Share(1.0), chain) {
                 (None, false) => {
-                    return Ok(Solved {
-                        verdict: Verdict::None,
-                        line: Vec::new(),
-                        distance: None,
-                        nodes: self.nodes,
-                    });
+                    return Ok(Solved::new(Verdict::None, Vec::new(), None, self.nodes));
                 }
                 (value, _) => value.map(|value| self.read_out_threats(value)),
             }
@@ -272,21 +266,17 @@ impl Job<'_> {
         } = value.map_or(Appraisal::estimate(0, Vec::new()), |value| {
             self.appraise(&value)
         });
-        Ok(Solved {
+        Ok(Solved::new(
             verdict,
             line,
-            distance: distance.filter(|_| is_shortest),
-            nodes: self.nodes,
-        })
+            distance.filter(|_| is_shortest),
+            self.nodes,
+        ))
     }
 
-    /// Gives each way of proving a turn, and then turns twice as long. The tables carry the work over.
+    /// Gives each way of proving a turn, and then turns twice as long. The tables carry the work
+    /// over.
     fn prove(&mut self) -> Option<Value> {
-        const FIRST_ROUND: u64 = 20_000;
-        /// The likeliest way gets this many times the nodes of the others.
-        const FAVOUR: u64 = 30;
-        /// Deeper than any exact search could finish.
-        const HORIZON: Ply = 200;
         let (us, is_small, has_threats) = (
             self.state.mover(),
             self.plies_left() <= SMALL,
@@ -295,20 +285,20 @@ impl Job<'_> {
         let horizon = self.game.parts().last_ply.min(self.state.ply() + HORIZON);
         let mut round = FIRST_ROUND;
         while !self.is_spent() {
-            let ration =
-                |is_likeliest| Ration::Nodes(if is_likeliest { FAVOUR * round } else { round });
+            let allowance =
+                |is_likeliest| Allowance::Nodes(if is_likeliest { FAVOUR * round } else { round });
             let value = (self.plies_left() <= LARGE)
-                .then(|| self.run(ration(is_small), |searcher| searcher.value()))
+                .then(|| self.run(allowance(is_small), |searcher| searcher.value()))
                 .flatten();
             if let Some(value) = value.or_else(|| {
-                self.run(ration(false), |searcher| {
+                self.run(allowance(false), |searcher| {
                     searcher.quickest(&[us, !us], horizon)
                 })
             }) {
                 return Some(self.run(MEASURING, |searcher| searcher.refine(value)));
             }
             for attacker in [us, !us].into_iter().filter(|_| has_threats) {
-                if let Some(value) = self.run(ration(attacker == us && !is_small), |searcher| {
+                if let Some(value) = self.run(allowance(attacker == us && !is_small), |searcher| {
                     searcher.win_by_threats(attacker)
                 }) {
                     return Some(self.read_out_threats(value));
@@ -325,13 +315,13 @@ impl Job<'_> {
             self.plies_left() <= SMALL,
             "games can be counted only when at most {SMALL} moves are left"
         );
-        Ok(self.run(Ration::Share(1.0), |searcher| {
+        Ok(self.run(Allowance::Share(1.0), |searcher| {
             searcher.count_games(&mut HashMap::new())
         }))
     }
 }
 
-impl Searcher<'_> {
+impl FamilySearcher<'_> {
     /// The same value with its shortest distance and its whole line, as far as the limits allow.
     fn refine(&mut self, value: Value) -> Value {
         let value = self.with_line(value);

@@ -11,17 +11,15 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::tables::Tables;
+use super::{params::searcher::*, tables::SearchTables};
 use crate::{
     family::{
-        game::{Game, Move},
         parts::{Ply, State},
+        rules::{Move, Rules},
     },
     search::{Control, NodeCounter},
 };
 
-/// A node calls for help once it has taken this many nodes, which pays for copying the position.
-const SPLIT_NODES: u64 = 10_000;
 const KILLER_PLIES: usize = 64;
 
 /// A node whose moves are being tried in parallel.
@@ -38,9 +36,9 @@ pub enum Pace {
     Quiet,
 }
 
-pub struct Searcher<'a> {
-    pub game: &'a dyn Game,
-    pub tables: &'a Tables,
+pub struct FamilySearcher<'a> {
+    pub game: &'a dyn Rules,
+    pub tables: &'a SearchTables,
     pub state: State,
     /// The ply whose move is wanted. No table answers for it.
     pub root: Ply,
@@ -55,8 +53,13 @@ pub struct Searcher<'a> {
     split: Option<&'a Split<'a>>,
 }
 
-impl<'a> Searcher<'a> {
-    pub fn new(game: &'a dyn Game, tables: &'a Tables, state: State, control: &'a Control) -> Self {
+impl<'a> FamilySearcher<'a> {
+    pub fn new(
+        game: &'a dyn Rules,
+        tables: &'a SearchTables,
+        state: State,
+        control: &'a Control,
+    ) -> Self {
         let (root, counter, killers) = (
             state.ply(),
             NodeCounter::new(control),
@@ -101,7 +104,7 @@ impl<'a> Searcher<'a> {
     pub fn find(
         &mut self,
         moves: &[Move],
-        test: impl Fn(&mut Searcher, usize) -> bool + Sync,
+        test: impl Fn(&mut FamilySearcher, usize) -> bool + Sync,
     ) -> Option<Move> {
         let before = self.work;
         for (rank, &play) in moves.iter().enumerate() {
@@ -128,7 +131,7 @@ impl<'a> Searcher<'a> {
         &mut self,
         moves: &[Move],
         first: usize,
-        test: &(dyn Fn(&mut Searcher, usize) -> bool + Sync),
+        test: &(dyn Fn(&mut FamilySearcher, usize) -> bool + Sync),
     ) -> Option<Move> {
         let (split, next) = (
             Split {
@@ -141,8 +144,9 @@ impl<'a> Searcher<'a> {
             if next.load(Relaxed) >= moves.len() || split.found.get().is_some() {
                 return 0;
             }
-            let fresh = Searcher::new(self.game, self.tables, self.state.clone(), self.control);
-            let mut helper = Searcher {
+            let fresh =
+                FamilySearcher::new(self.game, self.tables, self.state.clone(), self.control);
+            let mut helper = FamilySearcher {
                 root: self.root,
                 killers: self.killers,
                 split: Some(&split),
@@ -188,9 +192,9 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    /// Drops each move that is an image of an earlier one. Only the first few moves of a game have any.
+    /// Drops each move that is an image of an earlier one. Only the first few moves of a game have
+    /// any.
     pub fn drop_images(&mut self, moves: &mut Vec<Move>) {
-        const SYMMETRIC_PLIES: Ply = 4;
         if self.state.ply() <= SYMMETRIC_PLIES {
             let mut seen = HashSet::new();
             moves.retain(|&play| {
@@ -218,7 +222,9 @@ impl<'a> Searcher<'a> {
             self.game.play(&mut self.state, play);
             line.push(play);
         }
-        line.iter().for_each(|_| self.state.undo());
+        for _ in &line {
+            self.state.undo();
+        }
         self.root = root;
         line
     }

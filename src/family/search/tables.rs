@@ -4,20 +4,20 @@
 
 use crate::{
     eval::Score,
-    family::{game::Move, parts::Ply},
+    family::{parts::Ply, rules::Move},
     search::{Bound, Entry, HashTable},
 };
 
-pub struct Tables {
+pub struct SearchTables {
     pub findings: HashTable<Finding>,
-    pub memos: HashTable<Memo>,
+    pub entries: HashTable<SearchEntry>,
 }
 
-impl Tables {
+impl SearchTables {
     pub fn new(bytes: usize) -> Self {
         Self {
             findings: HashTable::new(bytes),
-            memos: HashTable::new(bytes / 4),
+            entries: HashTable::new(bytes / 4),
         }
     }
 }
@@ -62,14 +62,14 @@ impl Entry for Finding {
 
 /// What alpha-beta remembers of a position.
 #[derive(Clone, Copy)]
-pub struct Memo {
+pub struct SearchEntry {
     pub best: Move,
     pub score: Score,
     pub bound: Bound,
     pub depth: u8,
 }
 
-impl Entry for Memo {
+impl Entry for SearchEntry {
     fn pack(self) -> u64 {
         u64::from(self.score as u16)
             | u64::from(self.depth) << 16

@@ -4,16 +4,17 @@ use rand::seq::IndexedRandom;
 use super::*;
 use crate::{
     family::{
-        game::Game,
         games::Connect6,
-        parts::{Gravity, Grid, Parts, State},
+        parts::{Gravity, Grid, Parts, Ply, State},
+        rules::Rules,
     },
     support::jobs,
     testing::cases,
 };
 
-/// Games that are large enough for threats to matter, each with the moves after which it can be solved.
-fn games() -> [(Box<dyn Game>, usize); 5] {
+/// Games that are large enough for threats to matter, each with the moves after which it can be
+/// solved.
+fn games() -> [(Box<dyn Rules>, usize); 5] {
     let game = |sides, wraps, gravity| {
         Box::new(Parts::new(Grid::new(sides, 4, wraps), gravity, Goal::Make))
     };
@@ -27,7 +28,7 @@ fn games() -> [(Box<dyn Game>, usize); 5] {
 }
 
 /// A position after some random moves, each a forced one where there is any.
-fn position(game: &dyn Game, moves: usize, seed: u64) -> Option<State> {
+fn position(game: &dyn Rules, moves: usize, seed: u64) -> Option<State> {
     let (mut state, mut rng) = (game.start(), jobs::rng(seed, 0));
     for _ in 0..moves {
         let play = game
@@ -43,13 +44,13 @@ fn position(game: &dyn Game, moves: usize, seed: u64) -> Option<State> {
 
 /// Runs one search on tables of its own.
 fn alone<T: Send>(
-    game: &dyn Game,
+    game: &dyn Rules,
     state: &State,
     threads: usize,
     nodes: u64,
-    search: impl FnOnce(&mut Searcher) -> T + Send,
+    search: impl FnOnce(&mut FamilySearcher) -> T + Send,
 ) -> T {
-    Job::new(
+    SearchRun::new(
         game,
         state,
         threads,
@@ -59,7 +60,7 @@ fn alone<T: Send>(
         },
     )
     .unwrap()
-    .run(Ration::Share(1.0), search)
+    .run(Allowance::Share(1.0), search)
 }
 
 #[test]
@@ -102,7 +103,7 @@ fn a_win_by_threats_or_by_alpha_beta_is_one_for_the_exact_solver() {
 #[test]
 fn threads_find_the_same_values() {
     for (width, height, goal) in [(5, 5, Goal::Make), (5, 4, Goal::Avoid), (5, 4, Goal::Order)] {
-        let game: &dyn Game = &Parts::new(Grid::flat(width, height, 4), Gravity::NONE, goal);
+        let game: &dyn Rules = &Parts::new(Grid::flat(width, height, 4), Gravity::NONE, goal);
         let state = position(game, 2, 2).unwrap();
         let [one, four] = [1, 4].map(|threads| {
             let (value, work) = alone(game, &state, threads, 50_000_000, |searcher| {

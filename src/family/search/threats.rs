@@ -1,38 +1,32 @@
-//! Threat-space search: the exact solver's question, with the attacker held to a few promising moves.
+//! Threat-space search: the exact solver's question, with the attacker held to a few promising
+//! moves.
 //!
 //! The defender keeps every move, so a win is proved. A failure proves nothing.
 
 use super::{
     exact::Value,
-    searcher::{Pace, Searcher},
+    params::threats::*,
+    searcher::{FamilySearcher, Pace},
     tables::Finding,
 };
 use crate::{
     family::{
-        game::Move,
         parts::{Cell, Ply},
+        rules::Move,
     },
     rules::Colour,
 };
 
 /// The budget for a complete search: it is never spent, and every move is tried as a threat.
 pub const UNLIMITED: u8 = u8::MAX;
-/// What a threat takes from a chain's budget when it has no open line in common with the one
-/// before; others take 1. Unrelated threats can be played in any order, and seldom add up to a win.
-const UNRELATED: u8 = 4;
-/// The budget for the chain that follows each quiet move.
-const CHAIN: u8 = 14;
-/// The effort that a quiet move takes. It takes one more each time that its rank doubles past `FAVOURITES`.
-const QUIET: u8 = 2;
-const FAVOURITES: usize = 3;
-const MOST_EFFORT: u8 = 60;
 
 fn effort_of(rank: usize) -> u8 {
     QUIET + (rank / FAVOURITES + 1).ilog2() as u8
 }
 
-impl Searcher<'_> {
-    /// A win by a chain of threats, each of which leaves the defender forced. `previous` is the attacker's last stone.
+impl FamilySearcher<'_> {
+    /// A win by a chain of threats, each of which leaves the defender forced. `previous` is the
+    /// attacker's last stone.
     pub fn chain(&mut self, attacker: Colour, budget: u8, previous: Option<Cell>) -> Option<Ply> {
         let (forced, is_attack) = (
             self.game.forced(&self.state),
@@ -83,7 +77,7 @@ impl Searcher<'_> {
                 searcher.chain(attacker, budget - price(play.cell), Some(play.cell))
             },
         );
-        self.record(
+        self.game(
             hash,
             attacker,
             before,
@@ -134,7 +128,7 @@ impl Searcher<'_> {
                 |searcher, _, _| searcher.siege(attacker, effort),
             )
         };
-        self.record(
+        self.game(
             hash,
             attacker,
             before,
@@ -154,7 +148,8 @@ impl Searcher<'_> {
         moves
     }
 
-    /// A win for `attacker` by threats alone, the simpler ones first, with a budget of up to `most`.
+    /// A win for `attacker` by threats alone, the simpler ones first, with a budget of up to
+    /// `most`.
     pub fn win_by_chain(&mut self, attacker: Colour, most: u8) -> Option<Value> {
         let by = [1, 2, 4, 6, 9, most]
             .into_iter()

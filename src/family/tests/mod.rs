@@ -3,15 +3,16 @@
 mod naive;
 mod sparring;
 
-use clap::Parser;
 use naive::Naive;
 use proptest::prelude::*;
 use rand::{Rng, seq::SliceRandom};
 
-use super::{Contest, Flags, Record, bounded::bounded, games};
+use super::{bounded::bounded, games};
 use crate::{
     engine::Options,
-    render::sheet::Symbol,
+    game::{Game, Playable},
+    record::Variant,
+    render::Symbol,
     rules::Colour,
     search::{Limits, Verdict, WinKind},
     support::jobs,
@@ -47,26 +48,26 @@ const VARIANTS: &[&str] = &[
 ];
 
 /// A game from its name and flags, as they would be typed.
-fn start(title: &str) -> Record {
-    #[derive(Parser)]
-    struct Typed {
-        #[command(flatten)]
-        flags: Flags,
-    }
-    Record::new(
-        title.split(' ').next().unwrap(),
-        &Typed::parse_from(title.split(' ')).flags,
-    )
-    .unwrap()
+fn start(title: &str) -> Game {
+    let value = |flag: &str| title.split(' ').skip_while(|word| *word != flag).nth(1);
+    let number = |flag| value(flag).map(|text| text.parse().unwrap());
+    let variant = Variant {
+        size: value("--size").map(String::from),
+        row: number("--row"),
+        wrap: title.contains("--wrap"),
+        misere: title.contains("--misere"),
+        stones: number("--stones"),
+    };
+    super::start(title.split(' ').next().unwrap(), &variant).unwrap()
 }
 
 /// Plays one of `moves` at random. So that games run long, it is seldom one that ends them.
-fn wander(contest: &mut dyn Contest, mut moves: Vec<String>, rng: &mut impl Rng) -> String {
+fn wander(position: &mut dyn Playable, mut moves: Vec<String>, rng: &mut impl Rng) -> String {
     moves.shuffle(rng);
     let mut goes_on = |text: &&String| {
-        contest.play(text).unwrap();
-        let goes_on = contest.outcome().is_none();
-        contest.undo();
+        position.play(text).unwrap();
+        let goes_on = position.outcome().is_none();
+        position.undo();
         goes_on
     };
     let text = moves
@@ -74,11 +75,11 @@ fn wander(contest: &mut dyn Contest, mut moves: Vec<String>, rng: &mut impl Rng)
         .filter(|_| rng.random_bool(0.995))
         .find(&mut goes_on)
         .unwrap_or(&moves[0]);
-    contest.play(text).unwrap()
+    position.play(text).unwrap()
 }
 
-fn status(contest: &dyn Contest) -> Option<&'static str> {
-    contest
+fn status(position: &dyn Playable) -> Option<&'static str> {
+    position
         .outcome()
         .map(|outcome| outcome.winner.map_or("draw", Colour::seat))
 }
@@ -94,27 +95,27 @@ fn every_game_is_tested() {
 
 /// Plays one game by both sets of rules, and returns the naive one's end.
 fn compare_rules(title: &'static str, seed: u64) -> Naive {
-    let (mut contest, mut naive, mut rng) =
-        (start(title).contest, Naive::new(title), jobs::rng(seed, 0));
+    let (mut position, mut naive, mut rng) =
+        (start(title).position, Naive::new(title), jobs::rng(seed, 0));
     let (mut ever_legal, length) = (Vec::new(), rng.random_range(0..800));
     for ply in 0.. {
-        assert_eq!(status(&*contest), naive.result, "{title}");
-        let sheet = contest.sheet(None);
-        let stones = sheet
+        assert_eq!(status(&*position), naive.result, "{title}");
+        let diagram = position.diagram(None);
+        let stones = diagram
             .squares
             .iter()
             .filter(|square| matches!(square.symbol, Symbol::Stone(_)));
         assert_eq!(stones.count(), naive.cells.len(), "{title}");
         assert_eq!(
-            contest.points().unwrap_or_default(),
+            position.points().unwrap_or_default(),
             [0, 1].map(|player| naive.scored[player].len() as u32)
         );
         if naive.result.is_some() {
             break;
         }
-        assert_eq!(contest.mover().index(), naive.mover(), "{title}");
+        assert_eq!(position.mover().index(), naive.mover(), "{title}");
         let mut legal: Vec<String> = naive.legal().into_keys().collect();
-        if let Some(mut listed) = contest.legal() {
+        if let Some(mut listed) = position.legal() {
             listed.sort();
             assert_eq!(listed, legal, "{title}");
         }
@@ -124,16 +125,16 @@ fn compare_rules(title: &'static str, seed: u64) -> Naive {
                 .iter()
                 .rev()
                 .take(40)
-                .all(|text: &String| contest.play(text).is_err()),
+                .all(|text: &String| position.play(text).is_err()),
             "{title}"
         );
         ever_legal.extend(legal.iter().cloned());
         // On the largest boards, stones must be crowded to meet.
         legal.truncate(if legal.len() > 200 { 30 } else { 200 });
         let text = if ply < length {
-            wander(&mut *contest, legal, &mut rng)
+            wander(&mut *position, legal, &mut rng)
         } else {
-            contest
+            position
                 .play(&legal[rng.random_range(0..legal.len())])
                 .unwrap()
         };
@@ -156,10 +157,10 @@ fn floors_vanish_and_points_are_scored_in_these_games() {
     assert!((0..3).any(|seed| compare_rules("gobang --stones 30", seed).scored[0].len() > 3));
 }
 
-/// What a position is worth to `us` within `depth` moves: 1000 less the moves to a win, the opposite for a loss, or 0.
-/// Clears `is_whole` if any line runs past that depth.
-fn minimax(contest: &mut dyn Contest, us: Colour, depth: usize, is_whole: &mut bool) -> i32 {
-    if let Some(outcome) = contest.outcome() {
+/// What a position is worth to `us` within `depth` moves: 1000 less the moves to a win, the
+/// opposite for a loss, or 0. Clears `is_whole` if any line runs past that depth.
+fn minimax(position: &mut dyn Playable, us: Colour, depth: usize, is_whole: &mut bool) -> i32 {
+    if let Some(outcome) = position.outcome() {
         return outcome
             .winner
             .map_or(0, |winner| if winner == us { 1000 } else { -1000 });
@@ -168,12 +169,12 @@ fn minimax(contest: &mut dyn Contest, us: Colour, depth: usize, is_whole: &mut b
         *is_whole = false;
         return 0;
     }
-    let is_ours = contest.mover() == us;
-    let worths = contest
+    let is_ours = position.mover() == us;
+    let worths = position
         .legal()
         .unwrap()
         .into_iter()
-        .map(|text| worth_of(contest, &text, us, depth, is_whole));
+        .map(|text| worth_of(position, &text, us, depth, is_whole));
     if is_ours {
         worths.max().unwrap()
     } else {
@@ -182,15 +183,15 @@ fn minimax(contest: &mut dyn Contest, us: Colour, depth: usize, is_whole: &mut b
 }
 
 fn worth_of(
-    contest: &mut dyn Contest,
+    position: &mut dyn Playable,
     text: &str,
     us: Colour,
     depth: usize,
     is_whole: &mut bool,
 ) -> i32 {
-    contest.play(text).unwrap();
-    let worth = minimax(contest, us, depth - 1, is_whole);
-    contest.undo();
+    position.play(text).unwrap();
+    let worth = minimax(position, us, depth - 1, is_whole);
+    position.undo();
     worth - worth.signum()
 }
 
@@ -203,21 +204,21 @@ fn as_worth(verdict: Verdict, distance: Option<usize>) -> Option<i32> {
 }
 
 /// Goes to the end of a random game and a few moves back, and asks both there.
-fn compare_solvers(mut contest: Box<dyn Contest>, seed: u64) {
-    let (contest, mut rng, mut played) = (&mut *contest, jobs::rng(seed, 1), 0);
-    while contest.outcome().is_none() {
-        let legal = contest.legal().unwrap();
-        wander(contest, legal, &mut rng);
+fn compare_solvers(mut position: Box<dyn Playable>, seed: u64) {
+    let (position, mut rng, mut played) = (&mut *position, jobs::rng(seed, 1), 0);
+    while position.outcome().is_none() {
+        let legal = position.legal().unwrap();
+        wander(position, legal, &mut rng);
         played += 1;
     }
-    (0..rng.random_range(1..=9).min(played)).for_each(|_| contest.undo());
-    let (us, width, mut is_whole) = (contest.mover(), contest.legal().unwrap().len(), true);
+    (0..rng.random_range(1..=9).min(played)).for_each(|_| position.undo());
+    let (us, width, mut is_whole) = (position.mover(), position.legal().unwrap().len(), true);
     let depth = if width <= 7 {
         7
     } else {
         60_000usize.ilog(width) as usize
     };
-    let expected = minimax(contest, us, depth, &mut is_whole);
+    let expected = minimax(position, us, depth, &mut is_whole);
 
     let options = Options {
         threads: 1 + seed as usize % 2,
@@ -232,23 +233,23 @@ fn compare_solvers(mut contest: Box<dyn Contest>, seed: u64) {
         analysis: true,
         ..Limits::default()
     };
-    let solved = contest.solve(&options, &limits, WinKind::Vct).unwrap();
+    let solved = position.solve(&options, &limits, WinKind::Vct).unwrap();
     if is_whole || expected != 0 {
         assert_eq!(as_worth(solved.verdict, solved.distance), Some(expected));
         assert_eq!(
-            worth_of(contest, &solved.line[0], us, depth, &mut true),
+            worth_of(position, &solved.line[0], us, depth, &mut true),
             expected
         );
     } else {
         assert!(solved.distance.is_none_or(|moves| moves > depth));
     }
     if is_whole && width <= 7 {
-        let analysis = contest.analyze(&options, &limits).unwrap();
+        let analysis = position.analyze(&options, &limits, &mut |_| ()).unwrap();
         assert!(!analysis.is_exact || analysis.lines.len() == width);
         for one in analysis.lines.iter().filter(|_| analysis.is_exact) {
             assert_eq!(
                 as_worth(one.verdict, one.distance),
-                Some(worth_of(contest, &one.line[0], us, depth, &mut true))
+                Some(worth_of(position, &one.line[0], us, depth, &mut true))
             );
             assert!(one.distance.is_none_or(|moves| moves == one.line.len()));
         }
@@ -271,7 +272,7 @@ proptest! {
     fn the_solver_equals_minimax(seed: u64) {
         for title in VARIANTS.iter().filter(|title| !["infinite", "connect6", "falling"].contains(title)) {
             println!("{title}");
-            compare_solvers(start(title).contest, seed);
+            compare_solvers(start(title).position, seed);
         }
         (0..6).for_each(|i| compare_solvers(bounded(games::Connect6::new(7, 6)).unwrap(), seed ^ i));
     }

@@ -1,4 +1,5 @@
-//! Every game's rules again, as slowly and plainly as they can be put. It shares nothing with the real ones.
+//! Every game's rules again, as slowly and plainly as they can be put. It shares nothing with the
+//! real ones.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -7,8 +7,9 @@ use rand::{Rng, seq::SliceRandom};
 use super::start;
 use crate::{
     engine::Options,
-    family::{Record, game::Game, games::Connect6},
-    render::sheet::Symbol,
+    family::{games::Connect6, rules::Rules},
+    game::Game,
+    render::Symbol,
     rules::Colour,
     search::{Clock, Limits},
     support::jobs,
@@ -29,29 +30,29 @@ const OPEN_GAMES: [&str; 11] = [
 ];
 
 /// The legal moves in a random order. On an endless board, those near the stones.
-fn shuffled(record: &Record, rng: &mut impl Rng) -> Vec<String> {
+fn shuffled(game: &Game, rng: &mut impl Rng) -> Vec<String> {
     let near = |symbol| {
-        record
-            .picture(None)
+        game.position
+            .diagram(None)
             .squares
             .into_iter()
             .filter(|square| square.symbol == symbol)
             .map(|square| square.name)
             .collect()
     };
-    let mut moves: Vec<String> = match record.name {
+    let mut moves: Vec<String> = match game.name {
         "infinite" => near(Symbol::Empty),
         "falling" => near(Symbol::Playable),
-        _ => record.contest.legal().unwrap(),
+        _ => game.position.legal().unwrap(),
     };
     moves.shuffle(rng);
     moves
 }
 
 /// The result for `us`, or else the lead in points.
-fn standing(record: &Record, us: Colour) -> i32 {
-    let points = record.contest.points().unwrap_or_default();
-    match record.contest.outcome() {
+fn standing(game: &Game, us: Colour) -> i32 {
+    let points = game.position.points().unwrap_or_default();
+    match game.position.outcome() {
         Some(outcome) => outcome
             .winner
             .map_or(0, |winner| if winner == us { 100 } else { -100 }),
@@ -60,41 +61,41 @@ fn standing(record: &Record, us: Colour) -> i32 {
 }
 
 /// A random one of the moves that stand best after the opponent's best reply.
-fn one_turn_ahead(record: &mut Record, rng: &mut impl Rng) -> String {
+fn one_turn_ahead(game: &mut Game, rng: &mut impl Rng) -> String {
     let (us, played, moves) = (
-        record.contest.mover(),
-        record.moves.len(),
-        shuffled(record, rng),
+        game.position.mover(),
+        game.moves().len(),
+        shuffled(game, rng),
     );
-    if record.name == "connect6" {
+    if game.name == "connect6" {
         // Four stones are too many to try in turn, and the forced moves are the same thing.
-        let game: &dyn Game = &Connect6::new(19, 19);
-        let mut state = game.start();
-        for text in &record.moves {
-            let play = game.read(&state, text).unwrap();
-            game.play(&mut state, play);
+        let rules: &dyn Rules = &Connect6::new(19, 19);
+        let mut state = rules.start();
+        for text in game.moves() {
+            let play = rules.read(&state, text).unwrap();
+            rules.play(&mut state, play);
         }
-        return game
+        return rules
             .forced(&state)
             .first()
-            .map_or(moves[0].clone(), |&play| game.write(play));
+            .map_or(moves[0].clone(), |&play| rules.write(play));
     }
     let mut best = (i32::MIN, &moves[0]);
     for text in &moves {
-        record.play(text).unwrap();
-        let mut worst = standing(record, us);
-        if record.contest.outcome().is_none() {
+        game.play(text).unwrap();
+        let mut worst = standing(game, us);
+        if game.position.outcome().is_none() {
             worst = i32::MAX;
-            for reply in shuffled(record, rng) {
-                record.play(&reply).unwrap();
-                worst = worst.min(standing(record, us));
-                record.truncate(played + 1);
+            for reply in shuffled(game, rng) {
+                game.play(&reply).unwrap();
+                worst = worst.min(standing(game, us));
+                game.truncate(played + 1);
                 if worst <= best.0 {
                     break;
                 }
             }
         }
-        record.truncate(played);
+        game.truncate(played);
         best = if worst > best.0 { (worst, text) } else { best };
     }
     best.1.clone()
@@ -108,28 +109,29 @@ fn spar(
     limits: impl Fn() -> Limits + Sync,
 ) -> [usize; 3] {
     let game = |number: u64| {
-        let (mut record, mut rng, engine) = (
+        let (mut game, mut rng, engine) = (
             start(title),
             jobs::rng(1, number),
             Colour::after(number as usize),
         );
-        while record.contest.outcome().is_none() {
+        while game.position.outcome().is_none() {
             let text = match looks_ahead {
-                _ if record.contest.mover() == engine => record
-                    .contest
-                    .analyze(&Options::default(), &limits())
+                _ if game.position.mover() == engine => game
+                    .position
+                    .analyze(&Options::default(), &limits(), &mut |_| ())
                     .unwrap()
                     .lines[0]
                     .line[0]
                     .clone(),
-                true => one_turn_ahead(&mut record, &mut rng),
-                false => shuffled(&record, &mut rng).swap_remove(0),
+                true => one_turn_ahead(&mut game, &mut rng),
+                false => shuffled(&game, &mut rng).swap_remove(0),
             };
-            record.play(&text).unwrap();
+            game.play(&text).unwrap();
         }
-        standing(&record, engine).signum()
+        standing(&game, engine).signum()
     };
-    // Plain threads, since a pool's thread that waited for a search would take up another game meanwhile.
+    // Plain threads, since a pool's thread that waited for a search would take up another game
+    // meanwhile.
     let results = std::sync::Mutex::new(Vec::new());
     let next = std::sync::atomic::AtomicU64::new(0);
     std::thread::scope(|scope| {

@@ -55,7 +55,6 @@ mod mapped {
 mod boxed {
     use super::Bucket;
 
-
     pub struct Memory(Box<[Bucket]>);
 
     impl Memory {

@@ -5,30 +5,24 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::parts::quote;
-use crate::cli::args;
+use crate::support::text::quote;
 
-#[derive(Clone, Default, PartialEq, Eq, clap::Args, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Flags {
-    /// The board: 15, or 20x15. For gomoku, from 5 to 100 a side [default: what the file says, or 15]
-    #[arg(long)]
+pub struct Variant {
+    /// The board: 15, or 20x15. For gomoku, from 5 to 100 a side
     pub size: Option<String>,
     /// For mnk: how many in a row
-    #[arg(long, value_name = "K", value_parser = args::count::<100>)]
     pub row: Option<usize>,
     /// For mnk: join the left and right edges
-    #[arg(long)]
     pub wrap: bool,
     /// For mnk, cube, falling8 and linetris: making a line loses
-    #[arg(long, alias = "misère")]
     pub misere: bool,
     /// For gobang: the stones of each player
-    #[arg(long, value_name = "N")]
     pub stones: Option<usize>,
 }
 
-impl Flags {
+impl Variant {
     /// The flags that were given, each with its value if it takes one.
     pub fn given(&self) -> impl Iterator<Item = (&'static str, Option<String>)> {
         let text = |number: usize| Some(number.to_string());

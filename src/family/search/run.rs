@@ -5,29 +5,23 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{searcher::Searcher, tables::Tables};
+use super::{params::memory::*, searcher::FamilySearcher, tables::SearchTables};
 use crate::{
-    family::{
-        game::Game,
-        parts::{Ply, State},
-    },
+    family::{parts::State, rules::Rules},
     search::{Control, Limits, NodeCounter},
 };
 
-/// Lines are at most a few hundred plies long, but a thread that waits for helpers stacks their work on its own.
+/// Lines are at most a few hundred plies long, but a thread that waits for helpers stacks their
+/// work on its own.
 const STACK: usize = 64 << 20;
-/// Touching fresh memory is slow, so the tables are no larger than the time, the nodes and the game could fill.
-const TABLE_BYTES: std::ops::RangeInclusive<u64> = 1 << 20..=512 << 20;
-const TABLE_BYTES_PER_MS: u64 = 16 << 10;
-const TABLE_BYTES_PER_NODE: u64 = 16;
-const PLIES_TO_DOUBLE: Ply = 4;
 
-/// Nodes here are slower than the engine's, so the clock is read as often as on a board of this many cells.
+/// Nodes here are slower than the engine's, so the clock is read as often as on a board of this
+/// many cells.
 const SLOW_AS_AREA: usize = 2000;
 
-/// What one search of a job may take.
+/// What one search of a run may take.
 #[derive(Clone, Copy)]
-pub enum Ration {
+pub enum Allowance {
     /// This part of the time and nodes that are left.
     Share(f64),
     /// So many nodes, within what is left.
@@ -36,22 +30,22 @@ pub enum Ration {
     Extra(u64),
 }
 
-pub struct Job<'a> {
-    pub game: &'a dyn Game,
+pub struct SearchRun<'a> {
+    pub game: &'a dyn Rules,
     pub state: &'a State,
     pub nodes: u64,
     limits: &'a Limits,
-    started: Instant,
-    tables: Tables,
+    pub started: Instant,
+    tables: SearchTables,
     pool: ThreadPool,
 }
 
-impl<'a> Job<'a> {
+impl<'a> SearchRun<'a> {
     /// With neither a clock nor a node limit, shares are parts of this many nodes.
     const UNTIMED_NODES: u64 = 10_000_000;
 
     pub fn new(
-        game: &'a dyn Game,
+        game: &'a dyn Rules,
         state: &'a State,
         threads: usize,
         limits: &'a Limits,
@@ -72,7 +66,8 @@ impl<'a> Job<'a> {
             TABLE_BYTES.start()
                 << ((game.parts().last_ply - state.ply()) / PLIES_TO_DOUBLE).min(16),
         );
-        let tables = Tables::new(bytes.clamp(*TABLE_BYTES.start(), *TABLE_BYTES.end()) as usize);
+        let tables =
+            SearchTables::new(bytes.clamp(*TABLE_BYTES.start(), *TABLE_BYTES.end()) as usize);
         let pool = ThreadPoolBuilder::new()
             .num_threads(threads)
             .stack_size(STACK)
@@ -114,21 +109,21 @@ impl<'a> Job<'a> {
 
     pub fn run<T: Send>(
         &mut self,
-        ration: Ration,
-        search: impl FnOnce(&mut Searcher) -> T + Send,
+        allowance: Allowance,
+        search: impl FnOnce(&mut FamilySearcher) -> T + Send,
     ) -> T {
         let (time, nodes) = (self.time_left(), self.nodes_left());
-        let (time, nodes) = match ration {
-            Ration::Share(1.0) => (time, nodes),
-            Ration::Share(share) => {
+        let (time, nodes) = match allowance {
+            Allowance::Share(1.0) => (time, nodes),
+            Allowance::Share(share) => {
                 let nodes = nodes.or(time.is_none().then_some(Self::UNTIMED_NODES));
                 (
                     time.map(|time| time.mul_f64(share)),
                     nodes.map(|nodes| (nodes as f64 * share) as u64),
                 )
             }
-            Ration::Nodes(most) => (time, Some(nodes.unwrap_or(most).min(most))),
-            Ration::Extra(most) => (None, Some(most)),
+            Allowance::Nodes(most) => (time, Some(nodes.unwrap_or(most).min(most))),
+            Allowance::Extra(most) => (None, Some(most)),
         };
         let limits = Limits {
             nodes,
@@ -141,7 +136,7 @@ impl<'a> Job<'a> {
             self.game.parts().grid.area().max(SLOW_AS_AREA),
         );
         let found = self.pool.install(|| {
-            search(&mut Searcher::new(
+            search(&mut FamilySearcher::new(
                 self.game,
                 &self.tables,
                 self.state.clone(),

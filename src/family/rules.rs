@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::parts::{Cell, Goal, Outcome, Parts, Ply, State};
-use crate::{eval::Score, rules::Colour};
+use super::parts::{Cell, Goal, Parts, Ply, State};
+use crate::{eval::Score, game::Ending, rules::Colour};
 
 /// The cell that a stone goes to, and a tag that a game may use for anything else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +24,7 @@ pub fn moves_at(cells: impl IntoIterator<Item = Cell>) -> Vec<Move> {
 
 /// A game is its [`Parts`], and whatever it does otherwise. By default the players take turns to
 /// place one stone of their own.
-pub trait Game: Send + Sync {
+pub trait Rules: Send + Sync {
     fn parts(&self) -> &Parts;
 
     // The rules.
@@ -40,7 +40,7 @@ pub trait Game: Send + Sync {
     }
 
     /// Makes a legal move, and says whether it ends the game.
-    fn apply(&self, state: &mut State, play: Move) -> Option<Outcome> {
+    fn apply(&self, state: &mut State, play: Move) -> Option<Ending> {
         self.parts().place(state, play.cell, state.mover())
     }
 
@@ -74,7 +74,8 @@ pub trait Game: Send + Sync {
 
     // Shortcuts. Proofs rest on these two, so they must be exactly right.
 
-    /// Moves of which one is sure to be best, when a win is at hand for either side. Otherwise none.
+    /// Moves of which one is sure to be best, when a win is at hand for either side. Otherwise
+    /// none.
     fn forced(&self, state: &State) -> Vec<Move> {
         moves_at(self.parts().forced(state))
     }
@@ -86,7 +87,7 @@ pub trait Game: Send + Sync {
 
     // Judgement. These may be wrong at no cost but strength.
 
-    /// Moves that may leave the opponent [`Game::forced`]. Some may come twice.
+    /// Moves that may leave the opponent [`Rules::forced`]. Some may come twice.
     fn threats(&self, state: &State) -> Vec<Move> {
         let parts = self.parts();
         if parts.goal == Goal::Make {
@@ -109,13 +110,13 @@ pub trait Game: Send + Sync {
     }
 }
 
-impl Game for Parts {
+impl Rules for Parts {
     fn parts(&self) -> &Parts {
         self
     }
 }
 
-impl dyn Game + '_ {
+impl dyn Rules + '_ {
     pub fn start(&self) -> State {
         State::new(self.parts().grid.clone())
     }

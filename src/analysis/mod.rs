@@ -1,0 +1,9 @@
+//! What the engine makes of a position or a game, as results that serialise to the commands' JSON.
+
+mod appraisal;
+pub mod bench;
+pub mod review;
+mod solved;
+
+pub use appraisal::{Analysis, Appraisal};
+pub use solved::{GameCount, Solved};

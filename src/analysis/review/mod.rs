@@ -1,0 +1,197 @@
+//! A game's mistakes, its missed wins, and the move that lost it.
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::{
+    engine::Engine,
+    eval::{MAX_EVALUATION, Score},
+    record::Record,
+    rules::{Colour, Point},
+    search::{Limits, Line, score},
+};
+
+/// The win chance that a move must throw away to earn each mark.
+const MARKS: [(f32, Mark); 3] = [
+    (0.3, Mark::Blunder),
+    (0.15, Mark::Mistake),
+    (0.08, Mark::Inaccuracy),
+];
+/// A move that leaves this chance may well win too, by a longer road than the search had time for.
+/// It is said to miss a win only if that win was within so few plies.
+const STILL_WINNING: f32 = 0.95;
+const PLAIN_WIN: i32 = 9;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mark {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+    MissedWin,
+}
+
+/// Scores and chances are for the side that made the move.
+#[derive(Serialize)]
+pub struct MoveReview {
+    pub ply: usize,
+    pub colour: Colour,
+    #[serde(rename = "move")]
+    pub played: Point,
+    pub score: Score,
+    pub win_chance: f32,
+    /// `win` or `loss` where that is proved after the move, and otherwise `unknown`.
+    pub result: &'static str,
+    pub best: Point,
+    pub best_score: Score,
+    pub best_win_chance: f32,
+    pub best_result: &'static str,
+    /// The best line in place of the move.
+    pub line: Vec<Point>,
+    /// The best play after it.
+    pub reply: Vec<Point>,
+    pub mark: Option<Mark>,
+    /// From this move on the game was lost by force.
+    pub lost: bool,
+}
+
+/// Judges every move, with `limits` for each. `progress` is called after each position.
+pub fn review(
+    record: &Record,
+    engine: &mut Engine,
+    limits: &Limits,
+    progress: impl FnMut(),
+) -> Result<Vec<MoveReview>> {
+    ensure!(!record.moves.is_empty(), "the game has no moves to review");
+    Ok(judge(
+        record,
+        &best_lines(record, engine, limits, progress)?,
+    ))
+}
+
+/// The best line before each move and after the last. The search goes backwards through the game,
+/// so that the hash table already knows where each move led.
+fn best_lines(
+    record: &Record,
+    engine: &mut Engine,
+    limits: &Limits,
+    mut progress: impl FnMut(),
+) -> Result<Vec<Line>> {
+    let (mut board, mut lines) = (record.replay()?, Vec::<Line>::new());
+    for ply in (0..=record.moves.len()).rev() {
+        let mut line = match board.outcome() {
+            Some(outcome) => {
+                let score = outcome.winner().map_or(0, |winner| {
+                    if winner == board.to_move() {
+                        score::WIN
+                    } else {
+                        -score::WIN
+                    }
+                });
+                Line {
+                    score,
+                    moves: Vec::new(),
+                }
+            }
+            None => engine.search(&board, limits)?.lines.swap_remove(0),
+        };
+        ensure!(!limits.stop.is_raised(), "interrupted");
+        if let Some(next) = lines.last() {
+            // The played move has been searched more deeply than any other, so its score counts for
+            // more.
+            let played = Line {
+                score: -score::shifted(next.score, 1),
+                moves: [&[record.moves[ply]], &next.moves[..]].concat(),
+            };
+            let is_same = line.moves[0] == played.moves[0]
+                && !score::is_decided(line.score)
+                && !score::is_loss(played.score);
+            if played.score > line.score && !score::is_loss(line.score) || is_same {
+                line = played;
+            }
+        }
+        lines.push(line);
+        board.undo();
+        progress();
+    }
+
+    lines.reverse();
+    Ok(lines)
+}
+
+fn judge(record: &Record, lines: &[Line]) -> Vec<MoveReview> {
+    let reviewed = |(i, &played): (usize, &Point)| {
+        let (best, mut score) = (&lines[i], -score::shifted(lines[i + 1].score, 1));
+        // A proof from before the move holds after it, whether or not it was found again.
+        if score::is_loss(best.score) && score > -MAX_EVALUATION
+            || score::is_win(best.score) && best.moves[0] == played
+        {
+            score = best.score;
+        }
+        let [best_win_chance, win_chance] =
+            [best.score, score].map(|score| (score::expectation(score) * 1000.0).round() / 1000.0);
+        let mark = match MARKS
+            .iter()
+            .find(|(least, _)| best_win_chance - win_chance >= *least)
+        {
+            _ if best.moves[0] == played => None,
+            _ if score::is_win(best.score)
+                && !score::is_win(score)
+                && (win_chance < STILL_WINNING || score::plies(best.score) <= PLAIN_WIN) =>
+            {
+                Some(Mark::MissedWin)
+            }
+            found => found.map(|&(_, mark)| mark),
+        };
+        MoveReview {
+            ply: i + 1,
+            colour: Colour::after(record.first.index() + i),
+            played,
+            score,
+            win_chance,
+            result: score::result(score),
+            best: best.moves[0],
+            best_score: best.score,
+            best_win_chance,
+            best_result: score::result(best.score),
+            line: best.moves.clone(),
+            reply: lines[i + 1].moves.clone(),
+            mark,
+            lost: false,
+        }
+    };
+    let mut reviews: Vec<MoveReview> = record.moves.iter().enumerate().map(reviewed).collect();
+    // The first of the loser's unbroken run of lost moves at the end of the game.
+    let last = reviews.last().filter(|last| score::is_decided(last.score));
+    if let Some(loser) = last.map(|last| {
+        if last.score < 0 {
+            last.colour
+        } else {
+            !last.colour
+        }
+    }) {
+        let own = reviews
+            .iter_mut()
+            .rev()
+            .filter(|reviewed| reviewed.colour == loser);
+        if let Some(first) = own
+            .take_while(|reviewed| score::is_loss(reviewed.score))
+            .last()
+        {
+            first.lost = true;
+        }
+    }
+    reviews
+}
+
+/// One self-contained HTML page for stepping through the game.
+pub fn page(record: &Record, reviews: &[MoveReview]) -> String {
+    let game = json!({
+        "rule": record.rule, "width": record.size.width(), "height": record.size.height(),
+        "names": record.names, "setup": record.setup, "moves": reviews,
+    });
+    // With no '<' left, no name can end the script that holds it. The page shows names only as
+    // text.
+    include_str!("page.html").replace("\"GAME\"", &game.to_string().replace('<', "\\u003c"))
+}

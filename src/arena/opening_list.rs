@@ -1,0 +1,73 @@
+//! The prepared openings of a match, in the order of play.
+
+use std::path::Path;
+
+use anyhow::Result;
+use rand::seq::SliceRandom;
+
+use super::settings::Conditions;
+use crate::{
+    engine::Options,
+    openings::{self, Generator, Opening},
+    rules::Size,
+    stop::Stop,
+    support::jobs,
+};
+
+/// Where there is no list, at most so many openings are made on the spot, with so many nodes each.
+const MOST_MADE: usize = 100;
+const NODES: u64 = 10_000;
+
+pub struct OpeningList {
+    openings: Vec<Opening>,
+    size: Size,
+}
+
+impl OpeningList {
+    /// The list in `file`, or else the built-in one, or else up to `wanted` made on the spot.
+    /// `progress` then hears how many are made, and of how many.
+    pub fn new(
+        file: Option<&Path>,
+        conditions: Conditions,
+        wanted: usize,
+        stop: &Stop,
+        progress: &(dyn Fn(usize, usize) + Sync),
+    ) -> Result<Self> {
+        let Conditions { size, rule, .. } = conditions;
+        let make = || {
+            let generator = Generator {
+                size,
+                rule,
+                nodes: NODES,
+                stones: None,
+                within: Generator::MATCH_BALANCE,
+            };
+            let count = wanted.min(MOST_MADE);
+            generator.make(count, 0, Options::default_threads(), stop, &|made| {
+                progress(made, count)
+            })
+        };
+        let openings = match file {
+            Some(file) => openings::read(file, size, rule)?,
+            None => openings::built_in(size, rule).map_or_else(make, Ok)?,
+        };
+        Ok(Self { openings, size })
+    }
+
+    pub fn text(&self) -> String {
+        openings::text(&self.openings)
+    }
+
+    pub fn shuffle(&mut self, seed: u64) {
+        self.openings.shuffle(&mut jobs::rng(seed, 0));
+    }
+
+    /// Each pass through the list turns or mirrors it anew, so that games do not simply repeat.
+    pub fn opening(&self, round: usize) -> Opening {
+        let symmetry = round / self.openings.len() % self.size.symmetries();
+        self.openings[round % self.openings.len()]
+            .iter()
+            .map(|&point| self.size.reflect(point, symmetry))
+            .collect()
+    }
+}

@@ -1,0 +1,148 @@
+//! `ainthu match`: plays a match between any Gomocup engines.
+
+use std::{
+    path::PathBuf,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, ensure};
+
+use super::{
+    Output, args,
+    engines::{ConditionArgs, EngineArgs, LimitArgs},
+    interrupt::interrupt,
+    output::{progress_bar, restart_bar, word},
+    standings,
+};
+use crate::{
+    arena::{Match, MatchEvent, MatchSettings, OpeningRule},
+    support::{jobs::Shard, stats::Sprt},
+};
+
+const DEFAULT_GAMES: usize = 100;
+/// A sequential test nearly always stops long before this.
+const DEFAULT_SPRT_GAMES: usize = 100_000;
+/// Without a terminal there is no bar, so the score is printed this often.
+const REPORT_EVERY: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum OpeningArg {
+    /// Each pair of games starts from a listed opening
+    Prepared,
+    /// The engines place the first stones and choose colours
+    Swap2,
+    /// From the empty board
+    None,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    engines: EngineArgs,
+    /// Games for each pairing of engines [default: 100, or 100000 with --sprt]
+    #[arg(long, value_parser = args::count::<{ MatchSettings::MAX_GAMES }>)]
+    games: Option<usize>,
+    /// The first engine meets each of the others, in place of a round robin
+    #[arg(long)]
+    gauntlet: bool,
+    #[command(flatten)]
+    conditions: ConditionArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// How games begin
+    #[arg(long, default_value = "prepared", ignore_case = true)]
+    opening: OpeningArg,
+    /// A list of openings, as offsets or pos text [default: the built-in ones]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Shuffle the openings with this seed [default: play them in order]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Stop as soon as it is clear which of these two the Elo difference is
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Games at a time
+    #[arg(long, default_value = "1", value_parser = args::threads)]
+    concurrency: usize,
+    /// Keep the games in this folder. The same command resumes it
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Keep all that each engine read and wrote, too
+    #[arg(long, requires = "out")]
+    transcripts: bool,
+    /// Play only this slice of the games
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+}
+
+impl Args {
+    fn to_match(&self) -> Result<Match> {
+        let usual_games = if self.sprt.is_some() {
+            DEFAULT_SPRT_GAMES
+        } else {
+            DEFAULT_GAMES
+        };
+        let settings = MatchSettings {
+            engines: self.engines.players(&self.limits)?,
+            conditions: self.conditions.conditions(),
+            games: self.games.unwrap_or(usual_games),
+            gauntlet: self.gauntlet,
+            opening: match self.opening {
+                OpeningArg::Prepared => OpeningRule::Prepared,
+                OpeningArg::Swap2 => OpeningRule::Swap2,
+                OpeningArg::None => OpeningRule::None,
+            },
+            openings: None,
+            seed: self.seed,
+            sprt: self.sprt,
+        };
+        Ok(Match {
+            settings,
+            openings: self.openings.clone(),
+            folder: self.out.clone(),
+            transcripts: self.transcripts,
+            shard: self.shard,
+            concurrency: self.concurrency,
+        })
+    }
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    let (bar, reported) = (progress_bar(0, 0), Mutex::new(Instant::now()));
+    let played = args.to_match()?.run(interrupt(), &|event| match event {
+        MatchEvent::MakingOpenings { made, wanted } => {
+            bar.set_length(wanted as u64);
+            bar.set_position(made as u64);
+        }
+        MatchEvent::Started { played, scheduled } => restart_bar(&bar, played, scheduled),
+        MatchEvent::Played { result, standings } => {
+            bar.inc(1);
+            if let Some(name) = result.forfeiter() {
+                let (game, ending, detail) = (result.game, word(result.ending), &result.detail);
+                bar.suspend(|| eprintln!("game {game}: {name} forfeits ({ending}): {detail}"));
+            }
+            let mut reported = reported.lock().expect("a worker panicked");
+            if !bar.is_hidden() {
+                bar.set_message(standings::one_line(&standings.headline()));
+            } else if reported.elapsed() >= REPORT_EVERY {
+                *reported = Instant::now();
+                eprintln!(
+                    "{} games. {}",
+                    bar.position(),
+                    standings::one_line(&standings.headline())
+                );
+            }
+        }
+    });
+    bar.finish_and_clear();
+
+    standings::print(&played?, output);
+    let advice = if args.out.is_some() {
+        "the same command resumes the match"
+    } else {
+        "with --out a match can be resumed"
+    };
+    ensure!(!interrupt().is_raised(), "interrupted: {advice}");
+    Ok(())
+}

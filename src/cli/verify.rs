@@ -1,0 +1,41 @@
+//! `ainthu verify`: checks a proof against every defence.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::Output;
+use crate::{proof::Proof, support::text};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A proof from `solve --proof`, or - for stdin
+    file: PathBuf,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    let checked =
+        Proof::from_json(&text::read(&args.file)?).and_then(|proof| Ok((proof.verify()?, proof)));
+    match &checked {
+        Ok((positions, proof)) => {
+            let (winner, steps) = (proof.winner, proof.steps.len());
+            let json =
+                json!({"valid": true, "winner": winner, "steps": steps, "positions": positions});
+            let claim = format!(
+                "{winner} wins this {} position on {}",
+                proof.rule, proof.size
+            );
+            output.print(&json, || {
+                format!("Valid: {claim}. {steps} steps, {positions} positions checked")
+            });
+        }
+        Err(error) => {
+            let json = json!({"valid": false, "reason": error.to_string()});
+            output.print(&json, || "Not valid".into());
+        }
+    }
+    checked
+        .map(drop)
+        .with_context(|| args.file.display().to_string())
+}

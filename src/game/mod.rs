@@ -1,0 +1,256 @@
+//! A game in progress, whichever game it is. Whatever shows, analyses, solves or plays one goes
+//! through [`Game`], and each kind of game implements [`Playable`].
+
+mod gomoku;
+mod playable;
+
+use std::{path::Path, time::Instant};
+
+use anyhow::{Context, Result, bail};
+use gomoku::Gomoku;
+pub use playable::{Ending, OnIteration, Playable};
+use serde::Serialize;
+
+use crate::{
+    analysis::{Analysis, Solved},
+    engine::Options,
+    record::{Format, Record, SavedGame, Variant},
+    rules::{Colour, Point, Rule, Size},
+    search::{Limits, WinKind},
+    support::text::quote,
+};
+
+/// How a game is listed.
+#[derive(Serialize)]
+pub struct Description {
+    pub name: &'static str,
+    /// The flags that it takes.
+    pub flags: &'static [&'static str],
+    /// How a move is written.
+    #[serde(rename = "move")]
+    pub example: &'static str,
+    pub rules: &'static str,
+}
+
+pub const GOMOKU: Description = Description {
+    name: "gomoku",
+    flags: &["size", "rule"],
+    example: "h8",
+    rules: "The default. Five in a row on a board of --size 15, or 5 to 100 a side, played by the \
+            tournament engine. --rule is freestyle (five or more), standard (exactly five), renju \
+            (black may not make a double three, a double four or an overline), caro (five or \
+            more, not shut in at both ends) or caro-exact.",
+};
+
+pub struct Game {
+    pub name: &'static str,
+    /// How a move is written.
+    pub example: &'static str,
+    variant: Variant,
+    moves: Vec<String>,
+    /// Moves are made and taken back through the game, which keeps their list.
+    pub position: Box<dyn Playable>,
+}
+
+/// Where a game stands.
+#[derive(Serialize)]
+pub struct Status<'a> {
+    game: &'static str,
+    /// `ongoing`, `draw`, or the winner's seat.
+    status: &'static str,
+    to_move: &'static str,
+    moves: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    legal: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<[u32; 2]>,
+    #[serde(flatten)]
+    pub gomoku: Option<GomokuStatus>,
+}
+
+#[derive(Serialize)]
+pub struct GomokuStatus {
+    rule: Rule,
+    size: Size,
+    /// Where black may not play.
+    pub fouls: Vec<Point>,
+}
+
+/// What [`Game::solve`] is asked for.
+#[derive(Clone, Copy)]
+pub struct SolveRequest {
+    pub kind: WinKind,
+    pub with_proof: bool,
+    /// Also count the different games that can be played.
+    pub counts_games: bool,
+}
+
+impl Game {
+    /// A game at its start.
+    pub fn new(description: &Description, variant: Variant, position: Box<dyn Playable>) -> Self {
+        Self {
+            name: description.name,
+            example: description.example,
+            variant,
+            moves: Vec::new(),
+            position,
+        }
+    }
+
+    /// A game of gomoku at the end of its record, which is checked move by move.
+    pub fn gomoku(record: Record) -> Result<Self> {
+        let moves = record.moves.iter().map(Point::to_string).collect();
+        let position = Box::new(Gomoku::new(record)?);
+        Ok(Self {
+            moves,
+            ..Self::new(&GOMOKU, Variant::default(), position)
+        })
+    }
+
+    pub fn moves(&self) -> &[String] {
+        &self.moves
+    }
+
+    pub fn play(&mut self, text: &str) -> Result<()> {
+        if let Some(ending) = self.position.outcome() {
+            bail!(
+                "{} comes after the end of the game: {}",
+                quote(text),
+                ending.reason
+            );
+        }
+        self.moves.push(self.position.play(&text.to_lowercase())?);
+        Ok(())
+    }
+
+    pub fn play_all(&mut self, moves: &[String]) -> Result<()> {
+        for text in moves {
+            self.play(text)
+                .with_context(|| format!("move {}", self.moves.len() + 1))?;
+        }
+        Ok(())
+    }
+
+    /// Takes back every move after the first `moves`.
+    pub fn truncate(&mut self, moves: usize) {
+        for _ in self.moves.drain(moves..) {
+            self.position.undo();
+        }
+    }
+
+    pub fn check_ongoing(&self) -> Result<()> {
+        match self.position.outcome() {
+            Some(ending) => bail!("the game is over: {}", ending.reason),
+            None => Ok(()),
+        }
+    }
+
+    pub fn status(&self) -> Result<Status<'_>> {
+        let (position, ending) = (&self.position, self.position.outcome());
+        let gomoku = match position.record() {
+            Some(record) => Some(GomokuStatus {
+                rule: record.rule,
+                size: record.size,
+                fouls: record.replay()?.fouls().collect(),
+            }),
+            None => None,
+        };
+        Ok(Status {
+            game: self.name,
+            status: ending.map_or("ongoing", |ending| {
+                ending.winner.map_or("draw", Colour::seat)
+            }),
+            to_move: position.mover().seat(),
+            moves: &self.moves,
+            legal: if ending.is_some() {
+                Some(Vec::new())
+            } else {
+                position.legal()
+            },
+            points: position.points(),
+            gomoku,
+        })
+    }
+
+    /// As many best moves as `limits` asks for, or every move if the position is solved.
+    pub fn analyze(
+        &mut self,
+        options: &Options,
+        limits: &Limits,
+        progress: OnIteration,
+    ) -> Result<Analysis> {
+        self.check_ongoing()?;
+        let mut analysis = self.position.analyze(options, limits, progress)?;
+        if !analysis.is_exact {
+            analysis.lines.truncate(limits.lines);
+        }
+        Ok(analysis)
+    }
+
+    /// Counting games has the whole of `limits`, and then so has solving.
+    pub fn solve(
+        &mut self,
+        options: &Options,
+        limits: &Limits,
+        request: SolveRequest,
+    ) -> Result<Solved> {
+        self.check_ongoing()?;
+        let games = request
+            .counts_games
+            .then(|| self.position.count_games(limits))
+            .transpose()?;
+        let started = Instant::now();
+        let mut solved = if request.with_proof {
+            self.position.prove(options, limits, request.kind)?
+        } else {
+            self.position.solve(options, limits, request.kind)?
+        };
+        solved.games = games;
+        solved.time_ms = started.elapsed().as_millis() as u64;
+        Ok(solved)
+    }
+
+    /// Gomoku's rule and board, or another game's name and flags as they would be typed.
+    pub fn title(&self) -> String {
+        if let Some(record) = self.position.record() {
+            return format!("{} {}", record.rule, record.size);
+        }
+        let flag = |(name, value): (_, Option<String>)| match value {
+            Some(value) => format!(" --{name} {value}"),
+            None => format!(" --{name}"),
+        };
+        self.name.to_string() + &self.variant.given().map(flag).collect::<String>()
+    }
+
+    /// A player as people are told of it. Gomoku's are known by their colours.
+    pub fn player(&self, player: Colour) -> String {
+        match self.position.record() {
+            Some(_) => player.to_string(),
+            None => format!("{}{}", player.seat(), self.mark(player)),
+        }
+    }
+
+    /// The player to move, always with its mark on the board if it has one.
+    pub fn mover_with_mark(&self) -> String {
+        let mover = self.position.mover();
+        match self.position.record() {
+            Some(_) => format!("{mover}{}", self.mark(mover)),
+            None => self.player(mover),
+        }
+    }
+
+    fn mark(&self, player: Colour) -> &'static str {
+        if self.position.has_own_marks() {
+            [" (X)", " (O)"][player.index()]
+        } else {
+            ""
+        }
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        match self.position.record() {
+            Some(record) => record.save(path, Format::of(path)?),
+            None => SavedGame::new(self.name, self.variant.clone(), self.moves.clone()).save(path),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The commands that a person types during any game.
+
+use std::{path::Path, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+
+use super::human_game::{HumanGame, SwapRule};
+use crate::{engine::FULL_STRENGTH, render::Diagram, search::Limits, stop::Stop};
+
+pub struct Dialogue {
+    pub turns: HumanGame,
+    /// What has just happened.
+    pub message: String,
+    hint: Option<String>,
+    time: Duration,
+}
+
+impl Dialogue {
+    pub fn new(turns: HumanGame, time: Duration) -> Self {
+        let mut dialogue = Self {
+            turns,
+            message: String::new(),
+            hint: None,
+            time,
+        };
+        dialogue.message = dialogue.help();
+        dialogue
+    }
+
+    pub fn help(&self) -> String {
+        format!(
+            "Type a move such as {}, or hint, undo, save FILE, level 0-100, new or quit.",
+            self.turns.game.example
+        )
+    }
+
+    pub fn title(&self) -> String {
+        format!(
+            "Ainthu, {}, level {}",
+            self.turns.game.title(),
+            self.turns.options.strength
+        )
+    }
+
+    pub fn diagram(&self) -> Diagram {
+        self.turns.game.position.diagram(self.hint.as_deref())
+    }
+
+    pub fn prompt(&self) -> String {
+        if self.turns.is_engine_s_turn() {
+            "The engine is thinking...".into()
+        } else {
+            self.turns.prompt()
+        }
+    }
+
+    fn limits(&self, stop: &Stop) -> Limits {
+        Limits::default()
+            .with_time(self.time)
+            .with_stop(stop.clone())
+    }
+
+    /// Lets the engine act until it is the person's turn.
+    pub fn let_engine_play(&mut self, stop: &Stop) -> Result<()> {
+        let mut deeds = Vec::new();
+        while self.turns.is_engine_s_turn() {
+            deeds.push(self.turns.engine_acts(&self.limits(stop))?);
+        }
+        if !deeds.is_empty() {
+            self.message = format!("The engine {}.", deeds.join(" and "));
+        }
+        Ok(())
+    }
+
+    /// Carries out a typed command, or says why not. Returns false for quit.
+    pub fn obey(&mut self, line: &str, stop: &Stop) -> bool {
+        let (word, rest) = line
+            .trim()
+            .split_once(' ')
+            .map_or((line.trim(), ""), |(word, rest)| (word, rest.trim()));
+        self.hint = None;
+        let done = match word.to_lowercase().as_str() {
+            "quit" | "exit" | "q" => return false,
+            "help" => Ok(self.help()),
+            "hint" | "?" => self.give_hint(stop),
+            "undo" | "u" => self.turns.undo().map(|()| "Taken back.".into()),
+            "save" => self.save(rest),
+            "level" => self.set_level(rest),
+            "new" => {
+                self.turns.restart();
+                Ok("A new game. Undo brings the last one back.".into())
+            }
+            _ => self
+                .check_ongoing()
+                .and_then(|()| self.turns.act(&line.trim().to_lowercase())),
+        };
+        self.message = done.unwrap_or_else(|error| format!("No: {error:#}."));
+        true
+    }
+
+    fn check_ongoing(&self) -> Result<()> {
+        ensure!(
+            !self.turns.is_over(),
+            "the game is over; type undo, new, save or quit"
+        );
+        Ok(())
+    }
+
+    fn give_hint(&mut self, stop: &Stop) -> Result<String> {
+        self.check_ongoing()?;
+        let (best, outlook) = self.turns.hint(&self.limits(stop).for_analysis())?;
+        Ok(format!("Try {}: {outlook}.", self.hint.insert(best)))
+    }
+
+    fn save(&self, name: &str) -> Result<String> {
+        ensure!(
+            !name.is_empty(),
+            "name a file, such as game.sgf for gomoku, or game.json for the other games"
+        );
+        self.turns.game.save(Path::new(name))?;
+        let flags = match self.turns.pending_swap_rule() {
+            Some(SwapRule::Swap) => " --opening swap",
+            Some(SwapRule::Swap2) => " --opening swap2",
+            None => "",
+        };
+        let name = shlex::try_quote(name).unwrap_or_default();
+        Ok(format!(
+            "Saved. Resume with: ainthu play {name} --strength {}{flags}",
+            self.turns.options.strength
+        ))
+    }
+
+    fn set_level(&mut self, level: &str) -> Result<String> {
+        self.turns.options.strength = level
+            .parse()
+            .ok()
+            .filter(|&level| level <= FULL_STRENGTH)
+            .context("the levels are 0 to 100")?;
+        Ok(format!("The level is now {level}."))
+    }
+}

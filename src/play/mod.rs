@@ -1,0 +1,7 @@
+//! A person against the engine, in any game. It reads and prints nothing itself.
+
+mod dialogue;
+mod human_game;
+
+pub use dialogue::Dialogue;
+pub use human_game::{HumanGame, SwapRule};

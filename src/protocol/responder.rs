@@ -1,0 +1,232 @@
+//! What a session keeps between commands, and the searches that it runs on them.
+
+use std::{
+    collections::BTreeSet,
+    io::Write,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{
+    game::{ManagedGame, Owner, wire},
+    output::{live_lines, messages, say},
+    settings::InfoSettings,
+};
+use crate::{
+    engine::{Decision, Engine},
+    rules::{Board, Colour, Point, Size, pos_text},
+    search::Limits,
+    stop::Stop,
+};
+
+pub struct Responder<W> {
+    pub output: W,
+    pub settings: InfoSettings,
+    pub engine: Engine,
+    /// `None` before START.
+    pub game: Option<ManagedGame>,
+    /// Moves that the engine has been told not to choose.
+    pub blocked: BTreeSet<Point>,
+}
+
+impl<W: Write + Send> Responder<W> {
+    pub fn new(output: W) -> Self {
+        Self {
+            output,
+            settings: InfoSettings::default(),
+            engine: Engine::default(),
+            game: None,
+            blocked: BTreeSet::new(),
+        }
+    }
+
+    pub fn game(&mut self) -> Result<&mut ManagedGame> {
+        self.game
+            .as_mut()
+            .context("there is no board yet: send START first")
+    }
+
+    pub fn start(&mut self, size: Size) -> String {
+        self.game = Some(ManagedGame::new(size));
+        self.settings.new_game();
+        // Yixin-Board starts afresh before every request, and has a command of its own for
+        // clearing.
+        if !self.settings.yixin {
+            self.engine.new_game();
+        }
+        "OK".into()
+    }
+
+    /// Makes the engine's move in `game`, which then becomes the current one.
+    pub fn play(&mut self, mut game: ManagedGame, limits: Limits) -> Result<String> {
+        ensure!(game.stones() < game.size().area(), "the board is full");
+        let board = game.board(self.settings.rule());
+        let limits = Limits {
+            blocked: self.blocked.iter().copied().collect(),
+            ..limits
+        };
+        let (show_detail, yixin) = (
+            self.settings.show_detail,
+            self.settings.yixin.then_some(board.size()),
+        );
+        let searched = self.guarded(|engine, output| {
+            engine.play_on(&board, &limits, &mut |report| {
+                let live = yixin
+                    .filter(|_| show_detail > 0)
+                    .map(|size| live_lines(report, size, show_detail));
+                // If these cannot be written, nor can the move, and that ends the session.
+                let messages = (show_detail > 0).then(|| messages(report, yixin));
+                for line in live.into_iter().chain(messages).flatten() {
+                    let _ = say(output, &line);
+                }
+            })
+        });
+        let point = match searched.transpose()? {
+            Some(report) => {
+                messages(&report, yixin)
+                    .iter()
+                    .try_for_each(|line| say(&mut self.output, line))?;
+                report.best()
+            }
+            None => emergency_move(&board),
+        };
+        let stones = |colour| pos_text(&board.stones(colour).collect::<Vec<_>>());
+        let (rule, size, us) = (board.rule(), board.size(), board.to_move());
+        log::info!(
+            "searched {rule} {size}; black {}; white {}; {us} plays {point}",
+            stones(Colour::Black),
+            stones(Colour::White)
+        );
+        game.place(point, Owner::Engine)?;
+        self.game = Some(game);
+        Ok(wire(point))
+    }
+
+    /// Searches the opponent's side until the next command, which leaves the tables ready for every
+    /// likely reply.
+    pub fn ponder(&mut self, stop: Stop) {
+        let Some(board) = self
+            .game
+            .as_ref()
+            .map(|game| game.board_for_opponent(self.settings.rule()))
+        else {
+            return;
+        };
+        let limits = Limits {
+            pondering: true,
+            analysis: true,
+            stop,
+            ..self.settings.limits()
+        };
+        if board.five().is_none() {
+            let depth = self.guarded(|engine, _| {
+                engine
+                    .search(&board, &limits)
+                    .map_or(0, |report| report.depth)
+            });
+            log::info!("pondered to depth {}", depth.unwrap_or(0));
+        }
+    }
+
+    /// Answers SWAP2BOARD. The stones are kept, so that TURN can follow as well as BOARD.
+    pub fn swap2(&mut self, stones: &[Point], limits: &Limits) -> Result<String> {
+        ensure!(
+            matches!(stones.len(), 0 | 3 | 5),
+            "expected 0, 3 or 5 stones but got {}",
+            stones.len()
+        );
+        let size = self.game()?.size();
+        let owned = |stones: &[Point], last: Owner| {
+            let owners = [last, last.other()];
+            ManagedGame::with_stones(
+                size,
+                (1..)
+                    .zip(stones)
+                    .map(|(n, &point)| (point, owners[(stones.len() - n) % 2])),
+            )
+        };
+        let board = owned(stones, Owner::Opponent)?.board(self.settings.rule());
+        let placed = match self.decide_opening(&board, limits)? {
+            Decision::Place(placed) => placed,
+            Decision::Swap => Vec::new(),
+        };
+        // Whatever the reply, the opponent acts next.
+        self.game = Some(owned(&[stones, &placed].concat(), Owner::Engine)?);
+        Ok(if placed.is_empty() {
+            "SWAP".into()
+        } else {
+            placed.into_iter().map(wire).collect::<Vec<_>>().join(" ")
+        })
+    }
+
+    pub fn decide_opening(&mut self, board: &Board, limits: &Limits) -> Result<Decision> {
+        let mut rng = self.settings.rng();
+        let after_panic = || match board.moves() {
+            [] => Decision::Place(board.empty_points().step_by(2).take(3).collect()),
+            _ => Decision::Swap,
+        };
+        self.guarded(|engine, _| engine.open(board, true, limits, &mut rng))
+            .unwrap_or_else(|| Ok(after_panic()))
+    }
+
+    /// Runs `job` on the engine as the settings now have it. `None` means that it panicked.
+    pub fn guarded<T>(&mut self, job: impl FnOnce(&mut Engine, &mut W) -> T) -> Option<T> {
+        let (options, complaint) = self.settings.options();
+        if let Some(complaint) = complaint {
+            // ERROR would forfeit the game under some managers.
+            let _ = say(
+                &mut self.output,
+                &format!("MESSAGE weights refused: {complaint}"),
+            );
+        }
+        self.engine.options = options;
+        let result = catch_unwind(AssertUnwindSafe(|| job(&mut self.engine, &mut self.output)));
+        // Nothing that the engine held can be trusted after a panic.
+        result.inspect_err(|_| self.engine = Engine::default()).ok()
+    }
+}
+
+/// A move by the plain rules alone: win, or else block, or else stay near the last stone.
+fn emergency_move(board: &Board) -> Point {
+    let (us, last) = (
+        board.to_move(),
+        board
+            .moves()
+            .last()
+            .copied()
+            .unwrap_or(board.size().centre()),
+    );
+    let mut points: Vec<Point> = board.empty_points().collect();
+    points.sort_by_cached_key(|&point| {
+        (
+            !board.makes_five(point, us),
+            !board.makes_five(point, !us),
+            point.distance(last),
+        )
+    });
+    points
+        .iter()
+        .copied()
+        .find(|&point| board.foul(point, us).is_none())
+        .unwrap_or(points[0])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_emergency_move_blocks_a_five_unless_that_is_a_foul() {
+        use crate::{rules::Rule, testing::drawn};
+        let diagram = "X . . . . .
+                       X . . . . .
+                       X . . . . .
+                       * O O O O X
+                       X . . . . .
+                       X . . . . .";
+        let (board, marks) = drawn(Rule::Standard, diagram);
+        assert_eq!(emergency_move(&board), marks[0]);
+        assert_ne!(emergency_move(&drawn(Rule::Renju, diagram).0), marks[0]);
+    }
+}

@@ -1,0 +1,72 @@
+//! The file that keeps a game of the family.
+//!
+//! ```json
+//! {"format":"ainthu-game","version":1,"game":"mnk","flags":{"size":"4x3","row":3},"moves":["b2"]}
+//! ```
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::variant::Variant;
+use crate::support::files;
+
+const FORMAT: &str = "ainthu-game";
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedGame {
+    format: String,
+    version: u64,
+    pub game: String,
+    #[serde(default)]
+    pub flags: Variant,
+    pub moves: Vec<String>,
+}
+
+impl SavedGame {
+    /// The game in this text, if it is in our format and not one of gomoku's.
+    pub fn read(text: &str) -> Result<Option<Self>> {
+        #[derive(Deserialize)]
+        struct Label {
+            format: String,
+            version: u64,
+        }
+        if !text.trim_start().starts_with('{') {
+            return Ok(None);
+        }
+        let text = text.to_lowercase();
+        let Label { format, version } =
+            serde_json::from_str(&text).context("it is not a saved game")?;
+        ensure!(format == FORMAT, "it is not a saved game");
+        ensure!(
+            version == VERSION,
+            "its format is version {version}, and this program reads version {VERSION}"
+        );
+        Ok(Some(serde_json::from_str(&text)?))
+    }
+
+    pub fn new(game: &str, flags: Variant, moves: Vec<String>) -> Self {
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            game: game.into(),
+            flags,
+            moves,
+        }
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let is_gomoku_s = path.extension().is_some_and(|ending| {
+            ["sgf", "psq"]
+                .iter()
+                .any(|other| ending.eq_ignore_ascii_case(other))
+        });
+        ensure!(
+            !is_gomoku_s,
+            "that format holds only gomoku; name a file like game.json"
+        );
+        files::write_atomically(path, (serde_json::to_string(self)? + "\n").as_bytes())
+    }
+}

@@ -1,0 +1,125 @@
+//! Any game's board as rows and columns of symbols.
+
+use std::ops::Range;
+
+use crate::rules::{Board, Colour, Content, Point};
+
+/// A column and a row of a diagram.
+pub type Place = [usize; 2];
+/// The columns and rows to draw.
+pub type Window = [Range<usize>; 2];
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Symbol {
+    /// No part of the board.
+    #[default]
+    Gap,
+    Empty,
+    /// Empty, in a game where not every empty cell can be played.
+    Playable,
+    Stone(Colour),
+    Wall,
+    Hint,
+    Foul,
+}
+
+#[derive(Clone, Default)]
+pub struct Square {
+    pub symbol: Symbol,
+    /// What pointing at it types.
+    pub name: String,
+    pub is_last: bool,
+}
+
+pub struct Diagram {
+    pub columns: Vec<String>,
+    pub rows: Vec<String>,
+    /// In reading order.
+    pub squares: Vec<Square>,
+    /// Words above some of the columns.
+    pub titles: Vec<(usize, String)>,
+    pub has_floor: bool,
+    /// Words below the board.
+    pub caption: Option<String>,
+}
+
+/// The labels of a column and a row. Past column z, cells are written `x:y` and both count from 0.
+pub fn labels(width: usize, x: usize, y: usize) -> [String; 2] {
+    if width <= 26 {
+        [char::from(b'a' + x as u8).into(), (y + 1).to_string()]
+    } else {
+        [x.to_string(), y.to_string()]
+    }
+}
+
+impl Square {
+    pub fn of(content: Content, is_hint: bool, name: String) -> Self {
+        let symbol = match content {
+            Content::Stone(colour) => Symbol::Stone(colour),
+            Content::Wall => Symbol::Wall,
+            Content::Empty if is_hint => Symbol::Hint,
+            Content::Empty => Symbol::Empty,
+        };
+        Self {
+            symbol,
+            name,
+            is_last: false,
+        }
+    }
+}
+
+impl Diagram {
+    pub fn new(columns: Vec<String>, rows: Vec<String>, squares: Vec<Square>) -> Self {
+        Self {
+            columns,
+            rows,
+            squares,
+            titles: Vec::new(),
+            has_floor: false,
+            caption: None,
+        }
+    }
+
+    /// A board of five in a row. Row 1 is at the top, as in the protocol and in record files.
+    pub fn of(board: &Board, last: Option<Point>, hint: Option<Point>) -> Self {
+        let (size, fouls) = (board.size(), board.fouls().collect::<Vec<_>>());
+        let square = |point: Point| {
+            let square = Square::of(board.at(point), hint == Some(point), point.to_string());
+            Square {
+                symbol: if fouls.contains(&point) {
+                    Symbol::Foul
+                } else {
+                    square.symbol
+                },
+                is_last: last == Some(point),
+                ..square
+            }
+        };
+        let along = |axis: usize, count| {
+            (0..count)
+                .map(|i| labels(size.width(), i * (1 - axis), i * axis)[axis].clone())
+                .collect()
+        };
+        Self::new(
+            along(0, size.width()),
+            along(1, size.height()),
+            size.points().map(square).collect(),
+        )
+    }
+
+    pub fn sides(&self) -> Place {
+        [self.columns.len(), self.rows.len()]
+    }
+
+    pub fn at(&self, [x, y]: Place) -> &Square {
+        &self.squares[y * self.columns.len() + x]
+    }
+
+    /// The last square in reading order that passes `test`.
+    pub fn find(&self, test: impl Fn(&Square) -> bool) -> Option<Place> {
+        self.squares
+            .iter()
+            .rposition(test)
+            .map(|index| [index % self.columns.len(), index / self.columns.len()])
+    }
+}

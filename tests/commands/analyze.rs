@@ -1,0 +1,75 @@
+//! `analyze`, for gomoku.
+
+use std::{collections::HashSet, fs};
+
+use tempfile::tempdir;
+
+use crate::common::{command, result, samples, start_toolbox};
+
+#[test]
+fn analyze_finds_a_win_and_plays_it_out() {
+    let found = result(samples(), "analyze --moves 'h8 a1 I8,a3 j8a5' --depth 5");
+    assert_eq!(
+        (&found["result"], found["pv"].as_array().unwrap().len()),
+        (&"win".into(), 3)
+    );
+    let puzzle = result(
+        samples(),
+        "analyze --black 'a1 b1 c1 d1' --white h8 --to-move white --nodes 1000",
+    );
+    assert_eq!([&puzzle["best"], &puzzle["result"]], ["e1", "unknown"]);
+}
+
+#[test]
+fn analyze_gives_several_lines_best_first() {
+    let found = result(
+        samples(),
+        "analyze --moves c3d5g4e4 --depth 6 --lines 3 --rule renju",
+    );
+    let lines = found["lines"].as_array().unwrap();
+    assert_eq!(
+        lines
+            .iter()
+            .map(|line| line["best"].to_string())
+            .collect::<HashSet<_>>()
+            .len(),
+        3
+    );
+    assert!(lines.is_sorted_by_key(|line| -line["score"].as_i64().unwrap()));
+    assert_eq!(
+        (&found["depth"], &found["best"]),
+        (&6.into(), &found["pv"][0])
+    );
+}
+
+#[test]
+fn pictures_number_the_stones_and_the_best_line() {
+    let folder = tempdir().unwrap();
+    let found = result(
+        folder.path(),
+        "analyze --moves 'h8 a1 i8 o1 j8 a15' --depth 3 --svg a.svg",
+    );
+    let svg = fs::read_to_string(folder.path().join("a.svg")).unwrap();
+    assert_eq!(
+        svg.matches("<circle").count(),
+        6 + found["pv"].as_array().unwrap().len()
+    );
+    assert!(
+        svg.replace('\n', "")
+            .split("<text")
+            .any(|text| text.contains(r#"fill="black""#) && text.contains(">6</text>"))
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_prints_the_analysis_so_far() {
+    let mut analysis = start_toolbox(samples(), "analyze --moves c3d5g4 --time 1h --json");
+    analysis.line();
+    command("sh")
+        .args(["-c", &format!("kill -INT {}", analysis.child.id())])
+        .status()
+        .unwrap();
+    let finished = analysis.finish();
+    assert!(finished.success && finished.output.last().unwrap().contains(r#""best""#));
+}

@@ -1,0 +1,14 @@
+//! The smaller commands, as one program, since each is slow to link.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod analyze;
+mod bench;
+mod openings;
+mod play;
+mod records;
+mod review;
+mod show;
+mod tuning;
+mod usage;

@@ -1,0 +1,87 @@
+//! `review`, and its page.
+
+use std::{fs, io::Write};
+
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use crate::common::{Program, command, json_lines};
+
+#[test]
+fn review_marks_the_missed_win_and_the_losing_move() {
+    let folder = tempdir().unwrap();
+    // Black lets a win go at move 7, and then ignores white's three at move 11.
+    fs::write(
+        folder.path().join("g.sgf"),
+        "(;PB[</script><b>];B[hh];W[cc];B[ih];W[dc];B[jh];W[ao];B[oo];W[kh];B[oa];W[ec];B[ol];W[fc])",
+    )
+    .unwrap();
+    let moves = json_lines(folder.path(), "review g.sgf --nodes 20000 --html g.html");
+    assert_eq!(moves.len(), 12);
+    assert_eq!(
+        (
+            &moves[6]["mark"],
+            moves[6]["line"].as_array().unwrap().len()
+        ),
+        (&json!("missed-win"), 3)
+    );
+    let lost: Vec<&Value> = moves
+        .iter()
+        .filter(|verdict| verdict["lost"] == true)
+        .collect();
+    assert!(
+        lost.len() == 1
+            && lost[0]["ply"] == 11
+            && lost[0]["result"] == "loss"
+            && lost[0]["best"] != "o12",
+        "{lost:?}"
+    );
+    let page = fs::read_to_string(folder.path().join("g.html")).unwrap();
+    assert_eq!(
+        (page.matches("</script>").count(), page.contains("http")),
+        (1, false)
+    );
+}
+
+#[test]
+fn the_review_page_works_in_a_browser_at_a_phone_s_width() {
+    if command("chromium").arg("--version").output().is_err() {
+        // Written directly, since the test harness hides `eprintln!`.
+        return writeln!(std::io::stderr(), "SKIPPED: chromium is not installed").unwrap();
+    }
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    fs::write(
+        here.join("g.sgf"),
+        "(;PB[<img src=x>];B[hh];W[aa];B[ih];W[oa];B[jh];W[ao];B[kh])",
+    )
+    .unwrap();
+    json_lines(here, "review g.sgf --nodes 5000 --html g.html");
+    // The frame gives the page a width that no desktop window can have.
+    let driver = r#"<iframe src="g.html" width="340" height="640"></iframe><script>onload = () => {
+        const page = frames[0].document, seen = [];
+        const look = () => seen.push(page.querySelectorAll(".stone").length);
+        for (const key of ["Home", "ArrowRight", "End", "ArrowLeft"]) { page.dispatchEvent(new KeyboardEvent("keydown", { key })); look(); }
+        for (const button of ["moves > :nth-child(2)", "forward", "end", "reply"]) { page.querySelector(`#${button}`).click(); look(); }
+        const { scrollWidth, clientWidth } = page.documentElement;
+        document.title = `stones ${seen} images ${page.images.length} overflow ${scrollWidth - clientWidth}`;
+    }</script>"#;
+    fs::write(here.join("driver.html"), driver).unwrap();
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update \
+                 --disable-sync --allow-file-access-from-files --user-data-dir=profile --dump-dom driver.html";
+    let is_root = command("id")
+        .arg("-u")
+        .output()
+        .is_ok_and(|id| id.stdout == b"0\n");
+    let browser = Program::start(
+        command("chromium")
+            .current_dir(here)
+            .args(is_root.then_some("--no-sandbox"))
+            .args(flags.split(' ')),
+    );
+    let page = browser.finish().output.join("\n");
+    assert!(
+        page.contains("<title>stones 0,1,7,6,2,3,7,9 images 0 overflow 0</title>"),
+        "{page}"
+    );
+}

@@ -120,6 +120,12 @@ pub fn own_game(rule: Rule, seed: u64) -> Vec<Board> {
     std::iter::successors(Board::with_moves(Size::STANDARD, rule, &opening).ok(), next).collect()
 }
 
+/// Plays for the side to move, even past a five or a foul.
+pub fn play_on(board: &mut Board, point: Point) {
+    board.place(point, Content::Stone(board.to_move())).unwrap();
+    board.set_to_move(!board.to_move());
+}
+
 pub fn reflected(board: &Board, symmetry: usize) -> Board {
     let mut image = Board::new(board.size(), board.rule());
     board.moves().iter().for_each(|&point| {

@@ -57,7 +57,7 @@ fn assert_follows(
                 .empty_points()
                 .nth(usize::from(step) % board.empty_points().count())
                 .unwrap();
-            board.play(point).unwrap();
+            crate::testing::play_on(&mut board, point);
             position.make(position.geometry().cell(point));
             line.push(board);
         }

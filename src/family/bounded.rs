@@ -14,30 +14,30 @@ use crate::{
 };
 
 struct Bounded {
-    game: Box<dyn Rules>,
+    rules: Box<dyn Rules>,
     state: State,
 }
 
 /// A game at its start.
-pub fn bounded(game: impl Rules + 'static) -> Result<Box<dyn Playable>> {
-    let game: Box<dyn Rules> = Box::new(game);
+pub fn bounded(rules: impl Rules + 'static) -> Result<Box<dyn Playable>> {
+    let rules: Box<dyn Rules> = Box::new(rules);
     Ok(Box::new(Bounded {
-        state: game.start(),
-        game,
+        state: rules.start(),
+        rules,
     }))
 }
 
 impl Bounded {
     fn run<'a>(&'a self, threads: usize, limits: &'a Limits) -> Result<SearchRun<'a>> {
-        SearchRun::new(&*self.game, &self.state, threads, limits)
+        SearchRun::new(&*self.rules, &self.state, threads, limits)
     }
 }
 
 impl Playable for Bounded {
     fn play(&mut self, text: &str) -> Result<String> {
-        let play = self.game.read(&self.state, text)?;
-        self.game.play(&mut self.state, play);
-        Ok(self.game.write(play))
+        let play = self.rules.read(&self.state, text)?;
+        self.rules.play(&mut self.state, play);
+        Ok(self.rules.write(play))
     }
 
     fn undo(&mut self) {
@@ -54,20 +54,20 @@ impl Playable for Bounded {
 
     fn legal(&self) -> Option<Vec<String>> {
         Some(
-            self.game
+            self.rules
                 .moves(&self.state)
                 .into_iter()
-                .map(|play| self.game.write(play))
+                .map(|play| self.rules.write(play))
                 .collect(),
         )
     }
 
     fn diagram(&self, hint: Option<&str>) -> Diagram {
-        let hint = hint.and_then(|text| self.game.read(&self.state, text).ok());
+        let hint = hint.and_then(|text| self.rules.read(&self.state, text).ok());
         let caption = self.points().map(|[x, o]| format!("Points: X {x}, O {o}"));
         Diagram {
             caption,
-            ..picture::diagram(&*self.game, &self.state, hint.map(|play| play.cell))
+            ..picture::diagram(&*self.rules, &self.state, hint.map(|play| play.cell))
         }
     }
 
@@ -88,10 +88,10 @@ impl Playable for Bounded {
     }
 
     fn has_own_marks(&self) -> bool {
-        self.game.has_own_marks()
+        self.rules.has_own_marks()
     }
 
     fn points(&self) -> Option<[u32; 2]> {
-        self.game.points(&self.state)
+        self.rules.points(&self.state)
     }
 }

@@ -13,8 +13,8 @@ const BETWEEN_LAYERS: usize = 2;
 /// The empty cells that are drawn beside and above the stones on an endless floor.
 const MARGIN: usize = 4;
 
-pub fn diagram(game: &dyn Rules, state: &State, hint: Option<Cell>) -> Diagram {
-    let parts = game.parts();
+pub fn diagram(rules: &dyn Rules, state: &State, hint: Option<Cell>) -> Diagram {
+    let parts = rules.parts();
     let (grid, falls) = (&parts.grid, parts.notation != Notation::Cells);
     let [width, height, layers] = grid.sides;
     let [xs, ys] = if parts.notation == Notation::Numbers {
@@ -42,7 +42,7 @@ pub fn diagram(game: &dyn Rules, state: &State, hint: Option<Cell>) -> Diagram {
     let playable = if parts.gravity.floors.is_empty() || state.outcome().is_some() {
         Vec::new()
     } else {
-        game.moves(state)
+        rules.moves(state)
     };
     let square = |cell| {
         let symbol = match state.at(cell) {
@@ -53,7 +53,7 @@ pub fn diagram(game: &dyn Rules, state: &State, hint: Option<Cell>) -> Diagram {
         };
         Square {
             symbol,
-            name: game.pointed(state, cell),
+            name: rules.pointed(state, cell),
             is_last: state.last_placed() == Some(cell),
         }
     };

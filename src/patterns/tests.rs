@@ -213,7 +213,8 @@ proptest! {
             } else {
                 let cell = near[usize::from(step) % near.len()];
                 position.make(cell);
-                line.push(after(&board, position.geometry().point(cell)).0);
+                crate::testing::play_on(&mut board, position.geometry().point(cell));
+                line.push(board);
             }
             assert_same(&mut position, &line[line.len() - 1]);
         }

@@ -6,31 +6,55 @@ use tempfile::tempdir;
 
 use crate::common::{assert_refused, result, samples};
 
+/// An engine that gives up if its `gap_base` is under 100, and otherwise always plays a1. So the
+/// higher of two values on either side of 100 wins both games, and any other pair is split.
+#[cfg(unix)]
+const MOCK: &str = r#"
+while read -r word key value; do
+    case "$word $key" in
+        START*) echo OK ;;
+        "INFO search.gap_base") gap=$value ;;
+        DONE* | TURN*) [ "$gap" -ge 100 ] || exit; echo 0,0 ;;
+    esac
+done
+"#;
+
 #[cfg(unix)]
 #[test]
-fn tuning_moves_the_numbers_and_resumes() {
+fn tuning_moves_a_number_towards_the_winner_and_resumes_from_its_file() {
     let folder = tempdir().unwrap();
-    let args = "tune --engine ENGINE info.search.gap_base=100 info.search.count_base=30 --nodes 300 --params gap_base,count_base --rate 1 --concurrency 1 --out t.json --games";
-    let tune = |games| result(folder.path(), &format!("{args} {games}"));
-    let file = folder.path().join("t.json");
-    let first = tune(20);
-    assert_eq!(first["games"], 20);
-    assert_ne!(
-        first["params"],
-        serde_json::json!({"gap_base": 100, "count_base": 30})
-    );
+    let here = folder.path();
+    fs::write(here.join("mock.sh"), MOCK).unwrap();
+    fs::write(here.join("openings.txt"), "h8").unwrap();
+    let args = "tune --engine 'sh mock.sh' info.search.gap_base=100 --params gap_base --rate 1 \
+                --turn 60s --openings openings.txt --concurrency 1 --out t.json --games";
+    let tune = |games| result(here, &format!("{args} {games}"));
+    assert!(tune(2)["params"]["gap_base"].as_i64().unwrap() > 100);
 
-    // A run that began again could not come near this value in the one step that is left.
+    // A run that began again would not come to this value.
+    let file = here.join("t.json");
     let mut state: serde_json::Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
     state["values"]["gap_base"] = 1500.into();
     fs::write(&file, state.to_string()).unwrap();
-    let resumed = tune(22);
-    assert_eq!(resumed["games"], 22);
-    assert!((1450..=1550).contains(&resumed["params"]["gap_base"].as_i64().unwrap()));
+    assert_eq!(
+        tune(6),
+        serde_json::json!({"games": 6, "params": {"gap_base": 1500}})
+    );
+}
+
+#[test]
+fn the_engine_is_tuned_by_the_names_of_its_own_numbers() {
+    let folder = tempdir().unwrap();
+    let args = "tune --engine ENGINE --nodes 300 --games 2 --out t.json --params";
     assert_refused(
         folder.path(),
-        "tune --engine ENGINE --params speed --out u.json",
+        &format!("{args} speed"),
         "no search parameter named speed",
+    );
+    let tuned = result(folder.path(), &format!("{args} gap_base,count_base"));
+    assert_eq!(
+        (&tuned["games"], tuned["params"].as_object().unwrap().len()),
+        (&2.into(), 2)
     );
 }
 

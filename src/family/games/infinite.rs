@@ -23,7 +23,7 @@ pub const INFINITE: Listing = Listing {
     start: |_| Ok(Box::<Infinite>::default()),
 };
 
-type Coordinates = [i64; 2];
+type PlanePoint = [i64; 2];
 
 /// The most cells that the stones may span along either axis.
 const SPREAD: i64 = 90;
@@ -38,7 +38,7 @@ const CONFIRMING_NODES: u64 = 2_000_000;
 
 #[derive(Default)]
 struct Infinite {
-    stones: Vec<Coordinates>,
+    stones: Vec<PlanePoint>,
     outcome: Option<Ending>,
     engine: Engine,
 }
@@ -47,7 +47,7 @@ struct Infinite {
 struct Excerpt {
     board: Board,
     /// The place of its a1.
-    corner: Coordinates,
+    corner: PlanePoint,
 }
 
 impl Excerpt {
@@ -117,7 +117,7 @@ impl Playable for Infinite {
         let place = text
             .split_once(':')
             .and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
-        let place @ [x, y]: Coordinates = place.with_context(|| {
+        let place @ [x, y]: PlanePoint = place.with_context(|| {
             format!("{} is not a cell: write one like 0:0 or -3:2", quote(text))
         })?;
         let is_in_reach =
@@ -128,7 +128,7 @@ impl Playable for Infinite {
         );
         ensure!(!self.stones.contains(&place), "{x}:{y} is already taken");
         let fits =
-            |stone: &Coordinates| stone[0].abs_diff(x).max(stone[1].abs_diff(y)) < SPREAD as u64;
+            |stone: &PlanePoint| stone[0].abs_diff(x).max(stone[1].abs_diff(y)) < SPREAD as u64;
         ensure!(
             self.stones.iter().all(fits),
             "{x}:{y} is too far out: the stones must fit within {SPREAD} cells each way"

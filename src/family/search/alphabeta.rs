@@ -39,7 +39,7 @@ impl FamilySearcher<'_> {
         is_analysis: bool,
     ) -> (Vec<Scored>, u32) {
         let mut moves = if lines > 1 {
-            self.ranked(self.game.moves(&self.state))
+            self.ranked(self.rules.moves(&self.state))
         } else {
             self.choices()
         };
@@ -51,7 +51,7 @@ impl FamilySearcher<'_> {
         let deepest = depth
             .unwrap_or(MAX_DEPTH)
             .min(MAX_DEPTH)
-            .min((self.game.parts().last_ply - self.root).into());
+            .min((self.rules.parts().last_ply - self.root).into());
         let mut finished = 0;
         while finished < deepest
             && (is_analysis || scored.len() > 1)
@@ -145,7 +145,7 @@ impl FamilySearcher<'_> {
     }
 
     fn search(&mut self, depth: i32, alpha: Score, beta: Score) -> Score {
-        let (us, mut moves) = (self.state.mover(), self.game.forced(&self.state));
+        let (us, mut moves) = (self.state.mover(), self.rules.forced(&self.state));
         if moves.is_empty() && depth <= 0 {
             return self.leaf(beta);
         }
@@ -159,7 +159,7 @@ impl FamilySearcher<'_> {
         // An only move costs no depth.
         let next_depth = depth - i32::from(moves.len() != 1);
         if moves.is_empty() {
-            moves = self.ranked(self.game.moves(&self.state));
+            moves = self.ranked(self.rules.moves(&self.state));
         }
         entry.inspect(|entry| promote(&mut moves, entry.best));
 
@@ -199,7 +199,7 @@ impl FamilySearcher<'_> {
 
     fn leaf(&mut self, beta: Score) -> Score {
         let evaluation = self
-            .game
+            .rules
             .evaluate(&self.state)
             .clamp(-MAX_EVALUATION, MAX_EVALUATION);
         let won_by = (evaluation < beta)
@@ -214,7 +214,7 @@ impl FamilySearcher<'_> {
         let root = self.root;
         self.trace(|searcher| {
             let FamilySearcher {
-                game,
+                rules,
                 state,
                 tables,
                 ..
@@ -226,9 +226,9 @@ impl FamilySearcher<'_> {
                 .entries
                 .get(state.hash())
                 .map(|entry| entry.best)
-                .filter(|best| game.moves(state).contains(best));
+                .filter(|best| rules.moves(state).contains(best));
             remembered
-                .or(game.forced(state).first().copied())
+                .or(rules.forced(state).first().copied())
                 .or_else(|| {
                     searcher
                         .chain(searcher.state.mover(), LEAF_CHAIN, None)

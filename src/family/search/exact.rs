@@ -32,7 +32,7 @@ impl FamilySearcher<'_> {
     /// The ply by which `attacker` can force a win, if that is no later than `horizon`.
     fn wins_by(&mut self, attacker: Colour, horizon: Ply) -> Option<Ply> {
         let plies = horizon.saturating_sub(self.state.ply()).into();
-        if plies == 0 || !self.is_at_root() && !self.game.may_win(&self.state, attacker, plies) {
+        if plies == 0 || !self.is_at_root() && !self.rules.may_win(&self.state, attacker, plies) {
             return None;
         }
         let (hash, before) = (self.symmetric_hash(), self.work);
@@ -48,7 +48,7 @@ impl FamilySearcher<'_> {
         } else {
             known.held_until
         };
-        self.game(
+        self.rules(
             hash,
             attacker,
             before,
@@ -110,7 +110,7 @@ impl FamilySearcher<'_> {
     }
 
     /// Keeps a finding for which the work began at `before`.
-    pub fn game(&self, hash: u64, attacker: Colour, before: u64, finding: Finding) {
+    pub fn rules(&self, hash: u64, attacker: Colour, before: u64, finding: Finding) {
         if !self.is_stopped() {
             let work = finding.work.max((self.work - before + 1).ilog2() as u8);
             self.tables
@@ -131,7 +131,7 @@ impl FamilySearcher<'_> {
 
     /// Who wins, however long it takes.
     pub fn value(&mut self) -> Option<Value> {
-        let (us, last) = (self.state.mover(), self.game.parts().last_ply);
+        let (us, last) = (self.state.mover(), self.rules.parts().last_ply);
         let won = [us, !us]
             .into_iter()
             .find_map(|player| Some((player, self.wins_by(player, last)?)));
@@ -180,7 +180,7 @@ impl FamilySearcher<'_> {
         if counted.contains_key(&hash) || counted.len() >= MOST_POSITIONS || self.is_stopped() {
             return counted.get(&hash).copied();
         }
-        let mut moves = self.game.moves(&self.state).into_iter();
+        let mut moves = self.rules.moves(&self.state).into_iter();
         let games = moves.try_fold(0, |sum: u64, play| {
             sum.checked_add(self.after(play, |searcher| searcher.count_games(counted))?)
         })?;

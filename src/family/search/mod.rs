@@ -38,11 +38,11 @@ const MEASURING: Allowance = Allowance::Extra(MEASURING_NODES);
 
 impl SearchRun<'_> {
     fn has_threats(&self) -> bool {
-        self.game.parts().goal == Goal::Make
+        self.rules.parts().goal == Goal::Make
     }
 
     fn names(&self, line: &[Move]) -> Vec<String> {
-        line.iter().map(|&play| self.game.write(play)).collect()
+        line.iter().map(|&play| self.rules.write(play)).collect()
     }
 
     fn appraise(&self, value: &Value) -> Appraisal {
@@ -144,7 +144,7 @@ impl SearchRun<'_> {
     /// Each legal move's value, best first, as far as the limits allow. `best` is the position's.
     fn every_move(&mut self, best: Value) -> Vec<Appraisal> {
         let moves = self.run(READING, |searcher| {
-            searcher.ranked(searcher.game.moves(&searcher.state))
+            searcher.ranked(searcher.rules.moves(&searcher.state))
         });
         // Who wins matters more than how soon, so that comes first for all.
         let values = self.run(Allowance::Share(EVERY_MOVE_SHARE), |searcher| {
@@ -170,7 +170,7 @@ impl SearchRun<'_> {
         };
         let mut lines: Vec<Appraisal> = moves.iter().zip(values).map(appraise).collect();
         // An unknown move cannot be better than the best, whatever their scores say.
-        let first = self.game.write(best.line[0]);
+        let first = self.rules.write(best.line[0]);
         lines.sort_by_key(|one| {
             (
                 one.verdict == Verdict::Unknown,
@@ -282,7 +282,7 @@ impl SearchRun<'_> {
             self.plies_left() <= SMALL,
             self.has_threats(),
         );
-        let horizon = self.game.parts().last_ply.min(self.state.ply() + HORIZON);
+        let horizon = self.rules.parts().last_ply.min(self.state.ply() + HORIZON);
         let mut round = FIRST_ROUND;
         while !self.is_spent() {
             let allowance =

@@ -31,7 +31,7 @@ pub enum Allowance {
 }
 
 pub struct SearchRun<'a> {
-    pub game: &'a dyn Rules,
+    pub rules: &'a dyn Rules,
     pub state: &'a State,
     pub nodes: u64,
     limits: &'a Limits,
@@ -45,7 +45,7 @@ impl<'a> SearchRun<'a> {
     const UNTIMED_NODES: u64 = 10_000_000;
 
     pub fn new(
-        game: &'a dyn Rules,
+        rules: &'a dyn Rules,
         state: &'a State,
         threads: usize,
         limits: &'a Limits,
@@ -64,7 +64,7 @@ impl<'a> SearchRun<'a> {
             .unwrap_or(Self::UNTIMED_NODES);
         let bytes = bytes.min(
             TABLE_BYTES.start()
-                << ((game.parts().last_ply - state.ply()) / PLIES_TO_DOUBLE).min(16),
+                << ((rules.parts().last_ply - state.ply()) / PLIES_TO_DOUBLE).min(16),
         );
         let tables =
             SearchTables::new(bytes.clamp(*TABLE_BYTES.start(), *TABLE_BYTES.end()) as usize);
@@ -73,7 +73,7 @@ impl<'a> SearchRun<'a> {
             .stack_size(STACK)
             .build()?;
         Ok(Self {
-            game,
+            rules,
             state,
             nodes: 0,
             limits,
@@ -104,7 +104,7 @@ impl<'a> SearchRun<'a> {
 
     /// The moves that can still be made.
     pub fn plies_left(&self) -> usize {
-        (self.game.parts().last_ply - self.state.ply()).into()
+        (self.rules.parts().last_ply - self.state.ply()).into()
     }
 
     pub fn run<T: Send>(
@@ -133,11 +133,11 @@ impl<'a> SearchRun<'a> {
         let control = Control::new(
             &limits,
             time.map(|time| Instant::now() + time),
-            self.game.parts().grid.area().max(SLOW_AS_AREA),
+            self.rules.parts().grid.area().max(SLOW_AS_AREA),
         );
         let found = self.pool.install(|| {
             search(&mut FamilySearcher::new(
-                self.game,
+                self.rules,
                 &self.tables,
                 self.state.clone(),
                 &control,

@@ -37,7 +37,7 @@ pub enum Pace {
 }
 
 pub struct FamilySearcher<'a> {
-    pub game: &'a dyn Rules,
+    pub rules: &'a dyn Rules,
     pub tables: &'a SearchTables,
     pub state: State,
     /// The ply whose move is wanted. No table answers for it.
@@ -55,7 +55,7 @@ pub struct FamilySearcher<'a> {
 
 impl<'a> FamilySearcher<'a> {
     pub fn new(
-        game: &'a dyn Rules,
+        rules: &'a dyn Rules,
         tables: &'a SearchTables,
         state: State,
         control: &'a Control,
@@ -66,7 +66,7 @@ impl<'a> FamilySearcher<'a> {
             [[Move::default(); KILLER_PLIES]; 2],
         );
         Self {
-            game,
+            rules,
             tables,
             state,
             root,
@@ -92,7 +92,7 @@ impl<'a> FamilySearcher<'a> {
 
     /// What `look` makes of the position after a move.
     pub fn after<T>(&mut self, play: Move, look: impl FnOnce(&mut Self) -> T) -> T {
-        self.game.play(&mut self.state, play);
+        self.rules.play(&mut self.state, play);
         self.counter.count();
         self.work += 1;
         let seen = look(self);
@@ -145,7 +145,7 @@ impl<'a> FamilySearcher<'a> {
                 return 0;
             }
             let fresh =
-                FamilySearcher::new(self.game, self.tables, self.state.clone(), self.control);
+                FamilySearcher::new(self.rules, self.tables, self.state.clone(), self.control);
             let mut helper = FamilySearcher {
                 root: self.root,
                 killers: self.killers,
@@ -175,7 +175,7 @@ impl<'a> FamilySearcher<'a> {
     pub fn ranked(&self, moves: Vec<Move>) -> Vec<Move> {
         let mut rated: Vec<_> = moves
             .into_iter()
-            .map(|play| (Reverse(self.game.rate(&self.state, play)), play))
+            .map(|play| (Reverse(self.rules.rate(&self.state, play)), play))
             .collect();
         rated.sort_unstable();
         rated.dedup();
@@ -184,9 +184,9 @@ impl<'a> FamilySearcher<'a> {
 
     /// The forced moves if there are any, and otherwise every move, the most promising first.
     pub fn choices(&self) -> Vec<Move> {
-        let forced = self.game.forced(&self.state);
+        let forced = self.rules.forced(&self.state);
         if forced.is_empty() {
-            self.ranked(self.game.moves(&self.state))
+            self.ranked(self.rules.moves(&self.state))
         } else {
             forced
         }
@@ -204,7 +204,7 @@ impl<'a> FamilySearcher<'a> {
     }
 
     pub fn symmetric_hash(&self) -> u64 {
-        self.state.symmetric_hash(&self.game.parts().symmetries)
+        self.state.symmetric_hash(&self.rules.parts().symmetries)
     }
 
     pub fn killer(&mut self, pace: Pace) -> &mut Move {
@@ -219,7 +219,7 @@ impl<'a> FamilySearcher<'a> {
             let Some(play) = choose(self).filter(|_| !self.is_stopped()) else {
                 break;
             };
-            self.game.play(&mut self.state, play);
+            self.rules.play(&mut self.state, play);
             line.push(play);
         }
         for _ in &line {

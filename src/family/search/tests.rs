@@ -15,28 +15,28 @@ use crate::{
 /// Games that are large enough for threats to matter, each with the moves after which it can be
 /// solved.
 fn games() -> [(Box<dyn Rules>, usize); 5] {
-    let game = |sides, wraps, gravity| {
+    let rules = |sides, wraps, gravity| {
         Box::new(Parts::new(Grid::new(sides, 4, wraps), gravity, Goal::Make))
     };
     [
-        (game([5, 5, 1], false, Gravity::NONE), 8),
-        (game([5, 4, 1], true, Gravity::NONE), 4),
-        (game([6, 5, 1], false, Gravity::DOWN), 10),
-        (game([5, 5, 1], false, Gravity::ALL_ROUND), 7),
+        (rules([5, 5, 1], false, Gravity::NONE), 8),
+        (rules([5, 4, 1], true, Gravity::NONE), 4),
+        (rules([6, 5, 1], false, Gravity::DOWN), 10),
+        (rules([5, 5, 1], false, Gravity::ALL_ROUND), 7),
         (Box::new(Connect6::new(7, 6)), 26),
     ]
 }
 
 /// A position after some random moves, each a forced one where there is any.
-fn position(game: &dyn Rules, moves: usize, seed: u64) -> Option<State> {
-    let (mut state, mut rng) = (game.start(), jobs::rng(seed, 0));
+fn position(rules: &dyn Rules, moves: usize, seed: u64) -> Option<State> {
+    let (mut state, mut rng) = (rules.start(), jobs::rng(seed, 0));
     for _ in 0..moves {
-        let play = game
+        let play = rules
             .forced(&state)
             .first()
             .copied()
-            .unwrap_or(*game.moves(&state).choose(&mut rng)?);
-        game.play(&mut state, play);
+            .unwrap_or(*rules.moves(&state).choose(&mut rng)?);
+        rules.play(&mut state, play);
         state.outcome().is_none().then_some(())?;
     }
     Some(state)
@@ -44,14 +44,14 @@ fn position(game: &dyn Rules, moves: usize, seed: u64) -> Option<State> {
 
 /// Runs one search on tables of its own.
 fn alone<T: Send>(
-    game: &dyn Rules,
+    rules: &dyn Rules,
     state: &State,
     threads: usize,
     nodes: u64,
     search: impl FnOnce(&mut FamilySearcher) -> T + Send,
 ) -> T {
     SearchRun::new(
-        game,
+        rules,
         state,
         threads,
         &Limits {
@@ -66,17 +66,17 @@ fn alone<T: Send>(
 #[test]
 fn a_win_by_threats_or_by_alpha_beta_is_one_for_the_exact_solver() {
     let mut wins = 0;
-    for (game, moves) in games() {
+    for (rules, moves) in games() {
         for (seed, state) in (0..24)
-            .flat_map(|seed| Some((seed, position(&*game, moves + seed as usize % 3, seed)?)))
+            .flat_map(|seed| Some((seed, position(&*rules, moves + seed as usize % 3, seed)?)))
         {
-            let (game, us, threads) = (&*game, state.mover(), 1 + seed as usize % 2);
-            let exact = alone(game, &state, 1, 5_000_000, |searcher| {
+            let (rules, us, threads) = (&*rules, state.mover(), 1 + seed as usize % 2);
+            let exact = alone(rules, &state, 1, 5_000_000, |searcher| {
                 searcher.value().map(|value| searcher.refine(value))
             })
             .unwrap();
             for attacker in [us, !us] {
-                if let Some(value) = alone(game, &state, threads, 40_000, |searcher| {
+                if let Some(value) = alone(rules, &state, threads, 40_000, |searcher| {
                     searcher.win_by_threats(attacker)
                 }) {
                     assert!(
@@ -86,7 +86,7 @@ fn a_win_by_threats_or_by_alpha_beta_is_one_for_the_exact_solver() {
                     wins += 1;
                 }
             }
-            let score = alone(game, &state, threads, 40_000, |searcher| {
+            let score = alone(rules, &state, threads, 40_000, |searcher| {
                 searcher.deepen(None, 1, true)
             })
             .0[0]
@@ -103,10 +103,10 @@ fn a_win_by_threats_or_by_alpha_beta_is_one_for_the_exact_solver() {
 #[test]
 fn threads_find_the_same_values() {
     for (width, height, goal) in [(5, 5, Goal::Make), (5, 4, Goal::Avoid), (5, 4, Goal::Order)] {
-        let game: &dyn Rules = &Parts::new(Grid::flat(width, height, 4), Gravity::NONE, goal);
-        let state = position(game, 2, 2).unwrap();
+        let rules: &dyn Rules = &Parts::new(Grid::flat(width, height, 4), Gravity::NONE, goal);
+        let state = position(rules, 2, 2).unwrap();
         let [one, four] = [1, 4].map(|threads| {
-            let (value, work) = alone(game, &state, threads, 50_000_000, |searcher| {
+            let (value, work) = alone(rules, &state, threads, 50_000_000, |searcher| {
                 (
                     searcher.value().map(|value| searcher.refine(value)),
                     searcher.work,

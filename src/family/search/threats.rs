@@ -29,7 +29,7 @@ impl FamilySearcher<'_> {
     /// attacker's last stone.
     pub fn chain(&mut self, attacker: Colour, budget: u8, previous: Option<Cell>) -> Option<Ply> {
         let (forced, is_attack) = (
-            self.game.forced(&self.state),
+            self.rules.forced(&self.state),
             self.state.mover() == attacker,
         );
         if !forced.is_empty() {
@@ -44,7 +44,7 @@ impl FamilySearcher<'_> {
         if !is_attack || budget == 0 {
             return None;
         }
-        let grid = &self.game.parts().grid;
+        let grid = &self.rules.parts().grid;
         let open = previous
             .iter()
             .flat_map(|&cell| grid.through(cell))
@@ -56,9 +56,9 @@ impl FamilySearcher<'_> {
             _ => UNRELATED,
         };
         let mut threats = if budget == UNLIMITED {
-            self.game.moves(&self.state)
+            self.rules.moves(&self.state)
         } else {
-            self.game.threats(&self.state)
+            self.rules.threats(&self.state)
         };
         threats.retain(|play| price(play.cell) <= budget);
         if threats.is_empty() {
@@ -77,7 +77,7 @@ impl FamilySearcher<'_> {
                 searcher.chain(attacker, budget - price(play.cell), Some(play.cell))
             },
         );
-        self.game(
+        self.rules(
             hash,
             attacker,
             before,
@@ -93,7 +93,7 @@ impl FamilySearcher<'_> {
     /// A win by quiet moves, as many and as unlikely as `effort` pays for, and then a chain.
     fn siege(&mut self, attacker: Colour, effort: u8) -> Option<Ply> {
         let is_attack = self.state.mover() == attacker;
-        let is_free = self.game.forced(&self.state).is_empty();
+        let is_free = self.rules.forced(&self.state).is_empty();
         if is_attack && is_free {
             let won_by = self.chain(attacker, CHAIN, None);
             if won_by.is_some() || effort < QUIET {
@@ -128,7 +128,7 @@ impl FamilySearcher<'_> {
                 |searcher, _, _| searcher.siege(attacker, effort),
             )
         };
-        self.game(
+        self.rules(
             hash,
             attacker,
             before,
@@ -143,7 +143,7 @@ impl FamilySearcher<'_> {
 
     /// A threat rates well, but one that starts no winning chain seldom helps either side.
     fn quiet_first(&self) -> Vec<Move> {
-        let (mut moves, threats) = (self.choices(), self.game.threats(&self.state));
+        let (mut moves, threats) = (self.choices(), self.rules.threats(&self.state));
         moves.sort_by_cached_key(|play| threats.contains(play));
         moves
     }

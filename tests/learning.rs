@@ -1,10 +1,10 @@
-//! `selfplay` and `train`.
+//! `selfplay`, `train` and `learn`.
 
 mod common;
 
-use std::fs;
+use std::{fs, path::Path};
 
-use common::{assert_refused, json_lines, result, samples};
+use common::{assert_refused, json_lines, result, samples, start_toolbox, wait_until};
 use tempfile::tempdir;
 
 #[test]
@@ -22,6 +22,8 @@ fn selfplay_resumes_a_file_cut_short_and_shards_evenly() {
         assert_eq!(result(here, &format!("{args} --out a")), whole);
         assert_eq!(fs::read(&file).unwrap(), bytes);
     }
+    // Games that are there are not played again: a run that has no time to play finds them all.
+    assert_eq!(result(here, &format!("{args} --out a --time 0s")), whole);
     let positions = |shard| {
         result(here, &format!("{args} --out b --shard {shard}"))["positions"]
             .as_u64()
@@ -97,25 +99,174 @@ fn training_lowers_the_loss_and_gives_weights_that_play() {
     );
 }
 
+/// A folder with a version 1 file of games, `old.games`.
+fn with_old_games() -> tempfile::TempDir {
+    let folder = tempdir().unwrap();
+    let sample = samples().join("games-v1/seed-0.games");
+    fs::copy(sample, folder.path().join("old.games")).unwrap();
+    folder
+}
+
+fn version_of(weights: &Path) -> u8 {
+    fs::read(weights).unwrap()[8]
+}
+
 #[test]
 fn a_killed_training_run_resumes_to_the_same_weights() {
+    const EPOCHS: usize = 20;
+    let folder = with_old_games();
+    let here = folder.path();
+    for evaluator in ["linear", "network"] {
+        let args = format!("train old.games --evaluator {evaluator} --epochs {EPOCHS} --threads 2");
+        let whole = result(here, &format!("{args} --out whole.bin"));
+        assert_eq!([&whole["games"], &whole["positions"]], [11, 252]);
+
+        // A folder in the way of the weights ends the run as a kill after its last epoch would.
+        // A real kill then ends another, wherever it has got to.
+        fs::create_dir(here.join("late.bin")).unwrap();
+        assert_refused(here, &format!("{args} --out late.bin"), "late.bin");
+        fs::remove_dir(here.join("late.bin")).unwrap();
+        assert_eq!(json_lines(here, &format!("{args} --out late.bin")).len(), 1);
+        let mut killed = start_toolbox(here, &format!("{args} --out early.bin"));
+        killed.line();
+        drop(killed);
+        result(here, &format!("{args} --out early.bin"));
+
+        let bytes = |name| fs::read(here.join(name)).unwrap();
+        assert!(
+            bytes("whole.bin") == bytes("late.bin") && bytes("whole.bin") == bytes("early.bin")
+        );
+        fs::remove_file(here.join("late.bin")).unwrap();
+    }
+}
+
+#[test]
+fn a_run_stopped_by_the_first_release_is_finished_as_it_began() {
+    const PARAMETERS: usize = 162_648;
+    let folder = with_old_games();
+    let here = folder.path();
+    let epoch = serde_json::json!({"training": [0.5, 2.0], "validation": [0.0, 0.0]});
+    let run = r#"["freestyle","network",11,252,8,0.006000000052154064,0.75,[null,false,0]]"#;
+    let header = serde_json::json!({"run": run, "steps": 7, "epochs": vec![epoch; 7]}).to_string();
+    let length = (header.len() as u32).to_le_bytes();
+    let numbers = vec![0; 12 * PARAMETERS];
+    let checkpoint = [
+        b"AINTHUCP\x01\x00",
+        &length[..],
+        header.as_bytes(),
+        &numbers,
+    ]
+    .concat();
+    fs::write(here.join("old.bin.checkpoint"), checkpoint).unwrap();
+
+    let lines = json_lines(here, "train old.games --out old.bin");
+    assert_eq!((lines.len(), &lines[0]["epoch"]), (2, &8.into()));
+    // Its network stays of version 1 when it is trained further, unless it is fitted afresh.
+    result(here, "train old.games --from old.bin --out further.bin");
+    result(
+        here,
+        "train old.games --from old.bin --afresh --out new.bin",
+    );
+    let versions = ["old.bin", "further.bin", "new.bin"].map(|name| version_of(&here.join(name)));
+    assert_eq!(versions, [1, 1, 2]);
+    let analysis = result(here, "analyze --moves h8i9 --weights further.bin --depth 3");
+    assert!(analysis["draw_chance"].is_null() && analysis["win_chance"].is_f64());
+}
+
+const LEARN: &str =
+    "learn --rules renju,caro --games 8 --nodes 100 --test-games 4 --test-nodes 100 --threads 1";
+
+#[test]
+fn rounds_resume_to_the_same_weights_and_keep_only_winners() {
     let folder = tempdir().unwrap();
     let here = folder.path();
-    fs::copy(
-        samples().join("games-v1/seed-0.games"),
-        here.join("old.games"),
-    )
-    .unwrap();
-    let args = "train old.games --evaluator linear --epochs 40 --threads 1 --out";
-    // This also shows that a version 1 file of games still opens whole.
-    let whole = result(here, &format!("{args} whole.bin"));
-    assert_eq!([&whole["games"], &whole["positions"]], [11, 252]);
+    let whole = json_lines(here, &format!("{LEARN} --out a --rounds 3"));
+    assert_eq!((whole.len(), &whole[3]["rounds"]), (4, &3.into()));
+    assert!(whole[2]["positions"].as_u64() > whole[0]["positions"].as_u64());
 
-    let mut first = common::start_toolbox(here, &format!("{args} resumed.bin"));
-    first.line();
-    drop(first);
-    result(here, &format!("{args} resumed.bin"));
-    assert!(
-        fs::read(here.join("whole.bin")).unwrap() == fs::read(here.join("resumed.bin")).unwrap()
+    // Stopped after a round, and again as if killed before the next one's result was written.
+    result(here, &format!("{LEARN} --out b --rounds 1"));
+    let floats = fs::read(here.join("b/round-0001/floats")).unwrap();
+    result(here, &format!("{LEARN} --out b --rounds 2"));
+    fs::remove_file(here.join("b/round-0002/result.json")).unwrap();
+    fs::write(here.join("b/round-0001/floats"), floats).unwrap();
+    let resumed = json_lines(here, &format!("{LEARN} --out b --rounds 3"));
+    assert_eq!((resumed.len(), &resumed[0]["round"]), (3, &2.into()));
+    let bytes = |name: &str| fs::read(here.join(name)).unwrap();
+    assert!(bytes("a/round-0003/renju.bin") == bytes("b/round-0003/renju.bin"));
+    assert!(bytes("a/round-0003/renju.bin") != bytes("a/round-0002/renju.bin"));
+    let log = fs::read_to_string(here.join("b/rounds.jsonl")).unwrap();
+    assert_eq!(log.lines().count(), 3);
+
+    let mut best = "a/start".to_string();
+    for (round, result) in (1..).zip(&whole[..3]) {
+        assert_eq!(result["kept"], result["elo"].as_f64().unwrap() > 0.0);
+        if result["kept"] == true {
+            best = format!("a/round-000{round}");
+        }
+    }
+    assert!(bytes("a/best/caro.bin") == bytes(&format!("{best}/caro.bin")));
+
+    assert_refused(here, &format!("{LEARN} --out a --afresh"), "other settings");
+    let from = format!("{LEARN} --out a --from a/round-0001");
+    assert_refused(here, &from, "began from other weights");
+    assert_refused(here, &format!("{LEARN} --out c --with nowhere"), "nowhere");
+    assert!(!here.join("c").exists());
+}
+
+#[test]
+fn a_network_from_nothing_does_not_replace_one_that_beats_it() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let lines = json_lines(here, &format!("{LEARN} --out a --rounds 1 --afresh"));
+    assert_eq!(lines[0]["kept"], false);
+    let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("weights/caro.bin");
+    assert!(fs::read(here.join("a/best/caro.bin")).unwrap() == fs::read(shipped).unwrap());
+}
+
+#[test]
+fn another_shard_s_games_go_into_the_round() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let run = |out, shard| format!("{LEARN} --out {out} --rounds 1 --shard {shard}");
+    let alone = json_lines(here, &run("a", "1/2"));
+
+    // The second shard may start first. The first makes the folder and stops, to give it time.
+    let follower = start_toolbox(here, &run("b", "2/2"));
+    result(here, &format!("{} --time 0s", run("b", "1/2")));
+    let has_played = |file: fs::DirEntry| {
+        file.file_name().to_string_lossy().contains("2-of-2")
+            && file.metadata().unwrap().len() > 1000
+    };
+    let files = || {
+        fs::read_dir(here.join("b/round-0001/caro"))
+            .into_iter()
+            .flatten()
+    };
+    wait_until(|| files().flatten().any(has_played));
+    let together = json_lines(here, &run("b", "1/2"));
+    assert!(together[0]["games"].as_u64() > alone[0]["games"].as_u64());
+    assert!(follower.finish().success);
+}
+
+#[test]
+fn a_version_1_folder_of_rounds_opens_whole() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    // The sample leaves out the weights, which are large and have tests of their own.
+    for part in ["start", "round-0001"] {
+        fs::create_dir_all(here.join(part)).unwrap();
+        let weights = Path::new(env!("CARGO_MANIFEST_DIR")).join("weights/caro.bin");
+        fs::copy(weights, here.join(part).join("caro.bin")).unwrap();
+    }
+    for file in ["run.json", "round-0001/result.json"] {
+        fs::copy(samples().join("rounds-v1").join(file), here.join(file)).unwrap();
+    }
+    let summary = result(here, "learn --rules caro --out . --rounds 1");
+    assert_eq!([&summary["rounds"], &summary["kept"]], [1, 1]);
+    let read = |name| fs::read_to_string(here.join(name)).unwrap();
+    assert_eq!(
+        read("rounds.jsonl").trim(),
+        read("round-0001/result.json").trim()
     );
 }

@@ -19,6 +19,8 @@ pub struct Appraisal {
     pub score: Score,
     /// The share of the points to expect, in a game whose scores say that.
     pub win_chance: Option<f32>,
+    /// The chance of a draw, if the evaluator can tell. `win_chance` counts half of it.
+    pub draw_chance: Option<f32>,
     /// For a win or a loss: the moves until the end, this one included, at most, if that is known.
     pub distance: Option<usize>,
     /// Whether best play takes exactly that many.
@@ -33,6 +35,7 @@ impl Appraisal {
             verdict: Verdict::Unknown,
             score,
             win_chance: None,
+            draw_chance: None,
             distance: None,
             is_shortest: false,
             line,
@@ -89,6 +92,7 @@ impl Serialize for Appraisal {
             score: Score,
             #[serde(skip_serializing_if = "Option::is_none")]
             win_chance: Option<f64>,
+            draw_chance: Option<f64>,
             result: Verdict,
             distance: Option<usize>,
             pv: &'a [String],
@@ -97,6 +101,7 @@ impl Serialize for Appraisal {
             best: &self.line[0],
             score: self.score,
             win_chance: self.win_chance.map(f64::from),
+            draw_chance: self.draw_chance.map(f64::from),
             result: self.verdict,
             distance: self.distance.filter(|_| self.is_shortest),
             pv: &self.line,

@@ -2,8 +2,10 @@
 
 mod appraisal;
 pub mod bench;
+mod draws;
 pub mod review;
 mod solved;
 
 pub use appraisal::{Analysis, Appraisal};
+pub use draws::DrawJudge;
 pub use solved::{GameCount, Solved};

@@ -113,9 +113,12 @@ fn describe(game: &Game, analysis: &Analysis) -> String {
 fn describe_line(appraisal: &Appraisal, is_exact: bool) -> String {
     let worth = match appraisal.win_chance {
         Some(chance) => format!(
-            "{:>6} {:>4.0}%  ",
+            "{:>6} {:>4.0}%  {}",
             score::text(appraisal.score),
-            100.0 * chance
+            100.0 * chance,
+            appraisal
+                .draw_chance
+                .map_or_else(String::new, |draw| format!("draw {:>3.0}%  ", 100.0 * draw))
         ),
         // In a solved position a move that there was no time for has no score worth showing.
         None if is_exact && appraisal.verdict == Verdict::Unknown => format!("{:<22}", "unknown"),

@@ -7,6 +7,7 @@ mod convert;
 mod engines;
 mod games;
 mod interrupt;
+mod learn;
 mod matches;
 mod openings;
 mod output;
@@ -69,6 +70,8 @@ enum CliCommand {
     Selfplay(selfplay::Args),
     /// Fit weights to training games
     Train(train::Args),
+    /// Play, train, test and keep the winner, round after round
+    Learn(learn::Args),
     /// Tune the search's numbers by playing games
     Tune(tune::Args),
 }
@@ -123,5 +126,6 @@ fn dispatch(command: CliCommand, output: Output) -> Result<()> {
         CliCommand::Openings(args) => openings::run(&args, output),
         CliCommand::Selfplay(args) => selfplay::run(&args, output),
         CliCommand::Train(args) => train::run(&args, output),
+        CliCommand::Learn(args) => learn::run(&args, output),
     }
 }

@@ -6,7 +6,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Options, memory};
 use crate::{
-    eval::{Classic, Evaluator, EvaluatorKind, Linear, Network, Weights},
+    eval::{
+        Classic, Evaluator, EvaluatorKind, Linear, Network, NetworkV1, NetworkV1Weights,
+        NetworkWeights, StoredNetwork, Weights,
+    },
     patterns::{Geometry, Position},
     rules::{Board, Rule, Size},
     search::{Threads, Worker},
@@ -25,7 +28,8 @@ pub struct Setup {
 
 impl Setup {
     pub fn new(options: &Options, weights: &Weights, board: &Board) -> Self {
-        let network_fits = weights.has_network() && Network::suits(board);
+        let network_fits =
+            weights.has_network() && (weights.version() > 1 || NetworkV1::suits(board));
         let evaluator = match options.evaluator {
             EvaluatorKind::Network if !network_fits => EvaluatorKind::Linear,
             kind => kind,
@@ -50,6 +54,7 @@ pub enum Workers {
     Classic(Vec<Worker<Classic>>),
     Linear(Vec<Worker<Linear>>),
     Network(Vec<Worker<Network>>),
+    NetworkV1(Vec<Worker<NetworkV1>>),
 }
 
 pub struct WorkerPool {
@@ -73,13 +78,18 @@ impl WorkerPool {
                 let weights = Arc::new(weights.linear());
                 Workers::Linear(build_workers(board, count, || Linear::new(weights.clone())))
             }
-            EvaluatorKind::Network => {
-                let weights =
-                    Arc::new(weights.network(setup.rule).expect("the file has a network"));
-                Workers::Network(build_workers(board, count, || {
-                    Network::new(weights.clone(), setup.size)
-                }))
-            }
+            EvaluatorKind::Network => match weights.stored_network().expect("the file has one") {
+                StoredNetwork::V1(stored) => {
+                    let weights = Arc::new(NetworkV1Weights::new(setup.rule, &stored));
+                    let network = || NetworkV1::new(weights.clone(), setup.size);
+                    Workers::NetworkV1(build_workers(board, count, network))
+                }
+                StoredNetwork::V2(stored) => {
+                    let weights = Arc::new(NetworkWeights::new(setup.rule, &stored));
+                    let network = || Network::new(weights.clone(), setup.size);
+                    Workers::Network(build_workers(board, count, network))
+                }
+            },
         };
         Self {
             setup,
@@ -110,6 +120,10 @@ macro_rules! with_threads {
                 $body
             }
             Workers::Network(workers) => {
+                let $threads = &mut load(workers, pool, $board, $fresh);
+                $body
+            }
+            Workers::NetworkV1(workers) => {
                 let $threads = &mut load(workers, pool, $board, $fresh);
                 $body
             }

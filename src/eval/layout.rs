@@ -1,4 +1,5 @@
-//! Where each weight lies in a model's flat array, and which weights a position selects.
+//! Where each weight of the linear model and of the version 1 network lies in its flat array, and
+//! which weights a position selects.
 //!
 //! The evaluators and the trainer both index through here, so they cannot disagree.
 //! Changing anything in this file changes the format of weights files.
@@ -40,18 +41,22 @@ pub mod linear {
         VALUES + (colour.index() * Code::LIMIT + code) * 2 + usize::from(waiting)
     }
 
+    /// A bit for each kind of threat that `colour` has at hand.
+    #[inline(always)]
+    pub fn threat_kinds(position: &Position, colour: Colour) -> usize {
+        use Threat::*;
+        let mut bits = 0;
+        for threat in [OpenFour, FourThree, Four, DoubleThree, Three, Foul] {
+            bits = bits << 1 | usize::from(position.has(colour, threat));
+        }
+        bits
+    }
+
     /// The term for which kinds of threat each side has at hand.
     pub fn standing(position: &Position) -> usize {
-        use Threat::*;
         let us = position.to_move();
-        let kinds = |colour| {
-            let has = [Foul, Three, DoubleThree, Four, FourThree, OpenFour]
-                .map(|threat| position.has(colour, threat));
-            has.iter()
-                .enumerate()
-                .fold(0, |bits, (i, &has)| bits | usize::from(has) << i)
-        };
-        STANDING + us.index() * STANDINGS + (kinds(us) & 31 | kinds(!us) << 5)
+        let kinds = threat_kinds(position, us) & 31 | threat_kinds(position, !us) << 5;
+        STANDING + us.index() * STANDINGS + kinds
     }
 
     /// The start of the ratings, by code, for what a move makes or, if `defence`, what it spoils.
@@ -65,7 +70,7 @@ pub mod linear {
     }
 }
 
-/// The network that corrects a linear model.
+/// The version 1 network, which corrects a linear model.
 ///
 /// ```text
 /// a line      its window's vector + its class pair's vector, WIDTH numbers from each colour's view

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Evaluator, MAX_EVALUATION, Rated, Score, Trail, layout::linear as layout};
+use super::{AccumulatorStack, Evaluator, MAX_EVALUATION, Rated, Score, layout::linear as layout};
 use crate::{
     patterns::{Cell, Change, Class, Code, Position, Threat},
     rules::{Colour, Rule},
@@ -118,27 +118,27 @@ impl LinearWeights {
 
 pub struct Linear {
     weights: Arc<LinearWeights>,
-    trail: Trail<Sums>,
+    stack: AccumulatorStack<Sums>,
 }
 
 impl Linear {
     pub fn new(weights: Arc<LinearWeights>) -> Self {
         Self {
             weights,
-            trail: Trail::new(),
+            stack: AccumulatorStack::new(),
         }
     }
 }
 
 impl Evaluator for Linear {
     fn load(&mut self, position: &Position) {
-        self.trail.load(self.weights.sums(position));
+        self.stack.load(self.weights.sums(position));
     }
 
     fn evaluate(&mut self, position: &mut Position) -> Score {
         let weights = &*self.weights;
-        for ply in self.trail.stale_plies(position) {
-            let sums = self.trail.advance(position, ply);
+        for ply in self.stack.stale_plies(position) {
+            let sums = self.stack.advance(position, ply);
             let (cell, changes) = position.changes_at(ply);
             if cell != Cell::NONE {
                 *sums += changes
@@ -149,11 +149,11 @@ impl Evaluator for Linear {
             }
         }
         weights
-            .score(position, *self.trail.at(position.ply()))
+            .score(position, *self.stack.at(position.ply()))
             .clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
-    fn rate(&self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32) {
+    fn rate(&mut self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32) {
         let rate = self.weights.rater(position);
         moves.iter_mut().for_each(|rated| {
             *rated = Rated::new(rated.cell(), rate(rated.cell()) + bonus(rated.cell()))

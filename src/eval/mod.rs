@@ -1,9 +1,11 @@
 //! Evaluators: how good a position is, and which moves are worth trying first.
 
 mod classic;
+pub mod lanes;
 pub mod layout;
 mod linear;
-mod network;
+pub mod network;
+mod network_v1;
 #[cfg(test)]
 mod tests;
 mod weights;
@@ -14,7 +16,8 @@ use anyhow::anyhow;
 pub use classic::Classic;
 pub use linear::{Linear, LinearWeights};
 pub use network::{Network, NetworkWeights};
-pub use weights::Weights;
+pub use network_v1::{NetworkV1, NetworkV1Weights};
+pub use weights::{StoredNetwork, Weights};
 
 use crate::patterns::{Cell, MAX_PLY, Position};
 
@@ -66,7 +69,11 @@ pub trait Evaluator: Send {
     fn evaluate(&mut self, position: &mut Position) -> Score;
 
     /// Gives each move its rating, with the search's `bonus` added in the same pass.
-    fn rate(&self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32);
+    fn rate(&mut self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32);
+
+    /// Improves the best of the moves' ratings at a further cost, if it has a way to, and may
+    /// reorder the moves.
+    fn refine(&mut self, _position: &Position, _moves: &mut [Rated]) {}
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -100,13 +107,13 @@ impl FromStr for EvaluatorKind {
 }
 
 /// An evaluator's running sums, one for each ply of the current line.
-struct Trail<T> {
+struct AccumulatorStack<T> {
     sums: Vec<T>,
     /// The position that each belongs to.
     hashes: [u64; MAX_PLY + 1],
 }
 
-impl<T: Copy + bytemuck::Zeroable> Trail<T> {
+impl<T: Copy + bytemuck::Zeroable> AccumulatorStack<T> {
     fn new() -> Self {
         Self {
             sums: vec![T::zeroed(); MAX_PLY + 1],

@@ -9,11 +9,24 @@ use crate::{
     testing::{boards, cases, reflected},
 };
 
-const SIZES: &[(i64, i64)] = &[(15, 15), (20, 20), (7, 12), (33, 33), (60, 45)];
+const SIZES: &[(i64, i64)] = &[(15, 15), (20, 20), (7, 12), (33, 33), (60, 45), (23, 99)];
 
 fn network(weights: &Weights, board: &Board) -> Network {
+    let Some(StoredNetwork::V2(stored)) = weights.stored_network() else {
+        panic!("the network is not of version 2");
+    };
     Network::new(
-        Arc::new(weights.network(board.rule()).unwrap()),
+        Arc::new(NetworkWeights::new(board.rule(), &stored)),
+        board.size(),
+    )
+}
+
+fn network_v1(weights: &Weights, board: &Board) -> NetworkV1 {
+    let Some(StoredNetwork::V1(stored)) = weights.stored_network() else {
+        panic!("the network is not of version 1");
+    };
+    NetworkV1::new(
+        Arc::new(NetworkV1Weights::new(board.rule(), &stored)),
         board.size(),
     )
 }
@@ -29,6 +42,7 @@ fn opinion(evaluator: &mut impl Evaluator, position: &mut Position) -> (Score, V
         .map(|cell| Rated::new(cell, 0))
         .collect();
     evaluator.rate(position, &mut moves, |_| 0);
+    evaluator.refine(position, &mut moves);
     (evaluator.evaluate(position), moves)
 }
 
@@ -52,6 +66,11 @@ fn assert_follows(
         if step % 3 == 0 && line.len() > 3 {
             position.undo();
             line.pop();
+        } else if step % 11 == 0 {
+            // A pass is never the last move when asked, since a board does not remember one.
+            position.pass();
+            follower.evaluate(&mut position);
+            position.undo();
         } else {
             let point = board
                 .empty_points()
@@ -70,16 +89,22 @@ fn assert_follows(
     }
 }
 
-/// A version 1 file, written out here without the help of the code that reads it.
-fn version_1_sample(spread: u64) -> Vec<u8> {
-    let mut bytes = b"AINTHUWT\x01\x00\x00\x01".to_vec();
-    bytes.extend((0..390_576).flat_map(|i| {
-        ((mix(i) % spread) as i16)
-            .wrapping_sub((spread / 2) as i16)
-            .to_le_bytes()
-    }));
+/// A file of `count` numbers, written out here without the help of the code that reads it.
+fn sample(header: &[u8], count: u64, spread: u64) -> Weights {
+    let number = |i| ((mix(i) % spread) as i16).wrapping_sub((spread / 2) as i16);
+    let mut bytes = header.to_vec();
+    bytes.extend((0..count).flat_map(|i| number(i).to_le_bytes()));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    bytes
+    Weights::from_bytes(bytes).unwrap()
+}
+
+fn version_1_sample(spread: u64) -> Weights {
+    sample(b"AINTHUWT\x01\x00\x00\x01", 390_576, spread)
+}
+
+/// It has a side for each colour.
+fn version_2_sample(spread: u64) -> Weights {
+    sample(b"AINTHUWT\x02\x00\x04\x02", 69_800 + 2 * 8_192 * 32, spread)
 }
 
 proptest! {
@@ -94,7 +119,9 @@ proptest! {
 
     #[test]
     fn simd_matches_portable_even_where_sums_overflow(board in boards(SIZES, false), steps in prop::collection::vec(any::<u16>(), 20)) {
-        let weights = Weights::from_bytes(version_1_sample(1 << 16)).unwrap();
+        let weights = version_1_sample(1 << 16);
+        assert_follows(network_v1(&weights, &board), network_v1(&weights, &board).portable(), &board, &steps);
+        let weights = version_2_sample(1 << 16);
         assert_follows(network(&weights, &board), network(&weights, &board).portable(), &board, &steps);
     }
 
@@ -113,7 +140,7 @@ proptest! {
 
 #[test]
 fn a_version_1_file_keeps_its_meaning() {
-    let weights = Weights::from_bytes(version_1_sample(101)).unwrap();
+    let weights = version_1_sample(101);
     let board = Board::with_moves(
         Size::STANDARD,
         Rule::Freestyle,
@@ -128,9 +155,39 @@ fn a_version_1_file_keeps_its_meaning() {
         (81, 353)
     );
     assert_eq!(
-        digest(fresh_opinion(&mut network(&weights, &board), &board)),
+        digest(fresh_opinion(&mut network_v1(&weights, &board), &board)),
         (199, -1608)
     );
+}
+
+#[test]
+fn a_version_2_file_keeps_its_meaning() {
+    let weights = version_2_sample(1001);
+    let meanings = ["h8 i9 g9 j7 e4 f10", "h8 i9 g9 j7 e4 f10 f9"].map(|moves| {
+        let moves = parse_points(moves).unwrap();
+        let board = Board::with_moves(Size::STANDARD, Rule::Renju, &moves).unwrap();
+        let mut network = network(&weights, &board);
+        let (value, moves) = fresh_opinion(&mut network, &board);
+        let draw_percent = 100.0 * network.draw_chance(&Position::new(&board));
+        let ratings: i32 = moves.iter().map(|rated| rated.rating()).sum();
+        (value, ratings, draw_percent.round() as i32)
+    });
+    assert_eq!(meanings, [(-420, 27536, 71), (555, 22948, 69)]);
+}
+
+#[test]
+fn the_network_judges_a_fight_alike_however_much_of_a_large_board_is_open() {
+    let values = [40, 70, 100].map(|side| {
+        let moves = parse_points("m13 n14 l14 o12 n12 k15").unwrap();
+        let size = Size::new(side, side).unwrap();
+        let board = Board::with_moves(size, Rule::Freestyle, &moves).unwrap();
+        fresh_opinion(
+            &mut network(&Weights::built_in(Rule::Freestyle), &board),
+            &board,
+        )
+        .0
+    });
+    assert_eq!(values, [values[0]; 3]);
 }
 
 #[test]
@@ -138,7 +195,7 @@ fn the_built_in_weights_are_whole_and_for_their_rules() {
     for rule in Rule::ALL {
         let weights = Weights::from_bytes(Weights::built_in(rule).bytes().to_vec()).unwrap();
         weights.check_rule(rule).unwrap();
-        assert!(weights.has_network());
+        assert!(weights.has_network() && weights.version() == 2);
     }
 }
 
@@ -152,6 +209,7 @@ fn a_damaged_file_is_refused_with_its_cause() {
     assert!(refusal(|bytes| bytes.clear()).contains("not an Ainthu weights file"));
     assert!(refusal(|bytes| bytes[8] = 9).contains("version 9"));
     assert!(refusal(|bytes| bytes.truncate(5000)).contains("shorter"));
+    assert!(refusal(|bytes| bytes[11] = 3).contains("one side or two"));
     assert!(refusal(|bytes| bytes.push(0)).contains("longer"));
     assert!(refusal(|bytes| bytes[5000] ^= 1).contains("checksum"));
 }

@@ -1,9 +1,10 @@
 //! Weights files, and the ones built into the program.
 //!
 //! ```text
-//! "AINTHUWT"  version: u16  rule: u8  has a network: u8
+//! "AINTHUWT"  version: u16  rule: u8  networks: u8
 //! the linear model                                       i16 each, as in layout.rs
-//! if it has a network: its linear model, then the network
+//! version 1, if networks is not 0: the network's own linear model, then the rest of it
+//! version 2: that many sides, 1 or 2, black's first      as in network/layout.rs
 //! CRC-32 of all the above: u32                           little-endian throughout
 //! ```
 
@@ -11,15 +12,23 @@ use std::{borrow::Cow, fs::File, io::Read, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{LinearWeights, NetworkWeights, layout};
+use super::{LinearWeights, layout, network};
 use crate::rules::Rule;
 
 const MAGIC: &[u8; 8] = b"AINTHUWT";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 const HEADER: usize = 12;
+const LINEAR_END: usize = HEADER + 2 * layout::linear::LEN;
 const CHECKSUM: usize = 4;
-/// A network's own linear model, and the rest of it.
-const NETWORK_LEN: usize = layout::linear::LEN + layout::network::LEN;
+const V1_LEN: usize = layout::linear::LEN + layout::network::LEN;
+const SIDE_LEN: usize = network::layout::ROWS * network::layout::WIDTH;
+
+/// A network's numbers, by the version of the file that holds it.
+#[derive(PartialEq, Eq)]
+pub enum StoredNetwork {
+    V1(Vec<i16>),
+    V2(Vec<i16>),
+}
 
 /// A checked weights file. Each evaluator unpacks only its own part.
 #[derive(Clone)]
@@ -40,24 +49,17 @@ impl Weights {
         }
     }
 
-    /// `network` is the network's own linear model followed by the rest of it.
-    pub fn new(rule: Rule, linear: &[i16], network: Option<&[i16]>) -> Self {
-        assert!(
-            linear.len() == layout::linear::LEN
-                && network.is_none_or(|network| network.len() == NETWORK_LEN)
-        );
-        let mut bytes = [
-            &MAGIC[..],
-            &VERSION.to_le_bytes(),
-            &[rule.code(), network.is_some().into()],
-        ]
-        .concat();
-        bytes.extend(
-            linear
-                .iter()
-                .chain(network.unwrap_or_default())
-                .flat_map(|weight| weight.to_le_bytes()),
-        );
+    pub fn new(rule: Rule, linear: &[i16], network: Option<StoredNetwork>) -> Self {
+        let (version, count, numbers): (u16, _, _) = match network {
+            None => (1, 0, Vec::new()),
+            Some(StoredNetwork::V1(numbers)) => (1, 1, numbers),
+            Some(StoredNetwork::V2(numbers)) => (2, (numbers.len() / SIDE_LEN) as u8, numbers),
+        };
+        let mut bytes = [&MAGIC[..], &version.to_le_bytes(), &[rule.code(), count]].concat();
+        for number in linear.iter().chain(&numbers) {
+            bytes.extend(number.to_le_bytes());
+        }
+        assert_eq!(bytes.len() + CHECKSUM, file_length(version, count));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         Self {
             bytes: Cow::Owned(bytes),
@@ -74,7 +76,7 @@ impl Weights {
             ensure!(path.metadata()?.is_file(), "it is not a file");
             let mut bytes = Vec::new();
             File::open(path)?
-                .take(file_length(true) as u64 + 1)
+                .take(file_length(VERSION, 2) as u64 + 1)
                 .read_to_end(&mut bytes)?;
             Self::from_bytes(bytes)
         };
@@ -88,10 +90,14 @@ impl Weights {
         );
         let version = u16::from_le_bytes([bytes[8], bytes[9]]);
         ensure!(
-            version == VERSION,
-            "its format is version {version}, and this program reads version {VERSION}"
+            (1..=VERSION).contains(&version),
+            "its format is version {version}, and this program reads up to version {VERSION}"
         );
-        let expected = file_length(bytes[11] != 0);
+        ensure!(
+            version == 1 || (1..=2).contains(&bytes[11]),
+            "it is damaged: a network has one side or two"
+        );
+        let expected = file_length(version, bytes[11]);
         if bytes.len() != expected {
             bail!(
                 "it is {} than the {expected} bytes it should be",
@@ -144,35 +150,36 @@ impl Weights {
         self.bytes[11] != 0
     }
 
-    pub fn linear_numbers(&self) -> Vec<i16> {
-        self.numbers(0, layout::linear::LEN)
+    pub fn version(&self) -> u16 {
+        u16::from_le_bytes([self.bytes[8], self.bytes[9]])
     }
 
-    pub fn network_numbers(&self) -> Option<Vec<i16>> {
-        self.has_network()
-            .then(|| self.numbers(layout::linear::LEN, NETWORK_LEN))
+    pub fn linear_numbers(&self) -> Vec<i16> {
+        numbers(&self.bytes[HEADER..LINEAR_END])
     }
 
     pub fn linear(&self) -> LinearWeights {
         LinearWeights::new(&self.linear_numbers())
     }
 
-    pub fn network(&self, rule: Rule) -> Option<NetworkWeights> {
-        let numbers = self.network_numbers()?;
-        let (linear, network) = numbers.split_at(layout::linear::LEN);
-        Some(NetworkWeights::new(rule, linear, network))
-    }
-
-    fn numbers(&self, start: usize, count: usize) -> Vec<i16> {
-        self.bytes[HEADER + 2 * start..][..2 * count]
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&pair| i16::from_le_bytes(pair))
-            .collect()
+    pub fn stored_network(&self) -> Option<StoredNetwork> {
+        let numbers = numbers(&self.bytes[LINEAR_END..self.bytes.len() - CHECKSUM]);
+        self.has_network().then(|| match self.version() {
+            1 => StoredNetwork::V1(numbers),
+            _ => StoredNetwork::V2(numbers),
+        })
     }
 }
 
-fn file_length(has_network: bool) -> usize {
-    HEADER + 2 * (layout::linear::LEN + if has_network { NETWORK_LEN } else { 0 }) + CHECKSUM
+fn numbers(bytes: &[u8]) -> Vec<i16> {
+    let pairs = bytes.as_chunks().0.iter();
+    pairs.map(|&pair| i16::from_le_bytes(pair)).collect()
+}
+
+fn file_length(version: u16, networks: u8) -> usize {
+    let numbers = match version {
+        1 => usize::from(networks != 0) * V1_LEN,
+        _ => usize::from(networks) * SIDE_LEN,
+    };
+    LINEAR_END + 2 * numbers + CHECKSUM
 }

@@ -5,12 +5,12 @@ use rand_chacha::ChaCha8Rng;
 
 use super::playable::{Ending, OnIteration, Playable};
 use crate::{
-    analysis::{Analysis, GameCount, Solved},
+    analysis::{Analysis, DrawJudge, GameCount, Solved},
     engine::{Decision, Engine, Options},
     record::Record,
     render::{self, Diagram},
     rules::{Board, Colour, Point, Rule},
-    search::{Limits, Solution, WinKind},
+    search::{Limits, Report, Solution, WinKind},
 };
 
 pub struct Gomoku {
@@ -87,10 +87,12 @@ impl Playable for Gomoku {
         progress: OnIteration,
     ) -> Result<Analysis> {
         self.engine.options = options.clone();
+        let mut judge = DrawJudge::new(&self.board, options);
+        let on_iteration = |report: &Report| progress(&judge.analysis(report));
         let report = self
             .engine
-            .search_with_progress(&self.board, limits, |report| progress(&report.into()))?;
-        Ok(Analysis::from(&report))
+            .search_with_progress(&self.board, limits, on_iteration)?;
+        Ok(judge.analysis(&report))
     }
 
     fn solve(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {

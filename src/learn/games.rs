@@ -6,14 +6,17 @@
 //! first body   the settings, as JSON
 //! other bodies number: u32  width: u8  height: u8  winner: u8 (0 black, 1 white, 2 nobody)
 //!              opening length: u8  the opening's cells: x, y
-//!              for each move: played x, y  best x, y  score: i16       little-endian throughout
+//!              for each turn: played x, y  best x, y  score: i16
+//!                             rivals: u8  for each: x, y  score: i16    little-endian throughout
 //! ```
 //!
-//! Games are only ever appended, so a file cut short loses only its last one.
+//! Version 1 has no rivals, nor their count. Games are only ever appended, so a file cut short
+//! loses only its last one.
 
 use std::{
     fs::File,
-    io::{BufReader, Read, Write},
+    io::{BufReader, Read, Seek, SeekFrom, Write},
+    ops::Range,
     path::{Path, PathBuf},
 };
 
@@ -28,13 +31,14 @@ use crate::{
 
 pub const EXTENSION: &str = "games";
 const MAGIC: &[u8; 8] = b"AINTHUGM";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
+const FIRST_VERSION_WITH_RIVALS: u16 = 2;
 /// Far above the longest game on the largest board.
 const MAX_RECORD: usize = 1 << 17;
 
 /// Everything that decides which games are played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Settings {
+pub struct GameSettings {
     pub rule: Rule,
     pub sizes: Vec<Size>,
     pub nodes: u64,
@@ -44,160 +48,229 @@ pub struct Settings {
     pub weights: u32,
 }
 
+/// A move, and the search's exact score for the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Turn {
-    /// The search's choice, except for the occasional random detour.
-    pub played: Point,
-    pub best: Point,
-    pub score: i16,
+pub struct ScoredMove {
+    pub point: Point,
+    pub score: Score,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
+pub struct TrainingTurn {
+    /// The best move, except for the occasional random detour.
+    pub played: Point,
+    pub best: ScoredMove,
+    /// The next best moves, on the turns that were searched for several lines.
+    pub rivals: Vec<ScoredMove>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TrainingGame {
     pub number: u32,
     pub size: Size,
     pub winner: Option<Colour>,
     pub opening: Vec<Point>,
-    pub turns: Vec<Turn>,
+    pub turns: Vec<TrainingTurn>,
 }
 
-impl Turn {
-    pub fn score(self) -> Score {
-        self.score.into()
+/// The unread part of a record's body.
+struct Body<'a>(&'a [u8]);
+
+impl Body<'_> {
+    fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let (taken, rest) = self.0.split_first_chunk().context("it is too short")?;
+        self.0 = rest;
+        Ok(*taken)
+    }
+
+    fn point(&mut self) -> Result<Point> {
+        let [x, y] = self.take()?;
+        Ok(Point::new(x, y))
+    }
+
+    fn scored_move(&mut self) -> Result<ScoredMove> {
+        Ok(ScoredMove {
+            point: self.point()?,
+            score: i16::from_le_bytes(self.take()?).into(),
+        })
+    }
+
+    fn list<T>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let [count] = self.take()?;
+        (0..count).map(|_| item(self)).collect()
     }
 }
 
-impl Game {
+impl ScoredMove {
+    fn encode(&self) -> [u8; 4] {
+        let [low, high] = (self.score as i16).to_le_bytes();
+        [self.point.x, self.point.y, low, high]
+    }
+}
+
+impl TrainingGame {
     pub fn moves(&self) -> impl Iterator<Item = Point> + '_ {
-        self.opening
-            .iter()
-            .copied()
-            .chain(self.turns.iter().map(|turn| turn.played))
+        let played = self.turns.iter().map(|turn| turn.played);
+        self.opening.iter().copied().chain(played)
     }
 
-    fn encode(&self) -> Vec<u8> {
+    fn encode(&self, version: u16) -> Vec<u8> {
         let mut body = self.number.to_le_bytes().to_vec();
-        let winner = self.winner.map_or(2, |colour| colour as u8);
         body.extend([
             self.size.width() as u8,
             self.size.height() as u8,
-            winner,
+            self.winner.map_or(2, |colour| colour as u8),
             self.opening.len() as u8,
         ]);
         body.extend(self.opening.iter().flat_map(|point| [point.x, point.y]));
-        for Turn {
-            played,
-            best,
-            score,
-        } in &self.turns
-        {
-            body.extend(
-                [played.x, played.y, best.x, best.y]
-                    .into_iter()
-                    .chain(score.to_le_bytes()),
-            );
+        for turn in &self.turns {
+            body.extend([turn.played.x, turn.played.y]);
+            body.extend(turn.best.encode());
+            if version >= FIRST_VERSION_WITH_RIVALS {
+                body.push(turn.rivals.len() as u8);
+                body.extend(turn.rivals.iter().flat_map(ScoredMove::encode));
+            }
         }
         body
     }
 
-    fn decode(body: &[u8]) -> Result<Self> {
-        let (&[a, b, c, d, width, height, winner, stones], rest) =
-            body.split_first_chunk().context("it is too short")?;
-        let (opening, turns) = rest
-            .split_at_checked(2 * usize::from(stones))
-            .context("it is too short")?;
-        let turn = |&[x, y, best_x, best_y, low, high]: &[u8; 6]| Turn {
-            played: Point::new(x, y),
-            best: Point::new(best_x, best_y),
-            score: i16::from_le_bytes([low, high]),
-        };
-        let game = Self {
-            number: u32::from_le_bytes([a, b, c, d]),
+    fn decode(body: &[u8], version: u16) -> Result<Self> {
+        let mut body = Body(body);
+        let number = u32::from_le_bytes(body.take()?);
+        let [width, height, winner] = body.take()?;
+        let mut game = Self {
+            number,
             size: Size::new(width.into(), height.into())?,
             winner: Colour::BOTH.get(usize::from(winner)).copied(),
-            opening: opening
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&[x, y]| Point::new(x, y))
-                .collect(),
-            turns: turns.as_chunks().0.iter().map(turn).collect(),
+            opening: body.list(Body::point)?,
+            turns: Vec::new(),
         };
-        let mut board = Board::new(game.size, Rule::Freestyle);
-        game.moves()
-            .try_for_each(|point| board.place(point, Content::Wall))?;
+        while !body.0.is_empty() {
+            game.turns.push(TrainingTurn {
+                played: body.point()?,
+                best: body.scored_move()?,
+                rivals: match version >= FIRST_VERSION_WITH_RIVALS {
+                    true => body.list(Body::scored_move)?,
+                    false => Vec::new(),
+                },
+            });
+        }
+        game.check_cells()?;
         Ok(game)
+    }
+
+    /// The trainer's board takes it on trust that a move is to an empty cell.
+    fn check_cells(&self) -> Result<()> {
+        let mut board = Board::new(self.size, Rule::Freestyle);
+        for &point in &self.opening {
+            board.place(point, Content::Wall)?;
+        }
+        for turn in &self.turns {
+            for &ScoredMove { point, .. } in turn.rivals.iter().chain([&turn.best]) {
+                let is_free = self.size.contains(point) && board.at(point) == Content::Empty;
+                ensure!(is_free, "it scores a move that is not to an empty cell");
+            }
+            board.place(turn.played, Content::Wall)?;
+        }
+        Ok(())
     }
 }
 
 fn record(body: &[u8]) -> Vec<u8> {
-    [
-        &(body.len() as u32).to_le_bytes(),
-        body,
-        &crc32fast::hash(body).to_le_bytes(),
-    ]
-    .concat()
+    let length = (body.len() as u32).to_le_bytes();
+    [&length, body, &crc32fast::hash(body).to_le_bytes()].concat()
 }
 
-/// Passes each whole game to `visit`. Returns the settings and the length of the whole records,
-/// or nothing for a file that was cut short before its settings.
-fn scan(file: &File, mut visit: impl FnMut(Game)) -> Result<Option<(Settings, u64)>> {
-    let mut reader = BufReader::new(file);
-    let mut take = |count: usize| -> Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(count);
-        reader.by_ref().take(count as u64).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    let start = take(MAGIC.len() + 2)?;
-    ensure!(
-        start.iter().zip(MAGIC).all(|(a, b)| a == b),
-        "it is not a file of Ainthu training games"
-    );
-    let Some(&[low, high]) = start.get(MAGIC.len()..) else {
+/// Reads a file's games one at a time, up to the last whole one.
+pub struct GameReader {
+    reader: BufReader<File>,
+    version: u16,
+    pub settings: GameSettings,
+    /// Where the next record begins.
+    offset: u64,
+}
+
+impl GameReader {
+    /// Gives nothing for a file that was cut short before its settings.
+    pub fn open(path: &Path) -> Result<Option<Self>> {
+        Self::over(File::open(path)?)
+    }
+
+    fn over(file: File) -> Result<Option<Self>> {
+        let mut reader = BufReader::new(file);
+        let start = take(&mut reader, MAGIC.len() + 2)?;
+        ensure!(
+            start.iter().zip(MAGIC).all(|(a, b)| a == b),
+            "it is not a file of Ainthu training games"
+        );
+        let Some(&[low, high]) = start.get(MAGIC.len()..) else {
+            return Ok(None);
+        };
+        let version = u16::from_le_bytes([low, high]);
+        ensure!(
+            (1..=VERSION).contains(&version),
+            "its format is version {version}, and this program reads up to version {VERSION}"
+        );
+        let mut offset = start.len() as u64;
+        let Some(body) = next_body(&mut reader, &mut offset)? else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            reader,
+            version,
+            settings: serde_json::from_slice(&body).context("its settings are damaged")?,
+            offset,
+        }))
+    }
+
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    pub fn next_game(&mut self) -> Result<Option<TrainingGame>> {
+        let start = self.offset;
+        next_body(&mut self.reader, &mut self.offset)?
+            .map(|body| TrainingGame::decode(&body, self.version))
+            .transpose()
+            .with_context(|| format!("the game at byte {start}"))
+    }
+
+    /// The games between two values of [`GameReader::offset`].
+    pub fn games_in(&mut self, bytes: Range<u64>) -> Result<Vec<TrainingGame>> {
+        self.offset = self.reader.seek(SeekFrom::Start(bytes.start))?;
+        let mut games = Vec::new();
+        while self.offset < bytes.end {
+            games.push(self.next_game()?.context("it has been cut short")?);
+        }
+        Ok(games)
+    }
+}
+
+/// Up to `count` bytes.
+fn take(reader: &mut impl Read, count: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(count);
+    reader.take(count as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The body of the record at `offset`, which moves past it, or nothing if it is not whole.
+fn next_body(reader: &mut impl Read, offset: &mut u64) -> Result<Option<Vec<u8>>> {
+    let Ok(length) = <[u8; 4]>::try_from(take(reader, 4)?) else {
         return Ok(None);
     };
-    let version = u16::from_le_bytes([low, high]);
-    ensure!(
-        version == VERSION,
-        "its format is version {version}, and this program reads version {VERSION}"
-    );
-
-    let (mut settings, mut end) = (None, start.len() as u64);
-    while let Ok(length) = <[u8; 4]>::try_from(take(4)?) {
-        let length = u32::from_le_bytes(length) as usize;
-        ensure!(length <= MAX_RECORD, "it is damaged at byte {end}");
-        let bytes = take(length + 4)?;
-        let Some((body, checksum)) = bytes
-            .split_last_chunk()
-            .filter(|(body, _)| body.len() == length)
-        else {
-            break;
-        };
-        ensure!(
-            *checksum == crc32fast::hash(body).to_le_bytes(),
-            "it is damaged at byte {end}"
-        );
-        match settings {
-            None => {
-                settings = Some(serde_json::from_slice(body).context("its settings are damaged")?)
-            }
-            Some(_) => {
-                visit(Game::decode(body).with_context(|| format!("the game at byte {end}"))?)
-            }
-        }
-        end += length as u64 + 8;
+    let length = u32::from_le_bytes(length) as usize;
+    ensure!(length <= MAX_RECORD, "it is damaged at byte {offset}");
+    let mut body = take(reader, length + 4)?;
+    if body.len() < length + 4 {
+        return Ok(None);
     }
-    Ok(settings.map(|settings| (settings, end)))
-}
-
-/// Reads a file's games into `games`, and returns its settings if it has any yet.
-pub fn read(path: &Path, games: &mut Vec<Game>) -> Result<Option<Settings>> {
-    let scanned = File::open(path)
-        .map_err(Into::into)
-        .and_then(|file| scan(&file, |game| games.push(game)));
-    Ok(scanned
-        .with_context(|| format!("cannot read {}", path.display()))?
-        .map(|(settings, _)| settings))
+    let checksum = body.split_off(length);
+    ensure!(
+        checksum == crc32fast::hash(&body).to_le_bytes(),
+        "it is damaged at byte {offset}"
+    );
+    *offset += length as u64 + 8;
+    Ok(Some(body))
 }
 
 /// The path itself if it is a file, or else the game files in that folder, in order of name.
@@ -209,39 +282,83 @@ pub fn files(path: &Path) -> Result<Vec<PathBuf>> {
     }
 }
 
-pub struct Writer(File);
+/// Adds games to a file, in the version that the file already has.
+pub struct GameWriter {
+    file: File,
+    version: u16,
+}
 
-impl Writer {
-    /// Opens a file to add games to, passing those already in it to `visit`.
-    pub fn resume(path: &Path, settings: &Settings, visit: impl FnMut(Game)) -> Result<Self> {
+impl GameWriter {
+    /// Opens a file, passing the games already in it to `visit`.
+    pub fn resume(
+        path: &Path,
+        settings: &GameSettings,
+        mut visit: impl FnMut(TrainingGame),
+    ) -> Result<Self> {
         let mut file = files::open_exclusively(path)?;
-        match scan(&file, visit).with_context(|| format!("cannot resume {}", path.display()))? {
-            Some((old, _)) if old != *settings => {
-                bail!(
-                    "{} was played with other settings: {}",
-                    path.display(),
-                    serde_json::to_string(&old)?
-                )
-            }
-            Some((_, end)) => files::truncate(&mut file, end)?,
-            None => {
-                files::truncate(&mut file, 0)?;
-                file.write_all(
-                    &[
-                        &MAGIC[..],
-                        &VERSION.to_le_bytes(),
-                        &record(&serde_json::to_vec(settings)?),
-                    ]
-                    .concat(),
-                )?;
-            }
+        let context = || format!("cannot resume {}", path.display());
+        let Some(mut old) = GameReader::over(file.try_clone()?).with_context(context)? else {
+            files::truncate(&mut file, 0)?;
+            let settings = record(&serde_json::to_vec(settings)?);
+            file.write_all(&[&MAGIC[..], &VERSION.to_le_bytes(), &settings].concat())?;
+            let version = VERSION;
+            return Ok(Self { file, version });
+        };
+        if old.settings != *settings {
+            let old = serde_json::to_string(&old.settings)?;
+            bail!("{} was played with other settings: {old}", path.display())
         }
-        Ok(Self(file))
+        while let Some(game) = old.next_game().with_context(context)? {
+            visit(game);
+        }
+        files::truncate(&mut file, old.offset)?;
+        let version = old.version;
+        Ok(Self { file, version })
     }
 
-    pub fn append(&mut self, game: &Game) -> Result<()> {
-        self.0
-            .write_all(&record(&game.encode()))
-            .context("cannot save a game")
+    pub fn append(&mut self, game: &TrainingGame) -> Result<()> {
+        let record = record(&game.encode(self.version));
+        self.file.write_all(&record).context("cannot save a game")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample(version: u16) -> (PathBuf, GameSettings, Vec<TrainingGame>) {
+        let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
+        let path = samples.join(format!("games-v{version}/seed-0.games"));
+        let mut reader = GameReader::open(&path).unwrap().unwrap();
+        let games = std::iter::from_fn(|| reader.next_game().unwrap()).collect();
+        (path, reader.settings, games)
+    }
+
+    #[test]
+    fn each_version_opens_whole_and_resumes_in_its_own_layout() {
+        for version in 1..=VERSION {
+            let (path, settings, games) = sample(version);
+            let has_rivals = |game: &TrainingGame| game.turns.iter().any(|t| !t.rivals.is_empty());
+            assert_eq!(games.iter().any(has_rivals), version >= 2);
+
+            let (folder, bytes) = (tempfile::tempdir().unwrap(), std::fs::read(path).unwrap());
+            let copy = folder.path().join("cut.games");
+            std::fs::write(&copy, &bytes[..bytes.len() - 1]).unwrap();
+            let mut kept = Vec::new();
+            let mut writer = GameWriter::resume(&copy, &settings, |game| kept.push(game)).unwrap();
+            assert_eq!(kept, games[..games.len() - 1]);
+            writer.append(&games[games.len() - 1]).unwrap();
+            drop(writer);
+            assert!(std::fs::read(&copy).unwrap() == bytes);
+        }
+    }
+
+    #[test]
+    fn a_scored_move_to_a_filled_cell_is_refused() {
+        let mut game = sample(2).2.remove(0);
+        let (point, score) = (game.opening[0], 0);
+        game.turns[0].rivals.push(ScoredMove { point, score });
+        let refusal = TrainingGame::decode(&game.encode(VERSION), VERSION).unwrap_err();
+        assert!(refusal.to_string().contains("not to an empty cell"));
     }
 }

@@ -1,8 +1,26 @@
-//! Learning weights from the engine's own games: `selfplay` makes them and `train` fits them.
+//! Learning weights from the engine's own games.
+//!
+//! ```text
+//! selfplay.rs, openings.rs     play games           games.rs        their files
+//! dataset.rs, samples.rs       stream them back, as positions with targets
+//! network/, v1/                each a Model: an evaluator in floats, and its gradient
+//! fit.rs, optimiser.rs         passes over the games          train.rs    one fit, file to file
+//! rounds/                      play, fit, test and keep, round after round
+//! ```
 
-pub mod games;
-pub mod model;
-pub mod optimiser;
-pub mod plot;
-pub mod samples;
-pub mod tying;
+mod dataset;
+mod fit;
+mod games;
+mod model;
+mod network;
+mod openings;
+mod optimiser;
+mod plot;
+pub mod rounds;
+mod samples;
+pub mod selfplay;
+pub mod train;
+mod v1;
+
+pub use fit::RecipeChanges;
+pub use optimiser::Epoch;

@@ -4,30 +4,37 @@
 //! "AINTHUCP"  version: u16  header length: u32  the header, as JSON
 //! the parameters, then each one's two moments: f32      little-endian throughout
 //! ```
+//!
+//! The version says whose parameters they are: 1 for the models of `v1`, and 2 for the network.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::tying::Tying;
+use super::model::Gradient;
 use crate::support::files;
 
-const MAGIC: &[u8; 10] = b"AINTHUCP\x01\x00";
-const MOMENTUM: f32 = 0.9;
-const MEMORY: f32 = 0.998;
+const MAGIC: &[u8; 8] = b"AINTHUCP";
+const BETA_1: f32 = 0.9;
+const BETA_2: f32 = 0.998;
 /// Larger than is usual, so that a weight seen once in a long while does not take a full step.
 const EPSILON: f32 = 3e-7;
+/// How many parameters a thread takes at a time.
+const SLICE: usize = 1 << 14;
 
-/// The mean losses after one pass over the games, as value and policy.
+/// One pass over the games. The mean losses are of the value and of the policy.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Epoch {
     pub training: [f64; 2],
     pub validation: [f64; 2],
+    #[serde(default)]
+    pub positions_per_second: u64,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Progress {
+pub struct FitHistory {
     /// Describes the run, so that no other resumes it.
     run: String,
     steps: i32,
@@ -35,95 +42,117 @@ pub struct Progress {
 }
 
 pub struct Optimiser {
-    pub progress: Progress,
+    version: u16,
+    pub progress: FitHistory,
     pub parameters: Vec<f32>,
     means: Vec<f32>,
     squares: Vec<f32>,
 }
 
 impl Optimiser {
-    pub fn new(run: String, parameters: Vec<f32>) -> Self {
-        let zeros = vec![0.0; parameters.len()];
+    pub fn new(version: u16, run: String, parameters: Vec<f32>) -> Self {
         Self {
-            progress: Progress {
+            version,
+            progress: FitHistory {
                 run,
-                ..Progress::default()
+                ..FitHistory::default()
             },
+            means: vec![0.0; parameters.len()],
+            squares: vec![0.0; parameters.len()],
             parameters,
-            means: zeros.clone(),
-            squares: zeros,
         }
     }
 
-    /// Takes one step down a gradient summed over `count` positions, and zeroes it.
-    pub fn step(&mut self, tying: &Tying, gradient: &mut [f32], count: u64, rate: f32) {
+    pub fn step(&mut self, gradient: &Gradient, rate: f32) {
         self.progress.steps += 1;
         let [mean_scale, square_scale] =
-            [MOMENTUM, MEMORY].map(|beta| 1.0 / (1.0 - beta.powi(self.progress.steps)));
-        let scale = 1.0 / count.max(1) as f32;
-        for group in tying.groups() {
-            let (rate, range) = (rate * group.manner.rate, || group.range.clone());
-            let moments = self.means[range()]
-                .iter_mut()
-                .zip(&mut self.squares[range()]);
-            for ((parameter, slope), (mean, square)) in self.parameters[range()]
-                .iter_mut()
-                .zip(&mut gradient[range()])
-                .zip(moments)
-            {
-                // The tiny terms keep unused weights out of the denormal numbers, which are slow.
-                let slope = std::mem::take(slope) * scale + 1e-15;
-                *mean += (1.0 - MOMENTUM) * (slope - *mean);
-                *square += (1.0 - MEMORY) * (slope * slope - *square);
-                *parameter -= rate
-                    * (*mean * mean_scale / ((*square * square_scale).sqrt() + EPSILON)
-                        + group.manner.decay * *parameter);
-            }
+            [BETA_1, BETA_2].map(|beta| 1.0 / (1.0 - beta.powi(self.progress.steps)));
+        let per_position = 1.0 / gradient.loss.values.max(1) as f32;
+        for group in gradient.groups {
+            let (rate, decay, range) = (rate * group.rate, group.decay, || group.range.clone());
+            let slices = (
+                self.parameters[range()].par_chunks_mut(SLICE),
+                gradient.slopes[range()].par_chunks(SLICE),
+                self.means[range()].par_chunks_mut(SLICE),
+                self.squares[range()].par_chunks_mut(SLICE),
+            );
+            slices
+                .into_par_iter()
+                .for_each(|(parameters, slopes, means, squares)| {
+                    let moments = means.iter_mut().zip(squares);
+                    let each = parameters.iter_mut().zip(slopes).zip(moments);
+                    for ((parameter, slope), (mean, square)) in each {
+                        // The tiny term keeps unused weights out of the slow, denormal numbers.
+                        let slope = slope * per_position + 1e-15;
+                        *mean += (1.0 - BETA_1) * (slope - *mean);
+                        *square += (1.0 - BETA_2) * (slope * slope - *square);
+                        let spread = (*square * square_scale).sqrt() + EPSILON;
+                        *parameter -= rate * (*mean * mean_scale / spread + decay * *parameter);
+                    }
+                });
         }
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
         let header = serde_json::to_vec(&self.progress)?;
-        let mut bytes = [MAGIC, &(header.len() as u32).to_le_bytes()[..], &header].concat();
-        bytes.extend(
-            [&self.parameters, &self.means, &self.squares]
-                .into_iter()
-                .flatten()
-                .flat_map(|x| x.to_le_bytes()),
-        );
+        let length = (header.len() as u32).to_le_bytes();
+        let mut bytes = [&MAGIC[..], &self.version.to_le_bytes(), &length, &header].concat();
+        for numbers in [&self.parameters, &self.means, &self.squares] {
+            bytes.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+        }
         files::write_atomically(path, &bytes)
     }
 
-    /// Carries on from the checkpoint at `path`, if there is one.
+    /// The version and the run of the checkpoint at `path`, if there is a sound one.
+    pub fn stored(path: &Path) -> Option<(u16, String)> {
+        let bytes = std::fs::read(path).ok()?;
+        let stored = Checkpoint::parse(&bytes).ok()?;
+        Some((stored.version, stored.progress.run))
+    }
+
+    /// Carries on from the checkpoint at `path`.
     pub fn resume(&mut self, path: &Path) -> Result<()> {
-        if !path.exists() {
-            return Ok(());
-        }
         let mut read = || {
             let bytes = std::fs::read(path)?;
-            let (length, rest) = bytes
-                .strip_prefix(MAGIC)
-                .and_then(<[u8]>::split_first_chunk)
-                .context("it is not a checkpoint")?;
-            let (header, rest) = rest
-                .split_at_checked(u32::from_le_bytes(*length) as usize)
-                .context("it is cut short")?;
-            let progress: Progress = serde_json::from_slice(header)?;
+            let stored = Checkpoint::parse(&bytes)?;
             ensure!(
-                progress.run == self.progress.run,
+                stored.version == self.version && stored.progress.run == self.progress.run,
                 "it is from other games or settings: delete it to start afresh"
             );
-            ensure!(rest.len() == 12 * self.parameters.len(), "it is cut short");
-            let numbers = [&mut self.parameters, &mut self.means, &mut self.squares]
-                .into_iter()
-                .flatten();
-            numbers
-                .zip(rest.as_chunks().0)
-                .for_each(|(number, &bytes)| *number = f32::from_le_bytes(bytes));
-            self.progress = progress;
+            let expected = 3 * size_of_val(&self.parameters[..]);
+            ensure!(stored.numbers.len() == expected, "it is cut short");
+            let numbers = [&mut self.parameters, &mut self.means, &mut self.squares];
+            let numbers = numbers.into_iter().flatten();
+            for (number, &bytes) in numbers.zip(stored.numbers.as_chunks().0) {
+                *number = f32::from_le_bytes(bytes);
+            }
+            self.progress = stored.progress;
             Ok(())
         };
         read().with_context(|| format!("cannot resume from {}", path.display()))
+    }
+}
+
+struct Checkpoint<'a> {
+    version: u16,
+    progress: FitHistory,
+    numbers: &'a [u8],
+}
+
+impl<'a> Checkpoint<'a> {
+    fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let (&[low, high, a, b, c, d], rest) = bytes
+            .strip_prefix(MAGIC)
+            .and_then(<[u8]>::split_first_chunk)
+            .context("it is not a checkpoint")?;
+        let (header, numbers) = rest
+            .split_at_checked(u32::from_le_bytes([a, b, c, d]) as usize)
+            .context("it is cut short")?;
+        Ok(Self {
+            version: u16::from_le_bytes([low, high]),
+            progress: serde_json::from_slice(header)?,
+            numbers,
+        })
     }
 }
 
@@ -132,21 +161,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_version_1_checkpoint_opens_whole() {
-        let mut optimiser = Optimiser::new("a run".into(), vec![0.0; 2]);
-        optimiser
-            .resume(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/checkpoint-v1").as_ref())
-            .unwrap();
-        assert_eq!(
-            [optimiser.parameters, optimiser.means, optimiser.squares],
-            [[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]]
-        );
-        assert_eq!(
-            (
-                optimiser.progress.steps,
-                optimiser.progress.epochs[0].validation
-            ),
-            (7, [0.25, 1.5])
-        );
+    fn a_checkpoint_of_each_version_opens_whole() {
+        for version in [1, 2] {
+            let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
+            let path = samples.join(format!("checkpoint-v{version}"));
+            assert_eq!(Optimiser::stored(&path), Some((version, "a run".into())));
+            let mut optimiser = Optimiser::new(version, "a run".into(), vec![0.0; 2]);
+            optimiser.resume(&path).unwrap();
+            assert_eq!(
+                [optimiser.parameters, optimiser.means, optimiser.squares],
+                [[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]]
+            );
+            assert_eq!(optimiser.progress.steps, 7);
+            assert_eq!(optimiser.progress.epochs[0].validation, [0.25, 1.5]);
+        }
     }
 }

@@ -1,59 +1,46 @@
 //! The loss after each epoch, as an SVG picture.
 
+use anyhow::Result;
+use plotters::prelude::*;
+
 use super::optimiser::Epoch;
 
-const WIDTH: f64 = 420.0;
-const HEIGHT: f64 = 300.0;
-const MARGIN: f64 = 60.0;
+const SIZE: (u32, u32) = (840, 300);
+const TRAINING: RGBColor = RGBColor(70, 130, 180);
+const HELD_OUT: RGBColor = RGBColor(255, 140, 0);
 
-pub fn svg(epochs: &[Epoch]) -> String {
-    format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{HEIGHT}" font-family="sans-serif" font-size="12">
-<rect width="100%" height="100%" fill="white"/>
-{}{}</svg>
-"#,
-        2.0 * WIDTH,
-        panel(epochs, 0, "Value loss"),
-        panel(epochs, 1, "Policy loss")
-    )
-}
-
-fn panel(epochs: &[Epoch], index: usize, title: &str) -> String {
-    let losses = |epoch: &Epoch| [epoch.training[index], epoch.validation[index]];
-    let (low, high) = epochs
-        .iter()
-        .flat_map(losses)
-        .fold((f64::MAX, f64::MIN), |(low, high), x| {
-            (low.min(x), high.max(x))
-        });
-    let (right, bottom, count) = (WIDTH - MARGIN / 3.0, HEIGHT - MARGIN, epochs.len());
-    let x = |epoch: usize| MARGIN + (right - MARGIN) * epoch as f64 / (count.max(2) - 1) as f64;
-    let y = |loss: f64| bottom - (bottom - MARGIN) * (loss - low) / (high - low).max(1e-9);
-    let curve = |which: usize, name: &str, colour: &str| {
-        let points: String = epochs
-            .iter()
-            .enumerate()
-            .map(|(i, epoch)| format!("{:.1},{:.1} ", x(i), y(losses(epoch)[which])))
-            .collect();
-        let label = MARGIN + 16.0 * which as f64;
-        format!(
-            r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>
-<text x="{right}" y="{label}" text-anchor="end" fill="{colour}">{name}</text>"#
-        )
-    };
-    let (left, below) = (MARGIN - 6.0, bottom + 18.0);
-    format!(
-        r#"<g transform="translate({})">
-<text x="{MARGIN}" y="30" font-size="15">{title}</text>
-<path d="M{MARGIN} {MARGIN}V{bottom}H{right}" fill="none" stroke="gray"/>
-<text x="{left}" y="{MARGIN}" text-anchor="end">{high:.4}</text><text x="{left}" y="{bottom}" text-anchor="end">{low:.4}</text>
-<text x="{MARGIN}" y="{below}">epoch 1</text><text x="{right}" y="{below}" text-anchor="end">{count}</text>
-{}
-{}
-</g>
-"#,
-        WIDTH * index as f64,
-        curve(0, "training games", "steelblue"),
-        curve(1, "held-out games", "darkorange")
-    )
+pub fn svg(epochs: &[Epoch]) -> Result<String> {
+    let mut text = String::new();
+    let picture = SVGBackend::with_string(&mut text, SIZE).into_drawing_area();
+    picture.fill(&WHITE)?;
+    let panels = picture.split_evenly((1, 2));
+    for (index, title) in ["Value loss", "Policy loss"].into_iter().enumerate() {
+        let training: Vec<f64> = epochs.iter().map(|epoch| epoch.training[index]).collect();
+        let held_out: Vec<f64> = epochs.iter().map(|epoch| epoch.validation[index]).collect();
+        let all = || training.iter().chain(&held_out).copied();
+        let (low, high) = (all().fold(f64::MAX, f64::min), all().fold(0.0, f64::max));
+        let mut chart = ChartBuilder::on(&panels[index])
+            .caption(title, ("sans-serif", 18))
+            .margin(12)
+            .x_label_area_size(36)
+            .y_label_area_size(56)
+            .build_cartesian_2d(1..epochs.len().max(2), low * 0.99..high * 1.01 + 1e-6)?;
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_mesh().x_desc("epoch").draw()?;
+        for (losses, name, colour) in [
+            (&training, "training games", TRAINING),
+            (&held_out, "held-out games", HELD_OUT),
+        ] {
+            let points = (1..).zip(losses.iter().copied());
+            chart
+                .draw_series(LineSeries::new(points, colour.stroke_width(2)).point_size(2))?
+                .label(name)
+                .legend(move |(x, y)| PathElement::new([(x, y), (x + 16, y)], colour));
+        }
+        let mut legend = chart.configure_series_labels();
+        legend.position(SeriesLabelPosition::UpperRight).draw()?;
+    }
+    picture.present()?;
+    drop((panels, picture));
+    Ok(text)
 }

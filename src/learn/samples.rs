@@ -1,134 +1,158 @@
-//! What each position of a game teaches: a chance of winning, and a move.
+//! What each position of a game teaches: a share of the points, a draw or not, and good moves.
 
 use std::sync::Arc;
 
-use super::games::Game;
+use super::{
+    dataset::Replay,
+    games::{TrainingGame, TrainingTurn},
+};
 use crate::{
     patterns::{Cell, Geometry, MAX_PLY, Position, Threat},
     rules::{Board, Colour, Rule, Size},
     search::score,
 };
 
-/// One replay of a game yields every so-manyth position, so that a batch is not filled by a few games.
+/// One replay yields every so-manyth position, so that a batch is not filled by a few games.
 pub const STRIDE: usize = 6;
+/// A rival that scores this much less than the best move is taught as 1/e times as likely.
+const POLICY_TEMPERATURE: f32 = 50.0;
 
 #[derive(Clone, Copy)]
-pub struct Target {
+pub struct Target<'a> {
     /// The share of the points that the mover should expect.
     pub value: f32,
-    /// The search's move, unless every move loses.
-    pub best: Option<Cell>,
+    pub drawn: bool,
+    /// Good moves with their odds, the best first. There are none if every move loses.
+    pub moves: &'a [(Cell, f32)],
 }
 
-/// Each move's value target: its own search's verdict, blended with all later ones and at last
-/// the result. `foresight` is the weight of what comes later, applied again at every ply.
-fn values(game: &Game, foresight: f32) -> Vec<f32> {
+/// Each turn's value by TD(lambda): its own search's verdict, blended with all later ones and at
+/// last the result. `lambda` is the weight of what comes later, applied again at every ply.
+fn values(game: &TrainingGame, lambda: f32) -> Vec<f32> {
     let after_last = Colour::after(game.opening.len() + game.turns.len());
-    let mut later = game
-        .winner
-        .map_or(0.5, |winner| f32::from(winner == after_last));
+    let result = |winner| f32::from(winner == after_last);
+    let mut later = game.winner.map_or(0.5, result);
     let mut values = vec![0.0; game.turns.len()];
     for (turn, value) in game.turns.iter().zip(&mut values).rev() {
-        let own = score::expectation(turn.score());
-        // What follows a detour says nothing of the position before it, and a proof needs no second opinion.
-        let alone = turn.played != turn.best || score::is_decided(turn.score());
-        *value = if alone {
-            own
-        } else {
-            own + foresight * (1.0 - later - own)
-        };
+        *value = score::expectation(turn.best.score);
+        // What follows a detour says nothing of the position before it, and a proof needs no
+        // second opinion.
+        if turn.played == turn.best.point && !score::is_decided(turn.best.score) {
+            *value += lambda * (1.0 - later - *value);
+        }
         later = *value;
     }
     values
 }
 
+fn good_moves(turn: &TrainingTurn, geometry: &Geometry) -> impl Iterator<Item = (Cell, f32)> {
+    let scored = std::iter::once(&turn.best).chain(&turn.rivals);
+    let playable = scored.filter(|scored| !score::is_loss(scored.score));
+    playable.map(|scored| {
+        let behind = (turn.best.score - scored.score).max(0) as f32;
+        let odds = (-behind / POLICY_TEMPERATURE).max(-30.0).exp();
+        (geometry.cell(scored.point), odds)
+    })
+}
+
 /// Replays games on the engine's own incremental board.
 pub struct Replayer {
-    rule: Rule,
-    foresight: f32,
-    /// An empty position of each size met so far.
-    positions: Vec<(Size, Position)>,
+    lambda: f32,
+    /// An empty position of each rule and size met so far.
+    positions: Vec<Position>,
+    moves: Vec<(Cell, f32)>,
 }
 
 impl Replayer {
-    pub fn new(rule: Rule, foresight: f32) -> Self {
+    pub fn new(lambda: f32) -> Self {
         Self {
-            rule,
-            foresight,
+            lambda,
             positions: Vec::new(),
+            moves: Vec::new(),
         }
     }
 
-    /// Visits the positions of `game` from its move `first` on, [`STRIDE`] apart, leaving out
-    /// those that the search never evaluates.
-    #[inline(always)]
+    /// Visits the replay's positions, leaving out those that the search never evaluates.
     pub fn replay(
         &mut self,
-        game: &Game,
-        first: usize,
+        rule: Rule,
+        Replay { game, first }: Replay,
         mut visit: impl FnMut(&mut Position, Target),
     ) {
-        let index = self
-            .positions
-            .iter()
-            .position(|(size, _)| *size == game.size)
-            .unwrap_or_else(|| {
-                let geometry = Arc::new(Geometry::new(game.size));
-                self.positions.push((
-                    game.size,
-                    Position::sharing(&Board::new(game.size, self.rule), geometry),
-                ));
-                self.positions.len() - 1
-            });
-        let position = &mut self.positions[index].1;
-        let (values, mut moves) = (values(game, self.foresight), game.moves());
-        for i in (first
-            ..game
-                .turns
-                .len()
-                .min(MAX_PLY.saturating_sub(game.opening.len())))
-            .step_by(STRIDE)
-        {
-            for point in moves.by_ref().take(game.opening.len() + i - position.ply()) {
+        let position = empty_position(&mut self.positions, rule, game.size);
+        let (values, mut played) = (values(game, self.lambda), game.moves());
+        let turns = MAX_PLY.saturating_sub(game.opening.len());
+        for turn in (first..game.turns.len().min(turns)).step_by(STRIDE) {
+            let behind = game.opening.len() + turn - position.ply();
+            for point in played.by_ref().take(behind) {
                 position.make(position.geometry().cell(point));
             }
-            if position.quick_win().is_none() && !position.has(!position.to_move(), Threat::Five) {
-                let turn = game.turns[i];
-                let best =
-                    (!score::is_loss(turn.score())).then(|| position.geometry().cell(turn.best));
-                visit(
-                    position,
-                    Target {
-                        value: values[i],
-                        best,
-                    },
-                );
+            if position.quick_win().is_some() || position.has(!position.to_move(), Threat::Five) {
+                continue;
             }
+            self.moves.clear();
+            self.moves
+                .extend(good_moves(&game.turns[turn], position.geometry()));
+            let target = Target {
+                value: values[turn],
+                drawn: game.winner.is_none(),
+                moves: &self.moves,
+            };
+            visit(position, target);
         }
-        (0..position.ply()).for_each(|_| position.undo());
+        while position.ply() > 0 {
+            position.undo();
+        }
     }
+}
+
+fn empty_position(known: &mut Vec<Position>, rule: Rule, size: Size) -> &mut Position {
+    let fits = |position: &Position| position.rule() == rule && position.geometry().size() == size;
+    let index = known.iter().position(fits).unwrap_or(known.len());
+    if index == known.len() {
+        let geometry = Arc::new(Geometry::new(size));
+        known.push(Position::sharing(&Board::new(size, rule), geometry));
+    }
+    &mut known[index]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{learn::games::Turn, rules::Point};
+    use crate::{learn::games::ScoredMove, rules::Point};
+
+    fn scored(x: u8, score: i32) -> ScoredMove {
+        let point = Point::new(x, 0);
+        ScoredMove { point, score }
+    }
+
+    fn turn(played: u8, best: u8) -> TrainingTurn {
+        TrainingTurn {
+            played: Point::new(played, 0),
+            best: scored(best, 0),
+            rivals: Vec::new(),
+        }
+    }
 
     #[test]
     fn the_result_fades_backwards_and_stops_at_a_detour() {
-        let turn = |x, best_x| Turn {
-            played: Point::new(x, 0),
-            best: Point::new(best_x, 0),
-            score: 0,
-        };
-        let turns = vec![turn(0, 0), turn(1, 9), turn(2, 2), turn(3, 3)];
-        let game = Game {
+        let game = TrainingGame {
             number: 0,
             size: Size::STANDARD,
             winner: Some(Colour::White),
             opening: Vec::new(),
-            turns,
+            turns: vec![turn(0, 0), turn(1, 9), turn(2, 2), turn(3, 3)],
         };
         assert_eq!(values(&game, 0.5), [0.5, 0.5, 0.375, 0.75]);
+    }
+
+    #[test]
+    fn rivals_are_taught_by_how_near_they_came_and_never_if_they_lose() {
+        let turn = TrainingTurn {
+            rivals: vec![scored(1, -50), scored(2, score::loss_in(6))],
+            ..turn(0, 0)
+        };
+        let moves: Vec<_> = good_moves(&turn, &Geometry::new(Size::STANDARD)).collect();
+        assert_eq!(moves, [(Cell(0), 1.0), (Cell(1), (-1.0f32).exp())]);
     }
 }

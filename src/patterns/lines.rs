@@ -147,6 +147,15 @@ impl Shape {
     /// How many nine-cell windows there are, mirror images counted once.
     pub const WINDOWS: usize = Self::SIDES * (Self::SIDES + 1) / 2;
 
+    /// The two sides of each window in turn. A side is its cells up to a wall, nearest first:
+    /// 0 for an empty one, 1 for an own stone and 2 for an opposing one.
+    pub fn window_sides() -> impl Iterator<Item = [Vec<usize>; 2]> {
+        HalfLine::all(4).flat_map(|left| {
+            let rights = HalfLine::all(4).take(left.number() + 1);
+            rights.map(move |right| [left, right].map(|side| side.cells().collect()))
+        })
+    }
+
     pub fn index(self) -> usize {
         self.0.into()
     }

@@ -16,6 +16,7 @@ mod foul;
 mod geometry;
 mod lines;
 mod position;
+mod preview;
 #[cfg(test)]
 mod tests;
 
@@ -23,5 +24,5 @@ pub use class::Class;
 pub use code::{Code, Threat};
 pub use forcing::{CellList, QuickWin};
 pub use geometry::{Cell, Geometry};
-pub use lines::{Shape, Strip, Tables};
+pub use lines::{Shape, ShapeFacts, Strip, Tables};
 pub use position::{Change, MAX_PLY, Position, mix};

@@ -364,3 +364,25 @@ fn the_published_fouls_are_judged_rightly() {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(cases(60))]
+
+    #[test]
+    fn a_preview_gives_the_shapes_that_the_move_then_makes(board in boards(SMALL, false), pick: usize) {
+        let mut position = Position::new(&board);
+        let cell = position.empty_cells().nth(pick % position.empty_count()).unwrap();
+        let previews = [0, 1, 2, 3].map(|direction| position.preview(cell, direction).collect::<Vec<_>>());
+        position.make(cell);
+        for (direction, mut preview) in previews.into_iter().enumerate() {
+            let is_in_window = |&other: &Cell| {
+                let line = position.geometry().line_between(cell, other);
+                line.is_some_and(|(along, steps)| along == direction && steps.abs() <= 4)
+            };
+            let cells = position.empty_cells().filter(is_in_window);
+            let made: Vec<_> = cells.map(|other| (other, position.spot(other).shapes[direction])).collect();
+            preview.sort_by_key(|&(other, _)| other);
+            prop_assert_eq!(preview, made);
+        }
+    }
+}

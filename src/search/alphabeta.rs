@@ -283,6 +283,10 @@ impl<E: Evaluator> Searcher<'_, E> {
             moves.moves(list),
             history.bonus(us, self.params.history_weight),
         );
+        // Better ratings save as much at every depth, but nearly all the cost is near the leaves.
+        if node.depth >= self.params.refine_depth && moves.moves(list).len() > 1 {
+            evaluator.refine(position, moves.moves(list));
+        }
 
         let mut failed = CellList::new();
         let mut top_rating = None;

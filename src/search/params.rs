@@ -92,6 +92,9 @@ params! {
     history_weight = 120 in 0..=640, step 20;
     history_per_ply = 120 in 1..=2000, step 40;
 
+    /// The least depth at which the best moves' ratings are refined.
+    refine_depth = 192 in 0..=6400, step 48;
+
     /// The most fours in a row that a leaf tries.
     leaf_fours = 10 in 0..=40, step 2;
 

@@ -63,7 +63,7 @@ impl<E: Evaluator> Worker<E> {
     ) -> Prover<'a, E> {
         Prover::new(
             &mut self.position,
-            &self.evaluator,
+            &mut self.evaluator,
             table,
             NodeCounter::new(control),
             attacker,

@@ -73,3 +73,22 @@ fn ctrl_c_prints_the_analysis_so_far() {
     let finished = analysis.finish();
     assert!(finished.success && finished.output.last().unwrap().contains(r#""best""#));
 }
+
+#[test]
+fn a_fight_a_win_and_a_dead_board_have_their_own_chances_of_a_draw() {
+    let chances = |position: &str| {
+        let found = result(samples(), &format!("analyze --nodes 3000 {position}"));
+        ["win_chance", "draw_chance"].map(|field| found[field].as_f64().unwrap())
+    };
+    let [points, draw] = chances("--moves c3d5g4e4");
+    assert!(draw > 0.0 && draw < 0.5 && draw / 2.0 <= points.min(1.0 - points) + 1e-6);
+    assert_eq!(chances("--moves h8a1i8a3j8a5"), [1.0, 0.0]);
+    // Every row, column and diagonal has both colours.
+    let dead = "--size 5 --black 'a1 c2 e3 b4 d5 e1' --white 'b1 d2 a3 c4 e5 a5'";
+    for evaluator in ["network", "linear"] {
+        assert_eq!(
+            chances(&format!("{dead} --evaluator {evaluator}")),
+            [0.5, 1.0]
+        );
+    }
+}

@@ -1,394 +1,165 @@
-//! The network evaluator: line-pattern vectors on top of a linear model of its own.
+//! The network evaluator.
 //!
-//! [`layout::network`](super::layout::network) draws the architecture. The arithmetic is all in
-//! integers and is written once, over [`Lanes`], so the AVX2 and portable paths agree to the bit.
+//! ```text
+//! a line     its window's row + its class pair's row       32 from each colour's view   cells.rs
+//! a cell     bias + its four lines, clipped, and the
+//!            first half times the second                   16 from each view
+//! a tile     the sum of about 5x5 empty cells              32                     accumulator.rs
+//! hidden     relu(tile x matrix) summed over the tiles,
+//!            with the sum of all cells and the threats     32                           value.rs
+//!   value, draw    hidden -> 32 -> 1 each
+//!   rating         a cell . (hidden x matrix)                                          policy.rs
+//!   refinement     hidden, a cell, and what a stone there would change -> 32 -> 1
+//! ```
+//!
+//! Mirror windows share a row and all tiles share a matrix, so it is the same under every symmetry.
+//! The arithmetic is in integers and is written once, over [`Lanes`].
 
-mod lanes;
+mod accumulator;
+mod cells;
+pub mod layout;
+mod policy;
+mod row;
+mod value;
 
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
-use lanes::{Lanes, Portable, Vector};
+use accumulator::Accumulator;
+use cells::CellLayer;
+use layout::{Block, ROWS, WIDTH};
+use policy::{PolicyHead, View};
+use row::Row;
+use value::ValueHead;
 
 use super::{
-    Evaluator, MAX_EVALUATION, RATING_PER_LOGIT, Rated, SCORE_PER_LOGIT, Score, Trail,
-    layout::{
-        linear::{SITUATIONS, situation},
-        network::{
-            self as layout, CELL, CLIP, HIDDEN, JOINED, MATRIX_ONE, MATRIX_SHIFT, ONE, REGION_OUT,
-            REGIONS, WIDTH,
-        },
-    },
-    linear::{self, LinearWeights},
+    Evaluator, MAX_EVALUATION, Rated, Score,
+    lanes::{Lanes, Simd, with_lanes},
 };
 use crate::{
-    patterns::{Cell, Position, Shape, Tables},
-    rules::{Board, Colour, Rule, Size},
+    patterns::{Cell, Position},
+    rules::{Rule, Size},
 };
-
-/// How many vectors hold one colour's view.
-const VIEW: usize = WIDTH / 16;
-
-/// A number for each channel, black's view first. It fills whole cache lines.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(align(64))]
-struct Channels([Vector; 2 * VIEW]);
-
-impl Channels {
-    fn from_fn(mut value: impl FnMut(Colour, usize) -> i16) -> Self {
-        let mut channel = |i: usize| value(Colour::BOTH[i / WIDTH], i % WIDTH);
-        Self(std::array::from_fn(|v| {
-            std::array::from_fn(|i| channel(v * 16 + i))
-        }))
-    }
-}
-
-/// A matrix with its biases, arranged for [`Lanes::multiply_add`]: for each pair of inputs and each
-/// eight outputs, the two weights of each output side by side.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(align(32))]
-struct Layer<const PAIRS: usize, const EIGHTS: usize> {
-    weights: [[Vector; EIGHTS]; PAIRS],
-    biases: [[i32; 8]; EIGHTS],
-}
-
-impl<const PAIRS: usize, const EIGHTS: usize> Layer<PAIRS, EIGHTS> {
-    /// `source` says which stored input each of the layer's inputs is.
-    fn new(stored: &[i16], source: impl Fn(usize) -> usize) -> Self {
-        use std::array::from_fn;
-        let at = |input: usize, output: usize| stored[input * EIGHTS * 8 + output];
-        Self {
-            weights: from_fn(|pair| {
-                from_fn(|eight| from_fn(|i| at(source(2 * pair + i % 2), eight * 8 + i / 2)))
-            }),
-            biases: from_fn(|eight| {
-                from_fn(|i| i32::from(at(2 * PAIRS, eight * 8 + i)) << MATRIX_SHIFT)
-            }),
-        }
-    }
-
-    #[inline(always)]
-    fn apply<L: Lanes>(&self, lanes: L, inputs: &[i16]) -> [[i32; 8]; EIGHTS] {
-        let mut sums = self.biases;
-        for (weights, pair) in self
-            .weights
-            .iter()
-            .zip(inputs[..2 * PAIRS].as_chunks::<2>().0)
-        {
-            let pair = lanes.repeat_pair(*pair);
-            for (sum, weights) in sums.iter_mut().zip(weights) {
-                *sum = lanes.multiply_add(*sum, pair, *weights);
-            }
-        }
-        sums
-    }
-}
-
-/// The layers for one colour to move, with their inputs reordered to black's view first.
-#[derive(Clone, Copy, Zeroable)]
-struct Head {
-    regions: [Layer<{ CELL / 2 }, { REGION_OUT / 8 }>; 3],
-    hidden: Layer<{ JOINED / 2 }, { HIDDEN / 8 }>,
-    output: [Vector; HIDDEN / 16],
-    policy: [Channels; SITUATIONS],
-}
-
-impl Head {
-    fn new(stored: &[i16], mover: Colour) -> Self {
-        use layout::head::*;
-        let channel = |input: usize| (input + mover.index() * WIDTH) % CELL;
-        let joined = |input: usize| {
-            input
-                .checked_sub(REGION_OUT)
-                .map_or(input, |input| REGION_OUT + channel(input))
-        };
-        Self {
-            regions: std::array::from_fn(|kind| {
-                Layer::new(&stored[REGION + kind * REGION_LEN..], channel)
-            }),
-            hidden: Layer::new(&stored[HIDDEN_LAYER..], joined),
-            output: std::array::from_fn(|v| std::array::from_fn(|i| stored[OUTPUT + v * 16 + i])),
-            policy: std::array::from_fn(|situation| {
-                Channels::from_fn(|view, i| {
-                    stored[POLICY + situation * CELL + channel(view.index() * WIDTH + i)]
-                })
-            }),
-        }
-    }
-}
 
 /// A network unpacked for one rule.
 pub struct NetworkWeights {
-    linear: LinearWeights,
-    /// By [`Shape`]. Lines without a stone are zero, so open space adds nothing on a board of any size.
-    lines: Vec<Channels>,
-    bias: Channels,
-    heads: Box<[Head; 2]>,
+    cells: CellLayer,
+    /// By the colour to move.
+    values: [ValueHead; 2],
+    policies: [PolicyHead; 2],
 }
 
 impl NetworkWeights {
-    pub(super) fn new(rule: Rule, linear: &[i16], stored: &[i16]) -> Self {
-        let lines = Tables::of(rule).shapes().iter().map(|shape| {
-            let mut line = Channels::zeroed();
-            for view in Colour::BOTH.into_iter().filter(|_| shape.has_stones) {
-                let window =
-                    &stored[layout::window(view, shape.windows[view.index()].into())..][..WIDTH];
-                let pair = &stored[layout::pair(view, shape.classes)..][..WIDTH];
-                let channels = &mut line.0.as_flattened_mut()[view.index() * WIDTH..][..WIDTH];
-                (0..WIDTH).for_each(|i| channels[i] = window[i].wrapping_add(pair[i]));
-            }
-            line
-        });
+    /// `stored` is black's side and then white's, or one side for both.
+    pub fn new(rule: Rule, stored: &[i16]) -> Self {
+        let rows: &[[i16; WIDTH]] = stored.as_chunks().0;
+        let sides = [&rows[..ROWS], &rows[rows.len() - ROWS..]];
         Self {
-            linear: LinearWeights::new(linear),
-            lines: lines.collect(),
-            bias: Channels::from_fn(|view, i| stored[layout::cell_bias(view) + i]),
-            heads: Box::new(
-                Colour::BOTH.map(|mover| Head::new(&stored[layout::head(mover)..], mover)),
-            ),
+            cells: CellLayer::new(rule, sides),
+            values: sides.map(ValueHead::new),
+            policies: sides.map(PolicyHead::new),
         }
     }
-
-    #[inline(always)]
-    fn line(&self, shape: Shape) -> Channels {
-        self.lines[shape.index()]
-    }
-
-    /// A cell's channels before clipping.
-    #[inline(always)]
-    fn cell<L: Lanes>(&self, lanes: L, shapes: &[Shape; 4]) -> Channels {
-        let mut sum = self.bias;
-        for &shape in shapes {
-            sum = add(lanes, sum, self.line(shape));
-        }
-        sum
-    }
 }
 
-// Plain loops, because closures do not inherit AVX2 from the function that they are inlined into.
-
-#[inline(always)]
-fn add<L: Lanes>(lanes: L, mut a: Channels, b: Channels) -> Channels {
-    for i in 0..2 * VIEW {
-        a.0[i] = lanes.add(a.0[i], b.0[i]);
-    }
-    a
-}
-
-#[inline(always)]
-fn subtract<L: Lanes>(lanes: L, mut a: Channels, b: Channels) -> Channels {
-    for i in 0..2 * VIEW {
-        a.0[i] = lanes.subtract(a.0[i], b.0[i]);
-    }
-    a
-}
-
-#[inline(always)]
-fn clip<L: Lanes>(lanes: L, mut a: Channels) -> Channels {
-    for i in 0..2 * VIEW {
-        a.0[i] = lanes.clip(a.0[i], CLIP);
-    }
-    a
-}
-
-#[derive(Clone, Copy, Zeroable)]
-struct Sums {
-    regions: [Channels; REGIONS],
-    linear: linear::Sums,
+fn rows<const N: usize>(side: &[[i16; WIDTH]], block: Block) -> [Row; N] {
+    std::array::from_fn(|row| Row::new(side[block.rows()][row]))
 }
 
 pub struct Network {
     weights: Arc<NetworkWeights>,
-    trail: Trail<Sums>,
-    /// The region of each cell.
-    regions: Vec<u8>,
-    #[cfg(target_arch = "x86_64")]
-    avx2: Option<lanes::Avx2>,
+    state: Incremental,
+    simd: Option<Simd>,
+}
+
+struct Incremental {
+    accumulator: Accumulator,
+    /// The hidden layer last worked out, and its position's hash. A position that has been
+    /// evaluated is usually rated next.
+    hidden: Option<(u64, Row)>,
+}
+
+impl Incremental {
+    #[inline(always)]
+    fn view<'a>(
+        &mut self,
+        lanes: impl Lanes,
+        weights: &'a NetworkWeights,
+        position: &'a Position,
+    ) -> View<'a> {
+        let cells = &weights.cells;
+        let hidden = match self.hidden {
+            Some((hash, hidden)) if hash == position.hash() => hidden,
+            _ => {
+                let tiles = self.accumulator.catch_up(lanes, cells, position);
+                weights.values[position.to_move().index()].hidden(lanes, tiles, position)
+            }
+        };
+        self.hidden = Some((position.hash(), hidden));
+        View {
+            position,
+            cells,
+            hidden,
+        }
+    }
 }
 
 impl Network {
-    /// Whether the regions' sums keep to 16 bits on this board. Up to a side of 33 they must. Past
-    /// it they do in any ordinary game, since only cells near stones add to them, and a sum that
-    /// wrapped would cost no more than a misjudgement.
-    pub fn suits(board: &Board) -> bool {
-        const SAFE_SIDE: usize = 33;
-        const MOST_STONES: usize = 150;
-        board.size().width().max(board.size().height()) <= SAFE_SIDE
-            || board.moves().len() <= MOST_STONES
-    }
-
     pub fn new(weights: Arc<NetworkWeights>, size: Size) -> Self {
         Self {
             weights,
-            trail: Trail::new(),
-            regions: layout::regions(size).collect(),
-            #[cfg(target_arch = "x86_64")]
-            avx2: lanes::Avx2::detect(),
+            state: Incremental {
+                accumulator: Accumulator::new(size),
+                hidden: None,
+            },
+            simd: Simd::detect(),
         }
     }
 
     /// The same network without SIMD.
     #[cfg(test)]
     pub fn portable(self) -> Self {
-        Self {
-            #[cfg(target_arch = "x86_64")]
-            avx2: None,
-            ..self
-        }
+        Self { simd: None, ..self }
     }
 
-    #[inline(always)]
-    fn evaluate_with<L: Lanes>(&mut self, lanes: L, position: &Position) -> Score {
-        let weights = &*self.weights;
-        let blank = clip(lanes, weights.bias);
-        for ply in self.trail.stale_plies(position) {
-            let sums = self.trail.advance(position, ply);
-            let (played, changes) = position.changes_at(ply);
-            if played == Cell::NONE {
-                continue;
-            }
-            let spot = position.spot(played);
-            let region = &mut sums.regions[usize::from(self.regions[played.index()])];
-            *region = subtract(
-                lanes,
-                add(lanes, *region, blank),
-                clip(lanes, weights.cell(lanes, &spot.shapes)),
-            );
-            let mut linear = sums.linear - weights.linear.cell(spot.codes);
-            for change in changes {
-                let before = weights.cell(lanes, &change.before.shapes);
-                let after = add(
-                    lanes,
-                    subtract(lanes, before, weights.line(change.shapes[0])),
-                    weights.line(change.shapes[1]),
-                );
-                let region = &mut sums.regions[usize::from(self.regions[change.cell.index()])];
-                *region = add(
-                    lanes,
-                    *region,
-                    subtract(lanes, clip(lanes, after), clip(lanes, before)),
-                );
-                linear += weights.linear.change(change);
-            }
-            sums.linear = linear;
-        }
-        let sums = self.trail.at(position.ply());
-        let correction = value(
-            lanes,
-            &weights.heads[position.to_move().index()],
-            &sums.regions,
-        );
-        (weights.linear.score(position, sums.linear) + correction)
-            .clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    /// The chance that the game ends in a draw, as the training games did.
+    pub fn draw_chance(&mut self, position: &Position) -> f32 {
+        let (weights, state) = (&*self.weights, &mut self.state);
+        let head = &weights.values[position.to_move().index()];
+        let logit = with_lanes!(self.simd, lanes => {
+            head.draw_logit(lanes, state.view(lanes, weights, position).hidden)
+        });
+        1.0 / (1.0 + (-logit).exp())
     }
-
-    #[inline(always)]
-    fn rate_with<L: Lanes>(
-        &self,
-        lanes: L,
-        position: &Position,
-        moves: &mut [Rated],
-        bonus: impl Fn(Cell) -> i32,
-    ) {
-        const SHIFT: u32 = (ONE * MATRIX_ONE / RATING_PER_LOGIT).ilog2();
-        let weights = &*self.weights;
-        let policy = weights.heads[position.to_move().index()].policy[situation(position)];
-        let linear = weights.linear.rater(position);
-        for rated in moves {
-            let channels = clip(
-                lanes,
-                weights.cell(lanes, &position.spot(rated.cell()).shapes),
-            );
-            let rating = linear(rated.cell()) + (dot(lanes, &channels.0, &policy.0) >> SHIFT);
-            *rated = Rated::new(rated.cell(), rating + bonus(rated.cell()));
-        }
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn evaluate_avx2(&mut self, lanes: lanes::Avx2, position: &Position) -> Score {
-        self.evaluate_with(lanes, position)
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn rate_avx2(
-        &self,
-        lanes: lanes::Avx2,
-        position: &Position,
-        moves: &mut [Rated],
-        bonus: impl Fn(Cell) -> i32,
-    ) {
-        self.rate_with(lanes, position, moves, bonus);
-    }
-}
-
-#[inline(always)]
-fn dot<L: Lanes, const N: usize>(lanes: L, a: &[Vector; N], b: &[Vector; N]) -> i32 {
-    let mut sums = [0; 8];
-    for i in 0..N {
-        sums = lanes.multiply_add(sums, a[i], b[i]);
-    }
-    lanes.total(sums)
-}
-
-#[inline(always)]
-fn value<L: Lanes>(lanes: L, head: &Head, regions: &[Channels; REGIONS]) -> Score {
-    let mut joined = [[0; 16]; JOINED / 16];
-    for (region, kind) in regions.iter().zip(layout::REGION_KINDS) {
-        let outputs = head.regions[kind].apply(lanes, region.0.as_flattened());
-        for i in 0..REGION_OUT / 16 {
-            joined[i] =
-                lanes.add_saturating(joined[i], lanes.rectify(outputs[2 * i], outputs[2 * i + 1]));
-        }
-        for i in 0..CELL / 16 {
-            joined[REGION_OUT / 16 + i] =
-                lanes.add_saturating(joined[REGION_OUT / 16 + i], region.0[i]);
-        }
-    }
-    let outputs = head.hidden.apply(lanes, joined.as_flattened());
-    let mut hidden = [[0; 16]; HIDDEN / 16];
-    for i in 0..HIDDEN / 16 {
-        hidden[i] = lanes.rectify(outputs[2 * i], outputs[2 * i + 1]);
-    }
-    (i64::from(dot(lanes, &hidden, &head.output)) * i64::from(SCORE_PER_LOGIT)
-        / i64::from(ONE * MATRIX_ONE)) as Score
 }
 
 impl Evaluator for Network {
     fn load(&mut self, position: &Position) {
-        let weights = &*self.weights;
-        let mut sums = Sums {
-            linear: weights.linear.sums(position),
-            ..Zeroable::zeroed()
-        };
-        let blank = clip(Portable, weights.bias);
-        for cell in position.empty_cells() {
-            let channels = clip(
-                Portable,
-                weights.cell(Portable, &position.spot(cell).shapes),
-            );
-            let region = &mut sums.regions[usize::from(self.regions[cell.index()])];
-            *region = add(Portable, *region, subtract(Portable, channels, blank));
-        }
-        self.trail.load(sums);
+        self.state.accumulator.load(&self.weights.cells, position);
+        self.state.hidden = None;
     }
 
     fn evaluate(&mut self, position: &mut Position) -> Score {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(lanes) = self.avx2 {
-            // SAFETY: an `Avx2` exists only where the processor has AVX2.
-            return unsafe { self.evaluate_avx2(lanes, position) };
-        }
-        self.evaluate_with(Portable, position)
+        let (weights, state) = (&*self.weights, &mut self.state);
+        let head = &weights.values[position.to_move().index()];
+        let score = with_lanes!(self.simd, lanes => {
+            head.score(lanes, state.view(lanes, weights, position).hidden)
+        });
+        score.clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
-    fn rate(&self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(lanes) = self.avx2 {
-            // SAFETY: an `Avx2` exists only where the processor has AVX2.
-            return unsafe { self.rate_avx2(lanes, position, moves, bonus) };
-        }
-        self.rate_with(Portable, position, moves, bonus);
+    fn rate(&mut self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32) {
+        let (weights, state) = (&*self.weights, &mut self.state);
+        let head = &weights.policies[position.to_move().index()];
+        with_lanes!(self.simd, lanes => {
+            head.rate(lanes, state.view(lanes, weights, position), moves, bonus)
+        });
+    }
+
+    fn refine(&mut self, position: &Position, moves: &mut [Rated]) {
+        let (weights, state) = (&*self.weights, &mut self.state);
+        let head = &weights.policies[position.to_move().index()];
+        with_lanes!(self.simd, lanes => {
+            head.refine(lanes, state.view(lanes, weights, position), moves)
+        });
     }
 }

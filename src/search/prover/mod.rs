@@ -48,7 +48,7 @@ pub enum Expansion {
 
 pub struct Prover<'a, E> {
     position: &'a mut Position,
-    evaluator: &'a E,
+    evaluator: &'a mut E,
     table: &'a HashTable<ProofNumbers>,
     counter: NodeCounter<'a>,
     attacker: Colour,
@@ -67,7 +67,7 @@ pub const MEMORY: usize = CHILDREN * size_of::<Child>();
 impl<'a, E: Evaluator> Prover<'a, E> {
     pub fn new(
         position: &'a mut Position,
-        evaluator: &'a E,
+        evaluator: &'a mut E,
         table: &'a HashTable<ProofNumbers>,
         counter: NodeCounter<'a>,
         attacker: Colour,

@@ -3,12 +3,13 @@
 //! Most weights are seldom seen, so each is trained as a sum: parts shared with its relatives,
 //! and a part of its own that decays. A rare code then falls back on its classes, and a rare
 //! window on its pair of classes. Outside renju the two colours share everything.
+//! Checkpoints of version 1 depend on the order of the parameters.
 
 use std::ops::Range;
 
 use rand::Rng;
 
-use super::model::{LINES, NETWORK};
+use super::gradient::{LINES, NETWORK};
 use crate::{
     eval::{
         RATING_PER_LOGIT, SCORE_PER_LOGIT,
@@ -17,16 +18,17 @@ use crate::{
             network::{self, CELL, HIDDEN, JOINED, MATRIX_ONE, ONE, REGION_OUT, WIDTH, head},
         },
     },
+    learn::model::Group,
     patterns::{Class, Code, Geometry, Shape, Tables},
     rules::{Colour, Rule},
 };
 
 /// How one kind of parameter is trained.
 #[derive(Clone, Copy)]
-pub struct Manner {
+struct V1Kind {
     /// A factor on the learning rate.
-    pub rate: f32,
-    pub decay: f32,
+    rate: f32,
+    decay: f32,
     /// The range of its first, random, value.
     start: (f32, f32),
     /// The stored integer that stands for 1.
@@ -34,72 +36,73 @@ pub struct Manner {
 }
 
 const VALUE_UNIT: i32 = SCORE_PER_LOGIT * linear::VALUE_PARTS;
-const OWN_VALUE: Manner = Manner {
+const OWN_VALUE: V1Kind = V1Kind {
     rate: 1.0,
     decay: 0.5,
     start: (0.0, 0.0),
     unit: VALUE_UNIT,
 };
-const SHARED_VALUE: Manner = Manner {
+const SHARED_VALUE: V1Kind = V1Kind {
     rate: 0.3,
     decay: 0.0,
     ..OWN_VALUE
 };
-const STANDING: Manner = Manner {
+const STANDING: V1Kind = V1Kind {
     rate: 2.0,
     decay: 0.05,
     ..OWN_VALUE
 };
-const OWN_RATING: Manner = Manner {
+const OWN_RATING: V1Kind = V1Kind {
     rate: 2.0,
     decay: 0.2,
     start: (0.0, 0.0),
     unit: RATING_PER_LOGIT,
 };
-const SHARED_RATING: Manner = Manner {
+const SHARED_RATING: V1Kind = V1Kind {
     decay: 0.0,
     ..OWN_RATING
 };
-const WINDOW: Manner = Manner {
+const WINDOW: V1Kind = V1Kind {
     rate: 1.0,
     decay: 0.3,
     start: (-0.02, 0.02),
     unit: ONE,
 };
-const PAIR: Manner = Manner {
+const PAIR: V1Kind = V1Kind {
     rate: 1.0,
     decay: 0.01,
     start: (-0.2, 0.2),
     unit: ONE,
 };
-const BIAS: Manner = Manner {
+const BIAS: V1Kind = V1Kind {
     rate: 0.5,
     decay: 0.0,
     start: (0.02, 0.08),
     unit: ONE,
 };
-const MATRIX: Manner = Manner {
+const MATRIX: V1Kind = V1Kind {
     rate: 0.3,
     decay: 0.05,
     start: (-0.08, 0.08),
     unit: MATRIX_ONE,
 };
-const POLICY_VECTOR: Manner = Manner {
+const POLICY_VECTOR: V1Kind = V1Kind {
     rate: 1.0,
     decay: 0.02,
     start: (-0.3, 0.3),
     unit: MATRIX_ONE,
 };
 
-pub struct Group {
-    pub range: Range<usize>,
-    pub manner: Manner,
+/// Parameters of one kind.
+struct Run {
+    range: Range<usize>,
+    kind: V1Kind,
 }
 
-pub struct Tying {
+pub struct V1Sharing {
     rule: Rule,
     has_network: bool,
-    groups: Vec<Group>,
+    runs: Vec<Run>,
     /// One for each stored weight that is in use, with the weight's unit.
     own: Vec<(Term, f32)>,
     shared: Vec<Term>,
@@ -133,26 +136,26 @@ fn value_scale(strongest: usize) -> f32 {
     }
 }
 
-impl Tying {
+impl V1Sharing {
     pub fn new(rule: Rule, has_network: bool) -> Self {
-        let mut tying = Self {
+        let mut sharing = Self {
             rule,
             has_network,
-            groups: Vec::new(),
+            runs: Vec::new(),
             own: Vec::new(),
             shared: Vec::new(),
         };
         for waiting in [false, true] {
-            tying.codes(OWN_VALUE, SHARED_VALUE, value_scale, |colour, code| {
+            sharing.codes(OWN_VALUE, SHARED_VALUE, value_scale, |colour, code| {
                 linear::value(colour, code, waiting)
             });
         }
-        tying.block(STANDING, linear::STANDINGS, |colour| {
+        sharing.block(STANDING, linear::STANDINGS, |colour| {
             linear::STANDING + colour.index() * linear::STANDINGS
         });
         for situation in 0..linear::SITUATIONS {
             for defence in [false, true] {
-                tying.codes(
+                sharing.codes(
                     OWN_RATING,
                     SHARED_RATING,
                     |_| 1.0,
@@ -161,12 +164,12 @@ impl Tying {
             }
         }
         let recency = linear::SITUATIONS * 2 * Geometry::OFFSET_KINDS;
-        let start = tying.allot(SHARED_RATING, recency);
-        (0..recency).for_each(|i| tying.tie(linear::RECENCY + i, start + i, SHARED_RATING));
+        let start = sharing.allot(SHARED_RATING, recency);
+        (0..recency).for_each(|i| sharing.tie(linear::RECENCY + i, start + i, SHARED_RATING));
         if has_network {
-            tying.network();
+            sharing.network();
         }
-        tying
+        sharing
     }
 
     fn network(&mut self) {
@@ -177,10 +180,8 @@ impl Tying {
             NETWORK + network::pair(colour, [Class::Dead; 2])
         });
         self.block(BIAS, WIDTH, |colour| NETWORK + network::cell_bias(colour));
-        let mut part = |manner, offset, len| {
-            self.block(manner, len, |colour| {
-                NETWORK + network::head(colour) + offset
-            })
+        let mut part = |kind, offset, len| {
+            self.block(kind, len, |colour| NETWORK + network::head(colour) + offset)
         };
         let regions = (0..3).map(|kind| (head::REGION + kind * head::REGION_LEN, CELL, REGION_OUT));
         for (offset, inputs, outputs) in regions.chain([(head::HIDDEN_LAYER, JOINED, HIDDEN)]) {
@@ -192,47 +193,47 @@ impl Tying {
     }
 
     /// Makes room for `len` parameters, and returns the first.
-    fn allot(&mut self, manner: Manner, len: usize) -> usize {
+    fn allot(&mut self, kind: V1Kind, len: usize) -> usize {
         let start = self.len();
-        self.groups.push(Group {
+        self.runs.push(Run {
             range: start..start + len,
-            manner,
+            kind,
         });
         start
     }
 
-    fn allot_by_colour(&mut self, manner: Manner, len: usize) -> [usize; 2] {
-        let black = self.allot(manner, len);
+    fn allot_by_colour(&mut self, kind: V1Kind, len: usize) -> [usize; 2] {
+        let black = self.allot(kind, len);
         [
             black,
             if self.rule == Rule::Renju {
-                self.allot(manner, len)
+                self.allot(kind, len)
             } else {
                 black
             },
         ]
     }
 
-    fn tie(&mut self, place: usize, parameter: usize, manner: Manner) {
+    fn tie(&mut self, place: usize, parameter: usize, kind: V1Kind) {
         self.own
-            .push((Term::new(place, parameter, 1.0), manner.unit as f32));
+            .push((Term::new(place, parameter, 1.0), kind.unit as f32));
     }
 
     /// A run of weights for each colour, with one parameter each.
-    fn block(&mut self, manner: Manner, len: usize, place: impl Fn(Colour) -> usize) {
+    fn block(&mut self, kind: V1Kind, len: usize, place: impl Fn(Colour) -> usize) {
         for (colour, start) in Colour::BOTH
             .into_iter()
-            .zip(self.allot_by_colour(manner, len))
+            .zip(self.allot_by_colour(kind, len))
         {
-            (0..len).for_each(|i| self.tie(place(colour) + i, start + i, manner));
+            (0..len).for_each(|i| self.tie(place(colour) + i, start + i, kind));
         }
     }
 
     /// A weight for each code: its own part, and one for each class and each pair of classes in it.
     fn codes(
         &mut self,
-        own: Manner,
-        shared: Manner,
+        own: V1Kind,
+        shared: V1Kind,
         scale: fn(usize) -> f32,
         place: impl Fn(Colour, usize) -> usize,
     ) {
@@ -257,13 +258,18 @@ impl Tying {
         }
     }
 
-    pub fn groups(&self) -> &[Group] {
-        &self.groups
+    pub fn groups(&self) -> Vec<Group> {
+        let group = |run: &Run| Group {
+            range: run.range.clone(),
+            rate: run.kind.rate,
+            decay: run.kind.decay,
+        };
+        self.runs.iter().map(group).collect()
     }
 
     /// How many parameters there are.
     pub fn len(&self) -> usize {
-        self.groups.last().map_or(0, |group| group.range.end)
+        self.runs.last().map_or(0, |run| run.range.end)
     }
 
     fn stored_len(&self) -> usize {
@@ -281,9 +287,9 @@ impl Tying {
 
     pub fn initial(&self, rng: &mut impl Rng) -> Vec<f32> {
         let starts = self
-            .groups
+            .runs
             .iter()
-            .flat_map(|group| group.range.clone().map(|_| group.manner.start));
+            .flat_map(|run| run.range.clone().map(|_| run.kind.start));
         starts
             .map(|(low, high)| low + (high - low) * rng.random::<f32>())
             .collect()
@@ -332,7 +338,7 @@ impl Tying {
         }
     }
 
-    /// The reverse of [`Tying::expand`] for gradients: adds a model's to the parameters', and zeroes it.
+    /// The reverse of [`V1Sharing::expand`] for gradients: adds a model's to the parameters', and zeroes it.
     pub fn fold(&self, model: &mut [f32], parameters: &mut [f32]) {
         let (stored, lines) = model.split_at_mut(self.stored_len());
         for [row, window, pair] in self.rows() {

@@ -1,0 +1,129 @@
+//! The few vector operations that the networks need, once in plain Rust and once for each
+//! processor. Code written over [`Lanes`] gives the same bits on all of them.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(test)]
+mod tests;
+
+pub type Vector = [i16; 16];
+pub type WideSums = [i32; 8];
+
+/// Arithmetic wraps unless it says otherwise, so no weights file can make it panic.
+pub trait Lanes: Copy {
+    /// Runs `work` with these lanes' instructions enabled. Only what is inlined into it gets them,
+    /// so the closure and all that it calls must be `#[inline(always)]`.
+    #[inline(always)]
+    fn enabled<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    fn add(self, a: Vector, b: Vector) -> Vector;
+    fn add_saturating(self, a: Vector, b: Vector) -> Vector;
+    fn subtract(self, a: Vector, b: Vector) -> Vector;
+    /// Clamps to `0..=top`.
+    fn clip(self, a: Vector, top: i16) -> Vector;
+    /// The products divided by 2^15 and rounded. No lane may be negative.
+    fn multiply_high(self, a: Vector, b: Vector) -> Vector;
+    fn repeat_pair(self, pair: [i16; 2]) -> Vector;
+    /// Adds to each sum the two neighbouring products of `a` and `b`.
+    fn multiply_add(self, sums: WideSums, a: Vector, b: Vector) -> WideSums;
+    /// Shifts sums right, and saturates them to 16 bits.
+    fn narrow<const SHIFT: i32>(self, low: WideSums, high: WideSums) -> Vector;
+    fn total(self, sums: WideSums) -> i32;
+
+    #[inline(always)]
+    fn relu(self, a: Vector) -> Vector {
+        self.clip(a, i16::MAX)
+    }
+
+    #[inline(always)]
+    fn dot<const N: usize>(self, a: &[Vector; N], b: &[Vector; N]) -> i32 {
+        let mut sums = [0; 8];
+        for i in 0..N {
+            sums = self.multiply_add(sums, a[i], b[i]);
+        }
+        self.total(sums)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Lanes for Portable {
+    fn add(self, a: Vector, b: Vector) -> Vector {
+        std::array::from_fn(|i| a[i].wrapping_add(b[i]))
+    }
+
+    fn add_saturating(self, a: Vector, b: Vector) -> Vector {
+        std::array::from_fn(|i| a[i].saturating_add(b[i]))
+    }
+
+    fn subtract(self, a: Vector, b: Vector) -> Vector {
+        std::array::from_fn(|i| a[i].wrapping_sub(b[i]))
+    }
+
+    fn clip(self, a: Vector, top: i16) -> Vector {
+        a.map(|lane| lane.max(0).min(top))
+    }
+
+    fn multiply_high(self, a: Vector, b: Vector) -> Vector {
+        std::array::from_fn(|i| ((i32::from(a[i]) * i32::from(b[i]) + (1 << 14)) >> 15) as i16)
+    }
+
+    fn repeat_pair(self, pair: [i16; 2]) -> Vector {
+        std::array::from_fn(|i| pair[i % 2])
+    }
+
+    fn multiply_add(self, sums: WideSums, a: Vector, b: Vector) -> WideSums {
+        let product = |i: usize| i32::from(a[i]) * i32::from(b[i]);
+        std::array::from_fn(|i| {
+            sums[i]
+                .wrapping_add(product(2 * i))
+                .wrapping_add(product(2 * i + 1))
+        })
+    }
+
+    fn narrow<const SHIFT: i32>(self, low: WideSums, high: WideSums) -> Vector {
+        let saturated = |sum: i32| sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        std::array::from_fn(|i| saturated([low, high][i / 8][i % 8] >> SHIFT))
+    }
+
+    fn total(self, sums: WideSums) -> i32 {
+        sums.into_iter().fold(0, i32::wrapping_add)
+    }
+}
+
+/// The SIMD lanes of the processors that this was compiled for.
+#[cfg(target_arch = "x86_64")]
+pub type Simd = avx2::Avx2;
+#[cfg(target_arch = "aarch64")]
+pub type Simd = neon::Neon;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+pub type Simd = Portable;
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+impl Portable {
+    pub fn detect() -> Option<Self> {
+        None
+    }
+}
+
+/// Evaluates `$work` with `$lanes` bound to the SIMD lanes if there are any, or else the portable.
+macro_rules! with_lanes {
+    ($simd:expr, $lanes:ident => $work:expr) => {
+        match $simd {
+            Some($lanes) => $lanes.enabled(
+                #[inline(always)]
+                || $work,
+            ),
+            None => {
+                let $lanes = $crate::eval::lanes::Portable;
+                $work
+            }
+        }
+    };
+}
+pub(crate) use with_lanes;

@@ -1,0 +1,82 @@
+//! From the tiles to the hidden layer, and on to the value and the chance of a draw.
+
+use super::{
+    cells::facing,
+    layout::{self, MATRIX_ONE, ONE, WIDTH},
+    row::{Matrix, Row},
+};
+use crate::{
+    eval::{SCORE_PER_LOGIT, Score, lanes::Lanes},
+    patterns::Position,
+};
+
+/// Outputs are in logits times this.
+const OUTPUT_ONE: i32 = ONE * MATRIX_ONE;
+
+pub struct ValueHead {
+    tile: Matrix<1>,
+    tile_bias: Row,
+    hidden: Matrix<2>,
+    context: [Row; layout::CONTEXT.len],
+    second: Matrix<1>,
+    second_bias: Row,
+    value: [Row; 2],
+    draw: [Row; 2],
+}
+
+impl ValueHead {
+    pub fn new(side: &[[i16; WIDTH]]) -> Self {
+        Self {
+            tile: Matrix::new(&side[layout::TILE.rows()]),
+            tile_bias: Row::new(side[layout::TILE_BIAS.start]),
+            hidden: Matrix::new(&side[layout::HIDDEN.rows()]),
+            context: super::rows(side, layout::CONTEXT),
+            second: Matrix::new(&side[layout::SECOND.rows()]),
+            second_bias: Row::new(side[layout::SECOND_BIAS.start]),
+            value: super::rows(side, layout::VALUE),
+            draw: super::rows(side, layout::DRAW),
+        }
+    }
+
+    /// What the network makes of the whole board. The policy uses it too.
+    #[inline(always)]
+    pub fn hidden(&self, lanes: impl Lanes, tiles: &[Row], position: &Position) -> Row {
+        let blank = self.tile_bias.relu(lanes);
+        let (mut outputs, mut cells) = (Row::ZERO, Row::ZERO);
+        for tile in tiles {
+            // An empty tile would add nothing, and a large board has hundreds.
+            if tile.is_zero() {
+                continue;
+            }
+            let tile = facing(position.to_move(), tile);
+            let output = self.tile.times(lanes, &[tile]);
+            let output = output.add_saturating(lanes, self.tile_bias).relu(lanes);
+            outputs = outputs.add_saturating(lanes, output.subtract(lanes, blank));
+            cells = cells.add_saturating(lanes, tile);
+        }
+        let mut hidden = self.hidden.times(lanes, &[outputs, cells]);
+        for row in layout::context(position) {
+            hidden = hidden.add_saturating(lanes, self.context[row]);
+        }
+        hidden.relu(lanes)
+    }
+
+    #[inline(always)]
+    pub fn score(&self, lanes: impl Lanes, hidden: Row) -> Score {
+        let output = i64::from(self.output(lanes, hidden, &self.value));
+        (output * i64::from(SCORE_PER_LOGIT) / i64::from(OUTPUT_ONE)) as Score
+    }
+
+    #[inline(always)]
+    pub fn draw_logit(&self, lanes: impl Lanes, hidden: Row) -> f32 {
+        self.output(lanes, hidden, &self.draw) as f32 / OUTPUT_ONE as f32
+    }
+
+    #[inline(always)]
+    fn output(&self, lanes: impl Lanes, hidden: Row, weights: &[Row; 2]) -> i32 {
+        let second = self.second.times(lanes, &[hidden]);
+        let second = second.add_saturating(lanes, self.second_bias).relu(lanes);
+        let direct = hidden.dot(lanes, weights[0]);
+        direct.wrapping_add(second.dot(lanes, weights[1]))
+    }
+}

@@ -156,7 +156,7 @@ fn blocked_moves_are_not_chosen() {
 }
 
 #[test]
-fn pondering_goes_on_until_the_next_command() {
+fn pondering_goes_on_until_the_next_move_request() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("engine.log");
     let mut engine = Program::start(command(ENGINE).env("AINTHU_LOG", &path));
@@ -536,4 +536,100 @@ mod resources {
             [1, 1, 3]
         );
     }
+}
+
+#[test]
+fn stop_and_yxstop_end_every_search_under_way_or_waiting() {
+    for stop in ["STOP", "yxstop"] {
+        let mut engine = started("15", "timeout_turn 2000000");
+        point(&engine.ask(&format!("TURN 7,7\nRESTART\nTURN 3,3\n{stop}")));
+        assert_eq!(engine.ask(""), "OK");
+        point(&engine.ask(""));
+    }
+}
+
+#[test]
+fn stop_does_not_put_yixin_board_in_charge() {
+    let script = |stop| format!("{stop}\nSTART 20 10\nPLAY 15,0\n");
+    assert_eq!(replies(script("STOP")), ["OK", "15,0"]);
+    assert!(replies(script("yxstop"))[1].contains("off the"));
+}
+
+#[test]
+fn fouls_are_black_s_whoever_moved_last() {
+    let stones = |three, other| {
+        let threes = ["7,5", "7,6", "5,7", "6,7"].map(|at| format!("{at},{three}\n"));
+        let others = ["0,0", "0,2", "14,14", "14,0"].map(|at| format!("{at},{other}\n"));
+        threes.concat() + &others.concat()
+    };
+    let start = "yxshowinfo\nstart 15\nINFO rule 2\n";
+    let fouls = |moves: String| {
+        replies(format!("{start}{moves}yxshowforbid\n"))
+            .pop()
+            .unwrap()
+    };
+    // The engine is white, and moves last. The double three on 7,7 is its own, and then black's.
+    let after_white =
+        |three, other| format!("yxboard\n{}0,9,2\ndone\nPLAY 9,0\n", stones(three, other));
+    assert_eq!(fouls(after_white(1, 2)), "FORBID .");
+    assert_eq!(fouls(after_white(2, 1)), "FORBID 0707.");
+    assert_eq!(
+        fouls(after_white(2, 1) + "TAKEBACK 9,0\nTAKEBACK 0,9\n"),
+        "FORBID 0707."
+    );
+    assert_eq!(
+        fouls(format!("yxboard\n{}done\n", stones(1, 2))),
+        "FORBID 0707."
+    );
+}
+
+#[test]
+fn no_unsupported_command_swallows_the_next_request() {
+    let paths = [
+        "yxhashdump",
+        "yxhashload",
+        "yxsetdatabase",
+        "yxdbmerge",
+        "yxdbsplit",
+        "yxlibtodb",
+        "yxdbtotxt",
+        "yxdbtotxtall",
+        "yxdbtopos",
+        "yxtxttodb",
+    ];
+    let others = [
+        "yxsavedatabase",
+        "yxdbcheck",
+        "yxblockpathreset",
+        "yxsoosorvstep1",
+        "yxsoosorvstep4 3\n7,7\ndone",
+        "yxblockpath\n7,7\ndone",
+        "yxquerydatabaseallt\n7,7\ndone",
+        "yxeditlabeldatabase 7,7 end\ndone",
+        "yxedittextdatabase \"hi\"done",
+        "yxedittextdatabase \"\"7,7\ndone",
+        "yxedittextdatabase \"a \\\" b\nend\ndone\n\nc\\\\\"7,7\ndone",
+    ];
+    let commands = paths.map(|name| format!("{name}\nend"));
+    for command in commands.iter().map(String::as_str).chain(others) {
+        let replies = replies(format!("START 15\n{command}\nBEGIN\n"));
+        assert!(
+            replies.len() == 3 && replies[1].starts_with("UNKNOWN") && replies[2] == "7,7",
+            "{command}: {replies:?}"
+        );
+    }
+}
+
+#[test]
+fn pondering_goes_on_after_a_query() {
+    let mut engine = started("15", "pondering 1;max_node 100;thread_num 1;hash_size 4096");
+    point(&engine.ask("TURN 0,0\nyxquerydatabaseall\ndone"));
+    assert!(engine.ask("").starts_with("UNKNOWN"));
+    // The move's hundred nodes fill 0.1% of the table.
+    common::wait_until(|| {
+        engine.send("yxshowhashusage\n");
+        let usage = engine.line();
+        let percent = usage.split(' ').find_map(|word| word.strip_suffix('%'));
+        percent.unwrap().parse::<f64>().unwrap() > 3.0
+    });
 }

@@ -24,6 +24,8 @@ pub enum Command {
     /// The key in lower case, and the rest of the line.
     Info(String, String),
     About,
+    /// Ends every search. It is `yxstop`, without saying that Yixin-Board is in charge.
+    Stop,
     Yixin(Yixin),
     End,
     /// The word that was not understood.
@@ -41,7 +43,9 @@ pub enum Parsed {
     Points(fn(Vec<Point>) -> Command),
     /// Lines that are of no use follow, up to DONE.
     SkipBlock(Command),
-    /// One such line follows.
+    /// A quoted comment begins on this line, and such a block follows it.
+    SkipComment(Command),
+    /// One line of no use follows.
     SkipLine(Command),
 }
 
@@ -55,7 +59,20 @@ impl Command {
 
     pub fn is_move_now(&self) -> bool {
         matches!(self, Self::Info(key, value) if key == "timeout_turn" && value.parse() == Ok(0))
-            || *self == Self::Yixin(Yixin::Stop)
+    }
+
+    /// Whether it ends every search that is under way or waiting.
+    pub fn stops_all(&self) -> bool {
+        matches!(self, Self::End | Self::Stop | Self::Yixin(Yixin::Stop))
+    }
+
+    /// Whether it leaves the game and the settings as they are.
+    pub fn is_query(&self) -> bool {
+        use Yixin::{HashUsage, ShowForbid, ShowInfo, Unsupported};
+        matches!(
+            self,
+            Self::About | Self::Yixin(ShowForbid | ShowInfo | HashUsage | Unsupported(_))
+        )
     }
 }
 
@@ -87,6 +104,7 @@ pub fn parse(line: &str) -> Parsed {
             Ok(Command::Info(key.to_ascii_lowercase(), value.to_string()))
         }
         "ABOUT" => Ok(Command::About),
+        "STOP" => Ok(Command::Stop),
         "END" => Ok(Command::End),
         _ => Ok(Command::Unknown(quoted(word))),
     };
@@ -209,9 +227,12 @@ fn parse_yixin(name: &str, rest: &str) -> Parsed {
         "swap2step2" => Ok(Yixin::Swap2(2)),
         "swap2step3" => Ok(Yixin::Swap2(3)),
         // What follows these must not be taken for commands of its own.
-        "hashdump" | "hashload" | "setdatabase" | "dbtopos" | "dbtotxt" | "txttodb" => {
+        "hashdump" | "hashload" | "setdatabase" | "dbmerge" | "dbsplit" | "dbtopos" | "dbtotxt"
+        | "dbtotxtall" | "libtodb" | "txttodb" => {
             return Parsed::SkipLine(Command::Yixin(unsupported));
         }
+        "edittextdatabase" => return Parsed::SkipComment(Command::Yixin(unsupported)),
+        "savedatabase" => Ok(unsupported),
         other
             if other.contains("database")
                 || matches!(other, "blockpath" | "blockpathundo")

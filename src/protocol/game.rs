@@ -26,6 +26,8 @@ impl Owner {
 pub struct ManagedGame {
     size: Size,
     stones: Vec<(Point, Owner)>,
+    /// A position that is given whole is always the engine's to move in.
+    is_opponent_to_move: bool,
 }
 
 impl ManagedGame {
@@ -33,6 +35,7 @@ impl ManagedGame {
         Self {
             size,
             stones: Vec::new(),
+            is_opponent_to_move: false,
         }
     }
 
@@ -70,15 +73,25 @@ impl ManagedGame {
             wire(point)
         );
         self.stones.push((point, owner));
+        self.is_opponent_to_move = owner == Owner::Engine;
         Ok(())
     }
 
     pub fn take_back(&mut self, point: Point) -> Result<()> {
-        self.stones.remove(
-            self.find(point)
-                .with_context(|| format!("there is no stone on {}", wire(point)))?,
-        );
+        let index = self.find(point);
+        let index = index.with_context(|| format!("there is no stone on {}", wire(point)))?;
+        let (_, owner) = self.stones.remove(index);
+        self.is_opponent_to_move = owner == Owner::Opponent;
         Ok(())
+    }
+
+    /// The board with whoever is next to move, which gives each side its true colour.
+    pub fn current_board(&self, rule: Rule) -> Board {
+        if self.is_opponent_to_move {
+            self.board_for_opponent(rule)
+        } else {
+            self.board(rule)
+        }
     }
 
     /// The board with the engine to move. Colours are never sent, and the order of stones cannot
@@ -108,6 +121,7 @@ impl ManagedGame {
                 .iter()
                 .map(|&(point, owner)| (point, owner.other()))
                 .collect(),
+            is_opponent_to_move: !self.is_opponent_to_move,
         }
         .board(rule)
     }

@@ -22,7 +22,7 @@ pub struct Request {
     pub received: Instant,
     /// Raised when the search for this request should end at once.
     pub stop: Stop,
-    /// Raised when another request follows, or none ever will. It ends pondering.
+    /// Raised when another request follows, or none ever will. It interrupts pondering.
     pub followed: Stop,
 }
 
@@ -31,6 +31,7 @@ pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
     let mut lines = LineReader {
         input,
         bytes: Vec::new(),
+        glued: None,
     };
     // The stops of the latest move requests. No older one can still be waiting or searching.
     let mut stops = std::collections::VecDeque::<Stop>::new();
@@ -41,7 +42,7 @@ pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
             return;
         };
         let (stop, end) = (Stop::default(), command == Command::End);
-        if end {
+        if command.stops_all() {
             stops.iter().for_each(Stop::raise);
         } else if command.is_move_now() {
             if let Some(stop) = stops.back() {
@@ -85,6 +86,8 @@ impl Drop for RaiseOnDrop {
 struct LineReader<R> {
     input: R,
     bytes: Vec<u8>,
+    /// A line that was written straight after a comment, and is to be read next.
+    glued: Option<InputLine>,
 }
 
 struct InputLine {
@@ -96,6 +99,9 @@ struct InputLine {
 impl<R: BufRead> LineReader<R> {
     /// The next line that is not blank.
     fn next(&mut self) -> Option<InputLine> {
+        if self.glued.is_some() {
+            return self.glued.take();
+        }
         loop {
             let more = self.fill();
             // Dropping NULs and byte-order marks lets a script saved as UTF-16 through.
@@ -156,7 +162,33 @@ impl<R: BufRead> LineReader<R> {
             Parsed::Stones(command) => self.block(&name, command::stone, command),
             Parsed::Points(command) => self.block(&name, command::opening_stone, command),
             Parsed::SkipBlock(command) => self.block(&name, |_| Ok(()), |_| command),
+            Parsed::SkipComment(command) => {
+                self.skip_comment(first_word(&line.text).1)?;
+                self.block(&name, |_| Ok(()), |_| command)
+            }
             Parsed::SkipLine(command) => self.next().map(|_| command),
+        }
+    }
+
+    /// Reads past the comment that opens in `start`, whose lines may look like any command.
+    fn skip_comment(&mut self, start: &str) -> Option<()> {
+        let Some(mut text) = start.strip_prefix('"').map(String::from) else {
+            return Some(());
+        };
+        loop {
+            if let Some(rest) = after_closing_quote(&text) {
+                self.glued = (!rest.is_empty()).then(|| InputLine {
+                    text: rest.into(),
+                    too_long: false,
+                });
+                return Some(());
+            }
+            let line = self.next()?;
+            if line.too_long {
+                // Its end is lost, perhaps with the quote. The block's DONE is the next landmark.
+                return Some(());
+            }
+            text = line.text;
         }
     }
 
@@ -195,6 +227,18 @@ impl<R: BufRead> LineReader<R> {
                 );
                 Ok(stones)
             });
+        }
+    }
+}
+
+/// What follows the first quote that no backslash escapes.
+fn after_closing_quote(text: &str) -> Option<&str> {
+    let mut characters = text.chars();
+    loop {
+        match characters.next()? {
+            '"' => return Some(characters.as_str().trim()),
+            '\\' => _ = characters.next(),
+            _ => (),
         }
     }
 }

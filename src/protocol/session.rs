@@ -22,7 +22,7 @@ use crate::search::Limits;
 const ABOUT: &str = concat!(
     r#"name="Ainthu", version=""#,
     env!("CARGO_PKG_VERSION"),
-    r#"", author="The Ainthu project", country="-""#
+    r#"", author="The Ainthu project""#
 );
 
 /// An engine that reads Gomocup commands from `R` and writes its replies to `W`.
@@ -66,6 +66,8 @@ fn serve(
 ) -> io::Result<()> {
     // When the last move was written. A request that was read before then starts its clock here.
     let mut last_move: Option<Instant> = None;
+    // Whether nothing but queries has come since the engine's move.
+    let mut is_waiting = false;
     for Request {
         command,
         received,
@@ -83,6 +85,7 @@ fn serve(
                 Command::Begin | Command::Turn(_) | Command::Board(_)
             ),
         );
+        is_waiting &= command.is_query();
         let answer = answer(
             responder,
             command,
@@ -102,7 +105,9 @@ fn serve(
             Ok(Some(reply)) => say(&mut responder.output, reply)?,
             Err(error) => say(&mut responder.output, &format!("ERROR {error:#}"))?,
         }
-        if plays && answer.is_ok() && responder.settings.pondering && !followed.is_raised() {
+        is_waiting |= plays && answer.is_ok();
+        // After a query the search takes up again from what the hash table has kept.
+        if is_waiting && responder.settings.pondering && !followed.is_raised() {
             responder.ponder(followed);
         }
     }
@@ -154,7 +159,8 @@ fn answer(
                 .unwrap_or_else(|error| log::warn!("ignored INFO {key} {value}: {error:#}"));
             return Ok(None);
         }
-        Command::End => return Ok(None),
+        // The reading thread has already stopped any search.
+        Command::Stop | Command::End => return Ok(None),
     };
     Ok(Some(reply))
 }

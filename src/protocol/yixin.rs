@@ -39,7 +39,7 @@ pub fn answer(
             let rule = responder.settings.rule();
             let fouls: String = responder
                 .game()?
-                .board(rule)
+                .current_board(rule)
                 .fouls()
                 .map(|point| format!("{:02}{:02}", point.x, point.y))
                 .collect();

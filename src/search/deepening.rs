@@ -9,21 +9,27 @@ use super::{
         PLY,
         root::{ASPIRATION_GROWTH, FIRST_ASPIRATION_DEPTH, POLICY_MARGIN_FACTOR},
     },
+    pv::LONGEST,
     score::{INFINITE, is_decided, is_loss, is_win},
 };
-use crate::eval::{Evaluator, MAX_EVALUATION, Score};
+use crate::{
+    eval::{Evaluator, MAX_EVALUATION, Score},
+    patterns::{Cell, Threat},
+};
 
 impl<E: Evaluator> Searcher<'_, E> {
     /// Searches to `depth` plies and brings the best `lines` candidates to the front, in order.
     /// If it is stopped half way, the front still holds the best that is known.
     pub fn iterate(&mut self, candidates: &mut [Candidate], depth: u32, lines: usize) {
         let lines = lines.min(candidates.len());
+        let finished = (lines > 1).then(|| candidates.to_vec());
         for line in 0..lines {
             self.aspiration_search(&mut candidates[line..], depth);
         }
-        if !self.counter.is_stopped() {
-            candidates[..lines].sort_by_key(|candidate| Reverse(candidate.score));
+        if let Some(finished) = finished.filter(|_| self.counter.is_stopped()) {
+            fall_back(candidates, finished);
         }
+        candidates[..lines].sort_by_key(|candidate| Reverse(candidate.score));
         // Time may run out just after the favourite is refuted. Any other move is then better.
         if is_loss(candidates[0].score) {
             let hope = candidates
@@ -100,7 +106,12 @@ impl<E: Evaluator> Searcher<'_, E> {
             }
             if score > alpha {
                 candidate.replies.clear();
-                candidate.replies.extend(self.worker.pv.line(1));
+                if score < node.beta {
+                    candidate.replies.extend(self.worker.pv.line(1));
+                } else {
+                    // Every reply failed low, so none is on record as the best.
+                    self.follow_hash_moves(candidate.cell, &mut candidate.replies);
+                }
             }
             // A move that fails low is still better than one proved to lose.
             if score > alpha || is_loss(candidates[0].score) && score > candidates[0].score {
@@ -113,9 +124,43 @@ impl<E: Evaluator> Searcher<'_, E> {
         node.best
     }
 
+    /// Lists the play after `cell` that the table and the forced blocks suggest.
+    fn follow_hash_moves(&mut self, cell: Cell, replies: &mut Vec<Cell>) {
+        let position = &mut self.worker.position;
+        position.make(cell);
+        while replies.len() + 1 < LONGEST && position.quick_win().is_none() {
+            let next = if position.has(!position.to_move(), Threat::Five) {
+                position.five_blocks().first().copied()
+            } else {
+                self.table.get(position.hash()).map(|entry| entry.best)
+            };
+            let is_playable = |&cell: &Cell| position.is_empty(cell) && position.is_legal(cell);
+            let Some(next) = next.filter(is_playable) else {
+                break;
+            };
+            position.make(next);
+            replies.push(next);
+        }
+        for _ in 0..=replies.len() {
+            position.undo();
+        }
+    }
+
     /// The root prunes by rating alone, and far more gently than other nodes.
     fn is_pruned_at_root(&self, node: &Node, gap: i32) -> bool {
         gap > POLICY_MARGIN_FACTOR
             * (self.params.gap_base + self.params.gap_per_ply * node.depth / PLY)
     }
+}
+
+/// Half an iteration leaves scores of two depths, and bounds among them, which cannot be ranked.
+/// So several lines go back to the last finished one, and keep only what has been proved since.
+fn fall_back(candidates: &mut [Candidate], mut finished: Vec<Candidate>) {
+    for proved in candidates.iter().filter(|it| is_decided(it.score)) {
+        if let Some(old) = finished.iter_mut().find(|old| old.cell == proved.cell) {
+            old.clone_from(proved);
+        }
+    }
+    finished.sort_by_key(|candidate| !is_win(candidate.score));
+    candidates.clone_from_slice(&finished);
 }

@@ -3,7 +3,7 @@
 use crate::patterns::{Cell, MAX_PLY};
 
 /// Principal variations are kept to this length.
-const LONGEST: usize = 48;
+pub const LONGEST: usize = 48;
 
 pub struct PvTable {
     /// The best line from each ply, ended by [`Cell::NONE`].

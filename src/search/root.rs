@@ -86,6 +86,10 @@ impl Root<'_> {
     /// The prover's nodes for one of its two jobs.
     fn prover_nodes(&self, thousandths: i32, threads: usize) -> u64 {
         let limits = self.limits;
+        // Pondering may be cut short at any moment, and is of use for what alpha-beta stores.
+        if limits.pondering {
+            return 0;
+        }
         let by_time = self
             .budget
             .map(|budget| budget.expected().as_millis() as u64 * NODES_PER_MS * threads as u64);
@@ -217,7 +221,7 @@ impl Root<'_> {
         let last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
         for depth in 1..=last {
             let previous = candidates[0].cell;
-            spread(candidates, index);
+            spread(candidates, limits.lines, index);
             searcher.iterate(candidates, depth, limits.lines);
             if searcher.counter.is_stopped() {
                 return depth - 1;
@@ -298,16 +302,16 @@ impl Root<'_> {
     }
 }
 
-/// Sends each helper to a different candidate once the best one has set the bar. Against one
+/// Sends each helper to a different candidate once the best lines have set the bar. Against one
 /// thread in 120 games this gained 76 Elo; the same order for all gained 47, and starting each
 /// helper on a candidate of its own lost 17 (each within about 50).
-fn spread(candidates: &mut [Candidate], worker: usize) {
-    if worker > 0
-        && candidates
-            .get(worker + 1)
-            .is_some_and(|candidate| !is_loss(candidate.score))
+fn spread(candidates: &mut [Candidate], lines: usize, worker: usize) {
+    let others = candidates.get_mut(lines..).unwrap_or_default();
+    if others
+        .get(worker)
+        .is_some_and(|other| !is_loss(other.score))
     {
-        candidates[1..=worker + 1].rotate_right(1);
+        others[..=worker].rotate_right(1);
     }
 }
 

@@ -92,3 +92,19 @@ fn a_fight_a_win_and_a_dead_board_have_their_own_chances_of_a_draw() {
         );
     }
 }
+
+#[test]
+fn lines_are_in_order_and_whole_wherever_the_search_is_stopped() {
+    for nodes in (4000..24_000).step_by(1000) {
+        for count in [1, 6] {
+            let args = format!("analyze --moves h8i9g9g7 --lines {count} --nodes {nodes}");
+            let found = result(samples(), &args);
+            let lines = found["lines"].as_array().unwrap();
+            assert!(
+                lines.is_sorted_by_key(|line| -line["score"].as_i64().unwrap()),
+                "{args}"
+            );
+            assert!(found["pv"].as_array().unwrap().len() > 1, "{args}");
+        }
+    }
+}

@@ -43,10 +43,10 @@ impl<'a> Balancer<'a> {
         }
     }
 
-    /// Spends what one move would under `limits`.
-    pub fn within(engine: &'a mut Engine, limits: &Limits) -> Self {
+    /// Spends what one move would under `limits`, on `board`.
+    pub fn within(engine: &'a mut Engine, limits: &Limits, board: &Board) -> Self {
         let started = limits.start();
-        let budget = limits.clock.budget(&engine.options.params);
+        let budget = limits.clock.budget(&engine.options.params, board);
         let left = |budget: Budget| budget.expected().saturating_sub(started.elapsed());
         let by_time = budget.map(|budget| left(budget).as_millis() as u64 * NODES_PER_MS / 2);
         let nodes = limits

@@ -15,7 +15,7 @@ pub const STACK: usize = 2 * MB;
 const DEFAULT_TABLES: usize = 256 * MB;
 const SMALLEST_TABLES: usize = MB / 8;
 
-fn thread_memory(size: Size) -> usize {
+pub fn thread_memory(size: Size) -> usize {
     worker_memory(size) + STACK / 8
 }
 
@@ -42,16 +42,17 @@ pub struct TableSize {
 }
 
 impl TableSize {
+    /// `for_threads` is the memory that must be left to the `threads`.
     pub fn new(
         options: &Options,
-        size: Size,
         threads: usize,
+        for_threads: usize,
         limits: &Limits,
         budget: Option<Budget>,
     ) -> Self {
         let spare = options
             .max_memory
-            .map(|max| max.saturating_sub(FIXED_MEMORY + threads * thread_memory(size)) / 8 * 7);
+            .map(|max| max.saturating_sub(FIXED_MEMORY + for_threads) / 8 * 7);
         let most = match (spare, options.hash_size) {
             (Some(spare), Some(asked)) => spare.min(asked),
             (spare, asked) => spare.or(asked).unwrap_or(DEFAULT_TABLES),

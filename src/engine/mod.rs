@@ -3,10 +3,14 @@
 //! ```text
 //! pool.rs       its threads and their workers      strength.rs   levels, and varied openings
 //! memory.rs     its hash tables, and their size    balance.rs    stones that leave the game even
-//! options.rs    how it is set up                   swap.rs       swap and swap2
+//! dump.rs       those tables in a file             swap.rs       swap and swap2
+//! options.rs    how it is set up                   alike.rs      moves that symmetry makes one
 //! ```
 
+mod alike;
 mod balance;
+#[cfg(not(target_family = "wasm"))]
+mod dump;
 mod memory;
 mod options;
 mod params;
@@ -18,15 +22,18 @@ mod tests;
 
 use std::sync::Arc;
 
+pub use alike::repeated_moves;
 pub use balance::Balancer;
 use memory::{HashTables, Purpose, TableSize};
 pub use options::Options;
+pub use params::overhead;
 use pool::{Setup, WorkerPool, with_threads};
 pub use swap::Decision;
 use web_time::Instant;
 
 use crate::{
     eval::Weights,
+    patterns::Tables,
     rules::{Board, Outcome, Rule},
     search::{Budget, Control, Limits, Progress, Report, Root, Solution, Solver, WinKind},
 };
@@ -69,6 +76,8 @@ pub struct Engine {
     pub(crate) options: Options,
     pool: Option<WorkerPool>,
     tables: Option<HashTables>,
+    /// The most that its threads have needed. The allocator may never give that back.
+    thread_memory: usize,
     new_game: bool,
 }
 
@@ -269,13 +278,18 @@ impl Engine {
         if self.pool.as_ref().is_some_and(|pool| pool.setup != setup) {
             // Free the old before building the new. The tables hold the old evaluator's opinions.
             (self.pool, self.tables) = (None, None);
+            if options.max_memory.is_some() {
+                Tables::keep_only(board.rule());
+            }
         }
         let pool = self
             .pool
             .get_or_insert_with(|| WorkerPool::new(setup, &weights, board));
 
-        let budget = limits.clock.budget(&options.params);
-        let size = TableSize::new(options, board.size(), pool.count(), limits, budget);
+        let budget = limits.clock.budget(&options.params, board);
+        let needed = pool.count() * memory::thread_memory(board.size());
+        self.thread_memory = self.thread_memory.max(needed);
+        let size = TableSize::new(options, pool.count(), self.thread_memory, limits, budget);
         let tables = HashTables::prepare(&mut self.tables, size, purpose, fresh);
 
         let budget = budget.filter(|_| !limits.pondering);

@@ -72,8 +72,13 @@ impl Options {
     }
 
     /// The cores that this process may use.
+    #[allow(clippy::let_and_return, reason = "Windows has a step between the two")]
     pub(crate) fn cores() -> usize {
-        std::thread::available_parallelism().map_or(1, NonZero::get)
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        // On Windows the standard library counts every core, whatever the process's affinity.
+        #[cfg(windows)]
+        let cores = core_affinity::get_core_ids().map_or(cores, |ids| ids.len().clamp(1, cores));
+        cores
     }
 
     pub(crate) fn default_threads() -> usize {

@@ -9,8 +9,16 @@ pub mod memory {
     pub const PROVER_EIGHTHS: usize = 1;
 }
 
-pub mod strength {
+pub mod overhead {
+    use std::time::Duration;
 
+    /// Each move's overhead makes up one part in this many of the running mean.
+    pub const SMOOTHING: u32 = 8;
+    /// More than this, unaccounted for, is no overhead: the manager has set the clock anew.
+    pub const MOST: Duration = Duration::from_secs(1);
+}
+
+pub mod strength {
     /// How many of the best moves are considered.
     pub const CHOICES: usize = 4;
     /// At strength 0: the typical error in judging a move, in score points, and the chance of

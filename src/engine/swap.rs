@@ -38,7 +38,7 @@ impl Engine {
         }
         match stones {
             0..3 => Ok(Decision::Place(
-                Balancer::within(self, limits)
+                Balancer::within(self, limits, board)
                     .add_stones(board, 3 - stones, around, rng)?
                     .0,
             )),
@@ -47,7 +47,7 @@ impl Engine {
                 let may_add = may_add && stones == 3;
                 let deadline = limits
                     .clock
-                    .budget(&self.options.params)
+                    .budget(&self.options.params, board)
                     .map(|budget| limits.start() + budget.most / (1 + u32::from(may_add)));
                 let report = self.play_on(
                     board,
@@ -60,7 +60,7 @@ impl Engine {
                 )?;
                 if may_add && report.score().abs() < EVEN {
                     let (moves, score) =
-                        Balancer::within(self, limits).add_stones(board, 2, around, rng)?;
+                        Balancer::within(self, limits, board).add_stones(board, 2, around, rng)?;
                     // The opponent will take the better side, so only a very even position will do.
                     if score.saturating_abs() < EVEN {
                         return Ok(Decision::Place(moves));

@@ -128,7 +128,8 @@ impl NetworkV1Weights {
     /// `stored` is its linear model followed by the rest of it.
     pub fn new(rule: Rule, stored: &[i16]) -> Self {
         let (linear, stored) = stored.split_at(super::layout::linear::LEN);
-        let lines = Tables::of(rule).shapes().iter().map(|shape| {
+        let tables = Tables::of(rule);
+        let lines = tables.shapes().iter().map(|shape| {
             let mut line = Channels::zeroed();
             for view in Colour::BOTH.into_iter().filter(|_| shape.has_stones) {
                 let window =

@@ -69,15 +69,15 @@ impl Position {
     /// Whether the three through the stone on `cell` can become an open four by a move that is
     /// neither a five nor a foul.
     fn is_real_three(&mut self, cell: Cell, direction: usize) -> bool {
-        let (strip, tables) = (self.strip(cell, direction), self.tables());
-        strip
-            .gaps()
-            .filter(|&gap| tables.class(strip.with(gap, Black), Black) == Class::OpenFour)
-            .any(|gap| {
-                let extension = self.geometry().along(cell, direction, gap);
-                let spot = self.read_spot(extension);
-                spot.codes[Black.index()].threat() != Threat::Five
-                    && !self.is_foul(extension, spot.classes[Black.index()])
-            })
+        let strip = self.strip(cell, direction);
+        strip.gaps().any(|gap| {
+            if self.tables().class(strip.with(gap, Black), Black) != Class::OpenFour {
+                return false;
+            }
+            let extension = self.geometry().along(cell, direction, gap);
+            let spot = self.read_spot(extension);
+            spot.codes[Black.index()].threat() != Threat::Five
+                && !self.is_foul(extension, spot.classes[Black.index()])
+        })
     }
 }

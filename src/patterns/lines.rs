@@ -1,6 +1,6 @@
 //! Lookup tables from the cells around a point to its classes, built once for each rule.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bytemuck::Zeroable;
 
@@ -201,11 +201,23 @@ pub struct Tables {
 
 type CodeTable = [Code; 1 << 16];
 
+/// The tables that have been built, by rule.
+static BUILT: Mutex<[Option<Arc<Tables>>; Rule::ALL.len()]> =
+    Mutex::new([const { None }; Rule::ALL.len()]);
+
 impl Tables {
-    pub fn of(rule: Rule) -> &'static Self {
-        static TABLES: [OnceLock<Tables>; Rule::ALL.len()] =
-            [const { OnceLock::new() }; Rule::ALL.len()];
-        TABLES[rule as usize].get_or_init(|| Self::build(rule))
+    pub fn of(rule: Rule) -> Arc<Self> {
+        let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+        let tables = built[rule as usize].get_or_insert_with(|| Arc::new(Self::build(rule)));
+        tables.clone()
+    }
+
+    /// Frees the tables of other rules, once nothing uses them. Each takes over half a megabyte.
+    pub fn keep_only(rule: Rule) {
+        let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+        for other in Rule::ALL.into_iter().filter(|&other| other != rule) {
+            built[other as usize] = None;
+        }
     }
 
     pub(super) fn within_reach(&self) -> u64 {

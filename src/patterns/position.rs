@@ -88,7 +88,7 @@ struct Store {
 
 pub struct Position {
     rule: Rule,
-    tables: &'static Tables,
+    tables: Arc<Tables>,
     geometry: Arc<Geometry>,
     store: Box<Store>,
     ply: u8,
@@ -145,13 +145,6 @@ impl Position {
         self.store.empty[..words].fill(0);
         self.store.near_root[..words].fill(0);
 
-        // Positions of other rules and sizes must not meet in a hash table.
-        let game = 1 << 32 | (self.rule as u64) << 16 | (size.width() << 8 | size.height()) as u64;
-        let turn = if self.to_move == Colour::White {
-            WHITE_TO_MOVE
-        } else {
-            0
-        };
         let recent = |back: usize| {
             board
                 .moves()
@@ -161,7 +154,7 @@ impl Position {
                 .map_or(Cell::NONE, |&p| self.geometry.cell(p))
         };
         let mut frame = Frame {
-            hash: mix(game) ^ turn,
+            hash: Self::hash_of(board),
             last: [recent(0), recent(1)],
             ..Zeroable::zeroed()
         };
@@ -171,8 +164,6 @@ impl Position {
             if content == Content::Empty {
                 self.store.empty[cell.bit().0] |= cell.bit().1;
                 frame.empties += 1;
-            } else {
-                frame.hash ^= key(cell, content);
             }
             if let Content::Stone(_) = content {
                 self.geometry
@@ -187,6 +178,21 @@ impl Position {
             count(&mut frame.counts, spot.codes, 1);
         }
         self.store.frames[0] = frame;
+    }
+
+    /// The hash that `board` has once it is loaded.
+    pub fn hash_of(board: &Board) -> u64 {
+        let (rule, size) = (board.rule(), board.size());
+        // Positions of other rules and sizes must not meet in a hash table.
+        let game = 1 << 32 | (rule as u64) << 16 | (size.width() << 8 | size.height()) as u64;
+        let turn = match board.to_move() {
+            Colour::Black => 0,
+            Colour::White => WHITE_TO_MOVE,
+        };
+        let filled = size.points().filter(|&at| board.at(at) != Content::Empty);
+        filled.fold(mix(game) ^ turn, |hash, point| {
+            hash ^ key(Cell(size.index(point) as u16), board.at(point))
+        })
     }
 
     /// Works a spot out from the tape alone.
@@ -206,7 +212,7 @@ impl Position {
     pub fn make(&mut self, cell: Cell) {
         debug_assert!(self.is_empty(cell) && self.ply() < MAX_PLY);
         let hash = self.hash_after(cell);
-        let (tables, geometry, store) = (self.tables, &*self.geometry, &mut *self.store);
+        let (tables, geometry, store) = (&*self.tables, &*self.geometry, &mut *self.store);
         let parent = store.frames[usize::from(self.ply)];
         let first = usize::from(parent.changes_end);
         let mut update = Update {
@@ -305,8 +311,8 @@ impl Position {
         self.rule
     }
 
-    pub fn tables(&self) -> &'static Tables {
-        self.tables
+    pub fn tables(&self) -> &Tables {
+        &self.tables
     }
 
     pub fn geometry(&self) -> &Geometry {

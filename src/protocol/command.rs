@@ -45,6 +45,8 @@ pub enum Parsed {
     SkipBlock(Command),
     /// A quoted comment begins on this line, and such a block follows it.
     SkipComment(Command),
+    /// One line follows, which holds a path.
+    Path(fn(String) -> Command),
     /// One line of no use follows.
     SkipLine(Command),
 }
@@ -66,13 +68,23 @@ impl Command {
         matches!(self, Self::End | Self::Stop | Self::Yixin(Yixin::Stop))
     }
 
-    /// Whether it leaves the game and the settings as they are.
-    pub fn is_query(&self) -> bool {
-        use Yixin::{HashUsage, ShowForbid, ShowInfo, Unsupported};
-        matches!(
-            self,
-            Self::About | Self::Yixin(ShowForbid | ShowInfo | HashUsage | Unsupported(_))
-        )
+    /// Whether pondering may go on after it. Yixin-Board sends all of these around a move.
+    pub fn lets_pondering_go_on(&self) -> bool {
+        use Yixin::*;
+        match self {
+            Self::Info(key, _) => key == "time_left",
+            Self::Yixin(command) => matches!(
+                command,
+                ShowForbid
+                    | ShowInfo
+                    | HashUsage
+                    | HashDump(_)
+                    | BlockReset
+                    | PathReset
+                    | Unsupported(_)
+            ),
+            _ => *self == Self::About,
+        }
     }
 }
 
@@ -179,6 +191,10 @@ pub enum Yixin {
     ShowInfo,
     HashClear,
     HashUsage,
+    HashDump(String),
+    HashLoad(String),
+    /// A line for every move that does not lose at once, and then a move.
+    Defend,
     /// So many best lines, and then a move.
     Best(usize),
     /// So many moves that leave the mover this score.
@@ -186,13 +202,20 @@ pub enum Yixin {
     Block(Vec<Point>),
     Unblock(Vec<Point>),
     BlockReset,
+    /// A game from its first move, whose last move is to be barred.
+    BlockPath(Vec<Point>),
+    UnblockPath(Vec<Point>),
+    PathReset,
     Swap2(usize),
     Unsupported(String),
 }
 
 impl Yixin {
     pub fn searches(&self) -> bool {
-        matches!(self, Self::Best(_) | Self::Balance(..) | Self::Swap2(_))
+        matches!(
+            self,
+            Self::Defend | Self::Best(_) | Self::Balance(..) | Self::Swap2(_)
+        )
     }
 }
 
@@ -215,6 +238,12 @@ fn parse_yixin(name: &str, rest: &str) -> Parsed {
         "block" => return Parsed::Points(|points| Command::Yixin(Yixin::Block(points))),
         "blockundo" => return Parsed::Points(|points| Command::Yixin(Yixin::Unblock(points))),
         "blockreset" => Ok(Yixin::BlockReset),
+        "blockpath" => return Parsed::Points(|path| Command::Yixin(Yixin::BlockPath(path))),
+        "blockpathundo" => return Parsed::Points(|path| Command::Yixin(Yixin::UnblockPath(path))),
+        "blockpathreset" => Ok(Yixin::PathReset),
+        "hashdump" => return Parsed::Path(|path| Command::Yixin(Yixin::HashDump(path))),
+        "hashload" => return Parsed::Path(|path| Command::Yixin(Yixin::HashLoad(path))),
+        "searchdefend" => Ok(Yixin::Defend),
         "stop" => Ok(Yixin::Stop),
         "showforbid" => Ok(Yixin::ShowForbid),
         "showinfo" => Ok(Yixin::ShowInfo),
@@ -227,15 +256,14 @@ fn parse_yixin(name: &str, rest: &str) -> Parsed {
         "swap2step2" => Ok(Yixin::Swap2(2)),
         "swap2step3" => Ok(Yixin::Swap2(3)),
         // What follows these must not be taken for commands of its own.
-        "hashdump" | "hashload" | "setdatabase" | "dbmerge" | "dbsplit" | "dbtopos" | "dbtotxt"
-        | "dbtotxtall" | "libtodb" | "txttodb" => {
+        "setdatabase" | "dbmerge" | "dbsplit" | "dbtopos" | "dbtotxt" | "dbtotxtall"
+        | "libtodb" | "txttodb" => {
             return Parsed::SkipLine(Command::Yixin(unsupported));
         }
         "edittextdatabase" => return Parsed::SkipComment(Command::Yixin(unsupported)),
         "savedatabase" => Ok(unsupported),
         other
             if other.contains("database")
-                || matches!(other, "blockpath" | "blockpathundo")
                 || other.starts_with("soosorvstep") && other != "soosorvstep1" =>
         {
             return Parsed::SkipBlock(Command::Yixin(unsupported));

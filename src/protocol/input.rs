@@ -166,6 +166,10 @@ impl<R: BufRead> LineReader<R> {
                 self.skip_comment(first_word(&line.text).1)?;
                 self.block(&name, |_| Ok(()), |_| command)
             }
+            Parsed::Path(command) => self.next().map(|path| match path.too_long {
+                true => Command::Invalid(format!("{name}: {}", too_long())),
+                false => command(path.text),
+            }),
             Parsed::SkipLine(command) => self.next().map(|_| command),
         }
     }

@@ -4,8 +4,10 @@
 //! during a search. The caller's thread answers the commands in order (`session.rs`, `yixin.rs`),
 //! with the game and the engine that `responder.rs` keeps.
 
+mod blocks;
 mod command;
 mod game;
+mod game_clock;
 mod input;
 mod logging;
 mod output;

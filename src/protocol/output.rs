@@ -1,12 +1,39 @@
 //! What the engine writes besides its moves: the search's messages, and Yixin-Board's live marks.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    str::FromStr,
+};
+
+use anyhow::bail;
 
 use super::game::wire;
 use crate::{
     rules::{Point, Size, pos_text},
     search::{Line, Report, score},
+    support::quoted,
 };
+
+/// How the search's messages are worded.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum MessageMode {
+    #[default]
+    Normal,
+    /// In the form that clients written for Rapfi parse, and after every depth.
+    UciLike,
+}
+
+impl FromStr for MessageMode {
+    type Err = anyhow::Error;
+
+    fn from_str(name: &str) -> anyhow::Result<Self> {
+        match name.to_ascii_lowercase().as_str() {
+            "normal" => Ok(Self::Normal),
+            "ucilike" => Ok(Self::UciLike),
+            _ => bail!("{} is neither normal nor ucilike", quoted(name)),
+        }
+    }
+}
 
 pub fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
     log::info!("> {line}");
@@ -15,7 +42,7 @@ pub fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
 }
 
 /// A message for each line of the report. `yixin` is the board's size if that GUI is reading.
-pub fn messages(report: &Report, yixin: Option<Size>) -> Vec<String> {
+pub fn messages(report: &Report, mode: MessageMode, yixin: Option<Size>) -> Vec<String> {
     let (depth, nodes, time, speed) = (
         report.depth,
         report.nodes,
@@ -32,7 +59,19 @@ pub fn messages(report: &Report, yixin: Option<Size>) -> Vec<String> {
             score::text(line.score)
         )
     };
-    report.lines.iter().map(message).collect()
+    let uci_like = |(rank, line): (usize, &Line)| {
+        format!(
+            "MESSAGE depth {depth}-{} multipv {rank} ev {} n {nodes} n/ms {} tm {time} pv {}",
+            line.moves.len().max(depth as usize),
+            score::text(line.score),
+            speed / 1000,
+            pos_text(&line.moves)
+        )
+    };
+    match mode {
+        MessageMode::Normal => report.lines.iter().map(message).collect(),
+        MessageMode::UciLike => (1..).zip(&report.lines).map(uci_like).collect(),
+    }
 }
 
 /// A line in the GUI's own letters. It sends the row first, and numbers its rows from the bottom.

@@ -1,7 +1,6 @@
 //! What a session keeps between commands, and the searches that it runs on them.
 
 use std::{
-    collections::BTreeSet,
     io::Write,
     panic::{AssertUnwindSafe, catch_unwind},
 };
@@ -9,8 +8,9 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use super::{
+    blocks::Blocks,
     game::{ManagedGame, Owner, wire},
-    output::{live_lines, messages, say},
+    output::{MessageMode, live_lines, messages, say},
     settings::InfoSettings,
 };
 use crate::{
@@ -26,8 +26,7 @@ pub struct Responder<W> {
     pub engine: Engine,
     /// `None` before START.
     pub game: Option<ManagedGame>,
-    /// Moves that the engine has been told not to choose.
-    pub blocked: BTreeSet<Point>,
+    pub blocks: Blocks,
 }
 
 impl<W: Write + Send> Responder<W> {
@@ -37,7 +36,7 @@ impl<W: Write + Send> Responder<W> {
             settings: InfoSettings::default(),
             engine: Engine::default(),
             game: None,
-            blocked: BTreeSet::new(),
+            blocks: Blocks::default(),
         }
     }
 
@@ -59,13 +58,12 @@ impl<W: Write + Send> Responder<W> {
     }
 
     /// Makes the engine's move in `game`, which then becomes the current one.
-    pub fn play(&mut self, mut game: ManagedGame, limits: Limits) -> Result<String> {
+    pub fn play(&mut self, mut game: ManagedGame, mut limits: Limits) -> Result<String> {
         ensure!(game.stones() < game.size().area(), "the board is full");
         let board = game.board(self.settings.rule());
-        let limits = Limits {
-            blocked: self.blocked.iter().copied().collect(),
-            ..limits
-        };
+        limits.blocked.extend(&self.blocks.points);
+        limits.barred = self.blocks.barred_from(&board);
+        let mode = self.settings.message_mode;
         let (show_detail, yixin) = (
             self.settings.show_detail,
             self.settings.yixin.then_some(board.size()),
@@ -76,7 +74,8 @@ impl<W: Write + Send> Responder<W> {
                     .filter(|_| show_detail > 0)
                     .map(|size| live_lines(report, size, show_detail));
                 // If these cannot be written, nor can the move, and that ends the session.
-                let messages = (show_detail > 0).then(|| messages(report, yixin));
+                let messages = (show_detail > 0 || mode == MessageMode::UciLike)
+                    .then(|| messages(report, mode, yixin));
                 for line in live.into_iter().chain(messages).flatten() {
                     let _ = say(output, &line);
                 }
@@ -84,7 +83,11 @@ impl<W: Write + Send> Responder<W> {
         });
         let point = match searched.transpose()? {
             Some(report) => {
-                messages(&report, yixin)
+                if let Some(budget) = limits.clock.budget(&self.engine.options.params, &board) {
+                    let overrun = report.time.saturating_sub(budget.most);
+                    self.settings.clock.add_overhead(overrun);
+                }
+                messages(&report, mode, yixin)
                     .iter()
                     .try_for_each(|line| say(&mut self.output, line))?;
                 report.best()
@@ -114,6 +117,7 @@ impl<W: Write + Send> Responder<W> {
             return;
         };
         let limits = Limits {
+            barred: self.blocks.barred_from(&board),
             pondering: true,
             analysis: true,
             stop,

@@ -85,7 +85,7 @@ fn serve(
                 Command::Begin | Command::Turn(_) | Command::Board(_)
             ),
         );
-        is_waiting &= command.is_query();
+        is_waiting &= command.lets_pondering_go_on();
         let answer = answer(
             responder,
             command,
@@ -97,7 +97,7 @@ fn serve(
         );
         if timed {
             // Before the reply, since a manager may freeze the process as soon as it has that.
-            responder.settings.charge(started.elapsed());
+            responder.settings.clock.charge(started.elapsed());
             last_move = Some(Instant::now());
         }
         match &answer {

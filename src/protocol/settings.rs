@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+use super::{game_clock::GameClock, output::MessageMode};
 use crate::{
     engine::{FULL_STRENGTH, Options},
     eval::Weights,
@@ -20,25 +21,22 @@ const DEFAULT_TURN: Duration = Duration::from_secs(5);
 const UNLIMITED_MS: i64 = i32::MAX as i64;
 /// The bit of `INFO rule` for the continuous game. The engine plays for the next five either way.
 const CONTINUOUS: i64 = 2;
-
-/// The game clock. `None` is no limit.
-#[derive(Clone, Copy, Default)]
-enum TimeLeft {
-    /// Nothing has been said or used yet.
-    #[default]
-    WholeGame,
-    /// The manager has just said so.
-    Told(Option<Duration>),
-    /// By the engine's own count since.
-    Counted(Option<Duration>),
-}
+/// The `timeout_turn` and `timeout_match` by which Yixin-Board means no limit.
+const YIXIN_UNLIMITED: [Option<Duration>; 2] = [
+    Some(Duration::from_secs(2000)),
+    Some(Duration::from_secs(100_000)),
+];
 
 #[derive(Default)]
 pub struct InfoSettings {
     /// Set by the first of Yixin-Board's own commands.
     pub yixin: bool,
     pub show_detail: u64,
+    pub message_mode: MessageMode,
     pub pondering: bool,
+    /// Whether `yxnbest` leaves out moves that mirror another.
+    pub distinct_lines: bool,
+    pub clock: GameClock,
     rule: Rule,
     /// Whether the rule was given as plain 2, which to Yixin-Board is renju.
     rule_is_two: bool,
@@ -52,10 +50,6 @@ pub struct InfoSettings {
     game_type: Option<u64>,
     depth: Option<u32>,
     nodes: Option<u64>,
-    turn: Option<Duration>,
-    increment: Duration,
-    game_time: Option<Duration>,
-    time_left: TimeLeft,
 }
 
 impl InfoSettings {
@@ -76,16 +70,16 @@ impl InfoSettings {
         let bytes = |count: u64| usize::try_from(count).unwrap_or(usize::MAX);
         let time = |ms: u64| Duration::from_millis(ms.min(UNLIMITED_MS as u64));
         match key {
-            "timeout_turn" => self.turn = Some(time(count()?)),
-            "timeout_match" => self.game_time = Some(time(count()?)).filter(|time| !time.is_zero()),
-            "time_left" => {
-                self.time_left = TimeLeft::Told(
-                    Some(number()?)
-                        .filter(|&ms| ms < UNLIMITED_MS)
-                        .map(|ms| time(ms.max(0) as u64)),
-                )
+            "timeout_turn" => self.clock.turn = Some(time(count()?)),
+            "timeout_match" => {
+                self.clock.game_time = Some(time(count()?)).filter(|time| !time.is_zero())
             }
-            "time_increment" => self.increment = time(count()?),
+            "time_left" => self.clock.tell(
+                Some(number()?)
+                    .filter(|&ms| ms < UNLIMITED_MS)
+                    .map(|ms| time(ms.max(0) as u64)),
+            ),
+            "time_increment" => self.clock.increment = time(count()?),
             "max_memory" => self.options.max_memory = limit()?.map(bytes),
             "hash_size" => {
                 self.options.hash_size = limit()?.map(|kb| bytes(kb.saturating_mul(1024)))
@@ -104,6 +98,8 @@ impl InfoSettings {
             "max_depth" => self.depth = limit()?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
             "max_node" => self.nodes = limit()?,
             "show_detail" => self.show_detail = count()?,
+            "message_mode" => self.message_mode = value.parse()?,
+            "nbestsym" => self.distinct_lines = count()? > 0,
             "pondering" => self.pondering = count()? > 0,
             "seed" => {
                 self.seed = Some(
@@ -121,7 +117,7 @@ impl InfoSettings {
                 self.weights_error = weights.as_ref().err().map(|error| format!("{error:#}"));
                 self.options.weights = weights?.map(Arc::new);
             }
-            // The engine keeps no files.
+            // The engine keeps no files of its own accord.
             "folder" => (),
             _ => match key.strip_prefix("search.") {
                 Some(name) => self.options.params.set(name, number()?.try_into()?)?,
@@ -176,46 +172,24 @@ impl InfoSettings {
     }
 
     pub fn limits(&self) -> Limits {
-        let clock = Clock {
-            turn: self.turn,
-            left: self.clock_left(),
-            increment: self.increment,
-        };
         let mut limits = Limits {
-            clock,
+            clock: self.clock.clock(),
             depth: self.depth,
             nodes: self.nodes,
             ..Limits::default()
         };
-        if clock.turn.is_none() && clock.left.is_none() && !limits.is_repeatable() {
+        let Clock { turn, left, .. } = limits.clock;
+        if self.yixin && [turn, self.clock.game_time] == YIXIN_UNLIMITED {
+            limits.clock = Clock::default();
+        } else if turn.is_none() && left.is_none() && !limits.is_repeatable() {
             limits.clock.turn = Some(DEFAULT_TURN);
         }
         limits
     }
 
-    fn clock_left(&self) -> Option<Duration> {
-        match self.time_left {
-            TimeLeft::WholeGame => self.game_time,
-            TimeLeft::Told(left) => left,
-            TimeLeft::Counted(left) => left.or(self.game_time),
-        }
-    }
-
-    /// Runs the engine's own game clock, for managers that never send `time_left`.
-    pub fn charge(&mut self, used: Duration) {
-        self.time_left = TimeLeft::Counted(
-            self.clock_left()
-                .map(|left| left.saturating_sub(used) + self.increment),
-        );
-    }
-
-    /// Winds the clock back to the whole game's time. A `time_left` sent since the last move is
-    /// kept, because some managers send it before the START that goes with each request.
     pub fn new_game(&mut self) {
         self.drawn_seed = rand::random();
-        if let TimeLeft::Counted(_) = self.time_left {
-            self.time_left = TimeLeft::WholeGame;
-        }
+        self.clock.restart(self.yixin);
     }
 }
 
@@ -261,9 +235,21 @@ mod tests {
     }
 
     #[test]
+    fn yixin_board_s_no_limit_is_none() {
+        let mut settings = with(&[
+            ("timeout_turn", "2000000"),
+            ("timeout_match", "100000000"),
+            ("time_left", "99000000"),
+        ]);
+        assert_eq!(left(&settings), Some(99_000_000));
+        settings.yixin = true;
+        assert_eq!(settings.limits().clock, Clock::default());
+    }
+
+    #[test]
     fn the_engine_keeps_its_own_clock_when_it_is_not_told() {
         let mut settings = with(&[("timeout_match", "5000"), ("time_increment", "100")]);
-        settings.charge(Duration::from_millis(1100));
+        settings.clock.charge(Duration::from_millis(1100));
         assert_eq!(left(&settings), Some(4000));
         settings.new_game();
         assert_eq!(left(&settings), Some(5000));

@@ -1,18 +1,20 @@
 //! Yixin-Board's extensions, whose commands all begin with `yx`.
 
-use std::io::Write;
+use std::{io::Write, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
 use super::{
+    blocks::Blocks,
     command::Yixin,
     game::{ManagedGame, Owner, wire},
     output::say,
     responder::Responder,
 };
 use crate::{
-    engine::{Balancer, Decision, Options},
+    engine::{Balancer, Decision, Options, repeated_moves},
     eval::Score,
+    rules::Point,
     search::Limits,
 };
 
@@ -32,9 +34,28 @@ pub fn answer(
         // The reading thread has already stopped any search.
         Yixin::Stop => (),
         Yixin::HashClear => responder.engine.forget(),
-        Yixin::Block(points) => responder.blocked.extend(points),
-        Yixin::Unblock(points) => responder.blocked.retain(|point| !points.contains(point)),
-        Yixin::BlockReset => responder.blocked.clear(),
+        Yixin::HashDump(path) => {
+            let entries = responder.engine.dump_tables(file(&path)?)?;
+            return Ok(Some(format!("MESSAGE saved {entries} hash entries")));
+        }
+        Yixin::HashLoad(path) => {
+            let (path, rule) = (file(&path)?, responder.settings.rule());
+            let board = responder.game()?.board(rule);
+            let entries = responder.guarded(|engine, _| engine.load_tables(path, &board, &limits));
+            let entries = entries.context("the loading failed")??;
+            return Ok(Some(format!("MESSAGE loaded {entries} hash entries")));
+        }
+        Yixin::Block(points) => responder.blocks.points.extend(points),
+        Yixin::Unblock(points) => responder
+            .blocks
+            .points
+            .retain(|point| !points.contains(point)),
+        Yixin::BlockReset => responder.blocks.points.clear(),
+        Yixin::BlockPath(path) => change_paths(responder, |blocks| blocks.add_path(path))?,
+        Yixin::UnblockPath(path) => {
+            change_paths(responder, |blocks| Ok(blocks.remove_path(&path)))?
+        }
+        Yixin::PathReset => change_paths(responder, |blocks| Ok(blocks.clear_paths()))?,
         Yixin::ShowForbid => {
             let rule = responder.settings.rule();
             let fouls: String = responder
@@ -63,17 +84,12 @@ pub fn answer(
             )));
         }
         Yixin::Best(lines) => {
-            let game = responder.game()?.clone();
-            return responder
-                .play(
-                    game,
-                    Limits {
-                        lines,
-                        analysis: true,
-                        ..limits
-                    },
-                )
-                .map(Some);
+            let is_distinct = responder.settings.distinct_lines;
+            return best_lines(responder, lines, is_distinct, limits).map(Some);
+        }
+        Yixin::Defend => {
+            let lines = responder.game()?.size().area();
+            return best_lines(responder, lines, false, limits).map(Some);
         }
         Yixin::Balance(stones, target) => {
             return balance(responder, stones, target, &limits).map(Some);
@@ -84,6 +100,40 @@ pub fn answer(
         }
     }
     Ok(None)
+}
+
+/// A path from the GUI, which writes in the console's code page.
+fn file(path: &str) -> Result<&Path> {
+    ensure!(
+        !path.contains(char::REPLACEMENT_CHARACTER),
+        "the path is not in UTF-8"
+    );
+    Ok(Path::new(path))
+}
+
+/// The hash table's scores hold only for the paths that were blocked when they were stored.
+fn change_paths<W>(
+    responder: &mut Responder<W>,
+    change: impl FnOnce(&mut Blocks) -> Result<bool>,
+) -> Result<()> {
+    if change(&mut responder.blocks)? {
+        responder.engine.forget();
+    }
+    Ok(())
+}
+
+fn best_lines(
+    responder: &mut Responder<impl Write + Send>,
+    lines: usize,
+    is_distinct: bool,
+    mut limits: Limits,
+) -> Result<String> {
+    let game = responder.game()?.clone();
+    if is_distinct {
+        let blocked: Vec<Point> = responder.blocks.points.iter().copied().collect();
+        limits.blocked = repeated_moves(&game.board(responder.settings.rule()), &blocked);
+    }
+    responder.play(game, limits.with_lines(lines).for_analysis())
 }
 
 fn balance(
@@ -102,7 +152,7 @@ fn balance(
     // The balancer's scores are for whoever moves after the stones.
     let target = if stones == 1 { -target } else { target };
     let found = responder.guarded(|engine, _| {
-        Balancer::within(engine, limits)
+        Balancer::within(engine, limits, &board)
             .aiming_at(target)
             .add_stones(&board, stones, around, &mut rng)
     });

@@ -5,7 +5,7 @@
 //! is proved useless. So a win that this search reports holds against every defence.
 
 use super::{
-    Params,
+    Barred, Params,
     control::NodeCounter,
     params::{Depth, PLY, alphabeta::*},
     picker::MoveList,
@@ -75,6 +75,7 @@ impl Node {
 pub struct Searcher<'a, E> {
     pub worker: &'a mut Worker<E>,
     pub table: &'a HashTable<TtEntry>,
+    pub barred: &'a Barred,
     pub params: Params,
     pub counter: NodeCounter<'a>,
 }
@@ -110,8 +111,11 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
 
         let entry = self.probe();
+        if let Some(proof) = entry.filter(TtEntry::is_proof) {
+            return self.shorten(proof, Node::new(alpha, beta, depth, kind));
+        }
         if let Some(entry) = entry.filter(|entry| !is_pv && entry.settles(alpha, beta))
-            && (entry.depth >= depth || is_proof(&entry))
+            && entry.depth >= depth
         {
             return entry.score;
         }
@@ -177,6 +181,45 @@ impl<E: Evaluator> Searcher<'_, E> {
         };
         self.store(best_cell, node.best, bound, evaluation, depth);
         node.best
+    }
+
+    /// A position that is proved won or lost. All that a search can add is a quicker end, and it
+    /// must not lose sight of the proof while it looks for one.
+    fn shorten(&mut self, proof: TtEntry, mut node: Node) -> Score {
+        let is_won = proof.score > 0;
+        if is_won {
+            (node.alpha, node.best) = (node.alpha.max(proof.score), proof.score);
+        } else {
+            node.beta = node.beta.min(proof.score);
+        }
+        let (alpha, beta) = (node.alpha, node.beta);
+        let was_searched = proof.bound == Bound::Exact && proof.depth >= node.depth;
+        if alpha >= beta || node.depth <= 0 || was_searched {
+            return proof.score;
+        }
+        let hash_move = Some(proof.best).filter(|&cell| self.is_playable(cell));
+        if let Some(cell) = hash_move {
+            self.try_move(&mut node, cell, 0, 0);
+        }
+        if !node.is_cut_off() {
+            self.try_others(&mut node, hash_move.unwrap_or(Cell::NONE));
+        }
+        if self.counter.is_stopped() {
+            return 0;
+        }
+        let is_quicker = if is_won {
+            node.best > alpha
+        } else {
+            node.best < beta
+        };
+        let (cell, score, bound) = if is_quicker {
+            (node.best_cell, node.best, Bound::of(node.best, alpha, beta))
+        } else {
+            self.worker.pv.clear(self.worker.position.ply());
+            (proof.best, proof.score, Bound::Exact)
+        };
+        self.store(cell, score, bound, proof.evaluation, node.depth);
+        score
     }
 
     /// The opponent threatens five. Blocking costs no depth, so no line ends on a four.
@@ -287,6 +330,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         if node.depth >= self.params.refine_depth && moves.moves(list).len() > 1 {
             evaluator.refine(position, moves.moves(list));
         }
+        self.barred.demote(position, moves.moves(list));
 
         let mut failed = CellList::new();
         let mut top_rating = None;
@@ -420,7 +464,10 @@ impl<E: Evaluator> Searcher<'_, E> {
     }
 
     fn is_playable(&mut self, cell: Cell) -> bool {
-        self.worker.position.is_empty(cell) && self.worker.position.is_legal(cell)
+        let position = &mut self.worker.position;
+        position.is_empty(cell)
+            && position.is_legal(cell)
+            && !self.barred.at(position).contains(&cell)
     }
 
     #[inline(always)]
@@ -446,12 +493,6 @@ impl<E: Evaluator> Searcher<'_, E> {
             },
         );
     }
-}
-
-/// A proved win or loss holds at any depth.
-fn is_proof(entry: &TtEntry) -> bool {
-    score::is_win(entry.score) && entry.bound != Bound::Upper
-        || is_loss(entry.score) && entry.bound != Bound::Lower
 }
 
 /// Sixteen times the logarithm, straight between powers of two. It is exact on every platform.

@@ -38,7 +38,8 @@ impl Candidate {
 }
 
 /// Every move that is not proved to lose at once, best rated first. A quick win, the centre of an
-/// empty board, or the best try in a lost position stands alone.
+/// empty board, or the best try in a lost position stands alone. Until they are searched, the
+/// others have the position's static evaluation.
 pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candidate> {
     let Worker {
         position,
@@ -51,6 +52,7 @@ pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candid
         .iter()
         .filter(|&&point| size.contains(point))
         .map(|&point| position.geometry().cell(point))
+        .chain(limits.barred.at(position).iter().copied())
         .collect();
     let only = |cell, score| {
         vec![Candidate {

@@ -1,8 +1,16 @@
 //! How much of the clock a move may use.
+//!
+//! ```text
+//! |<------------------------------- the time left ------------------------------->|
+//! | spare: a share of it      | set aside: the least time and    | untouched, and |
+//! | goes to this move         | the overhead of each move that   | the margin     |
+//! |                           | may come, up to a full board     |                |
+//! ```
 
 use std::time::Duration;
 
 use super::{Params, params::clock::*};
+use crate::rules::{Board, Rule};
 
 /// The limits that a manager has set. `None` is no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,6 +18,10 @@ pub struct Clock {
     pub turn: Option<Duration>,
     pub left: Option<Duration>,
     pub increment: Duration,
+    /// What `left` was when the game began, or zero if that is not known.
+    pub whole: Duration,
+    /// What a move has been costing beyond its budget: in the pipe, the manager and the scheduler.
+    pub overhead: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +40,8 @@ impl Clock {
         }
     }
 
-    pub fn budget(&self, params: &Params) -> Option<Budget> {
+    /// The budget for the next move on `board`, unless there is no limit.
+    pub fn budget(&self, params: &Params, board: &Board) -> Option<Budget> {
         let turn = self.turn.map(|turn| {
             if turn.is_zero() {
                 INSTANT
@@ -39,11 +52,23 @@ impl Clock {
         let Some(left) = self.left else {
             return turn.map(|most| Budget { usual: None, most });
         };
-        let spare = left.saturating_sub(MARGIN + RESERVE + left / MARGIN_DIVISOR);
-        let usual =
-            spare / params.moves_ahead as u32 + self.increment.min(spare) * INCREMENT_PERCENT / 100;
+        let stones = board.moves().len() as u32;
+        let empties = board.size().area() as u32 - stones;
+        let usable = left.saturating_sub(MARGIN + self.whole * UNTOUCHED_PERCENT / 100);
+        let set_aside = (LEAST_MOVE + self.overhead).saturating_sub(self.increment)
+            * empties.div_ceil(2).min(MOST_MOVES_TO_COME);
+        let spare = usable.saturating_sub(set_aside + left / MARGIN_DIVISOR);
+
+        let to_the_draw = match board.rule() {
+            Rule::Renju => empties.saturating_sub(RENJU_CELLS_LEFT),
+            _ => empties,
+        };
+        let expected = params.moves_ahead as u32 + params.moves_ahead_growth as u32 * stones / 100;
+        let moves_ahead = expected.min(to_the_draw / 2).max(FEWEST_MOVES_AHEAD);
+        let usual = spare / moves_ahead + self.increment.min(spare) * INCREMENT_PERCENT / 100;
         let most = (usual * params.stretch as u32 / 100)
             .min(spare / 2)
+            .max(LEAST_MOVE.min(usable / 2))
             .min(turn.unwrap_or(Duration::MAX));
         Some(Budget {
             usual: (usual < most).then_some(usual),
@@ -81,6 +106,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::rules::{Content, Size};
 
     const MS: Duration = Duration::from_millis(1);
 
@@ -89,28 +115,58 @@ mod tests {
 
         #[test]
         fn a_budget_leaves_a_margin_on_both_limits(turn in 1..400_000u32, left in 0..2_000_000u32, increment in 0..100_000u32) {
-            let clock = Clock { turn: Some(turn * MS), left: Some(left * MS), increment: increment * MS };
-            let budget = clock.budget(&Params::default()).unwrap();
+            let clock = Clock { turn: Some(turn * MS), left: Some(left * MS), increment: increment * MS, ..Clock::default() };
+            let board = Board::new(Size::STANDARD, Rule::Freestyle);
+            let budget = clock.budget(&Params::default(), &board).unwrap();
             prop_assert!(budget.most + MARGIN.min(turn * MS / 2) <= turn * MS);
             prop_assert!(budget.most.is_zero() || budget.most + MARGIN < left * MS);
             prop_assert!(budget.expected() <= budget.most);
         }
     }
 
-    #[test]
-    fn a_game_of_hard_moves_never_empties_the_clock() {
-        let mut left = 1000 * MS;
-        for _ in 0..200 {
-            let most = Clock {
-                left: Some(left),
-                ..Clock::default()
+    /// The budget of each move of a game that fills the board, and the time left at its end.
+    /// Every move takes what `spent` picks from its budget, and the overhead.
+    fn full_game(
+        mut board: Board,
+        whole: Duration,
+        overhead: Duration,
+        spent: fn(&Budget) -> Duration,
+    ) -> (Vec<Budget>, Duration) {
+        let (mut budgets, mut left) = (Vec::new(), whole);
+        for (ply, point) in board.size().points().enumerate() {
+            if ply % 2 == 0 {
+                let clock = Clock {
+                    left: Some(left),
+                    whole,
+                    overhead,
+                    ..Clock::default()
+                };
+                let budget = clock.budget(&Params::default(), &board).unwrap();
+                left -= spent(&budget) + overhead;
+                budgets.push(budget);
             }
-            .budget(&Params::default())
-            .unwrap()
-            .most;
-            left -= most + MS / 5;
+            board.place(point, Content::Wall).unwrap();
         }
-        assert!(left >= MARGIN, "{left:?}");
+        (budgets, left)
+    }
+
+    #[test]
+    fn a_full_board_of_hard_moves_leaves_a_twentieth_of_the_clock() {
+        for (rule, side) in [(Rule::Renju, 15), (Rule::Caro, 15), (Rule::Freestyle, 20)] {
+            for (whole, overhead) in [(1000, 0), (2000, 5), (5000, 15), (1_000_000, 100)] {
+                let board = Board::new(Size::new(side, side).unwrap(), rule);
+                let (budgets, left) = full_game(board, whole * MS, overhead * MS, |it| it.most);
+                assert!(left >= whole * MS / 20, "{rule} {whole}: {left:?}");
+                assert!(budgets.iter().all(|budget| budget.most >= LEAST_MOVE));
+            }
+        }
+    }
+
+    #[test]
+    fn late_moves_still_have_time_to_search() {
+        let board = Board::new(Size::STANDARD, Rule::Caro);
+        let (budgets, _) = full_game(board, 180_000 * MS, MS, Budget::expected);
+        assert!(budgets[99].expected() > 100 * MS, "{:?}", budgets[99]);
     }
 
     #[test]

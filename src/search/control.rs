@@ -61,16 +61,29 @@ pub struct NodeCounter<'a> {
     nodes: u64,
     reported: u64,
     next_look: u64,
+    /// The deadline is not heeded until it has counted this many.
+    grace: u64,
     stopped: bool,
 }
 
 impl<'a> NodeCounter<'a> {
     pub fn new(control: &'a Control) -> Self {
+        Self::with_grace(control, 0)
+    }
+
+    /// A counter that allows a first iteration even past the deadline. That takes a fraction of a
+    /// millisecond, and without it there would be no score.
+    pub fn for_first_look(control: &'a Control) -> Self {
+        Self::with_grace(control, control.interval)
+    }
+
+    fn with_grace(control: &'a Control, grace: u64) -> Self {
         let mut counter = Self {
             control,
             nodes: 0,
             reported: 0,
             next_look: 0,
+            grace,
             stopped: false,
         };
         counter.look();
@@ -114,9 +127,10 @@ impl<'a> NodeCounter<'a> {
         self.stopped = control.halted.load(Relaxed)
             || total >= control.node_limit
             || control.stop.is_raised() && total >= Control::GRACE * control.interval
-            || control
-                .deadline
-                .is_some_and(|deadline| Instant::now() >= deadline);
+            || self.nodes >= self.grace
+                && control
+                    .deadline
+                    .is_some_and(|deadline| Instant::now() >= deadline);
     }
 
     fn report(&mut self) -> u64 {

@@ -42,6 +42,12 @@ impl<E: Evaluator> Searcher<'_, E> {
     /// Finds the best candidate, looking first in a narrow window around the last score.
     fn aspiration_search(&mut self, candidates: &mut [Candidate], depth: u32) {
         let (guess, mut width) = (candidates[0].score, self.params.aspiration);
+        if is_win(guess) {
+            // Only a quicker win is of interest.
+            let node = Node::new(guess, INFINITE, depth as i32 * PLY, NodeType::Pv);
+            self.search_root(candidates, node);
+            return;
+        }
         let narrow = depth >= FIRST_ASPIRATION_DEPTH && !is_decided(guess);
         let (mut alpha, mut beta) = if narrow {
             (guess - width, guess + width)
@@ -89,11 +95,12 @@ impl<E: Evaluator> Searcher<'_, E> {
                 break;
             }
             // An old proof outlives a search that has lost sight of it.
-            if is_win(candidate.score) && score < candidate.score {
-                (node.alpha, node.best) = (
-                    node.alpha.max(candidate.score),
-                    node.best.max(candidate.score),
-                );
+            if is_win(candidate.score) && (score < candidate.score || score <= alpha) {
+                let proved = candidate.score;
+                (node.alpha, node.best) = (alpha.max(proved), node.best.max(proved));
+                if proved > alpha {
+                    candidates[..=i].rotate_right(1);
+                }
                 continue;
             }
             if is_decided(score) || !is_decided(candidate.score) {
@@ -108,7 +115,7 @@ impl<E: Evaluator> Searcher<'_, E> {
                 candidate.replies.clear();
                 if score < node.beta {
                     candidate.replies.extend(self.worker.pv.line(1));
-                } else {
+                } else if !is_decided(score) {
                     // Every reply failed low, so none is on record as the best.
                     self.follow_hash_moves(candidate.cell, &mut candidate.replies);
                 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::Clock;
+use super::{Barred, Clock};
 use crate::{rules::Point, stop::Stop};
 
 /// What one search may spend. It ends at whichever limit comes first, and with none it runs until
@@ -30,10 +30,12 @@ pub struct Limits {
     pub(crate) soft_nodes: Option<u64>,
     /// How many best lines to find, at least one.
     pub(crate) lines: usize,
-    /// Search even when there is only one move to play, for the sake of the score.
+    /// Search in full even when there is only one move to play, for the sake of the score.
     pub(crate) analysis: bool,
     /// Moves not to choose, unless no other is legal.
     pub(crate) blocked: Vec<Point>,
+    /// Moves to leave out of positions deeper in the search.
+    pub(crate) barred: Barred,
     /// Run until stopped. The other limits then only size the tables, for the move that follows.
     pub(crate) pondering: bool,
     pub(crate) stop: Stop,
@@ -51,6 +53,7 @@ impl Default for Limits {
             lines: 1,
             analysis: false,
             blocked: Vec::new(),
+            barred: Barred::default(),
             pondering: false,
             stop: Stop::default(),
         }
@@ -104,7 +107,7 @@ impl Limits {
         }
     }
 
-    /// Searches even when only one move can be played, for the sake of its score.
+    /// Searches in full even when only one move can be played, for the sake of its score.
     #[must_use]
     pub fn for_analysis(self) -> Self {
         Self {

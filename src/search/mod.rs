@@ -6,10 +6,12 @@
 //! root.rs      one move's search, in order     solver.rs   the prover alone, for both sides
 //! worker.rs    the threads that both run on
 //! alphabeta.rs, deepening.rs                   prover/     depth-first proof numbers
-//! vcf.rs       wins by fours, for both         params.rs   every tuned number
+//! vcf.rs       wins by fours, for both         wins.rs     proved wins, from move to move
+//! clock.rs     the time for a move             params.rs   every tuned number
 //! ```
 
 mod alphabeta;
+mod barred;
 mod candidates;
 mod clock;
 mod control;
@@ -27,8 +29,10 @@ mod solver;
 mod table;
 mod transposition;
 mod vcf;
+mod wins;
 mod worker;
 
+pub use barred::Barred;
 pub use clock::{Budget, Clock};
 pub use control::{Control, NodeCounter};
 pub use limits::Limits;

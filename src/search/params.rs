@@ -3,7 +3,6 @@
 //! Those in [`Params`] can be set while the engine runs, as `INFO search.NAME`, and tuned by
 //! playing games. The constants after them are fixed when it is built.
 //!
-
 //! Depths are in [`PLY`]s, margins in score points, and ratings in 64ths of a logit.
 
 use anyhow::{Result, anyhow, ensure};
@@ -102,8 +101,10 @@ params! {
     attack_share = 20 in 0..=300, step 10;
     refute_share = 30 in 0..=300, step 10;
 
-    /// A move's usual time is the clock divided by this.
-    moves_ahead = 13 in 6..=60, step 2;
+    /// A move's usual time is the spare time divided by this, and by so much more for each hundred
+    /// stones: a game that has lasted is likely to go on.
+    moves_ahead = 11 in 6..=60, step 2;
+    moves_ahead_growth = 20 in 0..=100, step 6;
     /// The most that one move may take, as a percentage of the usual time.
     stretch = 350 in 100..=600, step 40;
 }
@@ -144,6 +145,8 @@ pub mod alphabeta {
     pub const LEAST_MOVE_COST: Depth = 4;
     /// The moves of a list that are picked one by one before the rest are sorted.
     pub const PICKED_SINGLY: usize = 12;
+    /// The replacement priority that a proof has above its depth.
+    pub const PROOF_PRIORITY: i32 = 8 * PLY;
     /// The replacement priority that a hash entry loses with each search.
     pub const AGE_COST: i32 = 256;
 }
@@ -158,6 +161,13 @@ pub mod root {
     /// A decided score is polished for this many more iterations, for a faster win or a slower
     /// loss.
     pub const ITERATIONS_AFTER_DECIDED: u32 = 4;
+    /// A win is polished for longer, until the depth is its length or it has had this many nodes.
+    pub const MOST_SHORTENING_NODES: u64 = 2_000_000;
+    /// The most nodes for finding a win by fours again.
+    pub const RECALL_NODES: u64 = 2000;
+    /// An only move is searched for the nodes of a whole move divided by this, up to a limit.
+    pub const FORCED_NODES_DIVISOR: u64 = 32;
+    pub const MOST_FORCED_NODES: u64 = 20_000;
     /// The prover tries to refute this many of the best rated candidates.
     pub const REFUTED_AT_MOST: usize = 16;
     /// Whether a pass loses is tested with the nodes for refuting divided by this.
@@ -217,8 +227,17 @@ pub mod clock {
     pub const MARGIN: Duration = Duration::from_millis(20);
     /// The limit divided by this is kept back too.
     pub const MARGIN_DIVISOR: u32 = 100;
-    /// Kept back from the game clock as well, so that a long ending can still be played out.
-    pub const RESERVE: Duration = Duration::from_millis(40);
+    /// The part of the whole game's time that is never planned for. It is a little over the 5%
+    /// that the manual promises, since a busy machine may take some.
+    pub const UNTOUCHED_PERCENT: u32 = 6;
+    /// The time that is set aside for each move still to come, besides the overhead.
+    pub const LEAST_MOVE: Duration = Duration::from_micros(500);
+    /// Time is set aside for at most this many moves, which fill a 20x20 board.
+    pub const MOST_MOVES_TO_COME: u32 = 200;
+    /// Renju is drawn with this many cells left, though not by every manager.
+    pub const RENJU_CELLS_LEFT: u32 = 25;
+    /// The spare time is shared among at least this many moves.
+    pub const FEWEST_MOVES_AHEAD: u32 = 4;
     /// The time for "move at once": enough to see simple tactics.
     pub const INSTANT: Duration = Duration::from_millis(2);
     /// The part of the increment that an ordinary move uses.

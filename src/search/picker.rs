@@ -10,7 +10,10 @@ use crate::{
 
 /// The move lists of every node on the current line, one after another.
 pub struct MoveStack {
-    moves: Box<[Rated]>,
+    /// It grows with the longest line. Room for the worst would take 20 MB on the largest board.
+    moves: Vec<Rated>,
+    /// The most moves in one list.
+    area: usize,
     top: usize,
 }
 
@@ -22,14 +25,15 @@ pub struct MoveList {
 }
 
 impl MoveStack {
+    /// The bytes that it can come to use, given that few nodes on a line list most of the board.
     pub fn bytes(area: usize) -> usize {
-        // A node and its singular search may each hold a list.
-        2 * (MAX_PLY + 1) * area * size_of::<Rated>()
+        MAX_PLY / 4 * area * size_of::<Rated>()
     }
 
     pub fn new(area: usize) -> Self {
         Self {
-            moves: bytemuck::zeroed_slice_box(Self::bytes(area) / size_of::<Rated>()),
+            moves: Vec::new(),
+            area,
             top: 0,
         }
     }
@@ -77,6 +81,10 @@ impl MoveStack {
     #[inline(always)]
     fn list(&mut self, cells: impl Iterator<Item = Cell>, complete: bool) -> MoveList {
         let start = self.top;
+        if self.moves.len() < start + self.area {
+            self.moves
+                .resize(start + self.area, Rated::new(Cell::NONE, 0));
+        }
         self.top = cells.fold(start, |top, cell| {
             self.moves[top] = Rated::new(cell, 0);
             top + 1

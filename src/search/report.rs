@@ -61,7 +61,7 @@ impl Report {
         &self.lines
     }
 
-    /// The last finished iteration, or 0 if none was needed or there was no time for one.
+    /// The last finished iteration, or 0 if none was needed or the limits allowed none.
     pub fn depth(&self) -> u32 {
         self.depth
     }

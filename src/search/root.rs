@@ -1,9 +1,11 @@
 //! One move's search, from the candidate moves to the report.
 //!
-//! 1. A five, a quick win or an only move is played at once.
-//! 2. The prover works on our threats in parallel, for a win.
-//! 3. It works on our other candidates in parallel, to throw out those that lose.
-//! 4. Alpha-beta workers spread over what is left, sharing one table.
+//! 1. A five or a quick win is played at once.
+//! 2. A win that an earlier search proved is recalled, and the prover works on our threats in
+//!    parallel for another.
+//! 3. If there is none, it works on our candidates in parallel, to throw out those that lose.
+//! 4. Alpha-beta workers spread over what is left, sharing one table. With a win in hand they look
+//!    for a shorter one, and for an only move they search just long enough to give it a score.
 
 use std::sync::Mutex;
 
@@ -21,10 +23,11 @@ use super::{
     score::{self, is_decided, is_loss, is_win, loss_in, win_in},
     table::HashTable,
     transposition::TtEntry,
+    wins,
 };
 use crate::{
     eval::Evaluator,
-    patterns::{Cell, MAX_PLY, Position, Threat},
+    patterns::{Cell, Position},
 };
 
 const MAX_DEPTH: u32 = 99;
@@ -47,33 +50,10 @@ impl Root<'_> {
         let wants_one = self.limits.lines == 1;
         let settled = is_win(candidates[0].score) && wants_one
             || candidates.len() == 1 && is_loss(candidates[0].score);
-        let forced = |candidates: &[Candidate]| {
-            !self.limits.analysis
-                && candidates
-                    .iter()
-                    .filter(|candidate| !is_loss(candidate.score))
-                    .count()
-                    == 1
-        };
         let mut depth = 0;
-        if !settled && !forced(&candidates) {
-            let is_allowed = |win: &Candidate| {
-                candidates
-                    .iter()
-                    .any(|candidate| candidate.cell == win.cell)
-            };
-            if let Some(win) = wants_one
-                .then(|| self.prove_win(threads))
-                .flatten()
-                .filter(is_allowed)
-            {
-                candidates = vec![win];
-            } else {
-                self.refute(threads, &mut candidates);
-                if !forced(&candidates) {
-                    (candidates, depth) = self.deepen_all(threads, candidates, progress);
-                }
-            }
+        if !settled {
+            self.apply_proofs(threads, &mut candidates);
+            (candidates, depth) = self.deepen_all(threads, candidates, progress);
         }
         self.report(
             &mut threads.main().position,
@@ -83,25 +63,65 @@ impl Root<'_> {
         )
     }
 
-    /// The prover's nodes for one of its two jobs.
-    fn prover_nodes(&self, thousandths: i32, threads: usize) -> u64 {
+    /// Whether the choice is made, and only a score is wanted.
+    fn is_forced(&self, candidates: &[Candidate]) -> bool {
+        let mut hopeful = candidates.iter().filter(|it| !is_loss(it.score));
+        !self.limits.analysis && hopeful.next().is_some() && hopeful.next().is_none()
+    }
+
+    /// A guess at the nodes of the whole move, from which shares are taken.
+    fn planned_nodes(&self, threads: usize) -> u64 {
         let limits = self.limits;
-        // Pondering may be cut short at any moment, and is of use for what alpha-beta stores.
-        if limits.pondering {
-            return 0;
-        }
         let by_time = self
             .budget
             .map(|budget| budget.expected().as_millis() as u64 * NODES_PER_MS * threads as u64);
         let by_depth = limits.depth.map(nodes_for_depth);
-        let whole = [limits.soft_nodes, limits.nodes, by_depth, by_time]
+        [limits.soft_nodes, limits.nodes, by_depth, by_time]
             .into_iter()
             .flatten()
-            .fold(MOST_PLANNED_NODES, u64::min);
-        whole * thousandths as u64 / 1000
+            .fold(MOST_PLANNED_NODES, u64::min)
     }
 
-    fn prove_win<E: Evaluator>(&self, threads: &mut Threads<E>) -> Option<Candidate> {
+    fn forced_nodes(&self) -> u64 {
+        (self.planned_nodes(1) / FORCED_NODES_DIVISOR).min(MOST_FORCED_NODES)
+    }
+
+    /// Brings a proved win to the front, or else sends proved losses to the back.
+    fn apply_proofs<E: Evaluator>(&self, threads: &mut Threads<E>, candidates: &mut [Candidate]) {
+        let limits = self.limits;
+        // Pondering may be cut short at any moment, and is of use for what alpha-beta stores. The
+        // prover knows nothing of barred moves.
+        let planned = if limits.pondering || !limits.barred.is_empty() {
+            0
+        } else if self.is_forced(candidates) {
+            self.forced_nodes()
+        } else {
+            self.planned_nodes(threads.count())
+        };
+        let share = |thousandths: i32| planned * thousandths as u64 / 1000;
+
+        let recalled = wins::recall(&mut threads.main().position, self.transpositions);
+        let recalled = recalled.map(|win| Candidate {
+            score: win_in(win.plies),
+            ..Candidate::new(win.cell, 0)
+        });
+        let proved = self.prove_win(threads, share(self.params.attack_share));
+        // A winning move may be blocked.
+        let place = |win: &Candidate| candidates.iter().position(|it| it.cell == win.cell);
+        let best = [recalled, proved]
+            .into_iter()
+            .flatten()
+            .filter_map(|win| Some((place(&win)?, win)))
+            .max_by_key(|(_, win)| win.score);
+        if let Some((place, win)) = best {
+            candidates[place] = win;
+            candidates[..=place].rotate_right(1);
+        } else {
+            self.refute(threads, candidates, share(self.params.refute_share));
+        }
+    }
+
+    fn prove_win<E: Evaluator>(&self, threads: &mut Threads<E>, nodes: u64) -> Option<Candidate> {
         let (attacker, reach) = (threads.main().position.to_move(), Reach::Threes);
         let expansion = threads
             .main()
@@ -116,7 +136,6 @@ impl Root<'_> {
                     need: Need::Any,
                     moves,
                 };
-                let nodes = self.prover_nodes(self.params.attack_share, threads.count());
                 threads.prove(&mut job, self.proofs, &self.control, nodes);
                 1 + job
                     .moves
@@ -138,9 +157,13 @@ impl Root<'_> {
     }
 
     /// Gives the candidates that lose to threats their scores, and moves them to the back.
-    fn refute<E: Evaluator>(&self, threads: &mut Threads<E>, candidates: &mut [Candidate]) {
+    fn refute<E: Evaluator>(
+        &self,
+        threads: &mut Threads<E>,
+        candidates: &mut [Candidate],
+        nodes: u64,
+    ) {
         let them = !threads.main().position.to_move();
-        let nodes = self.prover_nodes(self.params.refute_share, threads.count());
         // If the opponent cannot win even after a pass, no move of ours is likely to be refuted.
         let mut pass = ProofJob::after(&[Cell::NONE], them, Reach::Threes, Need::All);
         threads.prove(
@@ -183,10 +206,11 @@ impl Root<'_> {
         let results = threads.on_each(|index, worker| {
             // However a worker ends, even by a panic, the others must not run on.
             let _halt = HaltOnDrop(&self.control);
-            let counter = NodeCounter::new(&self.control);
+            let counter = NodeCounter::for_first_look(&self.control);
             let mut searcher = Searcher {
                 worker,
                 table: self.transpositions,
+                barred: &self.limits.barred,
                 params: self.params,
                 counter,
             };
@@ -242,11 +266,16 @@ impl Root<'_> {
             progress.lock().expect("only the first worker reports")(&report);
 
             let share = best.nodes as f64 / searcher.counter.nodes().max(1) as f64;
-            let only_move = !limits.analysis
-                && candidates[1..].iter().all(|other| is_loss(other.score))
-                && !is_loss(best.score);
-            if decided > ITERATIONS_AFTER_DECIDED
-                || only_move
+            let own_nodes = searcher.counter.nodes();
+            let is_scored = self.is_forced(candidates)
+                && !is_win(best.score)
+                && own_nodes >= self.forced_nodes();
+            // A shorter win needs fewer plies than this one.
+            let may_shorten = is_win(best.score)
+                && (depth as i32) < score::plies(best.score)
+                && own_nodes < MOST_SHORTENING_NODES;
+            if decided > ITERATIONS_AFTER_DECIDED && !may_shorten
+                || is_scored
                 || limits.soft_nodes.is_some_and(|limit| nodes >= limit)
                 || self
                     .budget
@@ -268,7 +297,8 @@ impl Root<'_> {
         let line = |candidate: &Candidate| {
             let mut cells = [&[candidate.cell], &candidate.replies[..]].concat();
             if is_decided(candidate.score) {
-                play_out(position, &mut cells, score::plies(candidate.score) as usize);
+                let plies = score::plies(candidate.score) as usize;
+                wins::play_out(position, self.transpositions, &mut cells, plies);
             }
             Line {
                 score: candidate.score,
@@ -312,36 +342,6 @@ fn spread(candidates: &mut [Candidate], lines: usize, worker: usize) {
         .is_some_and(|other| !is_loss(other.score))
     {
         others[..=worker].rotate_right(1);
-    }
-}
-
-/// Continues a decided line through the forced moves that the search had no need to make.
-fn play_out(position: &mut Position, line: &mut Vec<Cell>, plies: usize) {
-    let mut made = 0;
-    while made < plies.min(MAX_PLY) {
-        let us = position.to_move();
-        let next = line
-            .get(made)
-            .copied()
-            .or_else(|| match position.quick_win() {
-                Some(win) => Some(win.cell),
-                None if position.has(!us, Threat::Five) => position.cells(!us, Threat::Five).next(),
-                None => position.cells(!us, Threat::OpenFour).next(),
-            });
-        let Some(cell) = next.filter(|&cell| position.is_legal(cell)) else {
-            break;
-        };
-        if made == line.len() {
-            line.push(cell);
-        }
-        if position.threat(cell, us) == Threat::Five {
-            break;
-        }
-        position.make(cell);
-        made += 1;
-    }
-    for _ in 0..made {
-        position.undo();
     }
 }
 

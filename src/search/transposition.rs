@@ -1,7 +1,8 @@
 //! Alpha-beta's entries in the hash table.
 
 use super::{
-    params::{Depth, PLY},
+    params::{Depth, PLY, alphabeta::PROOF_PRIORITY},
+    score::{is_loss, is_win},
     table::Entry,
 };
 use crate::{eval::Score, patterns::Cell};
@@ -60,6 +61,12 @@ impl TtEntry {
     pub fn settles(&self, alpha: Score, beta: Score) -> bool {
         self.bound.settles(self.score, alpha, beta)
     }
+
+    /// Whether it shows a win or a loss in at most so many plies, which holds at any depth.
+    pub fn is_proof(&self) -> bool {
+        is_win(self.score) && self.bound != Bound::Upper
+            || is_loss(self.score) && self.bound != Bound::Lower
+    }
 }
 
 impl Entry for TtEntry {
@@ -85,7 +92,14 @@ impl Entry for TtEntry {
     }
 
     fn priority(self) -> i32 {
-        self.depth
+        // A win by fours, at no depth, is soon found again.
+        let is_dear = self.is_proof() && self.depth > 0;
+        self.depth + if is_dear { PROOF_PRIORITY } else { 0 }
+    }
+
+    /// A proof gives way only to one that is as short.
+    fn outlasts(self, newer: Self) -> bool {
+        self.is_proof() && !(newer.is_proof() && newer.score.abs() >= self.score.abs())
     }
 }
 
@@ -94,7 +108,11 @@ mod tests {
     use rayon::prelude::*;
 
     use super::*;
-    use crate::{eval::MAX_EVALUATION, patterns::mix, search::table::HashTable};
+    use crate::{
+        eval::MAX_EVALUATION,
+        patterns::mix,
+        search::{score::win_in, table::HashTable},
+    };
 
     fn entry_for(key: u64) -> TtEntry {
         TtEntry {
@@ -125,6 +143,26 @@ mod tests {
     }
 
     #[test]
+    fn a_proof_is_replaced_only_by_one_as_short() {
+        let table = HashTable::<TtEntry>::new(64);
+        let score_after = |score, bound| {
+            let entry = TtEntry {
+                score,
+                bound,
+                ..entry_for(1)
+            };
+            table.put(1, entry);
+            table.get(1).unwrap().score
+        };
+        assert_eq!(score_after(win_in(9), Bound::Upper), win_in(9));
+        assert_eq!(score_after(win_in(15), Bound::Lower), win_in(15));
+        assert_eq!(score_after(300, Bound::Exact), win_in(15));
+        assert_eq!(score_after(win_in(17), Bound::Exact), win_in(15));
+        assert_eq!(score_after(win_in(7), Bound::Upper), win_in(15));
+        assert_eq!(score_after(win_in(13), Bound::Lower), win_in(13));
+    }
+
+    #[test]
     fn shallow_and_old_entries_make_way() {
         let mut table = HashTable::<TtEntry>::new(64);
         let put = |table: &HashTable<TtEntry>, key, plies| {
@@ -132,6 +170,7 @@ mod tests {
                 key,
                 TtEntry {
                     depth: plies * PLY,
+                    score: 0,
                     ..entry_for(key)
                 },
             )

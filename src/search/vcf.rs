@@ -15,9 +15,32 @@ pub fn find(position: &mut Position, counter: &mut NodeCounter, fours: i32) -> O
     Vcf {
         position,
         counter,
-        mode: Quick,
+        mode: Quick { last_ply: i32::MAX },
     }
     .try_fours(fours, Cell::NONE)
+}
+
+/// The shortest of the wins that [`find`] can find, if it takes fewer plies than `to_beat`.
+/// The side to move may have a five to block, but no quick win.
+pub fn shortest(
+    position: &mut Position,
+    counter: &mut NodeCounter,
+    mut to_beat: i32,
+) -> Option<QuickWin> {
+    let mut best = None;
+    loop {
+        let plies = to_beat - 1;
+        let last_ply = position.ply() as i32 + plies;
+        let mut search = Vcf {
+            position: &mut *position,
+            counter: &mut *counter,
+            mode: Quick { last_ply },
+        };
+        let Some(win) = search.try_fours((plies - 1) / 2, Cell::NONE) else {
+            return best;
+        };
+        (best, to_beat) = (Some(win), win.plies);
+    }
 }
 
 pub trait Mode {
@@ -27,7 +50,7 @@ pub trait Mode {
     type Fours: Default + Extend<Cell> + Deref<Target = [Cell]>;
 
     /// A win for the side to move that needs no search.
-    fn immediate_win(position: &Position) -> Option<Self::Win>;
+    fn immediate_win(&self, position: &Position) -> Option<Self::Win>;
 
     /// A win by a four on `cell`, before any block is known.
     fn four(cell: Cell) -> Self::Win;
@@ -59,13 +82,14 @@ impl<M: Mode> Vcf<'_, '_, M> {
     /// A win for the side to move within `fours` fours, its last having been on `previous`.
     #[inline]
     pub fn attack(&mut self, fours: i32, previous: Cell) -> Option<M::Win> {
-        M::immediate_win(self.position).or_else(|| self.try_fours(fours, previous))
+        let immediate = self.mode.immediate_win(self.position);
+        immediate.or_else(|| self.try_fours(fours, previous))
     }
 
     #[inline]
     fn try_fours(&mut self, fours: i32, previous: Cell) -> Option<M::Win> {
         let us = self.position.to_move();
-        if fours == 0 || !self.position.has_fours(us) || self.counter.is_stopped() {
+        if fours <= 0 || !self.position.has_fours(us) || self.counter.is_stopped() {
             return None;
         }
         if self.position.ply() + 2 > MAX_PLY {
@@ -113,15 +137,19 @@ impl<M: Mode> Vcf<'_, '_, M> {
 }
 
 /// Keeps only a win's first move and its length, and allocates nothing.
-struct Quick;
+struct Quick {
+    /// The ply by which the five must stand.
+    last_ply: i32,
+}
 
 impl Mode for Quick {
     type Win = QuickWin;
     type Fours = CellList;
 
     #[inline]
-    fn immediate_win(position: &Position) -> Option<QuickWin> {
-        position.quick_win()
+    fn immediate_win(&self, position: &Position) -> Option<QuickWin> {
+        let is_in_time = |win: &QuickWin| position.ply() as i32 + win.plies <= self.last_ply;
+        position.quick_win().filter(is_in_time)
     }
 
     fn four(cell: Cell) -> QuickWin {

@@ -25,10 +25,9 @@ pub struct Worker<E> {
     pub(super) pv: PvTable,
 }
 
-/// The bytes that one worker can come to use. Lines are far shorter than the limit that its arrays
-/// allow for.
+/// The bytes that one worker can come to use.
 pub fn worker_memory(size: Size) -> usize {
-    Position::MEMORY / 2 + MoveStack::bytes(size.area()) / 8 + prover::MEMORY + 100 * size.area()
+    Position::MEMORY + MoveStack::bytes(size.area()) + prover::MEMORY + 100 * size.area()
 }
 
 impl<E: Evaluator> Worker<E> {

@@ -38,13 +38,21 @@ pub fn truncate(file: &mut File, length: u64) -> Result<()> {
 /// Writes a file whole or not at all, and has it on the disk before returning. A symbolic link
 /// stays one, and the file that it names is written.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    stream_atomically(path, |file| file.write_all(bytes))
+}
+
+/// As [`write_atomically`], for contents that are too large to hold in memory.
+pub fn stream_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     let write = || {
         // A device or a pipe, such as /dev/stdout, is there to be written to and not replaced.
         if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return std::fs::write(path, bytes);
+            return fill(&mut File::create(path)?);
         }
         let mut file = AtomicWriteFile::open(follow_links(path)?)?;
-        file.write_all(bytes)?;
+        fill(&mut file)?;
         file.commit()
     };
     write().with_context(|| format!("cannot write {}", path.display()))

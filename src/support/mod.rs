@@ -1,6 +1,6 @@
 //! What has nothing to do with any game: files, text, long jobs and match statistics.
 
-#[cfg(feature = "cli")]
+#[cfg(not(target_family = "wasm"))]
 pub mod files;
 #[cfg(feature = "cli")]
 pub mod jobs;

@@ -9,9 +9,9 @@ use crate::{
     rules::*,
     search::{
         Limits,
-        score::{is_loss, is_win, loss_in, win_in},
+        score::{is_loss, is_win, loss_in, plies, win_in},
     },
-    testing::{boards, cases, drawn},
+    testing::{boards, cases, drawn, own_game},
 };
 
 fn nodes(nodes: u64) -> Limits {
@@ -136,11 +136,7 @@ fn a_lost_game_is_defended_as_long_as_it_can_be() {
 #[test]
 fn a_search_cut_off_anywhere_claims_no_loss_while_a_move_is_left() {
     let mut not_lost = 0;
-    for board in crate::testing::own_game(Rule::Freestyle, 3)
-        .iter()
-        .rev()
-        .take(24)
-    {
+    for board in own_game(Rule::Freestyle, 3).iter().rev().take(24) {
         let is_lost = is_loss(
             Engine::default()
                 .search(board, &nodes(200_000))
@@ -164,12 +160,83 @@ fn a_search_cut_off_anywhere_claims_no_loss_while_a_move_is_left() {
 }
 
 #[test]
-fn a_forced_move_costs_no_search() {
-    let (board, marks) = drawn(Rule::Freestyle, "X O O O O *");
-    let report = Engine::default()
-        .search(&board, &Limits::default())
-        .unwrap();
-    assert_eq!((report.best(), report.nodes), (marks[0], 0));
+fn a_forced_move_is_searched_briefly_for_its_score() {
+    let four_and_three = "X O O O O * . . . .
+                     . . . . . . . . . .
+                     . . . . . . . . . .
+                     . . . . . . . . . .
+                     . . . . . . . . . .
+                     . . O O O . . . . .";
+    let two_threes = format!("{four_and_three}{}\n. . . . . . . . O O O", "\n.".repeat(5));
+    for (diagram, is_lost) in [("X O O O O *", false), (&two_threes, true)] {
+        let (board, marks) = drawn(Rule::Freestyle, diagram);
+        let limits = Limits::default().with_nodes(1_000_000);
+        let report = Engine::default().search(&board, &limits).unwrap();
+        assert_eq!(
+            (report.best(), is_loss(report.score())),
+            (marks[0], is_lost)
+        );
+        assert!(report.depth > 0 && report.nodes < 100_000);
+    }
+}
+
+#[test]
+fn a_search_that_starts_too_late_still_has_a_searched_score() {
+    let (board, _) = drawn(Rule::Freestyle, "X O");
+    let limits = Limits {
+        deadline: Some(web_time::Instant::now()),
+        ..Limits::default()
+    };
+    assert!(Engine::default().search(&board, &limits).unwrap().depth > 0);
+}
+
+/// Plays out a win that was found with `first` nodes, giving the winner only `later` nodes a move
+/// after it. Returns the plies that were announced.
+fn announced_wins(board: &Board, threads: usize, first: u64, later: u64) -> Vec<i32> {
+    let mut winner = Engine::new(
+        Options::default()
+            .with_threads(threads)
+            .with_hash_size(8 << 20),
+    );
+    let (mut board, mut loser) = (board.clone(), Engine::default());
+    let mut announced = Vec::new();
+    while board.outcome().is_none() {
+        let nodes = if announced.is_empty() { first } else { later };
+        let limits = Limits::default().with_nodes(nodes);
+        let report = winner.search(&board, &limits).unwrap();
+        if announced.is_empty() && !is_win(report.score()) {
+            break;
+        }
+        assert!(is_win(report.score()), "lost after {announced:?}");
+        announced.push(plies(report.score()));
+        if board.play(report.best()).unwrap().is_none() {
+            let limits = Limits::default().with_nodes(3000);
+            let defence = loser.search(&board, &limits).unwrap().best();
+            board.play(defence).unwrap();
+        }
+    }
+    announced
+}
+
+#[test]
+fn an_announced_win_arrives_on_time_however_little_is_searched() {
+    let mut long_wins = 0;
+    for (seed, rule) in (0..20).zip(Rule::ALL.into_iter().cycle()) {
+        for (back, board) in own_game(rule, seed)
+            .iter()
+            .rev()
+            .enumerate()
+            .take(24)
+            .step_by(3)
+        {
+            let later = [100, 3000][seed as usize % 2];
+            let announced = announced_wins(board, 1 + back % 2, 10_000, later);
+            let is_on_time = announced.windows(2).all(|pair| pair[1] <= pair[0] - 2);
+            assert!(is_on_time, "{rule}, game {seed}: {announced:?}");
+            long_wins += usize::from(announced.first() >= Some(&11));
+        }
+    }
+    assert!(long_wins >= 15, "{long_wins}");
 }
 
 #[test]

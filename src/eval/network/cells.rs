@@ -25,7 +25,8 @@ pub struct CellLayer {
 
 impl CellLayer {
     pub fn new(rule: Rule, sides: [&[[i16; WIDTH]]; 2]) -> Self {
-        let lines = Tables::of(rule).shapes().iter().map(|shape| {
+        let tables = Tables::of(rule);
+        let lines = tables.shapes().iter().map(|shape| {
             Colour::BOTH.map(|view| {
                 let [window, pair] = layout::line(shape, view).map(|row| sides[view.index()][row]);
                 match shape.has_stones {

@@ -298,12 +298,12 @@ impl V1Sharing {
     /// For each view of each shape with stones: where its row lies, and its window's and its pair's vectors.
     fn rows(&self) -> impl Iterator<Item = [usize; 3]> {
         let shapes = if self.has_network {
-            Tables::of(self.rule).shapes()
+            Tables::of(self.rule).shapes().to_vec()
         } else {
-            &[]
+            Vec::new()
         };
         shapes
-            .iter()
+            .into_iter()
             .enumerate()
             .filter(|(_, shape)| shape.has_stones)
             .flat_map(|(index, shape)| {

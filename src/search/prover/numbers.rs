@@ -83,6 +83,11 @@ impl Entry for ProofNumbers {
             (proof, disproof) => (proof + disproof).min(MOST_OPEN_PRIORITY) as i32,
         }
     }
+
+    fn outlasts(self, newer: Self) -> bool {
+        self.win()
+            .is_some_and(|plies| newer.win().is_none_or(|newer| newer > plies))
+    }
 }
 
 /// A move, and the numbers of the position after it.

@@ -65,7 +65,7 @@ impl Mode for ThreatSearch<'_> {
     type Win = FourTree;
     type Fours = Vec<Cell>;
 
-    fn immediate_win(position: &Position) -> Option<FourTree> {
+    fn immediate_win(&self, position: &Position) -> Option<FourTree> {
         position
             .cells(position.to_move(), Threat::Five)
             .next()

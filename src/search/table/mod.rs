@@ -16,6 +16,10 @@ pub trait Entry: Copy {
     fn unpack(bits: u64) -> Self;
     /// Entries of low priority are replaced first. Each search that passes takes [`AGE_COST`] off.
     fn priority(self) -> i32;
+    /// Whether it stays, when `newer` is stored for the same position.
+    fn outlasts(self, _newer: Self) -> bool {
+        false
+    }
 }
 
 const AGE_SHIFT: u32 = 56;
@@ -114,8 +118,21 @@ impl<T: Entry> HashTable<T> {
             }
         });
         let [check, data] = slot.expect("a bucket has slots");
-        let bits = entry.pack() | u64::from(self.age) << AGE_SHIFT;
+        let old = data.load(Relaxed);
+        let stays = check.load(Relaxed) ^ old == key && T::unpack(old).outlasts(entry);
+        let kept = if stays { T::unpack(old) } else { entry };
+        let bits = kept.pack() | u64::from(self.age) << AGE_SHIFT;
         check.store(key ^ bits, Relaxed);
         data.store(bits, Relaxed);
+    }
+
+    /// Every entry, with its key.
+    pub fn entries(&self) -> impl Iterator<Item = (u64, T)> {
+        let slots = self.buckets().as_flattened().iter();
+        slots.filter_map(|[check, data]| {
+            let data = data.load(Relaxed);
+            let key = check.load(Relaxed) ^ data;
+            (key != 0).then(|| (key, T::unpack(data)))
+        })
     }
 }

@@ -1,6 +1,11 @@
 //! The engine's binary, as managers drive it.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod messages;
+#[cfg(target_os = "linux")]
+mod resources;
+mod yixin;
 
 use common::{ENGINE, Program, command};
 
@@ -20,6 +25,21 @@ fn replies(script: impl AsRef<[u8]>) -> Vec<String> {
         .into_iter()
         .filter(|line| !line.starts_with("MESSAGE "))
         .collect()
+}
+
+/// Every line of the answer to a script.
+fn output(script: impl AsRef<[u8]>) -> Vec<String> {
+    let mut engine = Program::engine();
+    engine.send(script);
+    engine.finish().output
+}
+
+/// The word after `name` in a message.
+fn field<'a>(message: &'a str, name: &str) -> &'a str {
+    let mut words = message.split(' ').skip_while(|&word| word != name);
+    words
+        .nth(1)
+        .unwrap_or_else(|| panic!("{message} has no {name}"))
 }
 
 fn started(size: &str, info: &str) -> Program {
@@ -58,13 +78,20 @@ fn board(moves: &str) -> String {
 }
 
 /// Sends the `>` lines and expects exactly the `<` lines, in which `...` stands for any text.
+/// `<<` expects the same after any number of messages and labels.
 fn replay(transcript: &str, line_end: &str) {
     let mut engine = Program::engine();
     for line in transcript.lines().filter(|line| !line.starts_with('#')) {
         match line.split_at(2) {
             ("> ", sent) => engine.send(format!("{sent}{line_end}")),
-            ("< ", expected) => {
-                let (heard, parts) = (engine.line(), expected.split("...").collect::<Vec<_>>());
+            (direction @ ("< " | "<<"), expected) => {
+                let is_live =
+                    |line: &String| line.starts_with("MESSAGE ") || line.starts_with("INFO ");
+                let mut lines = std::iter::repeat_with(|| engine.line());
+                let heard = lines
+                    .find(|line| direction == "< " || !is_live(line))
+                    .unwrap();
+                let parts: Vec<&str> = expected.split("...").collect();
                 let in_order = parts
                     .iter()
                     .try_fold(heard.as_str(), |rest, part| Some(rest.split_once(part)?.1))
@@ -94,7 +121,7 @@ fn replay(transcript: &str, line_end: &str) {
 
 #[test]
 fn the_transcript_in_the_manual_replays() {
-    let manual = include_str!("../protocol.md").replace('\r', "");
+    let manual = include_str!("../../protocol.md").replace('\r', "");
     replay(
         manual
             .split("```transcript\n")
@@ -109,50 +136,13 @@ fn the_transcript_in_the_manual_replays() {
 
 #[test]
 fn each_manager_s_order_of_commands_works() {
-    replay(include_str!("managers/judge.txt"), "\r\n");
-    replay(include_str!("managers/piskvork.txt"), "\r\n");
-    replay(include_str!("managers/liskvork.txt"), "\r\n");
-    replay(include_str!("managers/c-gomoku-cli.txt"), "\n");
-    replay(include_str!("managers/yixin-board.txt"), "\n");
-}
-
-#[test]
-fn only_yixin_board_sees_its_live_output() {
-    let output = |greeting: &str, detail| {
-        let mut engine = Program::engine();
-        engine.send(format!(
-            "{greeting}\nSTART 15\nINFO show_detail {detail}\nINFO max_depth 3\nTURN 7,7\n"
-        ));
-        let output = engine.finish().output;
-        ["MESSAGE REALTIME BEST ", "INFO WINRATE 0."]
-            .map(|start| output.iter().any(|line| line.starts_with(start)))
-    };
-    assert_eq!([output("", 3), output("yxshowinfo", 0)], [[false; 2]; 2]);
-    assert_eq!(
-        [output("yxshowinfo", 1), output("yxshowinfo", 2)],
-        [[true, false], [true, true]]
-    );
-}
-
-#[test]
-fn blocked_moves_are_not_chosen() {
-    let mut engine = started("15", "max_node 3000");
-    let position = board("h8 a1 i8 o1 j8 a15");
-    assert_eq!(
-        engine.ask(&format!("yxblock\n6,7\ndone\n{position}")),
-        "10,7"
-    );
-    assert!(
-        !["6,7", "10,7"].contains(
-            &engine
-                .ask(&format!("yxblock\n10,7\ndone\n{position}"))
-                .as_str()
-        )
-    );
-    assert_eq!(
-        engine.ask(&format!("yxblockundo\n6,7\ndone\n{position}")),
-        "6,7"
-    );
+    replay(include_str!("../managers/judge.txt"), "\r\n");
+    replay(include_str!("../managers/piskvork.txt"), "\r\n");
+    replay(include_str!("../managers/liskvork.txt"), "\r\n");
+    replay(include_str!("../managers/c-gomoku-cli.txt"), "\n");
+    replay(include_str!("../managers/yixin-board.txt"), "\n");
+    replay(include_str!("../managers/yixin-board-original.txt"), "\n");
+    replay(include_str!("../managers/yixin-board-fork.txt"), "\n");
 }
 
 #[test]
@@ -325,20 +315,6 @@ fn end_and_move_now_cut_an_endless_search_short() {
 }
 
 #[test]
-fn one_message_comes_with_each_move() {
-    let mut engine = started("15", "max_depth 5");
-    engine.send("TURN 3,4\n");
-    let message = engine.line();
-    let words: Vec<&str> = message.split(' ').collect();
-    assert_eq!(
-        [1, 2, 3, 5, 7, 9, 11].map(|i| words[i]),
-        ["depth", "5", "score", "nodes", "time", "speed", "line"]
-    );
-    let (x, y) = point(&engine.line());
-    assert_eq!(words[12], format!("{}{}", char::from(b'a' + x), y + 1));
-}
-
-#[test]
 fn each_rule_gets_its_own_move() {
     let answer =
         |rule, moves| started("15", &format!("rule {rule};max_node 5000")).ask(&board(moves));
@@ -468,76 +444,6 @@ fn the_log_holds_enough_to_replay_a_game() {
     assert!(engine.finish().errors[0].ends_with("< ABOUT"));
 }
 
-#[cfg(target_os = "linux")]
-mod resources {
-    use super::*;
-
-    #[test]
-    fn floods_are_refused_without_growing() {
-        let mut engine = started("15", "max_node 100");
-        let before = engine.status("VmHWM");
-        assert!(
-            engine
-                .ask(&"x".repeat(30 << 20))
-                .contains("longer than 8192 bytes")
-        );
-        assert!(
-            engine
-                .ask(&format!("BOARD\n{}DONE", "1,1,1\n".repeat(2_000_000)))
-                .contains("more than 10000 stones")
-        );
-        assert_eq!(
-            engine.ask(&format!("INFO folder {}\nRESTART", "x".repeat(1 << 20))),
-            "OK"
-        );
-        assert!(engine.status("VmHWM") < before + 2048);
-    }
-
-    #[test]
-    fn the_process_stays_under_max_memory() {
-        for (size, rule, threads, megabytes) in [
-            (20, 0, 1, 16),
-            (15, 4, 8, 16),
-            (100, 9, 8, 16),
-            (15, 1, 2, 40),
-        ] {
-            let info = format!(
-                "max_memory {};hash_size 1000000;rule {rule};thread_num {threads};max_node 400000",
-                megabytes << 20
-            );
-            let mut engine = started(&size.to_string(), &info);
-            point(&engine.ask(&board("c3 d5 g4 e4")));
-            assert!(
-                engine.status("VmHWM") < megabytes << 10,
-                "{size} {rule}: {} KB",
-                engine.status("VmHWM")
-            );
-        }
-    }
-
-    #[test]
-    fn a_tournament_gets_one_thread_unless_told_otherwise() {
-        let searchers = |info| {
-            let mut engine = started("15", &format!("max_node 1000;{info}"));
-            engine.ask("TURN 7,7");
-            // Two threads read and answer, and a lone search runs on the second.
-            (engine.status("Threads") - 2).max(1)
-        };
-        assert_eq!(
-            searchers("game_type 1"),
-            std::thread::available_parallelism().unwrap().get().min(8) as u64
-        );
-        assert_eq!(
-            [
-                searchers("game_type 2"),
-                searchers("game_type 3"),
-                searchers("game_type 3;thread_num 3")
-            ],
-            [1, 1, 3]
-        );
-    }
-}
-
 #[test]
 fn stop_and_yxstop_end_every_search_under_way_or_waiting() {
     for stop in ["STOP", "yxstop"] {
@@ -546,90 +452,4 @@ fn stop_and_yxstop_end_every_search_under_way_or_waiting() {
         assert_eq!(engine.ask(""), "OK");
         point(&engine.ask(""));
     }
-}
-
-#[test]
-fn stop_does_not_put_yixin_board_in_charge() {
-    let script = |stop| format!("{stop}\nSTART 20 10\nPLAY 15,0\n");
-    assert_eq!(replies(script("STOP")), ["OK", "15,0"]);
-    assert!(replies(script("yxstop"))[1].contains("off the"));
-}
-
-#[test]
-fn fouls_are_black_s_whoever_moved_last() {
-    let stones = |three, other| {
-        let threes = ["7,5", "7,6", "5,7", "6,7"].map(|at| format!("{at},{three}\n"));
-        let others = ["0,0", "0,2", "14,14", "14,0"].map(|at| format!("{at},{other}\n"));
-        threes.concat() + &others.concat()
-    };
-    let start = "yxshowinfo\nstart 15\nINFO rule 2\n";
-    let fouls = |moves: String| {
-        replies(format!("{start}{moves}yxshowforbid\n"))
-            .pop()
-            .unwrap()
-    };
-    // The engine is white, and moves last. The double three on 7,7 is its own, and then black's.
-    let after_white =
-        |three, other| format!("yxboard\n{}0,9,2\ndone\nPLAY 9,0\n", stones(three, other));
-    assert_eq!(fouls(after_white(1, 2)), "FORBID .");
-    assert_eq!(fouls(after_white(2, 1)), "FORBID 0707.");
-    assert_eq!(
-        fouls(after_white(2, 1) + "TAKEBACK 9,0\nTAKEBACK 0,9\n"),
-        "FORBID 0707."
-    );
-    assert_eq!(
-        fouls(format!("yxboard\n{}done\n", stones(1, 2))),
-        "FORBID 0707."
-    );
-}
-
-#[test]
-fn no_unsupported_command_swallows_the_next_request() {
-    let paths = [
-        "yxhashdump",
-        "yxhashload",
-        "yxsetdatabase",
-        "yxdbmerge",
-        "yxdbsplit",
-        "yxlibtodb",
-        "yxdbtotxt",
-        "yxdbtotxtall",
-        "yxdbtopos",
-        "yxtxttodb",
-    ];
-    let others = [
-        "yxsavedatabase",
-        "yxdbcheck",
-        "yxblockpathreset",
-        "yxsoosorvstep1",
-        "yxsoosorvstep4 3\n7,7\ndone",
-        "yxblockpath\n7,7\ndone",
-        "yxquerydatabaseallt\n7,7\ndone",
-        "yxeditlabeldatabase 7,7 end\ndone",
-        "yxedittextdatabase \"hi\"done",
-        "yxedittextdatabase \"\"7,7\ndone",
-        "yxedittextdatabase \"a \\\" b\nend\ndone\n\nc\\\\\"7,7\ndone",
-    ];
-    let commands = paths.map(|name| format!("{name}\nend"));
-    for command in commands.iter().map(String::as_str).chain(others) {
-        let replies = replies(format!("START 15\n{command}\nBEGIN\n"));
-        assert!(
-            replies.len() == 3 && replies[1].starts_with("UNKNOWN") && replies[2] == "7,7",
-            "{command}: {replies:?}"
-        );
-    }
-}
-
-#[test]
-fn pondering_goes_on_after_a_query() {
-    let mut engine = started("15", "pondering 1;max_node 100;thread_num 1;hash_size 4096");
-    point(&engine.ask("TURN 0,0\nyxquerydatabaseall\ndone"));
-    assert!(engine.ask("").starts_with("UNKNOWN"));
-    // The move's hundred nodes fill 0.1% of the table.
-    common::wait_until(|| {
-        engine.send("yxshowhashusage\n");
-        let usage = engine.line();
-        let percent = usage.split(' ').find_map(|word| word.strip_suffix('%'));
-        percent.unwrap().parse::<f64>().unwrap() > 3.0
-    });
 }

@@ -2,28 +2,44 @@
 //!
 //! ```text
 //! run.rs, tune.rs   hand out the games, and keep what comes of each
-//! referee.rs        one game: openings, swap2, clocks and the rules
+//! entrant.rs        an engine found on the disk (program.rs) and tried out before it plays
+//! referee.rs        one game: openings, swap2, the rules and resignation
+//! seat.rs           one engine's side of a game: requests, its clock and its forfeits
 //! process.rs        one engine's process, however it behaves
 //! folder.rs         the results on disk, which merge.rs adds up
 //! standings.rs      what they come to
 //! ```
 
+mod builds;
+mod clock;
+mod entrant;
 mod folder;
+mod game_result;
 mod memory;
 mod merge;
 mod opening_list;
+mod pgn;
 mod player;
 mod process;
 mod process_tree;
+mod program;
 mod referee;
+mod reply;
+mod resignation;
+mod results_file;
 mod run;
+mod seat;
 mod settings;
 mod standings;
 mod summary;
 mod tune;
 
+pub use builds::Mixing;
+pub use game_result::GameResult;
 pub use merge::merge;
+pub use pgn::PgnFile;
 pub use player::{Player, SharedLimits, players};
+pub use resignation::Resignation;
 pub use run::{Match, MatchEvent};
 pub use settings::{Conditions, MatchSettings, OpeningRule};
 pub use standings::Standings;

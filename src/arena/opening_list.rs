@@ -9,7 +9,7 @@ use super::settings::Conditions;
 use crate::{
     engine::Options,
     openings::{self, Generator, Opening},
-    rules::Size,
+    rules::{Rule, Size},
     stop::Stop,
     support::jobs,
 };
@@ -21,6 +21,7 @@ const NODES: u64 = 10_000;
 pub struct OpeningList {
     openings: Vec<Opening>,
     size: Size,
+    rule: Rule,
 }
 
 impl OpeningList {
@@ -34,24 +35,44 @@ impl OpeningList {
         progress: &(dyn Fn(usize, usize) + Sync),
     ) -> Result<Self> {
         let Conditions { size, rule, .. } = conditions;
-        let make = || {
+        let openings = match file {
+            Some(file) => openings::read(file, size, rule)?,
+            None => openings::built_in(size, rule).unwrap_or_default(),
+        };
+        let mut list = Self {
+            openings,
+            size,
+            rule,
+        };
+        if list.openings.is_empty() {
+            list.fill(wanted, stop, progress)?;
+        }
+        Ok(list)
+    }
+
+    /// Makes openings, and adds them at the end until there are up to `wanted`.
+    pub fn fill(
+        &mut self,
+        wanted: usize,
+        stop: &Stop,
+        progress: &(dyn Fn(usize, usize) + Sync),
+    ) -> Result<()> {
+        let count = wanted.min(MOST_MADE);
+        if self.openings.len() < count {
             let generator = Generator {
-                size,
-                rule,
+                size: self.size,
+                rule: self.rule,
                 nodes: NODES,
                 stones: None,
                 within: Generator::MATCH_BALANCE,
             };
-            let count = wanted.min(MOST_MADE);
-            generator.make(count, 0, Options::default_threads(), stop, &|made| {
-                progress(made, count)
-            })
-        };
-        let openings = match file {
-            Some(file) => openings::read(file, size, rule)?,
-            None => openings::built_in(size, rule).map_or_else(make, Ok)?,
-        };
-        Ok(Self { openings, size })
+            let progress = |made| progress(made, count);
+            let mut made = generator.make(count, 0, Options::default_threads(), stop, &progress)?;
+            made.retain(|opening| !self.openings.contains(opening));
+            self.openings.extend(made);
+            self.openings.truncate(count);
+        }
+        Ok(())
     }
 
     pub fn text(&self) -> String {

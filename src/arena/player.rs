@@ -68,9 +68,12 @@ fn ms(time: Duration) -> u64 {
 impl Player {
     fn new(words: &[String], limits: &SharedLimits) -> Result<Self> {
         // A path with spaces or backslashes needs no quotes if it is the whole command.
-        let whole = Path::new(&words[0])
-            .is_file()
-            .then(|| vec![words[0].clone()]);
+        let dir = words[1..]
+            .iter()
+            .rev()
+            .find_map(|word| word.strip_prefix("dir="));
+        let is_file = |dir: &str| Path::new(dir).join(&words[0]).is_file();
+        let whole = (is_file("") || dir.is_some_and(is_file)).then(|| vec![words[0].clone()]);
         let command = whole
             .or_else(|| shlex::split(&words[0]))
             .context("a quote is not closed")?;

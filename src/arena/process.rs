@@ -2,17 +2,20 @@
 //! bounded, and the process and its children end when it is dropped.
 
 use std::{
+    collections::VecDeque,
     io::{BufReader, Read, Write},
-    path::Path,
     process::{Command, Stdio},
-    sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel},
-    thread,
+    sync::{
+        Arc, Mutex,
+        mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel},
+    },
+    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
 
-use super::{memory::MemoryGauge, player::Player, process_tree::ProcessTree};
+use super::{memory::MemoryGauge, process_tree::ProcessTree};
 use crate::stop::Stop;
 
 /// More output than this before one reply is a flood.
@@ -22,8 +25,10 @@ const LINE_BYTES: usize = 4096;
 const QUEUED_LINES: usize = 256;
 /// How often a wait looks at the engine's memory and at the stop.
 const POLL: Duration = Duration::from_millis(50);
-/// How long an engine has to exit after END.
-const GRACE: Duration = Duration::from_millis(500);
+/// How long an engine has to exit, after END or after closing its output.
+pub const GRACE: Duration = Duration::from_millis(500);
+/// The lines of stderr that are kept. They are enough for the message of a panic.
+const KEPT_ERRORS: usize = 5;
 
 /// Why no line came.
 #[derive(Debug, PartialEq, Eq)]
@@ -31,8 +36,11 @@ pub enum Silence {
     Exited,
     Deadline,
     Flood,
-    /// The megabytes in use.
-    Memory(u64),
+    /// In megabytes.
+    Memory {
+        used: u64,
+        limit: u64,
+    },
     Interrupted,
 }
 
@@ -49,6 +57,8 @@ pub struct Process {
     output: Receiver<Heard>,
     /// Bytes heard since the last request.
     heard: usize,
+    last_errors: Arc<Mutex<VecDeque<String>>>,
+    stderr_reader: JoinHandle<()>,
     memory_mb: u64,
     gauge: MemoryGauge,
     /// Everything said either way, if it is being kept.
@@ -78,30 +88,19 @@ impl Transcript {
 }
 
 impl Process {
-    pub fn start(player: &Player, transcript: bool, stop: &Stop) -> Result<Self> {
-        let program = Path::new(&player.command[0]);
-        // A relative path means the same whatever folder the engine runs in.
-        let is_path = program.is_file() || program.components().count() > 1;
-        let mut command = Command::new(if is_path {
-            std::path::absolute(program)?
-        } else {
-            program.into()
-        });
+    pub fn start(
+        mut command: Command,
+        memory_mb: u64,
+        transcript: bool,
+        stop: &Stop,
+    ) -> Result<Self> {
+        let program = command.get_program().display().to_string();
         command
-            .args(&player.command[1..])
             .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
-        command.stderr(if transcript {
-            Stdio::piped()
-        } else {
-            Stdio::null()
-        });
-        if let Some(dir) = &player.dir {
-            anyhow::ensure!(dir.is_dir(), "there is no folder {}", dir.display());
-            command.current_dir(dir);
-        }
-        let (tree, pipes) = ProcessTree::spawn(command)
-            .with_context(|| format!("cannot start {}", program.display()))?;
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let (tree, pipes) =
+            ProcessTree::spawn(command).with_context(|| format!("cannot start {program}"))?;
 
         let (input, requests) = channel::<String>();
         let mut stdin = pipes.stdin.expect("stdin is piped");
@@ -111,14 +110,23 @@ impl Process {
                 .try_for_each(|text| stdin.write_all(text.as_bytes()))
         });
         let (heard, output) = sync_channel(QUEUED_LINES);
-        if let Some(stderr) = pipes.stderr {
-            // Keeping a transcript must not change the game, so stderr is dropped rather than held
-            // up.
-            let heard = heard.clone();
-            thread::spawn(move || {
-                lines(stderr).for_each(|line| _ = heard.try_send(Heard::Stderr(line)))
-            });
-        }
+        let stderr = pipes.stderr.expect("stderr is piped");
+        let last_errors = Arc::<Mutex<VecDeque<String>>>::default();
+        let (tail, for_transcript) = (last_errors.clone(), transcript.then(|| heard.clone()));
+        let stderr_reader = thread::spawn(move || {
+            for line in lines(stderr).filter(|line| !line.trim().is_empty()) {
+                let mut tail = tail.lock().expect("a reader panicked");
+                if tail.len() == KEPT_ERRORS {
+                    tail.pop_front();
+                }
+                tail.push_back(excerpt(&line));
+                // Keeping a transcript must not change the game, so stderr is dropped rather than
+                // held up.
+                if let Some(heard) = &for_transcript {
+                    _ = heard.try_send(Heard::Stderr(line));
+                }
+            }
+        });
         let stdout = pipes.stdout.expect("stdout is piped");
         let replies = lines(stdout)
             .map(|line| Heard::Line(line, Instant::now()))
@@ -135,7 +143,9 @@ impl Process {
             input: Some(input),
             output,
             heard: 0,
-            memory_mb: player.memory_mb,
+            last_errors,
+            stderr_reader,
+            memory_mb,
             transcript,
             stop: stop.clone(),
         })
@@ -180,7 +190,7 @@ impl Process {
             // A reply that came in time may still be in the queue, behind other lines.
             if Instant::now() > deadline + POLL {
                 // Its children may hold the pipe open after it has gone.
-                return Err(if self.tree.has_exited() {
+                return Err(if self.tree.status().is_some() {
                     Silence::Exited
                 } else {
                     Silence::Deadline
@@ -201,7 +211,10 @@ impl Process {
         }
         let used_mb = self.gauge.bytes().div_ceil(1 << 20);
         if used_mb > self.memory_mb {
-            Err(Silence::Memory(used_mb))
+            Err(Silence::Memory {
+                used: used_mb,
+                limit: self.memory_mb,
+            })
         } else {
             Ok(())
         }
@@ -213,11 +226,49 @@ impl Process {
         self.input = None;
     }
 
-    /// Gives the engine a moment to exit by itself.
-    pub fn await_exit(&mut self) {
-        let deadline = Instant::now() + GRACE;
-        while self.read(deadline).is_ok() {}
+    /// What became of an engine that has closed its output, or nothing if the stop is raised.
+    pub fn how_it_ended(&mut self) -> Option<String> {
+        wait_until(|| self.tree.status().is_some());
+        self.await_last_errors();
+        let status = self.tree.status();
+        // Slurm, systemd and a Windows console signal the engines along with the runner, in any
+        // order, and that is no crash. A shell reports a signal as a code from 128 up.
+        if status.is_some_and(|status| !matches!(status.code(), Some(0..128))) {
+            wait_until(|| self.stop.is_raised());
+        }
+        (!self.stop.is_raised()).then(|| match status.map(|status| (status, status.code())) {
+            None => "closed its output".into(),
+            Some((_, Some(code @ 0..))) => format!("exited with code {code}"),
+            Some((_, Some(code))) => format!("exited with code {code:#X}"),
+            Some((status, None)) => format!("was ended by {status}"),
+        })
     }
+
+    /// Waits a moment for the stderr of an engine that is exiting to be read to its end.
+    pub fn await_last_errors(&self) {
+        wait_until(|| self.stderr_reader.is_finished());
+    }
+
+    /// The last lines that the engine has written to stderr.
+    pub fn last_errors(&self) -> Vec<String> {
+        let lines = self.last_errors.lock().expect("a reader panicked");
+        lines.iter().cloned().collect()
+    }
+}
+
+/// Waits for at most [`GRACE`].
+fn wait_until(mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + GRACE;
+    while !is_done() && Instant::now() < deadline {
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// An engine's line, made short and safe to print.
+pub fn excerpt(line: &str) -> String {
+    const LENGTH: usize = 300;
+    let plain = |c: char| if c.is_control() { ' ' } else { c };
+    line.trim().chars().take(LENGTH).map(plain).collect()
 }
 
 /// The lines of a pipe, ended by LF or CR.

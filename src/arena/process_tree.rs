@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    process::{ChildStderr, ChildStdin, ChildStdout, Command},
+    process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus},
 };
 
 pub struct Pipes {
@@ -44,6 +44,7 @@ impl ProcessTree {
     pub fn spawn(command: Command) -> io::Result<(Self, Pipes)> {
         use process_wrap::std::{CommandWrap, JobObject};
 
+        end_children_with_us()?;
         let mut child = CommandWrap::from(command).wrap(JobObject).spawn()?;
         let pipes = Pipes {
             stdin: child.stdin().take(),
@@ -57,9 +58,9 @@ impl ProcessTree {
         self.child.id()
     }
 
-    /// Whether the first process has exited.
-    pub fn has_exited(&mut self) -> bool {
-        !matches!(self.child.try_wait(), Ok(None))
+    /// How the first process exited, if it has.
+    pub fn status(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().ok()?
     }
 }
 
@@ -68,6 +69,22 @@ impl Drop for ProcessTree {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// Puts this process in a job object, which all that it starts then belong to as well. Windows
+/// ends them when the job's only handle closes, and that happens however we end.
+#[cfg(windows)]
+fn end_children_with_us() -> io::Result<()> {
+    use std::sync::LazyLock;
+
+    use win32job::{ExtendedLimitInfo, Job, JobError};
+
+    static JOB: LazyLock<Result<Job, JobError>> = LazyLock::new(|| {
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        job.assign_current_process()?;
+        Ok(job)
+    });
+    JOB.as_ref().map(|_| ()).map_err(io::Error::other)
 }
 
 #[cfg(unix)]

@@ -3,50 +3,22 @@
 //! Each game has fresh processes, as in Gomocup, so none depends on the games before it. ABOUT is
 //! never asked, and lines that are not the awaited reply are skipped.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 use super::{
-    player::Player,
-    process::{FLOOD_BYTES, Process, Silence},
+    entrant::Entrant,
+    game_result::{GameResult, Termination},
+    process::GRACE,
+    reply::Opinion,
+    seat::{Answer, Halt, Seat},
     settings::Conditions,
 };
 use crate::{
-    protocol::wire,
     rules::{Board, Colour, Outcome, Point},
     stop::Stop,
-    support::quoted,
 };
-
-/// Start-up is off the clock, and may take this long, or the match's patience if that is less.
-const START_UP: Duration = Duration::from_secs(10);
-
-/// How a game ended. From `Crash` on, the loser forfeited.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Termination {
-    Five,
-    Foul,
-    FullBoard,
-    MoveLimit,
-    Crash,
-    /// No reply, even a second after the limit.
-    Hang,
-    Late,
-    IllegalMove,
-    Flood,
-    Memory,
-    /// The engine answered with ERROR or UNKNOWN, and with nothing better.
-    Refused,
-}
-
-impl Termination {
-    pub fn is_forfeit(self) -> bool {
-        self >= Self::Crash
-    }
-}
 
 pub enum Start<'a> {
     From(&'a [Point]),
@@ -56,198 +28,137 @@ pub enum Start<'a> {
     },
 }
 
-/// A finished game. Seats are the two players in the order given.
+pub struct Game<'a> {
+    pub number: usize,
+    pub conditions: Conditions,
+    /// By seat. The first has black, or opens in swap2.
+    pub entrants: [&'a Entrant<'a>; 2],
+    pub start: Start<'a>,
+    pub transcripts: bool,
+}
+
 pub struct Played {
-    pub black_seat: usize,
-    pub winner: Option<Colour>,
-    pub ending: Termination,
-    pub detail: String,
-    /// Every stone with its milliseconds, the opening included.
-    pub moves: Vec<(Point, u64)>,
-    pub opening: usize,
-    /// By seat.
-    pub thinking: [Thinking; 2],
+    pub result: GameResult,
+    /// Black's and then white's.
     pub transcripts: [Option<String>; 2],
 }
 
-/// The time that an engine has spent, and on how many requests.
-#[derive(Clone, Copy, Default)]
-pub struct Thinking {
-    pub time: Duration,
-    pub requests: u32,
+struct Verdict {
+    winner: Option<Colour>,
+    ending: Termination,
+    detail: String,
 }
 
-struct Seat<'a> {
-    player: &'a Player,
-    process: Process,
-    clock: Option<Duration>,
-    thinking: Thinking,
-    has_board: bool,
+impl Verdict {
+    fn new(winner: Option<Colour>, ending: Termination) -> Self {
+        Self {
+            winner,
+            ending,
+            detail: String::new(),
+        }
+    }
 }
 
-/// Why play stopped short of a result on the board.
-enum Halt {
-    Forfeit {
-        seat: usize,
-        ending: Termination,
-        detail: String,
-    },
-    Interrupted,
+impl From<Outcome> for Verdict {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Five(colour) => Self::new(Some(colour), Termination::Five),
+            Outcome::Full => Self::new(None, Termination::FullBoard),
+            Outcome::Foul(foul) => Self {
+                detail: foul.to_string(),
+                ..Self::new(Some(Colour::White), Termination::Foul)
+            },
+        }
+    }
 }
 
 struct Referee<'a> {
-    conditions: Conditions,
-    seats: [Seat<'a>; 2],
+    game: &'a Game<'a>,
+    seats: [Seat; 2],
     black_seat: usize,
+    /// The seat that was asked last, which is the one to blame.
+    due: usize,
     board: Board,
-    times: Vec<u64>,
+    /// For each stone, its milliseconds and what its engine thought.
+    notes: Vec<(u64, Opinion)>,
     opening: usize,
 }
 
-/// Returns nothing if `stop` is raised. It fails only if an engine cannot be started at all.
-pub fn play(
-    conditions: Conditions,
-    players: [&Player; 2],
-    start: &Start,
-    transcripts: bool,
-    stop: &Stop,
-) -> Result<Option<Played>> {
-    let seat = |player| -> Result<Seat> {
-        let process = Process::start(player, transcripts, stop)?;
-        Ok(Seat {
-            player,
-            process,
-            clock: player.clock_ms.map(Duration::from_millis),
-            thinking: Thinking::default(),
-            has_board: false,
-        })
-    };
-    let board = Board::new(conditions.size, conditions.rule);
-    let mut referee = Referee {
-        conditions,
-        seats: [seat(players[0])?, seat(players[1])?],
-        black_seat: 0,
-        board,
-        times: Vec::new(),
-        opening: 0,
-    };
-    let (mut forfeiter, outcome) = (None, referee.play(start));
-    let (winner, ending, detail) = match outcome {
-        Ok(Some(Outcome::Foul(foul))) => (Some(Colour::White), Termination::Foul, foul.to_string()),
-        Ok(Some(Outcome::Five(colour))) => (Some(colour), Termination::Five, String::new()),
-        Ok(Some(Outcome::Full)) => (None, Termination::FullBoard, String::new()),
-        Ok(None) => (None, Termination::MoveLimit, String::new()),
-        Err(Halt::Interrupted) => return Ok(None),
-        Err(Halt::Forfeit {
-            seat,
-            ending,
-            detail,
-        }) => {
-            forfeiter = Some(seat);
-            (
-                Some(if seat == referee.black_seat {
-                    Colour::White
-                } else {
-                    Colour::Black
-                }),
-                ending,
-                detail,
-            )
-        }
-    };
-    for seat in &mut referee.seats {
-        seat.process.say_end();
+impl Game<'_> {
+    /// Returns nothing if `stop` is raised. It fails only if a program cannot be started, or is no
+    /// longer the one that the match began with.
+    pub fn play(&self, stop: &Stop) -> Result<Option<Played>> {
+        let check_programs = || {
+            let mut entrants = self.entrants.iter();
+            entrants.try_for_each(|entrant| entrant.program.check_unchanged())
+        };
+        let seat = |entrant: &Entrant| {
+            let (command, player) = (entrant.command(), &entrant.player);
+            Seat::start(command, player, self.conditions, self.transcripts, stop)
+        };
+        check_programs()?;
+        let mut referee = Referee {
+            game: self,
+            seats: [seat(self.entrants[0])?, seat(self.entrants[1])?],
+            black_seat: 0,
+            due: 0,
+            board: Board::new(self.conditions.size, self.conditions.rule),
+            notes: Vec::new(),
+            opening: 0,
+        };
+        let verdict = match referee.play() {
+            Ok(verdict) => verdict,
+            Err(Halt::Forfeit(ending, detail)) => referee.forfeit(ending, detail),
+            Err(Halt::Interrupted) => return Ok(None),
+        };
+        check_programs()?;
+        Ok(Some(referee.finish(verdict)))
     }
-    for seat in (0..2).filter(|&seat| Some(seat) != forfeiter) {
-        referee.seats[seat].process.await_exit();
-    }
-    Ok(Some(Played {
-        black_seat: referee.black_seat,
-        winner,
-        ending,
-        detail,
-        moves: referee
-            .board
-            .moves()
-            .iter()
-            .copied()
-            .zip(referee.times)
-            .collect(),
-        opening: referee.opening,
-        thinking: referee.seats.each_ref().map(|seat| seat.thinking),
-        transcripts: referee.seats.each_mut().map(|seat| {
-            seat.process
-                .transcript
-                .take()
-                .map(|transcript| transcript.text)
-        }),
-    }))
 }
 
 impl Referee<'_> {
-    /// `None` is a draw at the move limit.
-    fn play(&mut self, start: &Start) -> Result<Option<Outcome>, Halt> {
-        self.greet(start)?;
-        match start {
-            Start::From(opening) => self.place(0, opening, Duration::ZERO).map(|_| ())?,
+    fn play(&mut self) -> Result<Verdict, Halt> {
+        let Game { conditions, .. } = self.game;
+        self.greet()?;
+        match self.game.start {
+            Start::From(opening) => {
+                self.place(&Answer {
+                    points: opening.into(),
+                    time: Duration::ZERO,
+                    opinion: Opinion::default(),
+                })?;
+            }
             Start::Swap2 { .. } => self.swap2()?,
         }
-        self.opening = self.times.len();
-        while self.board.moves().len() < self.conditions.draw_after {
-            let seat = self.black_seat ^ self.board.to_move().index();
-            let request = self.move_request(seat);
-            let (points, time) = self.ask(seat, &request, &[1])?;
-            if let Some(outcome) = self.place(seat, &points, time)? {
-                return Ok(Some(outcome));
+        self.opening = self.notes.len();
+        while self.board.moves().len() < conditions.draw_after {
+            let mover = self.board.to_move();
+            self.due = self.black_seat ^ mover.index();
+            let answer = self.seats[self.due].ask_for_move(self.board.moves())?;
+            if let Some(outcome) = self.place(&answer)? {
+                return Ok(outcome.into());
+            }
+            let scores = self.notes[self.opening..].iter().rev();
+            let scores = scores.map(|(_, opinion)| opinion.score);
+            if let Some(wins) = conditions
+                .resign
+                .and_then(|rule| rule.last_mover_wins(scores))
+            {
+                let winner = if wins { mover } else { !mover };
+                return Ok(Verdict::new(Some(winner), Termination::Resigned));
             }
         }
-        Ok(None)
+        Ok(Verdict::new(None, Termination::MoveLimit))
     }
 
-    fn greet(&mut self, start: &Start) -> Result<(), Halt> {
-        let Conditions {
-            size,
-            rule,
-            patience_ms,
-            ..
-        } = self.conditions;
-        let (width, height) = (size.width(), size.height());
-        let command = if width == height {
-            format!("START {width}\n")
-        } else {
-            format!("RECTSTART {width},{height}\n")
-        };
-        for seat in &mut self.seats {
-            seat.process.send(command.clone());
-        }
-        let deadline = Instant::now() + START_UP.min(Duration::from_millis(patience_ms));
-        for (index, seat) in self.seats.iter_mut().enumerate() {
-            loop {
-                let (line, _) = seat
-                    .process
-                    .read(deadline)
-                    .map_err(|silence| forfeit_for(index, silence, "START"))?;
-                if line.trim().eq_ignore_ascii_case("OK") {
-                    break;
-                }
-                if is_refusal(&line) {
-                    return Err(Halt::Forfeit {
-                        seat: index,
-                        ending: Termination::Refused,
-                        detail: quoted(&line),
-                    });
-                }
-            }
-            let seed = if let Start::Swap2 { seed } = start {
-                format!("INFO seed {seed}\n")
-            } else {
-                String::new()
+    fn greet(&mut self) -> Result<(), Halt> {
+        for (seat, entrant) in self.game.entrants.iter().enumerate() {
+            let seed = match self.game.start {
+                Start::Swap2 { seed } if entrant.swap2.takes_seed => format!("INFO seed {seed}\n"),
+                _ => String::new(),
             };
-            seat.process.send(format!(
-                "INFO rule {}\nINFO game_type 1\n{seed}{}",
-                rule.code(),
-                seat.player.info_lines()
-            ));
+            self.due = seat;
+            self.seats[seat].greet(&(seed + &entrant.player.info_lines()))?;
         }
         Ok(())
     }
@@ -256,191 +167,82 @@ impl Referee<'_> {
     /// and leaves those first two choices to seat 0.
     fn swap2(&mut self) -> Result<(), Halt> {
         for (seat, allowed) in [(0, &[3][..]), (1, &[0, 1, 2]), (0, &[0, 1])] {
-            let stones: String = self
-                .board
-                .moves()
-                .iter()
-                .map(|&point| wire(point) + "\n")
-                .collect();
-            let (points, time) = self.ask(seat, &format!("SWAP2BOARD\n{stones}DONE\n"), allowed)?;
-            // Three stones of a colour can neither win nor foul.
-            self.place(seat, &points, time)?;
-            if points.len() < 2 {
-                self.black_seat = if points.is_empty() { seat } else { 1 - seat };
+            self.due = seat;
+            let stones = self.game.entrants[seat].swap2.stones;
+            let answer = self.seats[seat].ask_for_swap2(self.board.moves(), stones, allowed)?;
+            // Three stones of a colour can neither win nor foul. A score here is for no one side.
+            self.place(&Answer {
+                opinion: Opinion::default(),
+                points: answer.points.clone(),
+                ..answer
+            })?;
+            if answer.points.len() < 2 {
+                let swapped = answer.points.is_empty();
+                self.black_seat = if swapped { seat } else { 1 - seat };
                 break;
             }
         }
         Ok(())
     }
 
-    fn move_request(&mut self, seat: usize) -> String {
-        let moves = self.board.moves();
-        match (
-            std::mem::replace(&mut self.seats[seat].has_board, true),
-            moves.last(),
-        ) {
-            (_, None) => "BEGIN\n".into(),
-            (true, Some(&last)) => format!("TURN {}\n", wire(last)),
-            (false, _) => {
-                let stone = |(i, &point): (usize, &Point)| {
-                    format!("{},{}\n", wire(point), 1 + (moves.len() - i) % 2)
-                };
-                format!(
-                    "BOARD\n{}DONE\n",
-                    moves.iter().enumerate().map(stone).collect::<String>()
-                )
-            }
-        }
-    }
-
-    /// Sends a request and waits, on the clock, for one of the `allowed` numbers of points. SWAP is
-    /// none.
-    fn ask(
-        &mut self,
-        index: usize,
-        request: &str,
-        allowed: &[usize],
-    ) -> Result<(Vec<Point>, Duration), Halt> {
-        /// Waiting this much longer tells a late engine from a hung one.
-        const HANG: Duration = Duration::from_secs(1);
-        let forfeit = |ending, detail| Halt::Forfeit {
-            seat: index,
-            ending,
-            detail,
-        };
-        let seat = &mut self.seats[index];
-        let limit = seat
-            .player
-            .turn_ms
-            .map(Duration::from_millis)
-            .into_iter()
-            .chain(seat.clock)
-            .min();
-        let limit = limit.unwrap_or(Duration::from_millis(self.conditions.patience_ms));
-        let latest = limit + Duration::from_millis(self.conditions.tolerance_ms);
-        let time_left = seat
-            .clock
-            .map_or(i32::MAX as u128, |clock| clock.as_millis());
-
-        let asked = Instant::now();
-        seat.process
-            .send(format!("INFO time_left {time_left}\n{request}"));
-        let mut refusal = None;
-        let (line, pairs, time) = loop {
-            match seat.process.read(asked + latest + HANG) {
-                Ok((line, at)) => match reply(&line) {
-                    Some(pairs) => break (line, pairs, at.saturating_duration_since(asked)),
-                    // It may only be about an INFO key, so the move can still come.
-                    None if is_refusal(&line) => refusal = Some(quoted(&line)),
-                    None => (),
-                },
-                Err(Silence::Deadline) if refusal.is_some() => {
-                    return Err(forfeit(Termination::Refused, refusal.unwrap_or_default()));
-                }
-                Err(silence) => return Err(forfeit_for(index, silence, "a move request")),
-            }
-        };
-        seat.thinking.time += time;
-        seat.thinking.requests += 1;
-        if time > latest {
-            return Err(forfeit(
-                Termination::Late,
-                format!("took {} ms of {}", time.as_millis(), limit.as_millis()),
-            ));
-        }
-        seat.clock = seat.clock.map(|clock| {
-            clock.saturating_sub(time) + Duration::from_millis(seat.player.increment_ms)
-        });
-        seat.process
-            .check_memory()
-            .map_err(|silence| forfeit_for(index, silence, ""))?;
-        if !allowed.contains(&pairs.len()) {
-            return Err(forfeit(
-                Termination::IllegalMove,
-                format!("{} does not answer the request", quoted(&line)),
-            ));
-        }
-        let points = pairs
-            .into_iter()
-            .map(|(x, y)| self.conditions.size.point(x, y))
-            .collect::<Option<_>>();
-        Ok((
-            points.ok_or_else(|| {
-                forfeit(
-                    Termination::IllegalMove,
-                    format!("{} is off the board", quoted(&line)),
-                )
-            })?,
-            time,
-        ))
-    }
-
-    fn place(
-        &mut self,
-        seat: usize,
-        points: &[Point],
-        time: Duration,
-    ) -> Result<Option<Outcome>, Halt> {
+    fn place(&mut self, answer: &Answer) -> Result<Option<Outcome>, Halt> {
         let mut outcome = None;
-        for &point in points {
-            let illegal = |error| Halt::Forfeit {
-                seat,
-                ending: Termination::IllegalMove,
-                detail: format!("{error}"),
-            };
-            outcome = self.board.play(point).map_err(illegal)?;
-            self.times
-                .push(time.as_millis() as u64 / points.len() as u64);
+        for &point in &answer.points {
+            outcome = self
+                .board
+                .play(point)
+                .map_err(|error| Halt::Forfeit(Termination::IllegalMove, error.to_string()))?;
+            let time_ms = answer.time.as_millis() as u64 / answer.points.len() as u64;
+            self.notes.push((time_ms, answer.opinion));
         }
         Ok(outcome)
     }
-}
 
-fn forfeit_for(seat: usize, silence: Silence, request: &str) -> Halt {
-    let (ending, detail) = match silence {
-        Silence::Interrupted => return Halt::Interrupted,
-        Silence::Exited => (
-            Termination::Crash,
-            format!("exited without answering {request}"),
-        ),
-        Silence::Deadline => (Termination::Hang, format!("did not answer {request}")),
-        Silence::Flood => (
-            Termination::Flood,
-            format!(
-                "wrote over {} MB without answering {request}",
-                FLOOD_BYTES >> 20
-            ),
-        ),
-        Silence::Memory(used) => (Termination::Memory, format!("used {used} MB")),
-    };
-    Halt::Forfeit {
-        seat,
-        ending,
-        detail,
+    fn forfeit(&self, ending: Termination, detail: String) -> Verdict {
+        Verdict {
+            winner: Some(!Colour::BOTH[self.due ^ self.black_seat]),
+            ending,
+            detail: self.seats[self.due].with_stderr(detail),
+        }
     }
-}
 
-fn is_refusal(line: &str) -> bool {
-    line.split_whitespace().next().is_some_and(|word| {
-        ["ERROR", "UNKNOWN"]
-            .iter()
-            .any(|bad| word.eq_ignore_ascii_case(bad))
-    })
-}
-
-/// The coordinates in a line that is a move, several moves, or SWAP.
-fn reply(line: &str) -> Option<Vec<(i64, i64)>> {
-    if line.trim().eq_ignore_ascii_case("SWAP") {
-        return Some(Vec::new());
+    fn finish(mut self, verdict: Verdict) -> Played {
+        for seat in &mut self.seats {
+            seat.process.say_end();
+        }
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            if !(verdict.ending.is_forfeit() && index == self.due) {
+                seat.await_exit(GRACE);
+            }
+        }
+        let mut names = self
+            .game
+            .entrants
+            .map(|entrant| entrant.player.name.clone());
+        names.rotate_left(self.black_seat);
+        self.seats.rotate_left(self.black_seat);
+        let ([black, white], seats) = (names, self.seats.each_ref());
+        let result = GameResult {
+            game: self.game.number,
+            black,
+            white,
+            winner: verdict.winner,
+            ending: verdict.ending,
+            detail: verdict.detail,
+            opening: self.opening,
+            moves: self.board.moves().into(),
+            scores: self.notes.iter().map(|(_, said)| said.score).collect(),
+            depths: self.notes.iter().map(|(_, said)| said.depth).collect(),
+            times_ms: self.notes.iter().map(|&(time_ms, _)| time_ms).collect(),
+            thinking_us: seats.map(|seat| seat.clock.used.as_micros() as u64),
+            requests: seats.map(|seat| seat.clock.requests),
+            complaints: seats.map(|seat| seat.complaints.clone()),
+        };
+        Played {
+            result,
+            transcripts: self
+                .seats
+                .map(|seat| seat.process.transcript.map(|transcript| transcript.text)),
+        }
     }
-    let tight = line.split(',').map(str::trim).collect::<Vec<_>>().join(",");
-    let pair = |word: &str| {
-        word.split_once(',')
-            .and_then(|(x, y)| Some((x.parse().ok()?, y.parse().ok()?)))
-    };
-    tight
-        .split_whitespace()
-        .map(pair)
-        .collect::<Option<Vec<_>>>()
-        .filter(|pairs| !pairs.is_empty())
 }

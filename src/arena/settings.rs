@@ -2,14 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::player::Player;
+use super::{player::Player, resignation::Resignation};
 use crate::{
     rules::{Rule, Size},
     support::stats::Sprt,
 };
 
-/// Gomocup draws a renju game at this many stones.
-const RENJU_DRAW: usize = 200;
+/// Gomocup draws a renju game with this many cells left.
+const RENJU_CELLS_LEFT: usize = 25;
+/// Stored renju matches may have this limit by default on any board.
+const FORMER_RENJU_DRAW: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -33,15 +35,25 @@ pub struct Conditions {
     pub tolerance_ms: u64,
     /// How long to wait for a move that has no time limit.
     pub patience_ms: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resign: Option<Resignation>,
 }
 
 impl Conditions {
     /// The stones at which a game is drawn, unless a match says otherwise.
     pub fn usual_draw(rule: Rule, size: Size) -> usize {
-        if rule == Rule::Renju {
-            RENJU_DRAW
+        // The smallest board would be drawn before its first move.
+        if rule == Rule::Renju && size.area() > RENJU_CELLS_LEFT {
+            size.area() - RENJU_CELLS_LEFT
         } else {
             size.area()
+        }
+    }
+
+    /// Takes over the limit that a stored match had by default. It is for a run that names none.
+    pub fn keep_default_draw_of(&mut self, stored: Self) {
+        if stored.rule == Rule::Renju && stored.draw_after == FORMER_RENJU_DRAW {
+            self.draw_after = stored.draw_after;
         }
     }
 }
@@ -52,7 +64,7 @@ pub struct MatchSettings {
     pub engines: Vec<Player>,
     #[serde(flatten)]
     pub conditions: Conditions,
-    /// For each pairing of engines.
+    /// For each pairing of engines. Raising it changes none of the earlier games.
     pub games: usize,
     pub gauntlet: bool,
     pub opening: OpeningRule,
@@ -66,7 +78,7 @@ pub struct MatchSettings {
 /// still even, and a game's number alone says who plays it from which opening.
 pub struct Schedule {
     pub pairings: Vec<[usize; 2]>,
-    games: usize,
+    pub games: usize,
 }
 
 pub struct Fixture {

@@ -1,14 +1,14 @@
-//! What a match's games add up to. It keeps a byte or two for each.
+//! What a match's games add up to. It keeps a few bytes for each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 
 use super::{
-    folder::GameResult,
-    referee::Termination,
+    builds::Builds,
+    game_result::{GameResult, Termination, note_complaint},
     settings::{MatchSettings, Schedule},
-    summary::{EngineSummary, Headline, MatchSummary, PairingSummary, SprtSummary},
+    summary::{EngineSummary, Headline, MatchSummary, PairingSummary, SprtSummary, Warning},
 };
 use crate::{
     rules::Colour,
@@ -21,17 +21,37 @@ struct Conduct {
     requests: u64,
     forfeits: BTreeMap<Termination, u64>,
     fouls: u64,
+    complaints: Vec<String>,
+    has_given_score: bool,
+    builds: Builds,
+}
+
+/// A game, for its pairing's first engine.
+#[derive(Clone, Copy)]
+struct Counted {
+    colour: Colour,
+    winner: Option<Colour>,
+}
+
+impl Counted {
+    fn half_points(self) -> u8 {
+        self.winner
+            .map_or(1, |winner| 2 * u8::from(winner == self.colour))
+    }
 }
 
 pub struct Standings {
     names: Vec<String>,
     schedule: Schedule,
     sprt: Option<Sprt>,
-    /// For each pair of games: the half points of its pairing's first engine.
-    pairs: Vec<[Option<u8>; 2]>,
+    needs_scores: bool,
+    pairs: Vec<[Option<Counted>; 2]>,
     conduct: Vec<Conduct>,
     /// Forfeits by either side in the first engine's games.
     forfeits: u64,
+    resigned: u64,
+    /// The numbers of the forfeited games that are not counted.
+    left_out: BTreeSet<usize>,
 }
 
 impl Standings {
@@ -44,6 +64,7 @@ impl Standings {
                 .collect(),
             schedule: settings.schedule()?,
             sprt: settings.sprt,
+            needs_scores: settings.conditions.resign.is_some(),
             pairs: Vec::new(),
             conduct: settings
                 .engines
@@ -51,7 +72,32 @@ impl Standings {
                 .map(|_| Conduct::default())
                 .collect(),
             forfeits: 0,
+            resigned: 0,
+            left_out: BTreeSet::new(),
         })
+    }
+
+    /// Takes the schedule of the same match, if that has more games.
+    pub fn extend_to(&mut self, settings: &MatchSettings) -> Result<()> {
+        if settings.games > self.schedule.games {
+            self.schedule = settings.schedule()?;
+        }
+        Ok(())
+    }
+
+    /// Notes, for each engine, builds whose games are counted.
+    pub fn add_builds(&mut self, builds: &[Builds]) {
+        for (conduct, builds) in self.conduct.iter_mut().zip(builds) {
+            conduct.builds.add(builds);
+        }
+    }
+
+    pub fn leave_out(&mut self, result: &GameResult) {
+        self.left_out.insert(result.game);
+    }
+
+    pub fn games(&self) -> usize {
+        self.pairs.as_flattened().iter().flatten().count()
     }
 
     pub fn has(&self, game: usize) -> bool {
@@ -62,6 +108,15 @@ impl Standings {
 
     /// Counts a game, unless one of that number is counted already.
     pub fn add(&mut self, result: &GameResult) -> Result<()> {
+        self.add_telling(result, |_, _| ())
+    }
+
+    /// Does the same, and tells `complained` the engine and the line of each new complaint.
+    pub fn add_telling(
+        &mut self,
+        result: &GameResult,
+        complained: impl Fn(&str, &str),
+    ) -> Result<()> {
         let fixture = self
             .schedule
             .fixture(result.game)
@@ -84,17 +139,24 @@ impl Standings {
         let index = result.game - 1;
         self.pairs
             .resize(self.pairs.len().max(index / 2 + 1), [None; 2]);
-        self.pairs[index / 2][index % 2] = Some(
-            result
-                .winner
-                .map_or(1, |winner| 2 * u8::from(winner == first)),
-        );
+        self.pairs[index / 2][index % 2] = Some(Counted {
+            colour: first,
+            winner: result.winner,
+        });
+        self.resigned += u64::from(result.ending == Termination::Resigned);
         for colour in Colour::BOTH {
             let conduct = &mut self.conduct[engines[colour.index()]];
             conduct.thinking_us = conduct
                 .thinking_us
                 .saturating_add(result.thinking_us[colour.index()]);
             conduct.requests += u64::from(result.requests[colour.index()]);
+            let mut scores = result.scores.iter().skip(colour.index()).step_by(2);
+            conduct.has_given_score |= scores.any(Option::is_some);
+            for line in &result.complaints[colour.index()] {
+                if note_complaint(&mut conduct.complaints, line) {
+                    complained(result.name(colour), line);
+                }
+            }
             if result.winner == Some(!colour) {
                 conduct.fouls += u64::from(result.ending == Termination::Foul);
                 if result.ending.is_forfeit() {
@@ -113,7 +175,8 @@ impl Standings {
             if pairing.contains(&engine)
                 && opponent.is_none_or(|opponent| opponent != engine && pairing.contains(&opponent))
             {
-                let own = |points: u8| {
+                let own = |game: Counted| {
+                    let points = game.half_points();
                     if pairing[0] == engine {
                         points
                     } else {
@@ -128,14 +191,55 @@ impl Standings {
         tally
     }
 
+    /// Each game's number, the names of black and white, and its winner, in order.
+    pub fn results(&self) -> impl Iterator<Item = (usize, [&str; 2], Option<Colour>)> {
+        let games = (1..).zip(self.pairs.as_flattened());
+        games.filter_map(|(number, &game)| {
+            let mut engines = self.schedule.pairings[self.schedule.fixture(number)?.pairing];
+            engines.rotate_left(game?.colour.index());
+            Some((
+                number,
+                engines.map(|engine| &*self.names[engine]),
+                game?.winner,
+            ))
+        })
+    }
+
     fn test(&self) -> Option<SprtSummary> {
         let bounds = self.sprt?;
-        let (verdict, llr) = bounds.judge(self.pairs.iter().filter_map(|&[a, b]| Some([a?, b?])));
+        let pairs = self.pairs.iter().filter_map(|&[a, b]| Some([a?, b?]));
+        let (verdict, llr) = bounds.judge(pairs.map(|pair| pair.map(Counted::half_points)));
         Some(SprtSummary {
             bounds,
             llr,
             verdict,
+            forfeits: self.forfeits,
         })
+    }
+
+    fn warnings(&self) -> Vec<Warning<'_>> {
+        let forfeits = self
+            .conduct
+            .iter()
+            .flat_map(|conduct| conduct.forfeits.values());
+        let (forfeits, games) = (forfeits.sum(), self.games());
+        let left_out = self
+            .left_out
+            .iter()
+            .filter(|&&game| !self.has(game))
+            .count();
+        let mut warnings = Vec::new();
+        warnings.extend((forfeits > 0).then_some(Warning::Forfeits { forfeits, games }));
+        warnings.extend((left_out > 0).then_some(Warning::LeftOut { games: left_out }));
+        for (name, conduct) in self.names.iter().zip(&self.conduct) {
+            let builds = conduct.builds.recorded().count();
+            let is_mute = self.needs_scores && conduct.requests > 0 && !conduct.has_given_score;
+            warnings.extend((builds > 1).then_some(Warning::MixedBuilds { name, builds }));
+            warnings
+                .extend((!conduct.complaints.is_empty()).then_some(Warning::Complaints { name }));
+            warnings.extend(is_mute.then_some(Warning::NoScores { name }));
+        }
+        warnings
     }
 
     pub fn is_decided(&self) -> bool {
@@ -162,6 +266,8 @@ impl Standings {
                 ms_per_move: conduct.ms_per_move(),
                 forfeits: &conduct.forfeits,
                 fouls: conduct.fouls,
+                complaints: &conduct.complaints,
+                builds: &conduct.builds,
             });
         let pairings = self
             .schedule
@@ -178,13 +284,15 @@ impl Standings {
         }
         MatchSummary {
             results: self.tally(0, None).into(),
-            games: self.pairs.as_flattened().iter().flatten().count(),
+            games: self.games(),
             scheduled: self.schedule.numbers().count(),
             forfeits: self.forfeits,
             forfeits_by_reason,
+            resigned: self.resigned,
             engines: engines.collect(),
             pairings: pairings.collect(),
             sprt: self.test(),
+            warnings: self.warnings(),
         }
     }
 }

@@ -1,10 +1,10 @@
 //! A match's result, as `match` and `report` give it.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::referee::Termination;
+use super::{builds::Builds, game_result::Termination};
 use crate::support::stats::{Sprt, SprtVerdict, Tally};
 
 #[derive(Serialize)]
@@ -17,9 +17,52 @@ pub struct MatchSummary<'a> {
     /// By either side, in the first engine's games.
     pub forfeits: u64,
     pub forfeits_by_reason: BTreeMap<Termination, u64>,
+    pub resigned: u64,
     pub engines: Vec<EngineSummary<'a>>,
     pub pairings: Vec<PairingSummary<'a>>,
     pub sprt: Option<SprtSummary>,
+    pub warnings: Vec<Warning<'a>>,
+}
+
+/// Why a result may not measure what it seems to. In JSON it is its sentence.
+pub enum Warning<'a> {
+    Forfeits { forfeits: u64, games: usize },
+    LeftOut { games: usize },
+    MixedBuilds { name: &'a str, builds: usize },
+    Complaints { name: &'a str },
+    NoScores { name: &'a str },
+}
+
+impl fmt::Display for Warning<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Forfeits { forfeits, games } => {
+                write!(f, "forfeits decided {forfeits} of the {games} games")
+            }
+            Self::LeftOut { games } => write!(f, "forfeited games are left out: {games}"),
+            Self::MixedBuilds { name, builds } => {
+                write!(f, "the games of {builds} builds of {name} are mixed")
+            }
+            Self::Complaints { name } => {
+                write!(
+                    f,
+                    "{name} complained, and may not have played as it was told"
+                )
+            }
+            Self::NoScores { name } => {
+                write!(
+                    f,
+                    "{name} gave no scores, so --resign could end none of its games"
+                )
+            }
+        }
+    }
+}
+
+impl Serialize for Warning<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 #[derive(Serialize)]
@@ -30,6 +73,9 @@ pub struct EngineSummary<'a> {
     pub ms_per_move: f64,
     pub forfeits: &'a BTreeMap<Termination, u64>,
     pub fouls: u64,
+    /// Its ERROR and UNKNOWN lines, each once.
+    pub complaints: &'a [String],
+    pub builds: &'a Builds,
 }
 
 #[derive(Serialize)]
@@ -47,6 +93,8 @@ pub struct SprtSummary {
     pub bounds: Sprt,
     pub llr: f64,
     pub verdict: SprtVerdict,
+    /// The games that were not decided on the board.
+    pub forfeits: u64,
 }
 
 #[derive(Serialize)]

@@ -12,10 +12,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
+    builds::{Builds, Mixing},
+    entrant::Entrant,
+    game_result::{GameResult, note_complaint},
     opening_list::OpeningList,
     player::Player,
-    referee::{self, Start},
-    settings::Conditions,
+    program::Program,
+    referee::{Game, Start},
+    settings::{Conditions, OpeningRule},
 };
 use crate::{
     rules::{Colour, Point},
@@ -24,7 +28,7 @@ use crate::{
     support::{files, jobs, text},
 };
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The part of the learning rate that is gone by the last step.
 const RATE_DECAY: f64 = 0.8;
 
@@ -33,6 +37,8 @@ pub struct Tuning {
     /// The names of the numbers to tune, or none for all.
     pub params: Vec<String>,
     pub conditions: Conditions,
+    /// Whether the limit of stones is the default one, which gives way to a stored run's.
+    pub has_default_draw: bool,
     pub openings: Option<PathBuf>,
     /// For the directions of the perturbations.
     pub seed: u64,
@@ -42,16 +48,30 @@ pub struct Tuning {
     pub concurrency: usize,
     /// Where the numbers are kept after each step, and resumed from.
     pub file: PathBuf,
+    pub mixing: Mixing,
 }
 
-pub enum TuningEvent {
-    MakingOpenings { made: usize, wanted: usize },
-    Started { steps_done: usize },
-    Stepped,
+pub enum TuningEvent<'a> {
+    MakingOpenings {
+        made: usize,
+        wanted: usize,
+    },
+    Started {
+        steps_done: usize,
+    },
+    /// The engine has written this ERROR or UNKNOWN line for the first time.
+    Complained {
+        name: &'a str,
+        line: &'a str,
+    },
+    Played(&'a GameResult),
 }
+
+type Listener<'a> = &'a (dyn Fn(TuningEvent) + Sync);
 
 pub struct Tuned {
     pub games: usize,
+    pub forfeits: usize,
     pub params: Vec<TunedParam>,
 }
 
@@ -67,6 +87,11 @@ struct TuningFile {
     settings: Value,
     steps: usize,
     values: BTreeMap<String, f64>,
+    /// Version 1 has neither of these.
+    #[serde(default)]
+    builds: Builds,
+    #[serde(default)]
+    forfeits: usize,
 }
 
 /// How far one number is moved in the first of a step's two copies.
@@ -76,7 +101,7 @@ struct Perturbation {
 }
 
 impl Tuning {
-    pub fn run(&self, stop: &Stop, tell: &(dyn Fn(TuningEvent) + Sync)) -> Result<Tuned> {
+    pub fn run(mut self, stop: &Stop, tell: Listener) -> Result<Tuned> {
         ensure!(
             self.rate > 0.0 && self.rate <= 1.0,
             "--rate must be above 0 and at most 1"
@@ -84,7 +109,49 @@ impl Tuning {
         for name in &self.params {
             Params::tunable(name)?;
         }
-        let state = self.resume()?;
+        let mut state = self.resume()?;
+        if state.steps < self.steps {
+            state = self.take_steps(state, stop, tell)?;
+        } else if !state.builds.is_empty() {
+            self.find_program(&state)?;
+        }
+        let tuned = |tunable: &Tunable| TunedParam {
+            name: tunable.name,
+            at_first: self.first_value(tunable),
+            now: state.values[tunable.name].round() as i32,
+        };
+        Ok(Tuned {
+            games: 2 * state.steps,
+            forfeits: state.forfeits,
+            params: self.tunables().map(tuned).collect(),
+        })
+    }
+
+    fn find_program(&self, state: &TuningFile) -> Result<Program> {
+        let program = Program::find(&self.player)?;
+        state
+            .builds
+            .check(
+                &program.build.clone().into(),
+                &self.player.name,
+                self.mixing,
+            )
+            .with_context(|| format!("{} is from another build", self.file.display()))?;
+        Ok(program)
+    }
+
+    fn take_steps(&self, mut state: TuningFile, stop: &Stop, tell: Listener) -> Result<TuningFile> {
+        let program = self.find_program(&state)?;
+        state.builds.add(&program.build.clone().into());
+        // With every number set, so that a build which lacks one says so.
+        let player = perturbed(&self.player, &state.values, &self.perturbations(0), 0.0);
+        let entrant = Entrant::try_out(
+            &player,
+            &program,
+            self.conditions,
+            OpeningRule::Prepared,
+            stop,
+        )?;
         let progress = |made, wanted| tell(TuningEvent::MakingOpenings { made, wanted });
         let openings = OpeningList::new(
             self.openings.as_deref(),
@@ -98,40 +165,39 @@ impl Tuning {
         });
 
         let remaining = state.steps..self.steps;
-        let state = Mutex::new(state);
-        let lock = || state.lock().expect("a worker panicked");
+        let shared = Mutex::new((state, Vec::new()));
+        let lock = || shared.lock().expect("a worker panicked");
         let take_step = |(): &mut (), step: usize| {
             let perturbations = self.perturbations(step);
-            let values = lock().values.clone();
-            let rivals = [1.0, -1.0].map(|sense| self.rival(&values, &perturbations, sense));
-            let Some(lead) = self.play_pair(&rivals, &openings.opening(step), stop)? else {
+            let values = lock().0.values.clone();
+            let rivals = [1.0, -1.0].map(|sense| Entrant {
+                player: perturbed(&self.player, &values, &perturbations, sense),
+                ..entrant
+            });
+            let Some(pair) = self.play_pair(step, &rivals, &openings.opening(step), stop)? else {
                 return Ok(());
             };
             let rate = self.rate * (1.0 - RATE_DECAY * step as f64 / self.steps as f64);
-            let mut state = lock();
+            let (state, complaints) = &mut *lock();
             for Perturbation { tunable, by } in perturbations {
                 let value = state.values.entry(tunable.name.into()).or_default();
-                *value = within_range(tunable, *value + rate * lead * by);
+                *value = within_range(tunable, *value + rate * lead(&pair) * by);
             }
             state.steps += 1;
-            tell(TuningEvent::Stepped);
-            files::write_atomically(
-                &self.file,
-                serde_json::to_string_pretty(&*state)?.as_bytes(),
-            )
+            for result in &pair {
+                state.forfeits += usize::from(result.ending.is_forfeit());
+                for line in result.complaints.iter().flatten() {
+                    if note_complaint(complaints, line) {
+                        let name = &self.player.name;
+                        tell(TuningEvent::Complained { name, line });
+                    }
+                }
+                tell(TuningEvent::Played(result));
+            }
+            files::write_atomically(&self.file, serde_json::to_string_pretty(state)?.as_bytes())
         };
         jobs::share_out(self.concurrency, stop, remaining, || (), take_step)?;
-
-        let state = lock();
-        let tuned = |tunable: &Tunable| TunedParam {
-            name: tunable.name,
-            at_first: self.first_value(tunable),
-            now: state.values[tunable.name].round() as i32,
-        };
-        Ok(Tuned {
-            games: 2 * state.steps,
-            params: self.tunables().map(tuned).collect(),
-        })
+        Ok(shared.into_inner().expect("a worker panicked").0)
     }
 
     fn tunables(&self) -> impl Iterator<Item = &'static Tunable> {
@@ -148,35 +214,53 @@ impl Tuning {
     }
 
     /// The state in the file, or a new one if there is no file.
-    fn resume(&self) -> Result<TuningFile> {
+    fn resume(&mut self) -> Result<TuningFile> {
+        let path = self.file.display();
+        let read = || {
+            serde_json::from_str::<TuningFile>(&text::read(&self.file)?)
+                .with_context(|| format!("cannot resume {path}"))
+        };
+        let old = self.file.exists().then(read).transpose()?;
+        if let Some(old) = old.as_ref().filter(|_| self.has_default_draw)
+            && let Ok(stored) = Conditions::deserialize(&old.settings["conditions"])
+        {
+            self.conditions.keep_default_draw_of(stored);
+        }
         let settings = json!({
             "engine": self.player,
             "conditions": self.conditions,
             "params": self.params,
             "seed": self.seed,
         });
-        let values = self
+        let mut values: BTreeMap<_, _> = self
             .tunables()
             .map(|tunable| (tunable.name.into(), self.first_value(tunable).into()))
             .collect();
-        let mut state = TuningFile {
-            version: VERSION,
-            settings,
-            steps: 0,
-            values,
+        let Some(old) = old else {
+            return Ok(TuningFile {
+                version: VERSION,
+                settings,
+                steps: 0,
+                values,
+                builds: Builds::default(),
+                forfeits: 0,
+            });
         };
-        if self.file.exists() {
-            let path = self.file.display();
-            let old: TuningFile = serde_json::from_str(&text::read(&self.file)?)
-                .with_context(|| format!("cannot resume {path}"))?;
-            ensure!(
-                old.version == VERSION && old.settings == state.settings,
-                "{path} is from a run with other settings"
-            );
-            state.steps = old.steps;
-            state.values.extend(old.values);
-        }
-        Ok(state)
+        ensure!(
+            (1..=VERSION).contains(&old.version),
+            "{path} is of version {}, and this program reads up to version {VERSION}",
+            old.version
+        );
+        ensure!(
+            old.settings == settings,
+            "{path} is from a run with other settings"
+        );
+        values.extend(old.values);
+        Ok(TuningFile {
+            version: VERSION,
+            values,
+            ..old
+        })
     }
 
     fn perturbations(&self, step: usize) -> Vec<Perturbation> {
@@ -195,45 +279,53 @@ impl Tuning {
         self.tunables().map(perturb).collect()
     }
 
-    fn rival(
-        &self,
-        values: &BTreeMap<String, f64>,
-        perturbations: &[Perturbation],
-        sense: f64,
-    ) -> Player {
-        let mut rival = self.player.clone();
-        for Perturbation { tunable, by } in perturbations {
-            let value = within_range(tunable, values[tunable.name] + sense * by);
-            rival
-                .info
-                .insert(info_key(tunable), value.round().to_string());
-        }
-        rival
-    }
-
-    /// The first rival's wins less its losses in a game with each colour, unless they are stopped.
+    /// A game with each colour, the first rival having black first, unless they are stopped.
     fn play_pair(
         &self,
-        [first, second]: &[Player; 2],
+        step: usize,
+        [first, second]: &[Entrant; 2],
         opening: &[Point],
         stop: &Stop,
-    ) -> Result<Option<f64>> {
-        let mut lead = 0.0;
-        for (colour, players) in [
-            (Colour::Black, [first, second]),
-            (Colour::White, [second, first]),
-        ] {
-            let Some(played) =
-                referee::play(self.conditions, players, &Start::From(opening), false, stop)?
-            else {
-                return Ok(None);
+    ) -> Result<Option<Vec<GameResult>>> {
+        let play = |(number, entrants)| {
+            let game = Game {
+                number,
+                conditions: self.conditions,
+                entrants,
+                start: Start::From(opening),
+                transcripts: false,
             };
-            lead += played
-                .winner
-                .map_or(0.0, |winner| if winner == colour { 1.0 } else { -1.0 });
-        }
-        Ok(Some(lead))
+            Ok(game.play(stop)?.map(|played| played.result))
+        };
+        (2 * step + 1..)
+            .zip([[first, second], [second, first]])
+            .map(play)
+            .collect()
     }
+}
+
+fn perturbed(
+    player: &Player,
+    values: &BTreeMap<String, f64>,
+    perturbations: &[Perturbation],
+    sense: f64,
+) -> Player {
+    let mut rival = player.clone();
+    for Perturbation { tunable, by } in perturbations {
+        let value = within_range(tunable, values[tunable.name] + sense * by);
+        rival
+            .info
+            .insert(info_key(tunable), value.round().to_string());
+    }
+    rival
+}
+
+/// The first rival's wins less its losses.
+fn lead(pair: &[GameResult]) -> f64 {
+    let games = pair.iter().zip(Colour::BOTH);
+    games
+        .filter_map(|(result, colour)| Some(if result.winner? == colour { 1.0 } else { -1.0 }))
+        .sum()
 }
 
 fn info_key(tunable: &Tunable) -> String {

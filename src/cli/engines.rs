@@ -1,4 +1,5 @@
-//! The flags that `match` and `tune` share: the engines, their limits, and the referee's rules.
+//! The flags that `match`, `report` and `tune` share: the engines, their limits, and the
+//! referee's rules.
 
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::args::{self, GameArgs};
 use crate::{
-    arena::{self, Conditions, Player, SharedLimits},
+    arena::{self, Conditions, Mixing, Player, Resignation, SharedLimits},
     rules::Size,
 };
 
@@ -15,10 +16,13 @@ use crate::{
 pub struct ConditionArgs {
     #[command(flatten)]
     game: GameArgs,
-    /// Draw at this many stones [default: 200 in renju, otherwise a full board]
+    /// Draw at this many stones [default: with 25 cells left in renju, otherwise a full board]
     #[arg(long, value_name = "STONES", value_parser = args::count::<{ Size::MAX_AREA }>)]
     draw_after: Option<usize>,
-    /// How late a reply may be
+    /// End a game once both engines have put one side SCORE ahead, for MOVES moves each
+    #[arg(long, value_name = "MOVES,SCORE")]
+    resign: Option<Resignation>,
+    /// How late a reply may be. On the time for a game, lateness adds up
     #[arg(long, default_value = "100ms", value_parser = args::time)]
     tolerance: Duration,
     /// How long to wait for a move that has only a node or depth limit
@@ -37,6 +41,28 @@ impl ConditionArgs {
                 .unwrap_or(Conditions::usual_draw(rule, size)),
             tolerance_ms: self.tolerance.as_millis() as u64,
             patience_ms: self.patience.as_millis() as u64,
+            resign: self.resign,
+        }
+    }
+
+    pub fn has_default_draw(&self) -> bool {
+        self.draw_after.is_none()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct MixingArgs {
+    /// Add up games even though an engine's program has changed between them
+    #[arg(long)]
+    mix_builds: bool,
+}
+
+impl MixingArgs {
+    pub fn mixing(&self) -> Mixing {
+        if self.mix_builds {
+            Mixing::Allowed
+        } else {
+            Mixing::Refused
         }
     }
 }

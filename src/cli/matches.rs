@@ -10,14 +10,17 @@ use anyhow::{Result, ensure};
 
 use super::{
     Output, args,
-    engines::{ConditionArgs, EngineArgs, LimitArgs},
+    engines::{ConditionArgs, EngineArgs, LimitArgs, MixingArgs},
     interrupt::interrupt,
-    output::{progress_bar, restart_bar, word},
+    output::{progress_bar, restart_bar},
     standings,
 };
 use crate::{
-    arena::{Match, MatchEvent, MatchSettings, OpeningRule},
-    support::{jobs::Shard, stats::Sprt},
+    arena::{Match, MatchEvent, MatchSettings, OpeningRule, PgnFile},
+    support::{
+        jobs::Shard,
+        stats::{ErrorRate, Sprt},
+    },
 };
 
 const DEFAULT_GAMES: usize = 100;
@@ -40,7 +43,7 @@ enum OpeningArg {
 pub struct Args {
     #[command(flatten)]
     engines: EngineArgs,
-    /// Games for each pairing of engines [default: 100, or 100000 with --sprt]
+    /// Games for each pairing of engines. It may be raised on resuming [default: 100, or 100000 with --sprt]
     #[arg(long, value_parser = args::count::<{ MatchSettings::MAX_GAMES }>)]
     games: Option<usize>,
     /// The first engine meets each of the others, in place of a round robin
@@ -62,12 +65,23 @@ pub struct Args {
     /// Stop as soon as it is clear which of these two the Elo difference is
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
+    /// The chance that the test passes when the difference is ELO0 [default: 0.05]
+    #[arg(long, value_name = "A", requires = "sprt", allow_hyphen_values = true)]
+    alpha: Option<ErrorRate>,
+    /// The chance that it fails when the difference is ELO1 [default: 0.05]
+    #[arg(long, value_name = "B", requires = "sprt", allow_hyphen_values = true)]
+    beta: Option<ErrorRate>,
     /// Games at a time
     #[arg(long, default_value = "1", value_parser = args::threads)]
     concurrency: usize,
     /// Keep the games in this folder. The same command resumes it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    mixing: MixingArgs,
+    /// Write the results as PGN, for Ordo or BayesElo
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
     /// Keep all that each engine read and wrote, too
     #[arg(long, requires = "out")]
     transcripts: bool,
@@ -95,12 +109,18 @@ impl Args {
             },
             openings: None,
             seed: self.seed,
-            sprt: self.sprt,
+            sprt: self.sprt.map(|sprt| Sprt {
+                alpha: self.alpha.unwrap_or_default(),
+                beta: self.beta.unwrap_or_default(),
+                ..sprt
+            }),
         };
         Ok(Match {
             settings,
+            has_default_draw: self.conditions.has_default_draw(),
             openings: self.openings.clone(),
             folder: self.out.clone(),
+            mixing: self.mixing.mixing(),
             transcripts: self.transcripts,
             shard: self.shard,
             concurrency: self.concurrency,
@@ -109,6 +129,10 @@ impl Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
+    let pgn = args.pgn.as_deref();
+    let pgn = pgn
+        .map(|path| PgnFile::new(path, args.out.as_deref()))
+        .transpose()?;
     let (bar, reported) = (progress_bar(0, 0), Mutex::new(Instant::now()));
     let played = args.to_match()?.run(interrupt(), &|event| match event {
         MatchEvent::MakingOpenings { made, wanted } => {
@@ -116,12 +140,10 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
             bar.set_position(made as u64);
         }
         MatchEvent::Started { played, scheduled } => restart_bar(&bar, played, scheduled),
+        MatchEvent::Complained { name, line } => standings::tell_complaint(&bar, name, line),
         MatchEvent::Played { result, standings } => {
             bar.inc(1);
-            if let Some(name) = result.forfeiter() {
-                let (game, ending, detail) = (result.game, word(result.ending), &result.detail);
-                bar.suspend(|| eprintln!("game {game}: {name} forfeits ({ending}): {detail}"));
-            }
+            standings::tell_forfeit(&bar, result);
             let mut reported = reported.lock().expect("a worker panicked");
             if !bar.is_hidden() {
                 bar.set_message(standings::one_line(&standings.headline()));
@@ -137,7 +159,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     });
     bar.finish_and_clear();
 
-    standings::print(&played?, output);
+    standings::publish(&played?, pgn, output)?;
     let advice = if args.out.is_some() {
         "the same command resumes the match"
     } else {

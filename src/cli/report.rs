@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Output, standings};
-use crate::arena;
+use super::{Output, engines::MixingArgs, standings};
+use crate::arena::{self, PgnFile};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,10 +15,20 @@ pub struct Args {
     /// Leave out the games that this engine forfeited
     #[arg(long, value_name = "NAME")]
     without_forfeits_by: Option<String>,
+    #[command(flatten)]
+    mixing: MixingArgs,
+    /// Write the results as PGN, for Ordo or BayesElo
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let merged = arena::merge(&args.folders, args.without_forfeits_by.as_deref())?;
-    standings::print(&merged, output);
-    Ok(())
+    let pgn = args
+        .pgn
+        .as_deref()
+        .map(|path| PgnFile::new(path, None))
+        .transpose()?;
+    let left_out = args.without_forfeits_by.as_deref();
+    let merged = arena::merge(&args.folders, left_out, args.mixing.mixing())?;
+    standings::publish(&merged, pgn, output)
 }

@@ -1,54 +1,83 @@
 //! Prints a match's result.
 
+use anyhow::Result;
 use comfy_table::{CellAlignment, Table, presets};
+use indicatif::ProgressBar;
 
 use super::{Output, output::word};
 use crate::{
-    arena::{Headline, MatchSummary, Standings},
+    arena::{GameResult, Headline, MatchSummary, PgnFile, Standings},
     support::stats::{Sprt, Tally},
 };
 
-/// The cross table, and under it whatever went wrong.
-pub fn print(standings: &Standings, output: Output) {
+pub fn tell_forfeit(bar: &ProgressBar, result: &GameResult) {
+    if let Some(name) = result.forfeiter() {
+        let (game, ending, detail) = (result.game, word(result.ending), &result.detail);
+        bar.suspend(|| eprintln!("game {game}: {name} forfeits ({ending}): {detail}"));
+    }
+}
+
+pub fn tell_complaint(bar: &ProgressBar, name: &str, line: &str) {
+    bar.suspend(|| eprintln!("{name} says: {line}"));
+}
+
+/// The result is printed even if the PGN cannot be written.
+pub fn publish(standings: &Standings, pgn: Option<PgnFile>, output: Output) -> Result<()> {
+    let written = pgn.map_or(Ok(()), |pgn| pgn.write(standings));
     let summary = standings.summary();
-    output.print(&summary, || {
-        let headline = one_line(&standings.headline());
-        let mut lines = vec![
-            cross_table(standings, &summary),
-            format!(
-                "\n{} of {} games. {headline}",
-                summary.games, summary.scheduled
-            ),
-        ];
-        if let Some(sprt) = &summary.sprt {
-            let Sprt { elo0, elo1 } = sprt.bounds;
-            lines.push(format!("SPRT {elo0},{elo1}: {}", word(sprt.verdict)));
+    output.print(&summary, || text(standings, &summary));
+    if output.is_json() {
+        for warning in &summary.warnings {
+            eprintln!("warning: {warning}");
         }
-        for engine in &summary.engines {
-            let reasons: Vec<String> = engine
-                .forfeits
-                .iter()
-                .map(|(ending, count)| format!("{count} {}", word(ending)))
-                .collect();
-            if !reasons.is_empty() {
-                lines.push(format!(
-                    "Forfeits by {}: {}",
-                    engine.name,
-                    reasons.join(", ")
-                ));
-            }
-            if engine.fouls > 0 {
-                lines.push(format!(
-                    "Lost to a foul by {}: {}",
-                    engine.name, engine.fouls
-                ));
-            }
+    }
+    written
+}
+
+/// The cross table, the verdict with its warnings, and then what each engine ran and did wrong.
+fn text(standings: &Standings, summary: &MatchSummary) -> String {
+    let (games, scheduled) = (summary.games, summary.scheduled);
+    let mut lines = vec![
+        cross_table(standings, summary),
+        format!(
+            "\n{games} of {scheduled} games. {}",
+            one_line(&standings.headline())
+        ),
+    ];
+    if let Some(sprt) = &summary.sprt {
+        let Sprt { elo0, elo1, .. } = sprt.bounds;
+        lines.push(format!("SPRT {elo0},{elo1}: {}", word(sprt.verdict)));
+    }
+    let warnings = summary.warnings.iter();
+    lines.extend(warnings.map(|warning| format!("Warning: {warning}.")));
+    for engine in &summary.engines {
+        let name = engine.name;
+        let reasons: Vec<String> = engine
+            .forfeits
+            .iter()
+            .map(|(ending, count)| format!("{count} {}", word(ending)))
+            .collect();
+        if !reasons.is_empty() {
+            lines.push(format!("Forfeits by {name}: {}", reasons.join(", ")));
         }
-        if summary.forfeits_by_reason.is_empty() {
-            lines.push("No forfeits.".into());
+        if engine.fouls > 0 {
+            lines.push(format!("Lost to a foul by {name}: {}", engine.fouls));
         }
-        lines.join("\n")
-    });
+        let complaints = engine.complaints.iter();
+        lines.extend(complaints.map(|line| format!("{name} said: {line}")));
+    }
+    if summary.forfeits_by_reason.is_empty() {
+        lines.push("No forfeits.".into());
+    }
+    if summary.resigned > 0 {
+        lines.push(format!("Resigned: {}", summary.resigned));
+    }
+    let engines = summary
+        .engines
+        .iter()
+        .filter(|engine| !engine.builds.is_empty());
+    lines.extend(engines.map(|engine| format!("{} ran {}", engine.name, engine.builds)));
+    lines.join("\n")
 }
 
 pub fn one_line(headline: &Headline) -> String {
@@ -56,7 +85,10 @@ pub fn one_line(headline: &Headline) -> String {
     let [losses, draws, wins] = tally.games;
     let ratio = sprt
         .as_ref()
-        .map(|sprt| format!(", LLR {:+.2} of {:.2}", sprt.llr, Sprt::BOUND))
+        .map(|sprt| {
+            let [fails_at, passes_at] = sprt.bounds.bounds();
+            format!(", LLR {:+.2} ({fails_at:+.2} to {passes_at:+.2})", sprt.llr)
+        })
         .unwrap_or_default();
     format!(
         "{name}: {wins} won, {losses} lost, {draws} drawn, Elo {}{ratio}",

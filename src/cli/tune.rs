@@ -7,9 +7,10 @@ use serde_json::json;
 
 use super::{
     Output, args,
-    engines::{ConditionArgs, EngineArgs, LimitArgs},
+    engines::{ConditionArgs, EngineArgs, LimitArgs, MixingArgs},
     interrupt::interrupt,
     output::{progress_bar, restart_bar},
+    standings,
 };
 use crate::{
     arena::{Tuned, Tuning, TuningEvent},
@@ -45,32 +46,45 @@ pub struct Args {
     /// Keep the numbers in this file after each step. The same command resumes it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    mixing: MixingArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let Ok([player]) = <[_; 1]>::try_from(args.engine.players(&args.limits)?) else {
         bail!("tune takes one --engine, which plays itself");
     };
+    let steps = args.games.div_ceil(2);
     let tuning = Tuning {
         player,
         params: args.params.clone(),
         conditions: args.conditions.conditions(),
+        has_default_draw: args.conditions.has_default_draw(),
         openings: args.openings.clone(),
         seed: args.seed,
-        steps: args.games.div_ceil(2),
+        steps,
         rate: args.rate,
         concurrency: args.concurrency.unwrap_or_else(Options::default_threads),
         file: args.out.clone(),
+        mixing: args.mixing.mixing(),
     };
     let bar = progress_bar(0, 0);
     let tuned = tuning.run(interrupt(), &|event| match event {
         TuningEvent::MakingOpenings { made, wanted } => restart_bar(&bar, made, wanted),
-        TuningEvent::Started { steps_done } => restart_bar(&bar, 2 * steps_done, 2 * tuning.steps),
-        TuningEvent::Stepped => bar.inc(2),
+        TuningEvent::Started { steps_done } => restart_bar(&bar, 2 * steps_done, 2 * steps),
+        TuningEvent::Complained { name, line } => standings::tell_complaint(&bar, name, line),
+        TuningEvent::Played(result) => {
+            bar.inc(1);
+            standings::tell_forfeit(&bar, result);
+        }
     });
     bar.finish_and_clear();
 
-    let Tuned { games, params } = tuned?;
+    let Tuned {
+        games,
+        forfeits,
+        params,
+    } = tuned?;
     let values: BTreeMap<_, _> = params.iter().map(|param| (param.name, param.now)).collect();
     output.print(&json!({"games": games, "params": values}), || {
         let rows = params.iter().map(|param| {
@@ -81,5 +95,8 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         });
         format!("{}after {games} games", rows.collect::<String>())
     });
+    if forfeits > 0 {
+        eprintln!("warning: forfeits decided {forfeits} of the {games} games");
+    }
     Ok(())
 }

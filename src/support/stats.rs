@@ -85,12 +85,36 @@ fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-elo / 400.0))
 }
 
-/// A sequential probability ratio test of "the difference is `elo1`" against "it is `elo0`",
-/// wrong 5% of the time when either is true.
+/// A sequential probability ratio test of "the difference is `elo1`" against "it is `elo0`".
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprt {
     pub elo0: f64,
     pub elo1: f64,
+    /// The chance of passing when the difference is `elo0`.
+    #[serde(default)]
+    pub alpha: ErrorRate,
+    /// The chance of failing when it is `elo1`.
+    #[serde(default)]
+    pub beta: ErrorRate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ErrorRate(f64);
+
+impl Default for ErrorRate {
+    fn default() -> Self {
+        Self(0.05)
+    }
+}
+
+impl FromStr for ErrorRate {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let rate = text.parse().ok().filter(|&rate| 0.0 < rate && rate < 0.5);
+        rate.map(Self)
+            .context("write a chance above 0 and below 0.5, like 0.05")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -104,26 +128,26 @@ pub enum SprtVerdict {
 }
 
 impl Sprt {
-    /// ln(0.95 / 0.05): the test ends when the log-likelihood ratio is this far from zero.
-    pub const BOUND: f64 = 2.944_439;
+    /// The log-likelihood ratios at which the test fails, and at which it passes.
+    pub fn bounds(&self) -> [f64; 2] {
+        let (ErrorRate(alpha), ErrorRate(beta)) = (self.alpha, self.beta);
+        [(beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln()]
+    }
 
     /// Goes through whole pairs in order until one decides the test. Returns the ratio there.
     pub fn judge(&self, pairs: impl Iterator<Item = [u8; 2]>) -> (SprtVerdict, f64) {
         let (mut tally, mut ratio) = (Tally::default(), 0.0);
         let (low, high) = (expected_score(self.elo0), expected_score(self.elo1));
+        let [fails_at, passes_at] = self.bounds();
         for pair in pairs {
             tally.add(pair.map(Some));
             let (mean, variance) = tally.score();
             ratio = (high - low) * (2.0 * mean - low - high) / (2.0 * variance);
-            if ratio.abs() >= Self::BOUND {
-                return (
-                    if ratio > 0.0 {
-                        SprtVerdict::Passed
-                    } else {
-                        SprtVerdict::Failed
-                    },
-                    ratio,
-                );
+            if ratio >= passes_at {
+                return (SprtVerdict::Passed, ratio);
+            }
+            if ratio <= fails_at {
+                return (SprtVerdict::Failed, ratio);
             }
         }
         (SprtVerdict::Undecided, ratio)
@@ -138,6 +162,8 @@ impl FromStr for Sprt {
             Some(Self {
                 elo0: a.trim().parse().ok()?,
                 elo1: b.trim().parse().ok()?,
+                alpha: ErrorRate::default(),
+                beta: ErrorRate::default(),
             })
         });
         sprt.filter(|sprt| -1000.0 <= sprt.elo0 && sprt.elo0 < sprt.elo1 && sprt.elo1 <= 1000.0)
@@ -190,13 +216,35 @@ mod tests {
         }
     }
 
+    fn error_rate(sprt: Sprt, truth: f64, bias: f64, wrong: SprtVerdict) -> f64 {
+        let errs = |&seed: &u64| sprt.judge(pairs(truth, bias, seed)).0 == wrong;
+        (0..2000).filter(errs).count() as f64 / 2000.0
+    }
+
+    #[test]
+    fn alpha_and_beta_are_each_the_rate_of_their_own_error() {
+        let sprt = Sprt {
+            elo0: 0.0,
+            elo1: 30.0,
+            alpha: ErrorRate(0.01),
+            beta: ErrorRate(0.2),
+        };
+        let alpha = error_rate(sprt, 0.0, 0.1, SprtVerdict::Passed);
+        let beta = error_rate(sprt, 30.0, 0.1, SprtVerdict::Failed);
+        println!("alpha 0.01 and beta 0.2: error rates {alpha} and {beta}");
+        assert!((0.003..0.018).contains(&alpha) && (0.16..0.22).contains(&beta));
+    }
+
     #[test]
     fn the_sequential_test_errs_5_times_in_100() {
         for (elo0, elo1, bias) in [(0.0, 15.0, 0.0), (0.0, 30.0, 0.3), (0.0, 100.0, 0.1)] {
             for (truth, wrong) in [(elo0, SprtVerdict::Passed), (elo1, SprtVerdict::Failed)] {
-                let errs =
-                    |&seed: &u64| Sprt { elo0, elo1 }.judge(pairs(truth, bias, seed)).0 == wrong;
-                let rate = (0..2000).filter(errs).count() as f64 / 2000.0;
+                let rate = error_rate(
+                    format!("{elo0},{elo1}").parse().unwrap(),
+                    truth,
+                    bias,
+                    wrong,
+                );
                 println!("{elo0},{elo1} with true Elo {truth}: error rate {rate}");
                 assert!((0.02..0.063).contains(&rate));
             }

@@ -1,0 +1,178 @@
+//! Engines that misbehave, and what is said of them.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::{
+    RACE, STEP,
+    common::{self, result, start_toolbox, wait_until},
+    records, text, with_mock, write_mock,
+};
+
+#[test]
+fn each_way_to_misbehave_is_a_forfeit_by_that_name() {
+    let mut cases = vec![
+        ("exit 3", "crash", "--turn 5s"),
+        ("sleep 1000", "hang", "--turn 50ms"),
+        ("sleep 1000", "hang", "--depth 1 --patience 2s"),
+        ("sleep 0.3; echo 0,0", "late", "--turn 10ms"),
+        ("sleep 0.3; echo 0,0", "late", "--clock 100ms"),
+        ("echo 3,3", "illegal-move", "--turn 5s"),
+        ("echo 15,-1", "illegal-move", "--turn 5s"),
+        ("echo SWAP", "illegal-move", "--turn 5s"),
+        (
+            "yes MESSAGE and so on, and on, and on, and on, and on, and on",
+            "flood",
+            "--turn 60s",
+        ),
+        ("cat /dev/zero", "flood", "--turn 60s"),
+        ("echo ERROR no", "refused", "--turn 50ms"),
+    ];
+    if cfg!(target_os = "linux") {
+        cases.push(("head -c 90000000 /dev/zero | (tail -c 80000000 >/dev/null; sleep 1000) & x=$(head -c 50000000 /dev/zero | tr '\\0' x); sleep 1000", "memory", "--turn 60s --memory 30"));
+    }
+    std::thread::scope(|scope| {
+        for (on_move, reason, limits) in cases {
+            scope.spawn(move || {
+                let folder = with_mock(on_move);
+                let args = format!("match --engine 'sh mock.sh' --engine ENGINE turn=9s clock=99s nodes=100 memory=0 --games 2 --opening none {limits}");
+                let result = result(folder.path(), &args);
+                assert_eq!((&result["losses"], &result["forfeits"]), (&json!(2), &json!(2)), "{on_move}");
+                assert_eq!(result["forfeits_by_reason"], json!({reason: 2}), "{on_move}");
+            });
+        }
+    });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_child_outlives_a_killed_runner() {
+    let folder = with_mock("sleep 1000 & echo $$ $! > pids.new; mv pids.new pids; wait");
+    let pids = folder.path().join("pids");
+    let mut runner = start_toolbox(
+        folder.path(),
+        "match --engine 'sh mock.sh' --engine ENGINE --turn 10m --opening none",
+    );
+    wait_until(|| pids.exists());
+    runner.child.kill().unwrap();
+    for pid in fs::read_to_string(pids).unwrap().split_whitespace() {
+        wait_until(|| {
+            fs::read_to_string(format!("/proc/{pid}/stat"))
+                .map_or(true, |stat| stat.contains(") Z"))
+        });
+    }
+}
+
+#[test]
+fn a_forfeit_says_what_happened() {
+    for (on_move, ending, detail) in [
+        (
+            "echo 0 0",
+            "unreadable",
+            "answered a move request with '0 0'",
+        ),
+        (
+            "echo MESSAGE thinking; echo out of cheese >&2; sleep 1000",
+            "hang",
+            "did not answer a move request; its stderr ends 'out of cheese'",
+        ),
+        (
+            "seq 100000 >&2; exit 7",
+            "crash",
+            "exited with code 7 without answering a move request; \
+             its stderr ends '99996 | 99997 | 99998 | 99999 | 100000'",
+        ),
+        (
+            "echo h8; kill -KILL $$",
+            "crash",
+            "was ended by signal: 9 (SIGKILL) without answering a move request; it wrote 'h8'",
+        ),
+        ("echo SUGGEST 1,1", "hang", "did not answer PLAY"),
+    ] {
+        let folder = with_mock(on_move);
+        let turn = if ending == "crash" { "60s" } else { "50ms" };
+        let args = format!("{} --games 1 --out m", RACE.replace("60s", turn));
+        let [_, errors] = text(folder.path(), &args);
+        assert_eq!(errors, format!("game 1: a forfeits ({ending}): {detail}"));
+        assert_eq!(records(&folder.path().join("m"))[0]["detail"], detail);
+    }
+}
+
+#[test]
+fn an_overdraft_on_the_game_s_time_adds_up() {
+    // Each move is well within the tolerance, and the five together are not.
+    let folder = with_mock(&format!("[ $1 = 0 ] && sleep 0.25; {STEP}"));
+    let args = RACE.replace("name=a", "name=a clock=100ms");
+    result(
+        folder.path(),
+        &format!("{args} --tolerance 1s --games 1 --out m"),
+    );
+    let record = &records(&folder.path().join("m"))[0];
+    assert_eq!([&record["ending"], &record["winner"]], ["late", "white"]);
+    assert!(
+        record["detail"]
+            .as_str()
+            .unwrap()
+            .ends_with("ms of 100 for the game")
+    );
+}
+
+#[test]
+fn a_verdict_that_forfeits_decided_has_a_warning_beside_it() {
+    let folder = with_mock(&format!("[ $1 = 2 ] && exit; {STEP}"));
+    let here = folder.path();
+    for args in [&format!("{RACE} --sprt 0,100 --out m"), "report m"] {
+        let [report, _] = text(here, args);
+        assert!(
+            report.contains("SPRT 0,100: passed\nWarning: forfeits decided "),
+            "{report}"
+        );
+    }
+    let merged = result(here, "report m");
+    let games = &merged["games"];
+    assert_eq!(&merged["sprt"]["forfeits"], games);
+    assert_eq!(
+        merged["warnings"],
+        json!([format!("forfeits decided {games} of the {games} games")])
+    );
+    assert_eq!(
+        result(here, "report m --without-forfeits-by b")["warnings"],
+        json!([format!("forfeited games are left out: {games}")])
+    );
+}
+
+#[test]
+fn each_complaint_is_reported_once() {
+    let folder = with_mock("");
+    let here = folder.path();
+    let cases =
+        r#"INFO) [ "$1 $rest" = "2 rule 8" ] && printf 'ERROR no rule 8\nUNKNOWN caro\n';;"#;
+    write_mock(&here.join("mock.sh"), cases, STEP);
+    let [report, errors] = text(here, &format!("{RACE} --rule caro --games 4 --out m"));
+    assert_eq!(errors, "b says: ERROR no rule 8\nb says: UNKNOWN caro");
+    assert!(report.contains("Warning: b complained"), "{report}");
+    assert_eq!(report.matches("ERROR no rule 8").count(), 1);
+    let engines = &result(here, "report m")["engines"];
+    assert_eq!(
+        [&engines[0]["complaints"], &engines[1]["complaints"]],
+        [&json!([]), &json!(["ERROR no rule 8", "UNKNOWN caro"])]
+    );
+}
+
+#[test]
+fn an_engine_that_is_signalled_along_with_the_runner_has_not_crashed() {
+    let folder = with_mock("echo $$ > pid.new; mv pid.new pid; exec sleep 1000");
+    let here = folder.path();
+    let runner = start_toolbox(here, &format!("{RACE} --out m"));
+    wait_until(|| here.join("pid").exists());
+    let signals = format!("kill $(cat pid); sleep 0.02; kill {}", runner.child.id());
+    let mut shell = common::command("sh");
+    shell
+        .current_dir(here)
+        .args(["-c", &signals])
+        .status()
+        .unwrap();
+    assert!(!runner.finish().success);
+    assert!(records(&here.join("m")).is_empty());
+}

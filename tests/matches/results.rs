@@ -1,0 +1,67 @@
+//! What the games come to.
+
+use std::fs;
+
+use crate::{
+    QUICK, RACE, STEP,
+    common::{assert_refused, result, samples},
+    text, with_mock,
+};
+
+#[test]
+fn a_sequential_test_stops_by_itself() {
+    let args = "match --engine ENGINE nodes=3000 --engine ENGINE nodes=1 info.evaluator=classic --concurrency 2 --sprt";
+    let result = result(samples(), &format!("{args} 0,100"));
+    assert!(
+        result["sprt"]["verdict"] == "passed" && result["games"].as_u64().unwrap() < 100,
+        "{result}"
+    );
+}
+
+#[test]
+fn a_round_robin_has_every_pairing_and_a_gauntlet_the_first_s() {
+    for (flag, games) in [("", [4, 4, 4]), ("--gauntlet", [4, 2, 2])] {
+        let result = result(
+            samples(),
+            &format!("{QUICK} --engine ENGINE --games 2 {flag}"),
+        );
+        let played = |i: usize| {
+            ["wins", "losses", "draws"]
+                .iter()
+                .map(|key| result["engines"][i][key].as_u64().unwrap())
+                .sum::<u64>()
+        };
+        assert_eq!([0, 1, 2].map(played), games);
+    }
+}
+
+#[test]
+fn alpha_and_beta_set_the_bounds_of_the_test() {
+    let folder = with_mock(STEP);
+    let args = format!("{RACE} --games 2 --sprt 0,15 --out m --alpha 0.01");
+    let [report, _] = text(folder.path(), &format!("{args} --beta 0.2"));
+    assert!(report.contains("(-1.60 to +4.38)"), "{report}");
+    assert_refused(folder.path(), &args, "sprt.beta is 0.2 there and 0.05 here");
+}
+
+#[test]
+fn the_pgn_has_every_game_of_a_resumed_match() {
+    let folder = with_mock(STEP);
+    let here = folder.path();
+    for games in [1, 2] {
+        result(
+            here,
+            &format!("{RACE} --games {games} --out m --pgn m/all.pgn"),
+        );
+    }
+    result(here, "report m --pgn merged.pgn");
+    let pgn = fs::read_to_string(here.join("m/all.pgn")).unwrap();
+    assert_eq!(pgn, fs::read_to_string(here.join("merged.pgn")).unwrap());
+    assert_eq!(pgn.matches("[Event ").count(), 2);
+    for game in [
+        "[Round \"1\"]\n[White \"b\"]\n[Black \"a\"]\n[Result \"0-1\"]\n\n0-1\n",
+        "[Round \"2\"]\n[White \"a\"]\n[Black \"b\"]\n[Result \"0-1\"]\n\n0-1\n",
+    ] {
+        assert!(pgn.contains(game), "{pgn}");
+    }
+}

@@ -154,7 +154,7 @@ impl Folder {
             size: Some(conditions.size),
         };
         Record {
-            moves: result.moves.clone(),
+            moves: result.moves.iter().map(|&point| point.into()).collect(),
             times: result.times_ms.clone(),
             names: Colour::BOTH.map(|colour| result.name(colour).into()),
             ..Record::new(game)

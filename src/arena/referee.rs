@@ -63,7 +63,7 @@ impl From<Outcome> for Verdict {
     fn from(outcome: Outcome) -> Self {
         match outcome {
             Outcome::Five(colour) => Self::new(Some(colour), Termination::Five),
-            Outcome::Full => Self::new(None, Termination::FullBoard),
+            Outcome::Full | Outcome::Passes => Self::new(None, Termination::FullBoard),
             Outcome::Foul(foul) => Self {
                 detail: foul.to_string(),
                 ..Self::new(Some(Colour::White), Termination::Foul)

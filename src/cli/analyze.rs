@@ -15,7 +15,7 @@ use crate::{
     engine::Options,
     game::Game,
     search::{Verdict, score},
-    support::files,
+    support::{files, overwrite},
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
@@ -47,7 +47,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
+    let inputs = [args.position.file(), args.evaluator.file()];
+    overwrite::check_outputs(&inputs, &[args.svg.as_deref()])?;
     let mut game = args.position.read()?;
+    let output = output.with_rows(game.rows());
     let rule = game.position.engine_rule();
     ensure!(
         rule.is_some() || args.evaluator.is_default(),

@@ -1,6 +1,10 @@
 //! Flags that several commands share.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use anyhow::Result;
 
@@ -41,6 +45,10 @@ pub struct EvaluatorArgs {
 impl EvaluatorArgs {
     pub fn is_default(&self) -> bool {
         self.evaluator == EvaluatorKind::default() && self.weights.is_none()
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.weights.as_deref()
     }
 
     /// Options for an engine with one thread.

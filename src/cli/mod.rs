@@ -5,6 +5,7 @@ mod args;
 mod bench;
 mod convert;
 mod engines;
+mod faults;
 mod games;
 mod interrupt;
 mod learn;
@@ -13,6 +14,7 @@ mod openings;
 mod output;
 mod play;
 mod position;
+mod records;
 mod report;
 mod review;
 mod selfplay;
@@ -56,7 +58,9 @@ enum CliCommand {
     Verify(verify::Args),
     /// Mark a game's mistakes and missed wins
     Review(review::Args),
-    /// Write a game as .psq, SGF or pos text
+    /// List a file's games, or those of a player or a position
+    Records(records::Args),
+    /// Write a game as SGF, .lib, .psq, pos text or a link
     Convert(convert::Args),
     /// Search fixed positions to a fixed depth, for the speed and the signature
     Bench(bench::Args),
@@ -115,6 +119,7 @@ fn dispatch(command: CliCommand, output: Output) -> Result<()> {
         CliCommand::Solve(args) => solve::run(&args, output),
         CliCommand::Games => games::run(output),
         CliCommand::Verify(args) => verify::run(&args, output),
+        CliCommand::Records(args) => records::run(&args, output),
         CliCommand::Convert(args) => convert::run(&args, output),
         CliCommand::Play(args) => play::run(&args, output),
         CliCommand::Show(args) => show::run(&args, output),

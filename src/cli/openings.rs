@@ -16,7 +16,7 @@ use crate::{
     engine::Options,
     openings::{self, Generator, Opening},
     record::pos_line,
-    support::files,
+    support::{files, overwrite},
 };
 
 #[derive(clap::Args)]
@@ -50,6 +50,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
+    overwrite::check_outputs(&[args.from.as_deref()], &[args.out.as_deref()])?;
     let GameArgs { rule, size } = args.game;
     let generator = Generator {
         size,

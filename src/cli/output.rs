@@ -9,16 +9,34 @@ use crossterm::style::Stylize;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::{render::Symbol, rules::Colour};
+use crate::{
+    record::Losses,
+    render::Symbol,
+    rules::{Colour, Rows},
+};
 
 #[derive(Clone, Copy)]
 pub struct Output {
     json: bool,
+    /// Which way the rows of the cells in a result run.
+    rows: Option<Rows>,
+}
+
+#[derive(Serialize)]
+struct WithRows<T> {
+    #[serde(flatten)]
+    result: T,
+    rows: Rows,
 }
 
 impl Output {
     pub fn new(json: bool) -> Self {
-        Self { json }
+        Self { json, rows: None }
+    }
+
+    /// For the results about a position, which all say which way its rows run.
+    pub fn with_rows(self, rows: Option<Rows>) -> Self {
+        Self { rows, ..self }
     }
 
     pub fn is_json(self) -> bool {
@@ -34,20 +52,35 @@ impl Output {
 
     /// Prints one result in whichever form was asked for.
     pub fn print(self, json: &impl Serialize, for_people: impl FnOnce() -> String) {
-        let text = if self.json {
-            serde_json::to_string(json).expect("results are plain data")
-        } else {
-            for_people()
+        write_out((self.line(json, for_people) + "\n").as_bytes());
+    }
+
+    /// What [`Output::print`] would print.
+    pub fn line(self, result: &impl Serialize, for_people: impl FnOnce() -> String) -> String {
+        let json = match self.rows {
+            _ if !self.json => return for_people(),
+            Some(rows) => serde_json::to_string(&WithRows { result, rows }),
+            None => serde_json::to_string(result),
         };
-        match writeln!(stdout(), "{text}") {
-            Ok(()) => (),
-            // The reader, perhaps `head`, has seen all that it wants.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
-            Err(error) => {
-                eprintln!("error: cannot write the result: {error}");
-                std::process::exit(1);
-            }
+        json.expect("results are plain data")
+    }
+}
+
+pub fn write_out(bytes: &[u8]) {
+    match stdout().write_all(bytes).and_then(|()| stdout().flush()) {
+        Ok(()) => (),
+        // The reader, perhaps `head`, has seen all that it wants.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) => {
+            eprintln!("error: cannot write the result: {error}");
+            std::process::exit(1);
         }
+    }
+}
+
+pub fn report_losses(losses: &Losses) {
+    if !losses.is_empty() {
+        eprintln!("what is written drops {losses}");
     }
 }
 
@@ -67,6 +100,10 @@ pub fn restart_bar(bar: &ProgressBar, done: usize, total: usize) {
     bar.set_length(total as u64);
     bar.set_position(done as u64);
     bar.reset_eta();
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The word that stands for a value in JSON.

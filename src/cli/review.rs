@@ -7,15 +7,15 @@ use anyhow::Result;
 use super::{
     Output,
     args::{self, Effort, EvaluatorArgs},
-    output::{progress_bar, word},
+    output::{progress_bar, report_losses},
     position::PositionArgs,
 };
 use crate::{
     analysis::review::{self, MoveReview},
     engine::{Engine, Options},
-    rules::pos_text,
-    search::score,
-    support::files,
+    record::{Format, Writer},
+    rules::moves_text,
+    support::{files, overwrite},
 };
 
 const DEFAULT_TIME: Duration = Duration::from_millis(300);
@@ -27,6 +27,9 @@ pub struct Args {
     /// Also write one self-contained page to step through
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Also write the game with its marks, scores and better lines
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
     /// Time for each move [default: 300ms, unless there is a node limit]
     #[arg(long, value_parser = args::time)]
     time: Option<Duration>,
@@ -41,7 +44,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let record = args.position.record()?;
+    let inputs = [args.position.file(), args.evaluator.file()];
+    overwrite::check_outputs(&inputs, &[args.html.as_deref(), args.sgf.as_deref()])?;
+    let (record, mut tree) = args.position.open()?.into_gomoku()?;
+    let output = output.with_rows(Some(record.rows));
+    if args.sgf.is_some() {
+        // A board that SGF cannot hold is refused before the search rather than after it.
+        Writer::one(&tree.only_line(1, Some(0))?, Format::Sgf, record.rows)?;
+    }
     let effort = Effort {
         time: args.time,
         depth: None,
@@ -64,39 +74,30 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     if let Some(path) = &args.html {
         files::write_atomically(path, review::page(&record, &reviews).as_bytes())?;
     }
+    if let Some(path) = &args.sgf {
+        review::annotate(&mut tree, record.rows, &reviews)?;
+        let written = Writer::one(&tree, Format::Sgf, record.rows)?;
+        files::write_atomically(path, &written.bytes)?;
+        report_losses(&written.losses);
+    }
     Ok(())
 }
 
 fn describe(reviewed: &MoveReview) -> String {
-    let chance = |score, chance: f32| {
-        if score::is_decided(score) {
-            score::text(score)
-        } else {
-            format!("{:.0}%", 100.0 * chance)
-        }
-    };
     let mut text = format!(
-        "{:>3}. {} {:<5} {:>5}",
+        "{:>3}. {} {:<5} {:>5}  {}",
         reviewed.ply,
         reviewed.colour,
         reviewed.played.to_string(),
-        chance(reviewed.score, reviewed.win_chance)
+        review::outlook(reviewed.score, reviewed.win_chance),
+        reviewed.remarks()
     );
-    let notes: Vec<String> = reviewed
-        .mark
-        .map(|mark| word(mark).replace('-', " "))
-        .into_iter()
-        .chain(reviewed.lost.then(|| "lost from here".into()))
-        .collect();
-    if !notes.is_empty() {
-        text += &format!("  {}", notes.join(", "));
-        if reviewed.best != reviewed.played && !score::is_loss(reviewed.best_score) {
-            text += &format!(
-                "; better was {} ({})",
-                pos_text(&reviewed.line),
-                chance(reviewed.best_score, reviewed.best_win_chance)
-            );
-        }
+    if reviewed.has_better() {
+        text += &format!(
+            "; better was {} ({})",
+            moves_text(&reviewed.line),
+            review::outlook(reviewed.best_score, reviewed.best_win_chance)
+        );
     }
-    text
+    text.trim_end().into()
 }

@@ -8,7 +8,7 @@ use super::{Output, output::paint, position::PositionArgs};
 use crate::{
     game::{Game, Status},
     rules::pos_text,
-    support::files,
+    support::{files, overwrite},
 };
 
 #[derive(clap::Args)]
@@ -21,7 +21,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
+    overwrite::check_outputs(&[args.position.file()], &[args.svg.as_deref()])?;
     let game = args.position.read()?;
+    let output = output.with_rows(game.rows());
     if let Some(path) = &args.svg {
         files::write_atomically(path, game.position.svg(&[]).as_bytes())?;
     }

@@ -10,7 +10,7 @@ use crate::{
     engine::Options,
     game::{Game, SolveRequest},
     search::{Limits, Verdict, WinKind},
-    support::files,
+    support::{files, overwrite},
 };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -46,7 +46,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
+    overwrite::check_outputs(&[args.position.file()], &[args.proof.as_deref()])?;
     let mut game = args.position.read()?;
+    let output = output.with_rows(game.rows());
     let request = SolveRequest {
         kind: match args.kind {
             KindArg::Vcf => WinKind::Vcf,
@@ -73,7 +75,10 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
                 .context("interrupted before the proof was written")?;
             files::write_atomically(path, proof.to_json().as_bytes())?;
         }
-        (Some(path), _) => eprintln!("nothing was proved, so {} was not written", path.display()),
+        (Some(path), _) => eprintln!(
+            "no win or loss was proved, so {} was not written",
+            path.display()
+        ),
         (None, _) => (),
     }
     Ok(())

@@ -16,15 +16,22 @@ pub struct Args {
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let checked =
-        Proof::from_json(&text::read(&args.file)?).and_then(|proof| Ok((proof.verify()?, proof)));
+        Proof::from_json(&text::read(&args.file)?).and_then(|proof| Ok((proof.check()?, proof)));
     match &checked {
-        Ok((positions, proof)) => {
+        Ok((verified, proof)) => {
+            let (positions, answers_passes) = (verified.positions, verified.answers_passes);
             let (winner, steps) = (proof.winner, proof.steps.len());
-            let json =
-                json!({"valid": true, "winner": winner, "steps": steps, "positions": positions});
+            let json = json!({"valid": true, "winner": winner, "steps": steps, "positions": positions,
+                "answers_passes": answers_passes});
             let claim = format!(
-                "{winner} wins this {} position on {}",
-                proof.rule, proof.size
+                "{winner} wins this {} position on {}{}",
+                proof.rule,
+                proof.size,
+                if answers_passes {
+                    ""
+                } else {
+                    ", if passing is barred"
+                }
             );
             output.print(&json, || {
                 format!("Valid: {claim}. {steps} steps, {positions} positions checked")

@@ -1,16 +1,16 @@
 //! Five in a row on a board with edges, under any of its rules.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use rand_chacha::ChaCha8Rng;
 
 use super::playable::{Ending, OnIteration, Playable};
 use crate::{
-    analysis::{Analysis, DrawJudge, GameCount, Solved},
+    analysis::{Analysis, Appraisal, DrawJudge, GameCount, Solved},
     engine::{Decision, Engine, Options},
     record::Record,
     render::{self, Diagram},
-    rules::{Board, Colour, Point, Rule},
-    search::{Limits, Report, Solution, WinKind},
+    rules::{Board, Colour, Move, Point, Rule},
+    search::{Limits, Report, Solution, Verdict, WinKind},
 };
 
 pub struct Gomoku {
@@ -35,26 +35,48 @@ impl Gomoku {
             .empty_points()
             .filter(move |&point| self.board.foul(point, us).is_none())
     }
+
+    fn solved(&self, solution: Solution, kind: WinKind) -> Solved {
+        // The solver tries only stones. If they all lose, a second pass still draws.
+        let mut solved = if solution.verdict == Verdict::Loss && self.board.follows_pass() {
+            Solved::new(
+                Verdict::Draw,
+                vec![Move::Pass.to_string()],
+                None,
+                solution.nodes,
+            )
+        } else {
+            let line = solution.line.iter().map(Point::to_string).collect();
+            let mut solved = Solved::new(solution.verdict, line, None, solution.nodes);
+            solved.proof = solution.proof;
+            solved
+        };
+        solved.kind = Some(kind);
+        solved
+    }
 }
 
-fn solved(solution: Solution, kind: WinKind) -> Solved {
-    let line = solution.line.iter().map(Point::to_string).collect();
-    let mut solved = Solved::new(solution.verdict, line, None, solution.nodes);
-    solved.kind = Some(kind);
-    solved.proof = solution.proof;
-    solved
+/// Puts a pass that draws the game among the best lines, ahead of those that are worse.
+fn offer_pass(lines: &mut Vec<Appraisal>, most: usize) {
+    let pass = Appraisal {
+        win_chance: Some(0.5),
+        draw_chance: Some(1.0),
+        ..Appraisal::proved(Verdict::Draw, 1, true, vec![Move::Pass.to_string()])
+    };
+    lines.insert(lines.partition_point(|line| line.score >= 0), pass);
+    lines.truncate(most.max(1));
 }
 
 impl Playable for Gomoku {
     fn play(&mut self, text: &str) -> Result<String> {
-        let point = text.parse()?;
-        self.board.play(point)?;
-        self.record.moves.push(point);
-        Ok(point.to_string())
+        let played = text.parse()?;
+        self.board.make(played)?;
+        self.record.moves.push(played);
+        Ok(played.to_string())
     }
 
     fn undo(&mut self) {
-        self.board.undo();
+        self.board.take_back();
         self.record.moves.pop();
         self.record.times.truncate(self.record.moves.len());
     }
@@ -77,7 +99,8 @@ impl Playable for Gomoku {
 
     fn diagram(&self, hint: Option<&str>) -> Diagram {
         let hint = hint.and_then(|text| text.parse().ok());
-        Diagram::of(&self.board, self.record.moves.last().copied(), hint)
+        let last = self.record.moves.last().and_then(|last| last.point());
+        Diagram::of(&self.board, self.record.rows, last, hint)
     }
 
     fn analyze(
@@ -88,21 +111,31 @@ impl Playable for Gomoku {
     ) -> Result<Analysis> {
         self.engine.options = options.clone();
         let mut judge = DrawJudge::new(&self.board, options);
-        let on_iteration = |report: &Report| progress(&judge.analysis(report));
+        let may_draw = self.board.follows_pass();
+        let mut analysis = |report: &Report| {
+            let mut analysis = judge.analysis(report);
+            if may_draw {
+                offer_pass(&mut analysis.lines, limits.lines);
+            }
+            analysis
+        };
+        let on_iteration = |report: &Report| progress(&analysis(report));
         let report = self
             .engine
             .search_with_progress(&self.board, limits, on_iteration)?;
-        Ok(judge.analysis(&report))
+        Ok(analysis(&report))
     }
 
     fn solve(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {
         self.engine.options = options.clone();
-        Ok(solved(self.engine.solve(&self.board, limits, kind)?, kind))
+        let solution = self.engine.solve(&self.board, limits, kind)?;
+        Ok(self.solved(solution, kind))
     }
 
     fn prove(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {
         self.engine.options = options.clone();
-        Ok(solved(self.engine.prove(&self.board, limits, kind)?, kind))
+        let solution = self.engine.prove(&self.board, limits, kind)?;
+        Ok(self.solved(solution, kind))
     }
 
     fn count_games(&self, _: &Limits) -> Result<GameCount> {
@@ -121,20 +154,17 @@ impl Playable for Gomoku {
     }
 
     fn check_intended(&self, text: &str) -> Result<()> {
-        let point: Point = text.parse()?;
-        if let Some(foul) = self.board.foul(point, self.board.to_move()) {
-            // With nothing else left, the foul has to be played.
-            ensure!(
-                self.legal_points().next().is_none(),
-                "{point} is a foul, a {foul}"
-            );
+        if let Move::Stone(point) = text.parse()?
+            && let Some(foul) = self.board.foul(point, self.board.to_move())
+        {
+            bail!("{point} is a foul, a {foul}");
         }
         Ok(())
     }
 
     fn svg(&self, line: &[String]) -> String {
-        let line: Vec<Point> = line.iter().map_while(|text| text.parse().ok()).collect();
-        render::stones_svg(&self.board, &self.record.moves, &line)
+        let line: Vec<Move> = line.iter().map_while(|text| text.parse().ok()).collect();
+        render::stones_svg(&self.board, self.record.rows, &self.record.moves, &line)
     }
 
     fn engine_rule(&self) -> Option<Rule> {

@@ -14,10 +14,10 @@ use serde::Serialize;
 use crate::{
     analysis::{Analysis, Solved},
     engine::Options,
-    record::{Format, Record, SavedGame, Variant},
-    rules::{Colour, Point, Rule, Size},
+    record::{Format, Losses, Record, SavedGame, Tree, Variant, Writer},
+    rules::{Colour, Move, Point, Rows, Rule, Size},
     search::{Limits, WinKind},
-    support::text::quote,
+    support::{files, text::quote},
 };
 
 /// How a game is listed.
@@ -99,7 +99,7 @@ impl Game {
 
     /// A game of gomoku at the end of its record, which is checked move by move.
     pub fn gomoku(record: Record) -> Result<Self> {
-        let moves = record.moves.iter().map(Point::to_string).collect();
+        let moves = record.moves.iter().map(Move::to_string).collect();
         let position = Box::new(Gomoku::new(record)?);
         Ok(Self {
             moves,
@@ -247,10 +247,19 @@ impl Game {
         }
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        match self.position.record() {
-            Some(record) => record.save(path, Format::of(path)?),
-            None => SavedGame::new(self.name, self.variant.clone(), self.moves.clone()).save(path),
-        }
+    /// Which way gomoku's rows run. The other games each have their own names for cells.
+    pub fn rows(&self) -> Option<Rows> {
+        self.position.record().map(|record| record.rows)
+    }
+
+    /// Returns what the file's format has no place for.
+    pub fn save(&self, path: &Path) -> Result<Losses> {
+        let Some(record) = self.position.record() else {
+            SavedGame::new(self.name, self.variant.clone(), self.moves.clone()).save(path)?;
+            return Ok(Losses::default());
+        };
+        let written = Writer::one(&Tree::of(record)?, Format::of(path)?, record.rows)?;
+        files::write_atomically(path, &written.bytes)?;
+        Ok(written.losses)
     }
 }

@@ -1,16 +1,28 @@
 //! The commands that a person types during any game.
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use anyhow::{Context, Result, ensure};
 
 use super::human_game::{HumanGame, SwapRule};
-use crate::{engine::FULL_STRENGTH, render::Diagram, search::Limits, stop::Stop};
+use crate::{
+    engine::FULL_STRENGTH,
+    record::{Format, Loss},
+    render::Diagram,
+    search::Limits,
+    stop::Stop,
+    support::overwrite,
+};
 
 pub struct Dialogue {
     pub turns: HumanGame,
     /// What has just happened.
     pub message: String,
+    /// The file that the game came from, if it holds more than saving would put back.
+    pub protected: Option<PathBuf>,
     hint: Option<String>,
     time: Duration,
 }
@@ -20,6 +32,7 @@ impl Dialogue {
         let mut dialogue = Self {
             turns,
             message: String::new(),
+            protected: None,
             hint: None,
             time,
         };
@@ -30,8 +43,15 @@ impl Dialogue {
     pub fn help(&self) -> String {
         format!(
             "Type a move such as {}, or hint, undo, save FILE, level 0-100, new or quit.",
-            self.turns.game.example
+            self.examples()
         )
+    }
+
+    /// How moves are typed.
+    pub fn examples(&self) -> String {
+        let game = &self.turns.game;
+        let pass = game.position.record().map_or("", |_| ", pass");
+        format!("{}{pass}", game.example)
     }
 
     pub fn title(&self) -> String {
@@ -117,15 +137,36 @@ impl Dialogue {
             !name.is_empty(),
             "name a file, such as game.sgf for gomoku, or game.json for the other games"
         );
-        self.turns.game.save(Path::new(name))?;
-        let flags = match self.turns.pending_swap_rule() {
+        let (path, game) = (Path::new(name), &self.turns.game);
+        ensure!(
+            !self
+                .protected
+                .as_ref()
+                .is_some_and(|input| overwrite::would_replace(path, input)),
+            "{name} holds more than these moves, which would be lost; name another file"
+        );
+        let losses = game.save(path)?;
+        let mut flags = match self.turns.pending_swap_rule() {
             Some(SwapRule::Swap) => " --opening swap",
             Some(SwapRule::Swap2) => " --opening swap2",
             None => "",
+        }
+        .to_string();
+        if let Some(record) = game.position.record() {
+            if record.rows != Format::of(path)?.rows() {
+                flags += &format!(" --rows {}", record.rows);
+            }
+            if losses.contains(Loss::Rule) {
+                flags += &format!(" --rule {}", record.rule);
+            }
+        }
+        let without = match losses.is_empty() {
+            true => String::new(),
+            false => format!(", without {losses}"),
         };
         let name = shlex::try_quote(name).unwrap_or_default();
         Ok(format!(
-            "Saved. Resume with: ainthu play {name} --strength {}{flags}",
+            "Saved{without}. Resume with: ainthu play {name} --strength {}{flags}",
             self.turns.options.strength
         ))
     }

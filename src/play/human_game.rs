@@ -5,10 +5,12 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::{
     engine::{Decision, FULL_STRENGTH, Options},
     game::Game,
-    rules::{Colour, Point},
+    rules::{Colour, Move, Point},
     search::{Limits, Verdict},
     support::jobs,
 };
+
+const NO_PASS: &str = "nobody may pass until the opening is over";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SwapRule {
@@ -60,8 +62,17 @@ impl HumanGame {
                 .record()
                 .with_context(|| format!("{} takes no --opening", game.name))?;
             ensure!(
-                record.setup.iter().all(Vec::is_empty),
+                !record.is_set_up(),
                 "an opening rule needs a game that is played from the start"
+            );
+            let opening = if rule == SwapRule::Swap { 3 } else { 5 };
+            ensure!(
+                !record
+                    .moves
+                    .iter()
+                    .take(opening)
+                    .any(|&it| it == Move::Pass),
+                NO_PASS
             );
             if rule == SwapRule::Swap && record.moves.is_empty() {
                 game.play(&record.size.centre().to_string())?;
@@ -262,6 +273,8 @@ impl HumanGame {
             "type a move such as {}",
             self.game.example
         );
+        let has_pass = words.iter().any(|word| word.parse() == Ok(Move::Pass));
+        ensure!(self.phase == Phase::Playing || !has_pass, NO_PASS);
         if self.phase == Phase::Choosing {
             self.choose(Colour::White);
         }

@@ -4,6 +4,7 @@
 //! reply. Steps name no position, so one serves every line that it fits: transpositions are
 //! shared, and so is the usual answer to the many replies that defend nothing.
 
+mod lines;
 mod verify;
 
 use std::collections::{BTreeMap, HashMap};
@@ -13,7 +14,7 @@ use thiserror::Error;
 
 use crate::rules::{Board, Colour, Point, Rule, Size};
 
-const FORMAT: &str = "ainthu-proof";
+pub const FORMAT: &str = "ainthu-proof";
 const VERSION: u64 = 1;
 
 /// A step's place in [`Proof::steps`].

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
-use super::{Given, MAX_GAMES, Record};
+use super::{Given, Record, span};
 use crate::rules::{Colour, parse_points};
 
 /// A line starts with its time, such as `2026-01-02T03:04:05.678Z`.
@@ -15,18 +15,15 @@ pub fn is_entry(line: &str) -> bool {
         .is_some_and(|time| humantime::parse_rfc3339(&time.to_uppercase()).is_ok())
 }
 
-pub fn read<'a>(
-    lines: impl Iterator<Item = (usize, &'a str)>,
-    given: Given,
-) -> Vec<Result<Record>> {
+pub fn read(text: &str, given: Given) -> Result<Vec<Result<Record>>> {
     let mut games: Vec<Result<Record>> = Vec::new();
     let mut latest = HashMap::<&str, usize>::new();
-    for (number, line) in lines {
+    for (number, line) in (1..).zip(text.lines()) {
         let mut words = line.split_whitespace();
         let (Some(process), Some(word)) = (words.nth(1), words.nth(1)) else {
             continue;
         };
-        if !word.eq_ignore_ascii_case("searched") || games.len() > MAX_GAMES {
+        if !word.eq_ignore_ascii_case("searched") {
             continue;
         }
         let now = search(&words.collect::<Vec<_>>().join(" ").to_lowercase(), given)
@@ -35,11 +32,11 @@ pub fn read<'a>(
             (Some(Ok(before)), Ok(now)) if continues(before, &now) => *before = now,
             (_, now) => {
                 latest.insert(process, games.len());
-                games.push(now);
+                span::push(&mut games, now)?;
             }
         }
     }
-    games
+    Ok(games)
 }
 
 fn continues(before: &Record, now: &Record) -> bool {
@@ -74,7 +71,7 @@ fn search(text: &str, given: Given) -> Result<Record> {
     // Stones that could have been played in turn are taken as moves.
     if stones[0].len() == stones[1].len() + mover.index() {
         record.moves = (0..stones[0].len() + stones[1].len())
-            .map(|i| stones[i % 2][i / 2])
+            .map(|i| stones[i % 2][i / 2].into())
             .collect();
     } else {
         (record.setup, record.first) = (stones, mover);

@@ -1,66 +1,135 @@
 //! Pos text: a game to a line, such as `h8i7f11`. Anything after `#` is a comment, and a comment
-//! such as `# renju 20x20` gives the rule and the board for the games from there on.
+//! such as `# renju 20x20` is a heading, which gives the rule or the board from there on.
 
 use anyhow::{Context, Result};
 
-use super::{Given, MAX_GAMES, Record};
-use crate::rules::{Point, Rule, Size, parse_points, pos_text};
+use super::{
+    Given, NodeId, Note, Record, Tree,
+    details::rule_among_words,
+    span::{self, Excerpt, Span},
+};
+use crate::rules::{Move, Point, Rows, Rule, Size, moves_text, parse_moves};
 
-pub fn read<'a>(
-    lines: impl Iterator<Item = (usize, &'a str)>,
-    given: Given,
-) -> Vec<Result<Record>> {
-    let (mut games, mut stated) = (Vec::new(), given);
-    for (number, line) in lines {
-        let (moves, comment) = line.split_once('#').unwrap_or((line, ""));
-        let (rule, size) = comment.trim().split_once(' ').unwrap_or_default();
-        let heading = rule
-            .parse::<Rule>()
-            .ok()
-            .filter(|_| rule.len() > 1)
-            .zip(size.parse::<Size>().ok());
-        if let Some((rule, size)) = heading {
-            stated = Given {
-                rule: given.rule.or(Some(rule)),
-                size: given.size.or(Some(size)),
-            };
+/// Words that a heading may have besides the rule and the size.
+const FILLERS: [&str; 7] = ["rule", "rules", "size", "board", "on", "game", "games"];
+
+pub struct Index {
+    /// Each has the comments above its line.
+    pub games: Vec<Span>,
+    /// The rule and the board of each.
+    pub stated: Vec<Given>,
+    pub doubt: Option<String>,
+}
+
+pub fn starts_with_move(line: &str) -> bool {
+    let word = line.split([' ', '\t', ',', '#']).next().unwrap_or_default();
+    parse_moves(word).is_ok_and(|moves| !moves.is_empty())
+}
+
+fn parts(line: &str) -> (&str, &str) {
+    let (moves, comment) = line.split_once('#').unwrap_or((line, ""));
+    (moves, comment.trim_start_matches('#').trim())
+}
+
+/// What a comment states, if it is a heading.
+fn heading(comment: &str) -> Option<Given> {
+    if comment.is_empty() {
+        return None;
+    }
+    let comment = comment.to_lowercase().replace('×', "x").replace(" x ", "x");
+    let words = comment.split(|c: char| !c.is_alphanumeric() && c != '-');
+    let (mut stated, mut is_numbering) = (Given::default(), true);
+    for word in words.filter(|word| !word.trim_matches('-').is_empty()) {
+        if let Some(rule) = Rule::ALL.into_iter().find(|rule| rule.name() == word) {
+            stated.rule.replace(rule).is_none().then_some(())?;
+        } else if let Ok(size) = word.parse::<Size>() {
+            // `# game 12` and `# renju game 12` count games.
+            let is_count = !word.contains('x') && comment.contains("game");
+            (stated.size.replace(size).is_none() && !is_count).then_some(())?;
+        } else if !FILLERS.contains(&word) {
+            return None;
+        }
+        is_numbering &= word.parse::<u32>().is_ok();
+    }
+    (stated != Given::default() && !is_numbering).then_some(stated)
+}
+
+pub fn index(text: &str, given: Given) -> Result<Index> {
+    let file = Excerpt::whole(text);
+    let (mut games, mut stated, mut doubt) = (Vec::new(), Vec::new(), None);
+    let (mut now, mut start) = (given, 0);
+    for line in file.lines() {
+        let (moves, comment) = parts(line);
+        if let Some(heading) = heading(comment) {
+            now = given.or(heading.rule, heading.size).or(now.rule, now.size);
+        } else if now.rule.is_none()
+            && doubt.is_none()
+            && !comment.is_empty()
+            && let Some(rule) = rule_among_words(comment).filter(|&rule| rule != Rule::default())
+        {
+            doubt = Some(format!(
+                "{} mentions {rule} but is not a heading such as '# {rule} 15x15', so give --rule \
+                 if that is the rule",
+                file.place(line)
+            ));
         }
         if !moves.is_empty() {
-            let moves = parse_points(moves).with_context(|| format!("line {number}"));
-            games.push(moves.map(|moves| Record {
-                moves,
-                ..Record::new(stated)
-            }));
-        }
-        if games.len() > MAX_GAMES {
-            break;
+            let end = file.offset(line) + line.len();
+            span::push_span(&mut games, text, start..end)?;
+            stated.push(now);
+            start = end;
         }
     }
     // A heading alone is a game that has not begun.
-    if games.is_empty() && stated.rule.is_some() {
-        games.push(Ok(Record::new(stated)));
+    if games.is_empty() && now != Given::default() {
+        span::push_span(&mut games, text, 0..text.len())?;
+        stated.push(now);
     }
-    games
+    Ok(Index {
+        games,
+        stated,
+        doubt,
+    })
 }
 
-/// The usual game needs no heading, and so stays readable by other programs.
-pub fn write(record: &Record) -> String {
-    let is_usual =
-        record.rule == Rule::Freestyle && record.size == Size::STANDARD && !record.moves.is_empty();
-    let heading = if is_usual {
+pub fn read(game: Excerpt, stated: Given, rows: Rows) -> Result<Tree> {
+    let line = game.lines().last().unwrap_or(game.text);
+    let record = Record {
+        rows,
+        moves: parse_moves(parts(line).0).with_context(|| game.place(line))?,
+        ..Record::new(stated)
+    };
+    let mut tree = Tree::of(&record)?;
+    let comments = game.lines().map(|line| parts(line).1);
+    let comments: Vec<&str> = comments
+        .filter(|comment| !comment.is_empty() && heading(comment).is_none())
+        .collect();
+    let comment = (!comments.is_empty()).then(|| Note::Comment(comments.join("\n").into()));
+    tree.annotate(NodeId::ROOT, comment);
+    Ok(tree)
+}
+
+/// A game after one with this rule and board. The usual game needs no heading at the top of a
+/// file, and so stays readable by other programs.
+pub fn write(record: &Record, before: (Rule, Size)) -> String {
+    let heading = if (record.rule, record.size) == before && !record.moves.is_empty() {
         String::new()
     } else {
         format!("# {} {}\n", record.rule, record.size)
     };
-    heading + &line(&record.moves) + "\n"
+    heading + &run_together(&record.moves) + "\n"
 }
 
 /// Moves as one line: run together, as other programs expect, where letters allow it.
-pub fn line(moves: &[Point]) -> String {
-    let text = pos_text(moves);
-    if text.contains(':') {
+pub fn run_together(moves: &[Move]) -> String {
+    let text = moves_text(moves);
+    if text.contains(':') || moves.contains(&Move::Pass) {
         text
     } else {
         text.replace(' ', "")
     }
+}
+
+pub fn line(points: &[Point]) -> String {
+    run_together(&points.iter().copied().map(Move::Stone).collect::<Vec<_>>())
 }

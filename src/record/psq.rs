@@ -3,17 +3,21 @@
 //! ```text
 //! Piskvorky 15x15, 11:11, 0     the board, two player codes, and which player began
 //! 8,8,120                       x,y,milliseconds for each move, counted from 1
-//! one.zip                       in tournaments, two names, not always in the order of colours
+//! one.zip                       in tournaments, the names of player 0 and player 1
 //! two.zip
 //! -1                            how the game ended
 //! 2,Renju                       since 2019, a result and the league
 //! ```
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::{Given, MAX_GAMES, Record, rule_named_in};
+use super::{
+    Given, Record, Tree,
+    details::{rule_among_words, rule_stated_by},
+    span::Excerpt,
+};
 use crate::{
-    rules::{Colour, Rule, Size},
+    rules::{Colour, Size},
     support::quoted,
 };
 
@@ -28,92 +32,90 @@ pub fn is_header(line: &str) -> bool {
         .is_some_and(|start| start.eq_ignore_ascii_case(HEADER))
 }
 
-/// Files joined end to end are read as several games.
-pub fn read<'a>(
-    lines: impl Iterator<Item = (usize, &'a str)>,
-    file_name: &str,
-    given: Given,
-) -> Vec<Result<Record>> {
-    let lines: Vec<_> = lines.collect();
-    let starts_game = |line: &str| is_header(line) && line.contains(':');
-    lines
-        .chunk_by(|_, (_, line)| !starts_game(line))
-        .take(MAX_GAMES + 1)
-        .map(|game| read_game(game, file_name, given))
-        .collect()
+/// Says of each line in turn whether a game starts there. Files may be joined end to end.
+pub fn splitter() -> impl FnMut(&str) -> bool {
+    let mut is_first = true;
+    move |line| is_header(line) && (std::mem::take(&mut is_first) || line.contains(':'))
 }
 
-fn read_game(lines: &[(usize, &str)], file_name: &str, given: Given) -> Result<Record> {
-    let (number, header) = lines[0];
-    let size: Size = header[HEADER.len()..]
-        .split(SEPARATORS)
-        .next()
-        .unwrap_or_default()
-        .parse()
-        .with_context(|| format!("line {number}"))?;
-    let mut record = Record::new(Given {
-        size: given.size.or(Some(size)),
-        ..given
-    });
+/// The numbers on a line, of which no line has more than three.
+pub fn fields(line: &str) -> Vec<Option<i64>> {
+    let fields = line.trim_end_matches(SEPARATORS).split(SEPARATORS).take(4);
+    fields.map(|field| field.trim().parse().ok()).collect()
+}
+
+pub fn name(line: &str) -> String {
+    let is_human = HUMANS.iter().any(|human| human.eq_ignore_ascii_case(line));
+    if is_human { "" } else { line }.into()
+}
+
+/// Adds a move whose coordinates count from `origin`.
+pub fn add_move(record: &mut Record, [x, y]: [i64; 2], origin: i64, time: i64) -> Result<()> {
+    ensure!(
+        record.moves.len() < Record::MAX_PLIES,
+        "the game has more moves than any board"
+    );
+    let point = (record.size).point(x.saturating_sub(origin), y.saturating_sub(origin));
+    let point = point.with_context(|| format!("{x},{y} is off the {} board", record.size))?;
+    record.moves.push(point.into());
+    record.times.push(time.max(0) as u64);
+    Ok(())
+}
+
+pub fn read(game: Excerpt, file_name: &str, given: Given) -> Result<Tree> {
+    const LONGEST_TRAILER: usize = 4;
+    let mut lines = game.lines().skip_while(|line| !is_header(line));
+    let header = lines.next().context("it has no header")?;
+    let mut parts = header[HEADER.len()..].split(SEPARATORS).map(str::trim);
+    let size = parts.next().unwrap_or_default().parse::<Size>();
+    let size = size.with_context(|| game.place(header))?;
+    let mut record = Record::new(given.or(None, Some(size)));
+    let refuse = |line| bail!("{}: {} is not a move", game.place(line), quoted(line));
     let mut trailer = Vec::new();
-    for &(number, line) in &lines[1..] {
-        let fields: Vec<Option<i64>> = line
-            .trim_end_matches(SEPARATORS)
-            .split(SEPARATORS)
-            .map(|field| field.trim().parse().ok())
-            .collect();
+    for line in lines {
+        let fields = fields(line);
         match (&fields[..], trailer.first()) {
-            ([Some(_), Some(_), ..], Some(&(number, line))) => {
-                bail!("line {number}: {} is not a move", quoted(line))
-            }
+            ([Some(_), Some(_), ..], Some(&odd)) => return refuse(odd),
             (&[Some(x), Some(y)] | &[Some(x), Some(y), Some(_)], None) => {
-                let point = record.size.point(x.saturating_sub(1), y.saturating_sub(1));
-                record.moves.push(point.with_context(|| {
-                    format!("line {number}: {x},{y} is off the {} board", record.size)
-                })?);
-                record
-                    .times
-                    .push(fields.get(2).copied().flatten().unwrap_or(0).max(0) as u64);
+                let time = fields.get(2).copied().flatten().unwrap_or(0);
+                add_move(&mut record, [x, y], 1, time).with_context(|| game.place(line))?;
             }
             // Two numbers and a third field, or a move cut short. A league has a name after its
             // number.
-            ([Some(_), _, _, ..] | [None, Some(_), _], _) => {
-                bail!("line {number}: {} is not a move", quoted(line))
-            }
-            _ => trailer.push((number, line)),
+            ([Some(_), _, _, ..] | [None, Some(_), _], _) => return refuse(line),
+            (_, Some(&odd)) if trailer.len() == LONGEST_TRAILER => return refuse(odd),
+            _ => trailer.push(line),
         }
     }
-    if let [(number, line), _, _, _, _, ..] = trailer[..] {
-        bail!("line {number}: {} is not a move", quoted(line));
-    }
-    // The judge keeps the move onto an occupied cell by which an engine forfeited.
-    if record
-        .moves
-        .split_last()
-        .is_some_and(|(last, earlier)| earlier.contains(last))
-        && trailer.len() >= 3
-    {
-        record.moves.pop();
-        record.times.pop();
-    }
-    if let [(_, first), (_, second), _, ..] = trailer[..] {
-        record.names = [first, second].map(|name| {
-            if HUMANS.contains(&name.to_lowercase().as_str()) {
-                String::new()
-            } else {
-                name.into()
-            }
-        });
+    if let [first, second, _, ..] = trailer[..] {
+        record.names = [first, second].map(name);
+        if parts.rfind(|part| !part.is_empty()) == Some("1") && header.contains(':') {
+            record.names.reverse();
+        }
+        // The judge keeps the move onto an occupied cell by which an engine forfeited.
+        if let Some((last, earlier)) = record.moves.split_last()
+            && earlier.contains(last)
+        {
+            record.moves.pop();
+        }
     }
     let league = trailer
         .last()
-        .and_then(|(_, line)| line.split_once(SEPARATORS))
+        .and_then(|line| line.split_once(SEPARATORS))
         .filter(|(result, _)| result.trim().parse::<i8>().is_ok());
-    record.rule = given
-        .rule
-        .or_else(|| rule_named_in(league.map_or(file_name, |(_, league)| league)))
-        .unwrap_or_default();
-    Ok(record)
+    let stated = match league {
+        Some((_, league)) => rule_stated_by(league),
+        None => rule_among_words(file_name),
+    };
+    record.rule = given.rule.or(stated).unwrap_or_default();
+    Tree::of(&record)
+}
+
+impl Record {
+    /// As a `.psq` that ends with Piskvork's code for how the game did. It must have no pass.
+    pub fn psq_with_status(&self, status: i32) -> String {
+        write(self, status)
+    }
 }
 
 pub fn write(record: &Record, status: i32) -> String {
@@ -121,6 +123,7 @@ pub fn write(record: &Record, status: i32) -> String {
     let moves = record
         .moves
         .iter()
+        .filter_map(|played| Some(record.rows.flip(record.size, played.point()?)))
         .enumerate()
         .map(|(i, point)| format!("{},{},{}\r\n", point.x + 1, point.y + 1, time(i)));
     // Readers take moves up to the first line that is not one, so a name must not look like one.
@@ -148,11 +151,8 @@ pub fn write(record: &Record, status: i32) -> String {
         .ok()
         .and_then(|board| board.outcome()?.winner());
     let result = winner.map_or(0, |winner: Colour| 1 + winner.index());
-    let league = if record.rule == Rule::Freestyle {
-        String::new()
-    } else {
-        format!("{result},{}\r\n", record.rule)
-    };
+    // Without it a reader would take the rule from whatever the file comes to be called.
+    let league = format!("{result},{}\r\n", record.rule);
     format!(
         "{HEADER} {}, {players}, 0\r\n{}{status}\r\n{league}",
         record.size,

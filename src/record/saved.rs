@@ -26,15 +26,11 @@ pub struct SavedGame {
 }
 
 impl SavedGame {
-    /// The game in this text, if it is in our format and not one of gomoku's.
-    pub fn read(text: &str) -> Result<Option<Self>> {
+    pub fn read(text: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Label {
             format: String,
             version: u64,
-        }
-        if !text.trim_start().starts_with('{') {
-            return Ok(None);
         }
         let text = text.to_lowercase();
         let Label { format, version } =
@@ -44,7 +40,7 @@ impl SavedGame {
             version == VERSION,
             "its format is version {version}, and this program reads version {VERSION}"
         );
-        Ok(Some(serde_json::from_str(&text)?))
+        Ok(serde_json::from_str(&text)?)
     }
 
     pub fn new(game: &str, flags: Variant, moves: Vec<String>) -> Self {
@@ -59,7 +55,7 @@ impl SavedGame {
 
     pub fn save(&self, path: &Path) -> Result<()> {
         let is_gomoku_s = path.extension().is_some_and(|ending| {
-            ["sgf", "psq"]
+            ["sgf", "psq", "lib"]
                 .iter()
                 .any(|other| ending.eq_ignore_ascii_case(other))
         });

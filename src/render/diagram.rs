@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::rules::{Board, Colour, Content, Point};
+use crate::rules::{Board, Colour, Content, Point, Rows};
 
 /// A column and a row of a diagram.
 pub type Place = [usize; 2];
@@ -80,8 +80,8 @@ impl Diagram {
         }
     }
 
-    /// A board of five in a row. Row 1 is at the top, as in the protocol and in record files.
-    pub fn of(board: &Board, last: Option<Point>, hint: Option<Point>) -> Self {
+    /// A board of five in a row.
+    pub fn of(board: &Board, rows: Rows, last: Option<Point>, hint: Option<Point>) -> Self {
         let (size, fouls) = (board.size(), board.fouls().collect::<Vec<_>>());
         let square = |point: Point| {
             let square = Square::of(board.at(point), hint == Some(point), point.to_string());
@@ -95,15 +95,16 @@ impl Diagram {
                 ..square
             }
         };
-        let along = |axis: usize, count| {
-            (0..count)
-                .map(|i| labels(size.width(), i * (1 - axis), i * axis)[axis].clone())
-                .collect()
-        };
+        let label = |x, y| labels(size.width(), x, y);
+        let columns = (0..size.width())
+            .map(|x| label(x, 0))
+            .map(|[column, _]| column);
+        let numbers = (0..size.height()).map(|y| label(0, rows.flip_row(size, y)));
+        let points = size.points().map(|place| rows.flip(size, place));
         Self::new(
-            along(0, size.width()),
-            along(1, size.height()),
-            size.points().map(square).collect(),
+            columns.collect(),
+            numbers.map(|[_, row]| row).collect(),
+            points.map(square).collect(),
         )
     }
 

@@ -1,5 +1,4 @@
-//! Pictures of a board, as text and as SVG. Row 1 is at the top, as in the protocol and in record
-//! files.
+//! Pictures of a board, as text and as SVG.
 
 mod diagram;
 mod svg;

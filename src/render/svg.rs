@@ -6,7 +6,7 @@ use svg::{
 };
 
 use super::diagram::{Diagram, Square, Symbol, labels};
-use crate::rules::{Board, Colour, Point};
+use crate::rules::{Board, Colour, Move, Point, Rows};
 
 /// The pixels from one cell to the next.
 const STEP: usize = 36;
@@ -20,11 +20,11 @@ type Pixel = [usize; 2];
 
 /// The board with its `moves` numbered, and `line` after them as see-through stones numbered
 /// afresh.
-pub fn stones_svg(board: &Board, moves: &[Point], line: &[Point]) -> String {
+pub fn stones_svg(board: &Board, rows: Rows, moves: &[Move], line: &[Move]) -> String {
     const LABELS_AT: usize = 14;
     let size = board.size();
     let at = |x: usize, y: usize| [x, y].map(|along| (along + 1) * STEP + 8);
-    let centre = |point: Point| at(point.x.into(), point.y.into());
+    let centre = |point: Point| at(point.x.into(), rows.flip_row(size, point.y.into()));
     let ([left, top], [right, bottom]) = (at(0, 0), at(size.width() - 1, size.height() - 1));
     let mut picture = document([right, bottom].map(|edge| edge + STEP * 2 / 3), WOOD);
 
@@ -34,7 +34,10 @@ pub fn stones_svg(board: &Board, moves: &[Point], line: &[Point]) -> String {
         picture.append(text([x, LABELS_AT], label).set("fill", GRID));
     }
     for row in 0..size.height() {
-        let ([_, y], [_, label]) = (at(0, row), labels(size.width(), 0, row));
+        let ([_, y], [_, label]) = (
+            at(0, rows.flip_row(size, row)),
+            labels(size.width(), 0, row),
+        );
         picture.append(stroke([left, y], [right, y], GRID));
         picture.append(text([LABELS_AT, y], label).set("fill", GRID));
     }
@@ -50,7 +53,7 @@ pub fn stones_svg(board: &Board, moves: &[Point], line: &[Point]) -> String {
     };
     for colour in Colour::BOTH {
         for point in board.stones(colour) {
-            let (rim, width) = if moves.last() == Some(&point) {
+            let (rim, width) = if moves.last() == Some(&point.into()) {
                 (RED, 3)
             } else {
                 ("#333", 1)
@@ -60,12 +63,13 @@ pub fn stones_svg(board: &Board, moves: &[Point], line: &[Point]) -> String {
                     .set("stroke", rim)
                     .set("stroke-width", width),
             );
-            if let Some(index) = moves.iter().position(|&played| played == point) {
+            if let Some(index) = moves.iter().position(|&played| played == point.into()) {
                 picture.append(number(point, colour, index));
             }
         }
     }
-    for (index, &point) in line.iter().enumerate() {
+    for (index, &played) in line.iter().enumerate() {
+        let Move::Stone(point) = played else { continue };
         let colour = Colour::after(board.to_move().index() + index);
         let ghost = stone(point, colour)
             .set("fill-opacity", ".6")

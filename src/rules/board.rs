@@ -4,7 +4,7 @@ use std::fmt;
 
 use thiserror::Error;
 
-use super::{Colour, DIRECTIONS, Point, Rule, Size, renju::Foul};
+use super::{Colour, DIRECTIONS, Move, Point, Rule, Size, renju::Foul};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
@@ -24,6 +24,8 @@ pub enum Outcome {
     Foul(Foul),
     /// No cell is left, and the game is drawn.
     Full,
+    /// Each side has passed in turn, and the game is drawn.
+    Passes,
 }
 
 impl Outcome {
@@ -32,7 +34,7 @@ impl Outcome {
         match self {
             Self::Five(colour) => Some(colour),
             Self::Foul(_) => Some(Colour::White),
-            Self::Full => None,
+            Self::Full | Self::Passes => None,
         }
     }
 
@@ -44,6 +46,7 @@ impl Outcome {
             Self::Foul(Foul::DoubleFour) => "black's double four is a foul",
             Self::Foul(Foul::DoubleThree) => "black's double three is a foul",
             Self::Full => "the board is full",
+            Self::Passes => "both sides have passed",
         }
     }
 }
@@ -102,6 +105,8 @@ pub struct Board {
     cells: Vec<Content>,
     /// Every filled cell, oldest first.
     moves: Vec<Point>,
+    /// For each pass, how many stones came before it.
+    passes: Vec<usize>,
     to_move: Colour,
     /// How the game has ended. Stones that are placed rather than played leave it alone.
     ended: Option<Outcome>,
@@ -115,6 +120,7 @@ impl Board {
             rule,
             cells: vec![Content::Empty; size.area()],
             moves: Vec::new(),
+            passes: Vec::new(),
             to_move: Colour::Black,
             ended: None,
         }
@@ -270,10 +276,40 @@ impl Board {
         Ok(self.ended)
     }
 
+    /// As [`Board::play`], for a stone or a pass.
+    pub(crate) fn make(&mut self, played: Move) -> Result<Option<Outcome>, MoveError> {
+        match (played, self.ended) {
+            (Move::Stone(point), _) => self.play(point),
+            (Move::Pass, Some(outcome)) => Err(MoveError::GameOver(outcome)),
+            (Move::Pass, None) => {
+                self.ended = self.follows_pass().then_some(Outcome::Passes);
+                self.passes.push(self.moves.len());
+                self.to_move = !self.to_move;
+                Ok(self.ended)
+            }
+        }
+    }
+
+    /// Whether the last move was a pass, so that another would draw.
+    pub(crate) fn follows_pass(&self) -> bool {
+        self.passes.last() == Some(&self.moves.len())
+    }
+
+    /// Takes back the last move, be it a stone or a pass.
+    pub(crate) fn take_back(&mut self) {
+        if self.follows_pass() {
+            self.passes.pop();
+            (self.to_move, self.ended) = (!self.to_move, None);
+        } else {
+            self.undo();
+        }
+    }
+
     /// Takes the newest stone off the board and gives its owner the turn. Returns where it stood,
     /// or `None` if the board is empty.
     pub fn undo(&mut self) -> Option<Point> {
         let point = self.moves.pop()?;
+        self.passes.retain(|&stones| stones <= self.moves.len());
         self.to_move = self.stone_at(point).unwrap_or(self.to_move);
         self.set(point, Content::Empty);
         // A position that was set up may have a five without this stone.
@@ -364,6 +400,24 @@ mod tests {
         assert_eq!(board.play(Point::new(4, 1)), Err(MoveError::GameOver(five)));
         assert_eq!(board.undo(), Some(Point::new(4, 0)));
         assert_eq!(board, before);
+    }
+
+    #[test]
+    fn two_passes_in_a_row_draw_and_every_move_can_be_taken_back() {
+        let mut boards = vec![Board::new(Size::STANDARD, Rule::Renju)];
+        for played in crate::rules::parse_moves("pass h8 pass i9 j9 pass pass").unwrap() {
+            let mut board = boards.last().unwrap().clone();
+            assert_eq!(board.outcome(), None);
+            board.make(played).unwrap();
+            boards.push(board);
+        }
+        let mut board = boards.pop().unwrap();
+        assert_eq!(board.outcome(), Some(Outcome::Passes));
+        assert_eq!(board.stones(Colour::White).count(), 2);
+        while let Some(before) = boards.pop() {
+            board.take_back();
+            assert_eq!(board, before);
+        }
     }
 
     #[test]

@@ -3,11 +3,15 @@
 //! The referee plays by this module, and the tests hold the fast pattern layer equal to it.
 
 mod board;
+mod moves;
 mod point;
 mod renju;
+mod rows;
 mod rule;
 
 pub use board::{Board, Content, MoveError, MoveListError, Outcome};
+pub use moves::{Move, moves_text, parse_moves};
 pub use point::{DIRECTIONS, ParsePointError, Point, Size, SizeError, parse_points, pos_text};
 pub use renju::Foul;
+pub use rows::Rows;
 pub use rule::{Colour, ParseRuleError, Rule};

@@ -54,7 +54,7 @@ impl<'de> Deserialize<'de> for Point {
 
 /// Text that names no point.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
-#[error("'{0:.20}' is not a cell: write one like h8 or 7:7")]
+#[error("'{0}' is not a cell: write one like h8 or 7:7")]
 pub struct ParsePointError(String);
 
 impl FromStr for Point {
@@ -71,7 +71,7 @@ impl FromStr for Point {
                 ))
             }
         };
-        point().ok_or_else(|| ParsePointError(text.escape_debug().to_string()))
+        point().ok_or_else(|| ParsePointError(text.escape_debug().take(20).collect()))
     }
 }
 

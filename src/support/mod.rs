@@ -5,6 +5,8 @@ pub mod files;
 #[cfg(feature = "cli")]
 pub mod jobs;
 #[cfg(feature = "cli")]
+pub mod overwrite;
+#[cfg(feature = "cli")]
 pub mod parse;
 #[cfg(feature = "cli")]
 pub mod stats;

@@ -3,6 +3,7 @@
 use std::{fs::File, io::Read, path::Path};
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::{Encoding, UTF_8};
 
 /// The text of a UTF-8 or UTF-16 file, or of stdin for `-`, with every line ended by LF alone.
 pub fn read(path: &Path) -> Result<String> {
@@ -10,31 +11,67 @@ pub fn read(path: &Path) -> Result<String> {
 }
 
 pub fn read_at_most(path: &Path, limit: u64) -> Result<String> {
-    let read = || {
-        let source: Box<dyn Read> = if path == Path::new("-") {
-            Box::new(std::io::stdin())
-        } else {
-            Box::new(File::open(path)?)
-        };
-        let mut bytes = Vec::new();
-        source.take(limit + 1).read_to_end(&mut bytes)?;
-        ensure!(
-            bytes.len() as u64 <= limit,
-            "it is larger than {} MB",
-            limit >> 20
-        );
-        Ok(decode(&bytes))
+    Ok(decode(&read_bytes(path, limit)?))
+}
+
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    read_on(Vec::new(), open(path, limit)?, limit).with_context(|| cannot_read(path))
+}
+
+/// A file, or stdin for `-`. One that is known to be over the limit is refused unread.
+pub fn open(path: &Path, limit: u64) -> Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(std::io::stdin()));
+    }
+    let open = || {
+        let file = File::open(path)?;
+        check_length(file.metadata()?.len(), limit).map(|()| file)
     };
-    read().with_context(|| format!("cannot read {}", path.display()))
+    Ok(Box::new(open().with_context(|| cannot_read(path))?))
+}
+
+/// Adds the rest of a source to the bytes that have been read from it.
+pub fn read_on(mut bytes: Vec<u8>, rest: impl Read, limit: u64) -> Result<Vec<u8>> {
+    rest.take(limit + 1).read_to_end(&mut bytes)?;
+    check_length(bytes.len() as u64, limit)?;
+    Ok(bytes)
+}
+
+fn check_length(length: u64, limit: u64) -> Result<()> {
+    ensure!(length <= limit, "it is larger than {} MB", limit >> 20);
+    Ok(())
+}
+
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
 }
 
 /// UTF-8, or UTF-16 if a byte-order mark says so.
 pub fn decode(bytes: &[u8]) -> String {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    decode_as(bytes, None)
+}
+
+/// The same, with another encoding in place of UTF-8.
+pub fn decode_as(bytes: &[u8], encoding: Option<&'static Encoding>) -> String {
+    let (mut text, ..) = encoding.unwrap_or(UTF_8).decode(bytes);
     // Joined files have byte-order marks in the middle, and old DOS ones end with a Ctrl-Z.
-    text.replace(['\u{FEFF}', '\u{1A}'], "")
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
+    for (from, to) in [
+        ("\u{FEFF}", ""),
+        ("\u{1A}", ""),
+        ("\r\n", "\n"),
+        ("\r", "\n"),
+    ] {
+        if text.contains(from) {
+            text = text.replace(from, to).into();
+        }
+    }
+    text.into_owned()
+}
+
+/// An encoding by any of the names that web browsers know.
+pub fn encoding(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .context("name one such as utf-8, gbk, big5, shift_jis, windows-1251 or latin1")
 }
 
 /// The start of some text that made no sense, fit to be shown.

@@ -1,11 +1,13 @@
-//! `convert`, and records as positions.
+//! `convert`, `records`, and records as positions.
 
 use std::fs;
 
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::common::{ENGINE, Program, assert_refused, command, result, start_toolbox};
+use crate::common::{
+    ENGINE, Program, assert_refused, command, json_lines, play, result, samples, start_toolbox,
+};
 
 #[test]
 fn a_game_survives_every_conversion_and_the_log() {
@@ -39,4 +41,153 @@ fn a_game_survives_every_conversion_and_the_log() {
     assert_refused(here, "show log --index 3", "holds 2 games");
     assert_refused(here, "show a.psq --ply 5", "the game has 4 moves");
     assert_refused(here, "convert a.psq a.doc", "must end in");
+}
+
+#[test]
+fn a_line_and_a_ply_pick_a_place_in_the_tree() {
+    let moves =
+        |flags| result(samples(), &format!("show records/annotated.sgf {flags}"))["moves"].clone();
+    assert_eq!(moves(""), json!(["h8", "i9", "g9"]));
+    assert_eq!(moves("--line 2 --ply 3"), json!(["h8", "i9", "j10"]));
+    assert_refused(
+        samples(),
+        "show records/annotated.sgf --line 3",
+        "the game has 2",
+    );
+    let sgf = result(samples(), "convert records/annotated.sgf --line 2 --to sgf");
+    let end = "DT[2024-05-01]GM[4]\n;B[hh]C[my note];W[ii];B[jj]C[sideline];W[kk])\n";
+    assert!(sgf["text"].as_str().unwrap().ends_with(end), "{sgf}");
+}
+
+#[test]
+fn records_lists_filters_and_counts() {
+    let listed = json_lines(samples(), "records records/database.rif");
+    assert_eq!(
+        listed[0],
+        json!({"index": 1, "black": "Player Öne", "white": "Two & Co", "result": "black", "plies": 5,
+            "lines": 1, "rule": "renju", "size": "15x15", "date": "2020-03-01", "event": "Test Cup",
+            "opening_rule": "Soosyrv-8"})
+    );
+    assert_eq!(
+        listed[3],
+        json!({"games": 3, "lines": 3, "unreadable": 0, "rows": "up"})
+    );
+    for (filter, games) in [
+        ("--player öne", json!([1, 2, 3])),
+        ("--player nobody", json!([])),
+        ("--reaching 'h8 g8 g7'", json!([1, 3])),
+        ("--reaching '1. h8 g8' --player two", json!([1])),
+    ] {
+        let mut found = json_lines(samples(), &format!("records records/database.rif {filter}"));
+        assert_eq!(found.pop().unwrap()["games"], found.len());
+        assert_eq!(
+            found
+                .iter()
+                .map(|game| game["index"].clone())
+                .collect::<serde_json::Value>(),
+            games,
+            "{filter}"
+        );
+    }
+    let found = json_lines(samples(), "records records/annotated.sgf --reaching h8g7f6");
+    assert_eq!(
+        [&found[0]["line"], &found[0]["ply"], &found[1]["lines"]],
+        [2, 3, 2]
+    );
+    assert_refused(
+        samples(),
+        "records records/database.rif --reaching h8h8",
+        "h8 is already taken",
+    );
+}
+
+#[test]
+fn what_is_left_out_is_said_and_a_name_stays_text() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    fs::write(
+        here.join("g.sgf"),
+        "(;PB[a\x1B[2J\nb];B[hh]C[good])\n(;B[zz])(;B[aa])",
+    )
+    .unwrap();
+    let left_out = "game 2 is left out: line 3: 'zz' is off the 15x15 board";
+    let listed = start_toolbox(here, "records g.sgf").finish();
+    assert!(listed.output[0].ends_with("a [2J b - ?") && listed.output[2] == "2 games, 2 lines");
+    assert_eq!(listed.errors, [left_out]);
+    let converted = start_toolbox(here, "convert g.sgf --all").finish();
+    assert_eq!(converted.output, ["h8", "a1"]);
+    assert_eq!(
+        converted.errors,
+        [
+            left_out,
+            "what is written drops comments, the players' names"
+        ]
+    );
+    fs::write(here.join("junk"), b"\x07\xFF\n\0\n").unwrap();
+    for command in ["records junk", "show junk --index 9", "convert junk --all"] {
+        assert_refused(here, command, "junk: unknown format");
+    }
+}
+
+#[test]
+fn no_command_writes_over_its_input_unasked() {
+    let folder = tempdir().unwrap();
+    let (here, games) = (folder.path(), "(;B[hh];W[ii])(;B[aa])");
+    fs::write(here.join("g.sgf"), games).unwrap();
+    for command in [
+        "convert g.sgf ./g.sgf",
+        "show g.sgf --svg g.sgf",
+        "analyze g.sgf --svg g.sgf",
+        "analyze --weights g.sgf --svg g.sgf",
+        "solve g.sgf --proof g.sgf",
+        "review g.sgf --html g.sgf",
+        "review g.sgf --sgf g.sgf",
+        "openings --from g.sgf --out g.sgf",
+    ] {
+        assert_refused(here, command, "input");
+    }
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("g.sgf", here.join("link.sgf")).unwrap();
+        assert_refused(here, "convert g.sgf link.sgf", "input");
+    }
+    assert_refused(here, "review g.sgf --sgf x --html ./x", "two outputs");
+    let said = play(here, "g.sgf", "save g.sgf\n").pop().unwrap();
+    assert!(
+        said["message"]
+            .as_str()
+            .unwrap()
+            .starts_with("No: g.sgf holds more")
+    );
+    assert_eq!(fs::read_to_string(here.join("g.sgf")).unwrap(), games);
+
+    result(here, "convert g.sgf g.sgf --overwrite");
+    let said = play(here, "g.sgf", "a1\nsave g.sgf\n").pop().unwrap();
+    assert_eq!(result(here, "show g.sgf")["moves"], said["moves"]);
+}
+
+#[test]
+fn a_proof_becomes_a_tree_of_lines_that_win() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    fs::copy(samples().join("proof-v1.json"), here.join("win.json")).unwrap();
+    result(
+        here,
+        "solve --moves 'a1 h8 o1 i8 a15 j8 o15 k8' --proof loss.json",
+    );
+    for (proof, least, winner) in [("win.json", 10, "first"), ("loss.json", 1, "second")] {
+        let lines = result(here, &format!("convert {proof} p.sgf"))["lines"]
+            .as_u64()
+            .unwrap();
+        assert!(lines >= least);
+        for line in (1..=lines).step_by(1 + lines as usize / 10) {
+            assert_eq!(
+                result(here, &format!("show p.sgf --line {line}"))["status"],
+                winner
+            );
+        }
+    }
+    let proof = fs::read_to_string(here.join("loss.json")).unwrap();
+    fs::write(here.join("false.json"), proof.replace("\"k8\"", "\"b2\"")).unwrap();
+    assert_refused(here, "convert false.json p.sgf", "the proof is not valid");
 }

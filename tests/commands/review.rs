@@ -5,7 +5,7 @@ use std::{fs, io::Write};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::common::{Program, command, json_lines};
+use crate::common::{Program, command, json_lines, result};
 
 #[test]
 fn review_marks_the_missed_win_and_the_losing_move() {
@@ -41,6 +41,45 @@ fn review_marks_the_missed_win_and_the_losing_move() {
         (page.matches("</script>").count(), page.contains("http")),
         (1, false)
     );
+}
+
+#[test]
+fn a_review_is_written_into_the_game_and_replaces_an_earlier_one() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let game = "(;EV[Club];B[hf];W[aa];B[if];W[oa];B[jf];W[ao](;B[oo]C[mine];W[kf])(;B[nn]))";
+    fs::write(here.join("g.sgf"), game).unwrap();
+    let moves = json_lines(here, "review g.sgf --nodes 5000 --rows up --sgf once.sgf");
+    json_lines(
+        here,
+        "review once.sgf --nodes 5000 --rows up --sgf twice.sgf",
+    );
+    let [once, twice] =
+        ["once.sgf", "twice.sgf"].map(|name| fs::read_to_string(here.join(name)).unwrap());
+    assert_eq!(
+        once.matches("Ainthu: ").count(),
+        twice.matches("Ainthu: ").count()
+    );
+    let marked = format!(
+        "(;B[oo]V[{}]BM[2]C[mine\n\nAinthu: black ",
+        moves[6]["score"]
+    );
+    for part in [
+        "EV[Club]",
+        "(;B[nn])",
+        &marked,
+        "missed win]",
+        "C[Ainthu: better, black +M",
+    ] {
+        assert!(once.contains(part), "{part} in {once}");
+    }
+    let better = result(here, "show once.sgf --line 3 --rows up");
+    assert_eq!(
+        better["moves"].as_array().unwrap()[6..],
+        moves[6]["line"].as_array().unwrap()[..]
+    );
+    assert_eq!(better["status"], "first");
+    assert_eq!(result(here, "show once.sgf"), result(here, "show g.sgf"));
 }
 
 #[test]

@@ -42,7 +42,10 @@ fn lines(pipe: impl std::io::Read + Send + 'static) -> Receiver<String> {
 
 pub fn command(program: &str) -> Command {
     let mut command = Command::new(program);
-    command.env_remove("RUST_LOG").env_remove("AINTHU_LOG");
+    command
+        .env_remove("RUST_LOG")
+        .env_remove("AINTHU_LOG")
+        .env_remove("AINTHU_ROWS");
     command
 }
 

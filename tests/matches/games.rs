@@ -101,10 +101,11 @@ fn games_are_saved_as_swapped_pairs_that_piskvork_opens() {
     for (record, names) in records(&out).iter().zip([["a", "b"], ["b", "a"]]) {
         let psq = fs::read_to_string(out.join(format!("00000{}.psq", record["game"]))).unwrap();
         assert!(psq.starts_with("Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n9,7,0\r\n6,11,0\r\n"));
-        assert!(psq.ends_with(&format!("{}\r\n{}\r\n0\r\n", names[0], names[1])));
+        assert!(psq.contains(&format!("{}\r\n{}\r\n0\r\n", names[0], names[1])));
+        assert!(psq.ends_with(",freestyle\r\n"));
         assert_eq!(
             psq.lines().count(),
-            record["moves"].as_array().unwrap().len() + 4
+            record["moves"].as_array().unwrap().len() + 5
         );
     }
     let transcript = fs::read_to_string(out.join("000001-white.log")).unwrap();

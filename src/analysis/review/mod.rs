@@ -1,5 +1,8 @@
 //! A game's mistakes, its missed wins, and the move that lost it.
 
+mod annotate;
+
+pub use annotate::annotate;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde_json::json;
@@ -8,8 +11,8 @@ use crate::{
     engine::Engine,
     eval::{MAX_EVALUATION, Score},
     record::Record,
-    rules::{Colour, Point},
-    search::{Limits, Line, score},
+    rules::{Colour, Move},
+    search::{Limits, score},
 };
 
 /// The win chance that a move must throw away to earn each mark.
@@ -38,22 +41,60 @@ pub struct MoveReview {
     pub ply: usize,
     pub colour: Colour,
     #[serde(rename = "move")]
-    pub played: Point,
+    pub played: Move,
     pub score: Score,
     pub win_chance: f32,
     /// `win` or `loss` where that is proved after the move, and otherwise `unknown`.
     pub result: &'static str,
-    pub best: Point,
+    pub best: Move,
     pub best_score: Score,
     pub best_win_chance: f32,
     pub best_result: &'static str,
     /// The best line in place of the move.
-    pub line: Vec<Point>,
+    pub line: Vec<Move>,
     /// The best play after it.
-    pub reply: Vec<Point>,
+    pub reply: Vec<Move>,
     pub mark: Option<Mark>,
     /// From this move on the game was lost by force.
     pub lost: bool,
+}
+
+impl MoveReview {
+    /// Whether the move is marked and `line` is an improvement on it.
+    pub fn has_better(&self) -> bool {
+        (self.mark.is_some() || self.lost)
+            && self.best != self.played
+            && !score::is_loss(self.best_score)
+    }
+
+    /// Its marks in words, such as `blunder, lost from here`.
+    pub fn remarks(&self) -> String {
+        let mark = self.mark.map(|mark| match mark {
+            Mark::Inaccuracy => "inaccuracy",
+            Mark::Mistake => "mistake",
+            Mark::Blunder => "blunder",
+            Mark::MissedWin => "missed win",
+        });
+        let remarks = mark
+            .into_iter()
+            .chain(self.lost.then_some("lost from here"));
+        remarks.collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// A win chance as a percentage, or the score if that is proved.
+pub fn outlook(score: Score, chance: f32) -> String {
+    if score::is_decided(score) {
+        score::text(score)
+    } else {
+        format!("{:.0}%", 100.0 * chance)
+    }
+}
+
+/// The best play from a position, and its score for the side to move.
+struct Line {
+    score: Score,
+    moves: Vec<Move>,
 }
 
 /// Judges every move, with `limits` for each. `progress` is called after each position.
@@ -94,7 +135,17 @@ fn best_lines(
                     moves: Vec::new(),
                 }
             }
-            None => engine.search(&board, limits)?.lines.swap_remove(0),
+            None => match engine.search(&board, limits)?.lines.swap_remove(0) {
+                // A second pass draws.
+                best if best.score < 0 && board.follows_pass() => Line {
+                    score: 0,
+                    moves: vec![Move::Pass],
+                },
+                best => Line {
+                    score: best.score,
+                    moves: best.moves.into_iter().map(Move::Stone).collect(),
+                },
+            },
         };
         ensure!(!limits.stop.is_raised(), "interrupted");
         if let Some(next) = lines.last() {
@@ -112,7 +163,7 @@ fn best_lines(
             }
         }
         lines.push(line);
-        board.undo();
+        board.take_back();
         progress();
     }
 
@@ -121,7 +172,7 @@ fn best_lines(
 }
 
 fn judge(record: &Record, lines: &[Line]) -> Vec<MoveReview> {
-    let reviewed = |(i, &played): (usize, &Point)| {
+    let reviewed = |(i, &played): (usize, &Move)| {
         let (best, mut score) = (&lines[i], -score::shifted(lines[i + 1].score, 1));
         // A proof from before the move holds after it, whether or not it was found again.
         if score::is_loss(best.score) && score > -MAX_EVALUATION
@@ -146,7 +197,7 @@ fn judge(record: &Record, lines: &[Line]) -> Vec<MoveReview> {
         };
         MoveReview {
             ply: i + 1,
-            colour: Colour::after(record.first.index() + i),
+            colour: record.mover(i),
             played,
             score,
             win_chance,
@@ -189,7 +240,7 @@ fn judge(record: &Record, lines: &[Line]) -> Vec<MoveReview> {
 pub fn page(record: &Record, reviews: &[MoveReview]) -> String {
     let game = json!({
         "rule": record.rule, "width": record.size.width(), "height": record.size.height(),
-        "names": record.names, "setup": record.setup, "moves": reviews,
+        "rows": record.rows, "names": record.names, "setup": record.setup, "moves": reviews,
     });
     // With no '<' left, no name can end the script that holds it. The page shows names only as
     // text.

@@ -60,7 +60,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let game = args.position.read()?;
+    let opened = args.position.open()?;
+    let protected = args.position.file().filter(|_| opened.holds_more());
+    let game = opened.game;
     // Gomoku's engine is strong enough on one thread, and the other games' search is not.
     let threads = if game.position.record().is_some() {
         1
@@ -80,6 +82,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     });
     let turns = HumanGame::new(game, swap_rule, args.colour.map(Into::into), options)?;
     let mut dialogue = Dialogue::new(turns, args.time);
+    dialogue.protected = protected.map(Into::into);
     let is_terminal = stdin().is_terminal()
         && stdout().is_terminal()
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
@@ -130,12 +133,14 @@ fn print(dialogue: &Dialogue, output: Output) {
         message: &dialogue.message,
         prompt: dialogue.prompt(),
     };
-    output.print(&said, || {
-        format!(
-            "\n{}\n{}\n{}",
-            dialogue.diagram().text(paint),
-            said.message,
-            said.prompt
-        )
-    });
+    output
+        .with_rows(dialogue.turns.game.rows())
+        .print(&said, || {
+            format!(
+                "\n{}\n{}\n{}",
+                dialogue.diagram().text(paint),
+                said.message,
+                said.prompt
+            )
+        });
 }

@@ -243,8 +243,8 @@ impl Screen {
             &dialogue.message
         };
         let keys = format!(
-            "Arrows+Enter, click, or type: {}, hint, undo, save FILE, level N, new, quit",
-            dialogue.turns.game.example
+            "Arrows+Enter, click or type {}, hint, undo, save FILE, level N, new, quit",
+            dialogue.examples()
         );
         let below = [
             &keys,

@@ -1,0 +1,126 @@
+//! A file's games. Opening it finds where each lies, and a game is read only when it is asked for.
+
+use anyhow::{Result, ensure};
+
+use super::{
+    Given, Reading, Record, Tree,
+    format::TextFormat,
+    link, log, numbered, pos, proof, psq, rec, renlib, rif, sav, sgf,
+    span::{self, Excerpt, Span},
+};
+use crate::rules::Rows;
+
+/// Reads the game at a place in the file, from 0.
+type ReadGame = Box<dyn Fn(usize) -> Result<Tree> + Send + Sync>;
+
+pub struct Collection {
+    /// Which way the rows run: as the user said, or as is usual for the format.
+    pub rows: Rows,
+    /// Something in the file that may not have been read as it was meant.
+    pub doubt: Option<String>,
+    games: usize,
+    read_game: ReadGame,
+}
+
+impl Collection {
+    pub(super) fn library(bytes: Vec<u8>, reading: Reading) -> Self {
+        Self {
+            rows: reading.rows.unwrap_or(Rows::Up),
+            doubt: None,
+            games: 1,
+            read_game: Box::new(move |_| renlib::read(&bytes, reading)),
+        }
+    }
+
+    pub(super) fn index(
+        text: String,
+        format: TextFormat,
+        file_name: &str,
+        reading: Reading,
+    ) -> Result<Self> {
+        let (given, name) = (reading.given, file_name.to_string());
+        let rows = reading.rows.unwrap_or(format.rows());
+        let mut doubt = None;
+        let (games, read_game): (usize, ReadGame) = match format {
+            TextFormat::Sgf => each(sgf::split(&text)?, text, move |_, game| {
+                sgf::read(game, given)
+            }),
+            TextFormat::Psq => each(
+                span::split(&text, psq::splitter())?,
+                text,
+                move |_, game| psq::read(game, &name, given),
+            ),
+            TextFormat::Numbered => {
+                let games = span::split(&text, numbered::splitter())?;
+                each(games, text, move |_, game| {
+                    numbered::read(game, given, rows)
+                })
+            }
+            TextFormat::Link => {
+                let games = span::split(&text, |line| !line.starts_with('#'))?;
+                each(games, text, move |_, game| link::read(game, given, rows))
+            }
+            TextFormat::Pos => {
+                let index = pos::index(&text, given)?;
+                doubt = index.doubt;
+                each(index.games, text, move |at, game| {
+                    pos::read(game, index.stated[at], rows)
+                })
+            }
+            TextFormat::Rif => {
+                let (games, tables) = rif::index(&text)?;
+                each(games, text, move |_, game| tables.read(game, given, rows))
+            }
+            TextFormat::Log => from_log(&text, given, rows)?,
+            TextFormat::Sav => (1, Box::new(move |_| sav::read(&text, given))),
+            TextFormat::Rec => (1, Box::new(move |_| rec::read(&text, &name, given))),
+            TextFormat::Json => (1, Box::new(move |_| proof::read(&text, given, rows))),
+        };
+        ensure!(games > 0, "there is no game in it");
+        Ok(Self {
+            rows,
+            doubt,
+            games,
+            read_game,
+        })
+    }
+
+    /// How many games it holds: at least one.
+    pub fn games(&self) -> usize {
+        self.games
+    }
+
+    /// The game with this number, from 1. A fault in it does not spoil the others.
+    pub fn game(&self, number: usize) -> Result<Tree> {
+        ensure!(
+            (1..=self.games).contains(&number),
+            "it holds {} games, so there is no game {number}",
+            self.games
+        );
+        (self.read_game)(number - 1)
+    }
+}
+
+fn each(
+    games: Vec<Span>,
+    text: String,
+    read: impl Fn(usize, Excerpt) -> Result<Tree> + Send + Sync + 'static,
+) -> (usize, ReadGame) {
+    let count = games.len();
+    let read = move |at| read(at, Excerpt::new(&text, &games[at]));
+    (count, Box::new(read))
+}
+
+/// A log's games are spread over its lines, so they are all gathered at once.
+fn from_log(text: &str, given: Given, rows: Rows) -> Result<(usize, ReadGame)> {
+    let games = log::read(text, given)?;
+    let count = games.len();
+    let read = move |at: usize| match &games[at] {
+        Ok(record) => Tree::of(&Record {
+            rows,
+            ..record.clone()
+        }),
+        Err(error) => anyhow::bail!("{error:#}"),
+    };
+    Ok((count, Box::new(read)))
+}

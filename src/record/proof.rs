@@ -1,0 +1,47 @@
+//! A proof as a game whose variations are the defences.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Given, NodeId, Note, Record, Tree};
+use crate::{
+    proof::{self, Proof},
+    rules::Rows,
+};
+
+/// A proof shares its steps among lines, so written out they could be billions.
+const MOST_LINES: usize = 2000;
+
+pub fn is_proof(json: &str) -> bool {
+    json.contains(proof::FORMAT)
+}
+
+/// The proof is verified first, since the tree says that it wins.
+pub fn read(json: &str, given: Given, rows: Rows) -> Result<Tree> {
+    let proof = Proof::from_json(json)?;
+    let own = Given::default().or(Some(proof.rule), Some(proof.size));
+    ensure!(
+        given.or(own.rule, own.size) == own,
+        "a proof holds only under its own rule and size"
+    );
+    proof.verify().context("the proof is not valid")?;
+    let main = proof.main_lines(MOST_LINES)?;
+    let mut tree = Tree::of(&Record {
+        rows,
+        setup: [proof.black.clone(), proof.white.clone()],
+        first: proof.to_move,
+        ..Record::new(own)
+    })?;
+    for line in &main.lines {
+        let placed = |point| rows.flip(proof.size, point);
+        let line: Vec<_> = line.iter().map(|played| played.map(placed)).collect();
+        tree.graft(NodeId::ROOT, proof.to_move, &line)?;
+    }
+    let extent = if main.is_whole {
+        "These are the defences that it lists; any other move loses to the threat.".into()
+    } else {
+        format!("These are {MOST_LINES} of its lines, and it has more.")
+    };
+    let comment = format!("A verified proof that {} wins. {extent}", proof.winner);
+    tree.annotate(NodeId::ROOT, [Note::Comment(comment.into())]);
+    Ok(tree)
+}

@@ -12,8 +12,10 @@ pub mod memory {
 pub mod overhead {
     use std::time::Duration;
 
-    /// Each move's overhead makes up one part in this many of the running mean.
-    pub const SMOOTHING: u32 = 8;
+    /// The mean is taken as if over at least this many moves, so that one slow start does not
+    /// decide it, and over at most this many, so that it follows a change.
+    pub const FEWEST_MOVES: u32 = 2;
+    pub const MOST_MOVES: u32 = 64;
     /// More than this, unaccounted for, is no overhead: the manager has set the clock anew.
     pub const MOST: Duration = Duration::from_secs(1);
 }

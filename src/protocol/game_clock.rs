@@ -25,9 +25,10 @@ pub struct GameClock {
     /// The most time that has been left in this game. It may be less than `game_time`, since a
     /// game can be taken up half way.
     most_left: Duration,
-    /// A running mean of what moves have cost beyond their budgets. It outlasts the game, as the
-    /// manager and the machine do.
+    /// What the latest `moves` have cost beyond their budgets, in all. It outlasts the game, as
+    /// the manager and the machine do.
     overhead: Duration,
+    moves: u32,
 }
 
 impl GameClock {
@@ -37,7 +38,7 @@ impl GameClock {
             left: self.left(),
             increment: self.increment,
             whole: self.most_left.max(self.left().unwrap_or_default()),
-            overhead: self.overhead,
+            overhead: self.overhead / self.moves.max(overhead::FEWEST_MOVES),
         }
     }
 
@@ -70,14 +71,18 @@ impl GameClock {
     /// Counts a move that took `used`, for managers that never say what is left.
     pub fn charge(&mut self, used: Duration) {
         self.most_left = self.clock().whole;
-        self.overhead -= self.overhead / overhead::SMOOTHING;
+        if self.moves < overhead::MOST_MOVES {
+            self.moves += 1;
+        } else {
+            self.overhead -= self.overhead / self.moves;
+        }
         let left = self.left();
         self.left = TimeLeft::Counted(left.map(|left| left.saturating_sub(used) + self.increment));
     }
 
     /// Notes time that the latest move cost beyond its budget.
     pub fn add_overhead(&mut self, time: Duration) {
-        self.overhead += time.min(overhead::MOST) / overhead::SMOOTHING;
+        self.overhead += time.min(overhead::MOST);
     }
 
     /// Winds the clock back to the whole game's time. A `time_left` sent since the last move is
@@ -108,7 +113,7 @@ mod tests {
             left -= 50 * MS;
         }
         clock.tell(Some(left));
-        assert!((9 * MS..=10 * MS).contains(&clock.clock().overhead));
+        assert_eq!(clock.clock().overhead, 10 * MS);
         assert_eq!(clock.clock().whole, 5000 * MS);
     }
 

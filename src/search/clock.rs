@@ -55,7 +55,8 @@ impl Clock {
         let stones = board.moves().len() as u32;
         let empties = board.size().area() as u32 - stones;
         let usable = left.saturating_sub(MARGIN + self.whole * UNTOUCHED_PERCENT / 100);
-        let set_aside = (LEAST_MOVE + self.overhead).saturating_sub(self.increment)
+        let set_aside = (LEAST_MOVE + OVERHEAD_FACTOR * self.overhead)
+            .saturating_sub(self.increment)
             * empties.div_ceil(2).min(MOST_MOVES_TO_COME);
         let spare = usable.saturating_sub(set_aside + left / MARGIN_DIVISOR);
 

@@ -232,6 +232,8 @@ pub mod clock {
     pub const UNTOUCHED_PERCENT: u32 = 6;
     /// The time that is set aside for each move still to come, besides the overhead.
     pub const LEAST_MOVE: Duration = Duration::from_micros(500);
+    /// Overhead comes in bursts, so this many times its mean is set aside.
+    pub const OVERHEAD_FACTOR: u32 = 3;
     /// Time is set aside for at most this many moves, which fill a 20x20 board.
     pub const MOST_MOVES_TO_COME: u32 = 200;
     /// Renju is drawn with this many cells left, though not by every manager.

@@ -9,11 +9,9 @@ use super::{
     dataset::{Dataset, Subset},
     model::{Loss, Model},
     optimiser::{Epoch, Optimiser},
+    params::fit::*,
 };
 use crate::{stop::Stop, support::jobs};
-
-/// The part of a fit over which the rate rises.
-const WARM_UP: f32 = 0.02;
 
 #[derive(Clone, Copy)]
 pub struct Recipe {
@@ -26,14 +24,13 @@ pub struct Recipe {
 
 impl Recipe {
     pub const FROM_NOTHING: Self = Self {
-        epochs: 4,
-        rate: 0.01,
-        lambda: 0.8,
+        epochs: FIRST_EPOCHS,
+        rate: FIRST_RATE,
+        lambda: LAMBDA,
     };
-    /// More than one gentle pass would make trained weights learn the games by heart.
     pub const CARRYING_ON: Self = Self {
-        epochs: 1,
-        rate: 0.002,
+        epochs: LATER_EPOCHS,
+        rate: LATER_RATE,
         ..Self::FROM_NOTHING
     };
 

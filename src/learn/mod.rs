@@ -6,6 +6,7 @@
 //! network/, v1/                each a Model: an evaluator in floats, and its gradient
 //! fit.rs, optimiser.rs         passes over the games          train.rs    one fit, file to file
 //! rounds/                      play, fit, test and keep, round after round
+//! params.rs                    the tuned numbers
 //! ```
 
 mod dataset;
@@ -15,6 +16,7 @@ mod model;
 mod network;
 mod openings;
 mod optimiser;
+mod params;
 mod plot;
 pub mod rounds;
 mod samples;

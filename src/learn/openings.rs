@@ -6,6 +6,7 @@
 use anyhow::{Context, Result};
 use rand::{Rng, seq::IndexedRandom};
 
+use super::params::openings::*;
 use crate::{
     engine::Engine,
     eval::Score,
@@ -13,12 +14,6 @@ use crate::{
     search::Limits,
 };
 
-/// Far less even than a match's openings, so that the evaluator learns what an advantage is.
-const FAIR: Score = 220;
-const GLANCE_NODES: u64 = 120;
-/// How many cells are tried for a stone. Only the last stone has to end up fair.
-const TRIES: usize = 2;
-const LAST_TRIES: usize = 14;
 /// Openings begun afresh before giving up.
 const ATTEMPTS: usize = 1000;
 

@@ -13,14 +13,10 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::model::Gradient;
+use super::{model::Gradient, params::adam::*};
 use crate::support::files;
 
 const MAGIC: &[u8; 8] = b"AINTHUCP";
-const BETA_1: f32 = 0.9;
-const BETA_2: f32 = 0.998;
-/// Larger than is usual, so that a weight seen once in a long while does not take a full step.
-const EPSILON: f32 = 3e-7;
 /// How many parameters a thread takes at a time.
 const SLICE: usize = 1 << 14;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{
     dataset::Replay,
     games::{TrainingGame, TrainingTurn},
+    params::fit::POLICY_TEMPERATURE,
 };
 use crate::{
     patterns::{Cell, Geometry, MAX_PLY, Position, Threat},
@@ -14,9 +15,6 @@ use crate::{
 
 /// One replay yields every so-manyth position, so that a batch is not filled by a few games.
 pub const STRIDE: usize = 6;
-/// A rival that scores this much less than the best move is taught as 1/e times as likely.
-const POLICY_TEMPERATURE: f32 = 50.0;
-
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
     /// The share of the points that the mover should expect.

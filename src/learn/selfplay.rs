@@ -12,10 +12,11 @@ use rand::{Rng, seq::IndexedRandom};
 use super::{
     games::{self, GameSettings, GameWriter, ScoredMove, TrainingGame, TrainingTurn},
     openings,
+    params::selfplay::*,
 };
 use crate::{
     engine::{Engine, Options},
-    eval::{EvaluatorKind, Score, Weights},
+    eval::{EvaluatorKind, Weights},
     patterns::MAX_PLY,
     rules::{Board, Point, Rule, Size},
     search::{Limits, score},
@@ -23,23 +24,8 @@ use crate::{
     support::jobs::{self, Shard},
 };
 
-/// Most turns are cheap, since a value is learned from the number of games. This share is studied:
-/// searched for several lines with more nodes, which tells how near the best move's rivals came.
-const STUDIED: f64 = 1.0 / 6.0;
-const STUDY_LINES: usize = 3;
-const STUDY_NODES: u64 = 4;
-/// The chance of playing a random move. The search meets many positions that good play never reaches.
-const DETOUR: f64 = 0.025;
-/// A game is drawn once it has this many stones, and the score has stayed this near even for this
-/// many turns. It is late, so that the evaluator sees what a dead ending looks like.
-const DRAW_STONES: usize = 140;
-const DRAW_SCORE: Score = 30;
-const DRAW_TURNS: usize = 12;
 /// Gomocup draws a renju game at this many stones.
 const RENJU_STONES: usize = 200;
-/// A game ends once the five is this few plies away: the rest teaches nothing.
-const PLAYED_OUT: i32 = 5;
-
 /// One shard's part of a run of games. A game depends on its number and these alone.
 pub struct SelfPlay {
     pub rule: Rule,

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::Strip;
+use super::{Strip, params::*};
 use crate::rules::{DIRECTIONS, Point, Size};
 
 /// A point's place in reading order.
@@ -35,11 +35,6 @@ impl Cell {
         })
     }
 }
-
-/// A stone makes candidates of the cells within this many king's moves of it...
-const NEAR_SQUARE: u8 = 2;
-/// ...and of those this far along its lines.
-const NEAR_LINE: u8 = 4;
 
 #[derive(Clone, Copy, Zeroable)]
 struct CellFacts {

@@ -15,6 +15,7 @@ mod forcing;
 mod foul;
 mod geometry;
 mod lines;
+mod params;
 mod position;
 mod preview;
 #[cfg(test)]

@@ -19,14 +19,12 @@ use crate::{
     },
     learn::{
         model::{Loss, Miss},
+        params::network::{DRAW_WEIGHT, POLICY_WEIGHT},
         samples::Target,
     },
     patterns::Position,
     rules::Size,
 };
-
-/// The weight of the draw's loss beside the value's. The search does not use it.
-const DRAW_WEIGHT: f32 = 0.1;
 
 /// What the network made of one position.
 #[cfg_attr(not(test), allow(dead_code))]
@@ -110,7 +108,7 @@ impl Learner {
         let has_policy = policy.list(position, target.moves);
         if has_policy {
             let [quick, refined] = policy.forward(&layers, lines, cells, position, hidden);
-            objective += super::policy::POLICY_WEIGHT * (quick + refined);
+            objective += POLICY_WEIGHT * (quick + refined);
             self.loss.policy += f64::from(refined);
             self.loss.policies += 1;
             to_hidden = policy.backward(&mut layers, lines, cells, position, hidden);

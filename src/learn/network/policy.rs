@@ -14,11 +14,9 @@ use crate::{
             REFINED_MOVES, WIDTH, recent_move,
         },
     },
+    learn::params::network::POLICY_WEIGHT,
     patterns::{Cell, Geometry, Position},
 };
-
-/// The weight of each of the two losses beside the value's. They compete for the cells' features.
-pub const POLICY_WEIGHT: f32 = 0.125;
 
 #[derive(Clone, Copy)]
 pub struct ListedMove {

@@ -16,53 +16,11 @@ use rayon::prelude::*;
 
 use super::row::FloatRow;
 use crate::{
-    eval::network::layout::{self, Block, CLASS_PAIRS, ROWS, WIDTH, WINDOWS},
-    learn::model::Group,
+    eval::network::layout::{Block, ROWS, WIDTH, WINDOWS},
+    learn::{model::Group, params::network::*},
     patterns::Shape,
     rules::Rule,
 };
-
-/// How one kind of parameter is trained.
-#[derive(Clone, Copy)]
-struct ParameterKind {
-    /// A factor on the learning rate.
-    rate: f32,
-    decay: f32,
-    /// The range of its first, random, value in a fit from nothing.
-    start: (f32, f32),
-}
-
-const fn kind(rate: f32, decay: f32, start: (f32, f32)) -> ParameterKind {
-    ParameterKind { rate, decay, start }
-}
-
-const MATRIX: ParameterKind = kind(0.3, 0.05, (-0.08, 0.08));
-const BIAS: ParameterKind = kind(0.5, 0.0, (0.02, 0.08));
-const FACTOR: ParameterKind = kind(0.5, 0.04, (-0.01, 0.01));
-const KINDS: [(Block, ParameterKind); 18] = [
-    (WINDOWS, kind(1.0, 0.2, (-0.02, 0.02))),
-    (CLASS_PAIRS, kind(1.0, 0.02, (-0.2, 0.2))),
-    // A product learns nothing unless both its halves begin above zero.
-    (layout::CELL_BIAS, kind(0.5, 0.0, (0.32, 0.38))),
-    (layout::TILE, MATRIX),
-    (layout::TILE_BIAS, BIAS),
-    (layout::HIDDEN, MATRIX),
-    (layout::CONTEXT, kind(0.7, 0.05, (0.01, 0.02))),
-    (layout::SECOND, kind(0.3, 0.05, (-0.25, 0.25))),
-    (layout::SECOND_BIAS, BIAS),
-    (layout::VALUE, MATRIX),
-    (layout::DRAW, MATRIX),
-    (layout::POLICY, MATRIX),
-    (layout::POLICY_BIAS, kind(1.0, 0.02, (-0.3, 0.3))),
-    (layout::RECENCY, kind(2.0, 0.0, (0.0, 0.0))),
-    (layout::REFINE_CONTEXT, MATRIX),
-    (layout::REFINE, kind(0.4, 0.05, (-0.1, 0.1))),
-    (layout::REFINE_BIAS, kind(1.0, 0.02, (0.0, 0.05))),
-    (layout::REFINE_OUTPUT, kind(1.0, 0.02, (-0.2, 0.2))),
-];
-/// A variant's rate and decay, as multiples of the trunk's.
-const VARIANT_RATE: f32 = 0.3;
-const VARIANT_DECAY: f32 = 4.0;
 
 /// Freestyle, standard, renju for black, renju for white, and caro.
 const VARIANTS: usize = 5;

@@ -1,0 +1,6 @@
+//! The tuned numbers of the board: which cells are worth a look.
+
+/// A stone makes candidates of the cells within this many king's moves of it...
+pub const NEAR_SQUARE: u8 = 2;
+/// ...and of those this far along its lines.
+pub const NEAR_LINE: u8 = 4;

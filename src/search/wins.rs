@@ -20,18 +20,22 @@ pub fn recall(position: &mut Position, table: &HashTable<TtEntry>) -> Option<Qui
     if let Some(win) = position.quick_win() {
         return Some(win);
     }
-    let stored = table
+    let stored = stored_win(position, table);
+    let limits = Limits::default().with_nodes(RECALL_NODES);
+    let control = Control::new(&limits, None, position.geometry().size().area());
+    let to_beat = stored.map_or(MAX_PLY as i32, |win| win.plies);
+    vcf::shortest(position, &mut NodeCounter::new(&control), to_beat).or(stored)
+}
+
+fn stored_win(position: &mut Position, table: &HashTable<TtEntry>) -> Option<QuickWin> {
+    table
         .get(position.hash())
         .filter(|entry| entry.is_proof() && is_win(entry.score))
         .filter(|entry| position.is_empty(entry.best) && position.is_legal(entry.best))
         .map(|entry| QuickWin {
             cell: entry.best,
             plies: score::plies(entry.score),
-        });
-    let limits = Limits::default().with_nodes(RECALL_NODES);
-    let control = Control::new(&limits, None, position.geometry().size().area());
-    let to_beat = stored.map_or(MAX_PLY as i32, |win| win.plies);
-    vcf::shortest(position, &mut NodeCounter::new(&control), to_beat).or(stored)
+        })
 }
 
 /// Continues a decided line to its five, as far as the table and the forced moves tell.
@@ -75,19 +79,29 @@ fn forced_block(position: &mut Position) -> Option<Cell> {
     faces_four.then(|| position.five_blocks().first().copied())?
 }
 
-/// The defence after which the known win takes longest. After a quiet move nothing marks the
-/// defences, so the line ends there.
+/// The defence after which the known win takes longest.
 fn longest_defence(position: &mut Position, table: &HashTable<TtEntry>) -> Option<Cell> {
     let them = !position.to_move();
     if position.has(them, Threat::Five) {
         return forced_block(position).or_else(|| position.cells(them, Threat::Five).next());
     }
-    let mut defences: Vec<Cell> = position.defences()?.moves(position).collect();
+    // After a quiet move any cell may be the best defence. That is too many to search for fours
+    // after each, so only the table is asked.
+    let threatened = position.defences();
+    let known_win = if threatened.is_some() {
+        recall
+    } else {
+        stored_win
+    };
+    let mut defences: Vec<Cell> = match threatened {
+        Some(defences) => defences.moves(position).collect(),
+        None => position.empty_cells().collect(),
+    };
     defences.retain(|&cell| position.is_legal(cell));
     let longest = defences.into_iter().filter_map(|cell| {
         let is_four = position.threat(cell, !them) >= Threat::Four;
         position.make(cell);
-        let plies = recall(position, table).map(|win| win.plies);
+        let plies = known_win(position, table).map(|win| win.plies);
         position.undo();
         // A four only puts the win off by its block, which the table does not keep.
         Some((cell, plies.or(is_four.then_some(0))?))

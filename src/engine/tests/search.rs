@@ -1,6 +1,8 @@
 use std::cell::Cell;
 
 use proptest::{prelude::*, test_runner::TestRunner};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 use crate::{
     engine::{Engine, Options},
@@ -237,6 +239,38 @@ fn an_announced_win_arrives_on_time_however_little_is_searched() {
         }
     }
     assert!(long_wins >= 15, "{long_wins}");
+}
+
+#[test]
+fn a_winning_line_runs_through_quiet_moves_to_the_five() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut quiet_wins = 0;
+    for _ in 0..60 {
+        // Black's stones are close together and white's are scattered, so black mostly wins.
+        let mut board = Board::new(Size::STANDARD, Rule::Freestyle);
+        while board.moves().len() < 8 {
+            let reach = [2, 5][board.moves().len() % 2];
+            let mut near_centre = || random.random_range(7 - reach..=7 + reach);
+            // A taken cell is refused, and another is drawn.
+            let _ = board.play(Point::new(near_centre(), near_centre()));
+        }
+        let mut engine = engine(EvaluatorKind::Network, 1);
+        let report = engine.search(&board, &nodes(20_000)).unwrap();
+        if !is_win(report.score()) {
+            continue;
+        }
+        let mut after = board.clone();
+        if after.play(report.best()).unwrap().is_none() {
+            let position = Position::new(&after);
+            let is_quiet = position.defences().is_none() && plies(report.score()) > 5;
+            quiet_wins += usize::from(is_quiet);
+        }
+        for &point in &report.lines()[0].moves[1..] {
+            after.play(point).unwrap();
+        }
+        assert!(after.outcome().is_some(), "{report:?}");
+    }
+    assert!(quiet_wins >= 3, "{quiet_wins}");
 }
 
 #[test]

@@ -40,7 +40,9 @@ fn an_announced_win_only_comes_nearer() {
 
 #[test]
 fn ucilike_messages_come_after_every_depth_with_a1_at_0_0() {
-    let lines = output("yxstop\nSTART 15\nINFO MESSAGE_MODE ucilike\nINFO MAX_DEPTH 4\nTURN 3,4\n");
+    // A second thread might reach the last depth before the first has reported each one.
+    let settings = "INFO MESSAGE_MODE ucilike\nINFO MAX_DEPTH 4\nINFO THREAD_NUM 1";
+    let lines = output(format!("yxstop\nSTART 15\n{settings}\nTURN 3,4\n"));
     let [_, messages @ .., reply] = &lines[..] else {
         panic!("{lines:?}");
     };

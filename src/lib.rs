@@ -26,7 +26,7 @@
 //!
 //! No argument makes any of these panic.
 //!
-//! The default feature, `cli`, is the `ainthu` program and the crates that it needs. Without it
+//! The default feature, `cli`, is the `ainthu` program, books, and the crates they need. Without it
 //! the library also builds for `wasm32-unknown-unknown`, where it has one thread and no `Session`.
 
 #![warn(missing_docs)]
@@ -51,11 +51,14 @@ mod search;
 
 mod engine;
 
-#[cfg(not(target_family = "wasm"))]
-mod protocol;
-
 #[cfg(feature = "cli")]
 mod record;
+
+#[cfg(feature = "cli")]
+mod book;
+
+#[cfg(not(target_family = "wasm"))]
+mod protocol;
 
 #[cfg(feature = "cli")]
 mod render;

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::{
     Output,
     args::{self, Effort, EvaluatorArgs},
+    book,
     output::paint,
     position::PositionArgs,
 };
@@ -42,13 +43,23 @@ pub struct Args {
     /// Draw the position and the best line in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Start from what this book knows, and keep the result in it
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
     #[command(flatten)]
     evaluator: EvaluatorArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
+    match args.book {
+        Some(_) => book::guarded(|| analyze(args, output)),
+        None => analyze(args, output),
+    }
+}
+
+fn analyze(args: &Args, output: Output) -> Result<()> {
     let inputs = [args.position.file(), args.evaluator.file()];
-    overwrite::check_outputs(&inputs, &[args.svg.as_deref()])?;
+    overwrite::check_outputs(&inputs, &[args.svg.as_deref(), args.book.as_deref()])?;
     let mut game = args.position.read()?;
     let output = output.with_rows(game.rows());
     let rule = game.position.engine_rule();
@@ -70,6 +81,9 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     };
     let limits = effort.limits(DEFAULT_TIME).with_lines(args.lines);
 
+    if let Some(path) = &args.book {
+        book::lend(path, &mut game)?;
+    }
     output.tell(|| format!("{}\n", game.position.diagram(None).text(paint)));
     let mut has_progress = false;
     let analysis = game.analyze(&options, &limits, &mut |so_far| {

@@ -3,6 +3,7 @@
 mod analyze;
 mod args;
 mod bench;
+mod book;
 mod convert;
 mod engines;
 mod faults;
@@ -62,6 +63,8 @@ enum CliCommand {
     Records(records::Args),
     /// Write a game as SGF, .lib, .psq, pos text or a link
     Convert(convert::Args),
+    /// Keep games and analysis in a book, and grow it
+    Book(book::Args),
     /// Search fixed positions to a fixed depth, for the speed and the signature
     Bench(bench::Args),
     /// Play a match between any Gomocup engines
@@ -121,6 +124,7 @@ fn dispatch(command: CliCommand, output: Output) -> Result<()> {
         CliCommand::Verify(args) => verify::run(&args, output),
         CliCommand::Records(args) => records::run(&args, output),
         CliCommand::Convert(args) => convert::run(&args, output),
+        CliCommand::Book(args) => book::run(&args, output),
         CliCommand::Play(args) => play::run(&args, output),
         CliCommand::Show(args) => show::run(&args, output),
         CliCommand::Review(args) => review::run(&args, output),

@@ -6,6 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use super::playable::{Ending, OnIteration, Playable};
 use crate::{
     analysis::{Analysis, Appraisal, DrawJudge, GameCount, Solved},
+    book::{Book, study},
     engine::{Decision, Engine, Options},
     record::Record,
     render::{self, Diagram},
@@ -18,6 +19,7 @@ pub struct Gomoku {
     /// The record's last position.
     board: Board,
     engine: Engine,
+    book: Option<Book>,
 }
 
 impl Gomoku {
@@ -26,6 +28,7 @@ impl Gomoku {
             board: record.replay()?,
             record,
             engine: Engine::default(),
+            book: None,
         })
     }
 
@@ -120,10 +123,17 @@ impl Playable for Gomoku {
             analysis
         };
         let on_iteration = |report: &Report| progress(&analysis(report));
-        let report = self
-            .engine
-            .search_with_progress(&self.board, limits, on_iteration)?;
+        let (engine, board) = (&mut self.engine, &self.board);
+        let report = match &self.book {
+            Some(book) => study::analyze(book, engine, board, limits, on_iteration)?,
+            None => engine.search_with_progress(board, limits, on_iteration)?,
+        };
         Ok(analysis(&report))
+    }
+
+    fn use_book(&mut self, book: Book) -> Result<()> {
+        self.book = Some(book);
+        Ok(())
     }
 
     fn solve(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {

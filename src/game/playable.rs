@@ -5,6 +5,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{
     analysis::{Analysis, GameCount, Solved},
+    book::Book,
     engine::{Decision, Options},
     record::Record,
     render::{self, Diagram},
@@ -45,6 +46,11 @@ pub trait Playable: Send {
     /// As [`Playable::solve`], and a win or a loss comes with its proof.
     fn prove(&mut self, _: &Options, _: &Limits, _: WinKind) -> Result<Solved> {
         bail!("proofs can be written only for gomoku")
+    }
+
+    /// Has each analysis start from the book, and keep its result there.
+    fn use_book(&mut self, _: Book) -> Result<()> {
+        bail!("a book is only for gomoku")
     }
 
     fn count_games(&self, _: &Limits) -> Result<GameCount> {

@@ -2,7 +2,10 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::game::Owner;
+use super::{
+    database::{self, Action, Database},
+    game::Owner,
+};
 use crate::{
     eval::{MAX_EVALUATION, Score},
     rules::{Point, Size},
@@ -43,12 +46,12 @@ pub enum Parsed {
     Points(fn(Vec<Point>) -> Command),
     /// Lines that are of no use follow, up to DONE.
     SkipBlock(Command),
+    /// Lines `x,y` follow, up to DONE, and name the position that this is to be done to.
+    Action(Result<Action>),
     /// A quoted comment begins on this line, and such a block follows it.
-    SkipComment(Command),
+    Comment,
     /// One line follows, which holds a path.
     Path(fn(String) -> Command),
-    /// One line of no use follows.
-    SkipLine(Command),
 }
 
 impl Command {
@@ -79,6 +82,7 @@ impl Command {
                     | ShowInfo
                     | HashUsage
                     | HashDump(_)
+                    | Database(_)
                     | BlockReset
                     | PathReset
                     | Unsupported(_)
@@ -193,6 +197,7 @@ pub enum Yixin {
     HashUsage,
     HashDump(String),
     HashLoad(String),
+    Database(Database),
     /// A line for every move that does not lose at once, and then a move.
     Defend,
     /// So many best lines, and then a move.
@@ -221,6 +226,9 @@ impl Yixin {
 
 /// Parses a command whose name, in lower case, begins with `yx`.
 fn parse_yixin(name: &str, rest: &str) -> Parsed {
+    if let Some(parsed) = database::parse(&name[2..], rest) {
+        return parsed;
+    }
     let number = || {
         rest.parse::<i32>()
             .ok()
@@ -256,12 +264,6 @@ fn parse_yixin(name: &str, rest: &str) -> Parsed {
         "swap2step2" => Ok(Yixin::Swap2(2)),
         "swap2step3" => Ok(Yixin::Swap2(3)),
         // What follows these must not be taken for commands of its own.
-        "setdatabase" | "dbmerge" | "dbsplit" | "dbtopos" | "dbtotxt" | "dbtotxtall"
-        | "libtodb" | "txttodb" => {
-            return Parsed::SkipLine(Command::Yixin(unsupported));
-        }
-        "edittextdatabase" => return Parsed::SkipComment(Command::Yixin(unsupported)),
-        "savedatabase" => Ok(unsupported),
         other
             if other.contains("database")
                 || other.starts_with("soosorvstep") && other != "soosorvstep1" =>

@@ -8,11 +8,16 @@ use std::{
 
 use anyhow::{Result, anyhow};
 
-use super::command::{self, Command, Parsed, first_word};
+use super::{
+    command::{self, Command, Parsed, first_word},
+    database::{Action, Database},
+};
 use crate::{rules::Size, stop::Stop};
 
 /// Longer lines are refused. The longest that a manager sends holds a path.
 const MAX_LINE: usize = 8192;
+/// Only a comment may have a longer line, and it may have this many bytes in all.
+const MAX_COMMENT: usize = 64 << 10;
 /// How many commands may wait for a search to end. Past that, reading waits too.
 pub const QUEUE: usize = 128;
 
@@ -32,6 +37,7 @@ pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
         input,
         bytes: Vec::new(),
         glued: None,
+        end: 0,
     };
     // The stops of the latest move requests. No older one can still be waiting or searching.
     let mut stops = std::collections::VecDeque::<Stop>::new();
@@ -88,6 +94,8 @@ struct LineReader<R> {
     bytes: Vec<u8>,
     /// A line that was written straight after a comment, and is to be read next.
     glued: Option<InputLine>,
+    /// The CR or LF that ended the last line.
+    end: u8,
 }
 
 struct InputLine {
@@ -120,7 +128,7 @@ impl<R: BufRead> LineReader<R> {
         }
     }
 
-    /// Reads up to a CR or LF, keeping one byte more than the limit. False at the end of input.
+    /// Reads up to a CR or LF, keeping one byte more than any limit. False at the end of input.
     fn fill(&mut self) -> bool {
         self.bytes.clear();
         loop {
@@ -136,7 +144,8 @@ impl<R: BufRead> LineReader<R> {
             let end = chunk.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
             let length = end.unwrap_or(chunk.len());
             self.bytes
-                .extend(&chunk[..length.min(MAX_LINE + 1 - self.bytes.len())]);
+                .extend(&chunk[..length.min(MAX_COMMENT + 1 - self.bytes.len())]);
+            self.end = end.map_or(0, |end| chunk[end]);
             self.input.consume(length + usize::from(end.is_some()));
             if end.is_some() {
                 return true;
@@ -146,7 +155,8 @@ impl<R: BufRead> LineReader<R> {
 
     /// The command that begins with `line`, or `None` if the input ends inside it.
     fn command(&mut self, line: InputLine) -> Option<Command> {
-        if line.too_long {
+        let parsed = command::parse(&line.text);
+        if line.too_long && !matches!(parsed, Parsed::Comment) {
             // Not even a bad INFO is answered.
             let is_info = first_word(&line.text).0.eq_ignore_ascii_case("INFO");
             let error = too_long().to_string();
@@ -157,42 +167,63 @@ impl<R: BufRead> LineReader<R> {
             });
         }
         let name = first_word(&line.text).0.to_ascii_uppercase();
-        match command::parse(&line.text) {
+        match parsed {
             Parsed::Command(command) => Some(command),
             Parsed::Stones(command) => self.block(&name, command::stone, command),
             Parsed::Points(command) => self.block(&name, command::opening_stone, command),
             Parsed::SkipBlock(command) => self.block(&name, |_| Ok(()), |_| command),
-            Parsed::SkipComment(command) => {
-                self.skip_comment(first_word(&line.text).1)?;
-                self.block(&name, |_| Ok(()), |_| command)
+            Parsed::Action(action) => self.action(&name, action),
+            Parsed::Comment => {
+                let comment = self.comment()?;
+                self.action(&name, comment.map(Action::Comment))
             }
             Parsed::Path(command) => self.next().map(|path| match path.too_long {
                 true => Command::Invalid(format!("{name}: {}", too_long())),
                 false => command(path.text),
             }),
-            Parsed::SkipLine(command) => self.next().map(|_| command),
         }
     }
 
-    /// Reads past the comment that opens in `start`, whose lines may look like any command.
-    fn skip_comment(&mut self, start: &str) -> Option<()> {
-        let Some(mut text) = start.strip_prefix('"').map(String::from) else {
-            return Some(());
+    fn action(&mut self, name: &str, action: Result<Action>) -> Option<Command> {
+        self.block(name, command::opening_stone, |moves| match action {
+            Ok(action) => Database::At(action, moves).into(),
+            Err(error) => Command::Invalid(format!("{name}: {error:#}")),
+        })
+    }
+
+    /// Reads the comment that opens in the line just read. Its lines are kept as they are, even if
+    /// they are blank or look like commands.
+    fn comment(&mut self) -> Option<Result<String>> {
+        let Some(quote) = self.bytes.iter().position(|&byte| byte == b'"') else {
+            return Some(Err(anyhow!("expected a comment in quotes")));
         };
+        let too_long = || anyhow!("the comment is longer than {MAX_COMMENT} bytes");
+        let (mut comment, mut start, mut has_more) = (String::new(), quote + 1, true);
         loop {
-            if let Some(rest) = after_closing_quote(&text) {
+            if self.bytes.len() > MAX_COMMENT {
+                // Its end is lost, perhaps with the quote. The block's DONE is the next landmark.
+                return Some(Err(too_long()));
+            }
+            let line = String::from_utf8_lossy(&self.bytes[start..]).replace('\0', "");
+            let (text, rest) = unescape(&line);
+            if comment.len() <= MAX_COMMENT {
+                comment += &text;
+                comment.extend(rest.is_none().then_some('\n'));
+            }
+            if let Some(rest) = rest {
                 self.glued = (!rest.is_empty()).then(|| InputLine {
                     text: rest.into(),
                     too_long: false,
                 });
-                return Some(());
+                let fits = comment.len() <= MAX_COMMENT;
+                return Some(fits.then_some(comment).ok_or_else(too_long));
             }
-            let line = self.next()?;
-            if line.too_long {
-                // Its end is lost, perhaps with the quote. The block's DONE is the next landmark.
-                return Some(());
+            let follows_cr = has_more.then_some(self.end == b'\r')?;
+            (has_more, start) = (self.fill(), 0);
+            if follows_cr && self.end == b'\n' && self.bytes.is_empty() {
+                has_more = self.fill();
             }
-            text = line.text;
+            log::info!("< {}", String::from_utf8_lossy(&self.bytes));
         }
     }
 
@@ -235,16 +266,17 @@ impl<R: BufRead> LineReader<R> {
     }
 }
 
-/// What follows the first quote that no backslash escapes.
-fn after_closing_quote(text: &str) -> Option<&str> {
-    let mut characters = text.chars();
-    loop {
-        match characters.next()? {
-            '"' => return Some(characters.as_str().trim()),
-            '\\' => _ = characters.next(),
-            _ => (),
+/// The text up to the first quote that no backslash escapes, and what follows if there is one.
+fn unescape(line: &str) -> (String, Option<&str>) {
+    let (mut text, mut characters) = (String::new(), line.chars());
+    while let Some(character) = characters.next() {
+        match character {
+            '"' => return (text, Some(characters.as_str().trim())),
+            '\\' => text.extend(characters.next()),
+            _ => text.push(character),
         }
     }
+    (text, None)
 }
 
 fn too_long() -> anyhow::Error {

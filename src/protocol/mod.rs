@@ -6,6 +6,7 @@
 
 mod blocks;
 mod command;
+mod database;
 mod game;
 mod game_clock;
 mod input;

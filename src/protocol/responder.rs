@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{
     blocks::Blocks,
+    database::Keeper,
     game::{ManagedGame, Owner, wire},
     output::{MessageMode, live_lines, messages, say},
     settings::InfoSettings,
@@ -27,6 +28,7 @@ pub struct Responder<W> {
     /// `None` before START.
     pub game: Option<ManagedGame>,
     pub blocks: Blocks,
+    pub book: Keeper,
 }
 
 impl<W: Write + Send> Responder<W> {
@@ -37,6 +39,16 @@ impl<W: Write + Send> Responder<W> {
             engine: Engine::default(),
             game: None,
             blocks: Blocks::default(),
+            book: Keeper::default(),
+        }
+    }
+
+    /// Takes an INFO line.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let max_memory = self.settings.max_memory();
+        match self.book.set(key, value, max_memory, &mut self.engine)? {
+            true => Ok(()),
+            false => self.settings.set(key, value),
         }
     }
 
@@ -68,8 +80,9 @@ impl<W: Write + Send> Responder<W> {
             self.settings.show_detail,
             self.settings.yixin.then_some(board.size()),
         );
+        let study = self.book.study(self.settings.max_memory());
         let searched = self.guarded(|engine, output| {
-            engine.play_on(&board, &limits, &mut |report| {
+            study.play_on(engine, &board, &limits, &mut |report| {
                 let live = yixin
                     .filter(|_| show_detail > 0)
                     .map(|size| live_lines(report, size, show_detail));
@@ -81,6 +94,9 @@ impl<W: Write + Send> Responder<W> {
                 }
             })
         });
+        if let Some(complaint) = self.book.complaint() {
+            say(&mut self.output, &complaint)?;
+        }
         let point = match searched.transpose()? {
             Some(report) => {
                 if let Some(budget) = limits.clock.budget(&self.engine.options.params, &board) {
@@ -184,7 +200,7 @@ impl<W: Write + Send> Responder<W> {
                 &format!("MESSAGE weights refused: {complaint}"),
             );
         }
-        self.engine.options = options;
+        self.engine.options = self.book.leave_room(options);
         let result = catch_unwind(AssertUnwindSafe(|| job(&mut self.engine, &mut self.output)));
         // Nothing that the engine held can be trusted after a panic.
         result.inspect_err(|_| self.engine = Engine::default()).ok()

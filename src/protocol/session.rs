@@ -154,7 +154,6 @@ fn answer(
         Command::Yixin(command) => return yixin::answer(responder, command, limits),
         Command::Info(key, value) => {
             responder
-                .settings
                 .set(&key, &value)
                 .unwrap_or_else(|error| log::warn!("ignored INFO {key} {value}: {error:#}"));
             return Ok(None);

@@ -135,6 +135,10 @@ impl InfoSettings {
         }
     }
 
+    pub fn max_memory(&self) -> Option<usize> {
+        self.options.max_memory
+    }
+
     fn seed(&self) -> u64 {
         let is_scripted = self.limits().is_repeatable() && self.game_type != Some(0) && !self.yixin;
         self.seed

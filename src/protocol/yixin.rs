@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::{
     blocks::Blocks,
     command::Yixin,
+    database,
     game::{ManagedGame, Owner, wire},
     output::say,
     responder::Responder,
@@ -45,6 +46,7 @@ pub fn answer(
             let entries = entries.context("the loading failed")??;
             return Ok(Some(format!("MESSAGE loaded {entries} hash entries")));
         }
+        Yixin::Database(command) => database::answer(responder, command)?,
         Yixin::Block(points) => responder.blocks.points.extend(points),
         Yixin::Unblock(points) => responder
             .blocks
@@ -103,7 +105,7 @@ pub fn answer(
 }
 
 /// A path from the GUI, which writes in the console's code page.
-fn file(path: &str) -> Result<&Path> {
+pub fn file(path: &str) -> Result<&Path> {
     ensure!(
         !path.contains(char::REPLACEMENT_CHARACTER),
         "the path is not in UTF-8"

@@ -37,6 +37,7 @@ mod variant;
 mod writer;
 
 pub use collection::Collection;
+pub use details::Winner;
 pub use input::{Contents, Reading};
 pub use line::{Given, Record};
 pub use listing::{Filter, Summary};

@@ -78,9 +78,10 @@ fn board(moves: &str) -> String {
 }
 
 /// Sends the `>` lines and expects exactly the `<` lines, in which `...` stands for any text.
-/// `<<` expects the same after any number of messages and labels.
+/// `<<` expects the same after any number of other messages and labels.
 fn replay(transcript: &str, line_end: &str) {
-    let mut engine = Program::engine();
+    let folder = tempfile::tempdir().unwrap();
+    let mut engine = Program::start(command(ENGINE).current_dir(folder.path()));
     for line in transcript.lines().filter(|line| !line.starts_with('#')) {
         match line.split_at(2) {
             ("> ", sent) => engine.send(format!("{sent}{line_end}")),
@@ -89,7 +90,7 @@ fn replay(transcript: &str, line_end: &str) {
                     |line: &String| line.starts_with("MESSAGE ") || line.starts_with("INFO ");
                 let mut lines = std::iter::repeat_with(|| engine.line());
                 let heard = lines
-                    .find(|line| direction == "< " || !is_live(line))
+                    .find(|line| direction == "< " || !is_live(line) || line == expected)
                     .unwrap();
                 let parts: Vec<&str> = expected.split("...").collect();
                 let in_order = parts

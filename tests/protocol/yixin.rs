@@ -78,29 +78,8 @@ fn fouls_are_black_s_whoever_moved_last() {
 
 #[test]
 fn no_unsupported_command_swallows_the_next_request() {
-    let paths = [
-        "yxsetdatabase",
-        "yxdbmerge",
-        "yxdbsplit",
-        "yxlibtodb",
-        "yxdbtotxt",
-        "yxdbtotxtall",
-        "yxdbtopos",
-        "yxtxttodb",
-    ];
-    let others = [
-        "yxsavedatabase",
-        "yxdbcheck",
-        "yxsoosorvstep1",
-        "yxsoosorvstep4 3\n7,7\ndone",
-        "yxquerydatabaseallt\n7,7\ndone",
-        "yxeditlabeldatabase 7,7 end\ndone",
-        "yxedittextdatabase \"hi\"done",
-        "yxedittextdatabase \"\"7,7\ndone",
-        "yxedittextdatabase \"a \\\" b\nend\ndone\n\nc\\\\\"7,7\ndone",
-    ];
-    let commands = paths.map(|name| format!("{name}\nend"));
-    for command in commands.iter().map(String::as_str).chain(others) {
+    let others = ["yxsoosorvstep1", "yxsoosorvstep4 3\n7,7\ndone"];
+    for command in others {
         let replies = replies(format!("START 15\n{command}\nBEGIN\n"));
         assert!(
             replies.len() == 3 && replies[1].starts_with("UNKNOWN") && replies[2] == "7,7",
@@ -115,7 +94,6 @@ fn pondering_goes_on_after_a_query() {
     point(
         &engine.ask("TURN 0,0\nINFO time_left 90000\nyxblockpathreset\nyxquerydatabaseall\ndone"),
     );
-    assert!(engine.ask("").starts_with("UNKNOWN"));
     // The move's hundred nodes fill 0.1% of the table.
     common::wait_until(|| {
         engine.send("yxshowhashusage\n");

@@ -1,0 +1,69 @@
+//! Finding a book's faults, and mending them.
+
+use anyhow::Result;
+
+use super::{
+    Book, BookPosition, Entries, Entry, Label,
+    backup::{Backup, reviewed},
+    key::Key,
+};
+
+#[derive(Default)]
+pub struct Faults {
+    /// Entries that cannot be read.
+    pub damaged: Vec<Key>,
+    /// Those labelled as won or lost, against a proof.
+    pub contradicted: Vec<Key>,
+    /// Those whose value does not follow from their children's.
+    pub stale: Vec<Key>,
+}
+
+fn is_contradicted(entry: &Entry) -> bool {
+    let claim = entry
+        .label
+        .filter(|it| [Label::WIN, Label::LOSS].contains(it));
+    claim.is_some_and(|claim| entry.shown().label != Some(claim))
+}
+
+impl Faults {
+    pub fn find(book: &Book) -> Result<Self> {
+        let (entries, mut faults) = (book.read()?, Self::default());
+        for row in entries.all(None)? {
+            match row? {
+                (key, Err(_)) => faults.damaged.push(key),
+                (key, Ok(entry)) if is_contradicted(&entry) => faults.contradicted.push(key),
+                (key, Ok(entry)) if entry.expansion.is_some() => {
+                    // A child that cannot be read is about to go, and its value with it.
+                    let children = BookPosition::of(&key)?.children(&entries).ok();
+                    if children.is_none_or(|children| reviewed(entry.clone(), &children) != entry) {
+                        faults.stale.push(key);
+                    }
+                }
+                _ => (),
+            }
+            let count = faults.damaged.len() + faults.contradicted.len() + faults.stale.len();
+            book.memory.check_positions(count)?;
+        }
+        Ok(faults)
+    }
+
+    /// Deletes the damaged entries and the contradicted labels, and backs the values up again.
+    pub fn mend(&self, book: &Book) -> Result<()> {
+        book.write(|edit| {
+            for key in &self.damaged {
+                edit.remove(key)?;
+            }
+            for key in &self.contradicted {
+                let entry = Entry {
+                    label: None,
+                    given: None,
+                    ..edit.stored(key)?.unwrap_or_default()
+                };
+                edit.store(key, &entry)?;
+            }
+            let mut backup = Backup::default();
+            self.stale.iter().for_each(|key| backup.review(key.clone()));
+            backup.finish(edit)
+        })
+    }
+}

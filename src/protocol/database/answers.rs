@@ -1,0 +1,312 @@
+//! What each database command does.
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{
+    command::{Action, Database, Export, Filter, Query},
+    keeper::{Errand, Shelf},
+    marks::{self, message},
+};
+use crate::{
+    book::{
+        Access, Book, BookPosition, Entries, Entry, Label, Shown, change,
+        check::Faults,
+        exchange::{self, FileType, Imported, Target},
+        prune,
+    },
+    protocol::{
+        game::{ManagedGame, Owner},
+        output::say,
+        responder::Responder,
+        yixin::file,
+    },
+    record::{Given, Reading},
+    rules::Point,
+    stop::Stop,
+};
+
+pub fn answer(responder: &mut Responder<impl Write + Send>, command: Database) -> Result<()> {
+    if responder.settings.max_memory().is_some() && takes_memory(&command) {
+        responder.engine.forget();
+    }
+    let lines = match command {
+        Database::At(action, moves) => at(responder, action, &moves)?,
+        Database::Open(path) => open(responder, file(&path)?)?,
+        // Every change is on the disk once the jobs before this one are done.
+        Database::Save => errand(responder)?.run(|shelf| {
+            let start = format!("SAVE START {}", shelf.book()?.path().display());
+            Ok(vec![message(&start), message("SAVE DONE")])
+        })?,
+        Database::Import(path) => {
+            let (path, mut reading) = (file(&path)?.to_owned(), Reading::default());
+            // A library names no rule, and is meant for the game on the board.
+            if path
+                .extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("lib"))
+            {
+                reading.given.rule = Some(responder.settings.rule());
+            }
+            errand(responder)?.run(move |shelf| import(shelf.for_writing()?, &path, reading))?
+        }
+        Database::Split(path) => {
+            let (path, rule) = (file(&path)?.to_owned(), responder.settings.rule());
+            let root = BookPosition::new(responder.game()?.current_board(rule))?;
+            let split = move |shelf: &mut Shelf| exchange::split(existing(shelf)?, &root, &path);
+            let added = errand(responder)?.run(split)?.added;
+            vec![format!("MESSAGE copied {added} positions")]
+        }
+        Database::Export(what, path) => export(responder, what, file(&path)?.into())?,
+        Database::Check => errand(responder)?.run(|shelf| {
+            let faults = Faults::find(existing(shelf)?)?;
+            Ok(vec![describe("found", &faults)])
+        })?,
+        Database::Fix => errand(responder)?.run(|shelf| {
+            let book = shelf.for_writing()?;
+            let faults = Faults::find(book)?;
+            faults
+                .mend(book)
+                .map(|()| vec![describe("mended", &faults)])
+        })?,
+    };
+    let mut lines = responder.book.complaint().into_iter().chain(lines);
+    Ok(lines.try_for_each(|line| say(&mut responder.output, &line))?)
+}
+
+fn takes_memory(command: &Database) -> bool {
+    match command {
+        Database::At(action, _) => matches!(action, Action::DeleteBelow { .. }),
+        other => *other != Database::Save,
+    }
+}
+
+fn errand(responder: &mut Responder<impl Write + Send>) -> Result<Errand> {
+    let errand = responder.book.errand(responder.settings.max_memory())?;
+    errand.context("no book is open: send INFO usedatabase 1 first")
+}
+
+fn existing<'a>(shelf: &'a mut Shelf) -> Result<&'a Book> {
+    shelf.if_there()?.context("the book is empty")
+}
+
+fn position(responder: &mut Responder<impl Write + Send>, moves: &[Point]) -> Result<BookPosition> {
+    // The last move is the opponent's, and so the engine has the colour that is to move.
+    let owners = [Owner::Engine, Owner::Opponent];
+    let stones = (0..).zip(moves);
+    let stones = stones.map(|(ply, &point)| (point, owners[(moves.len() - ply) % 2]));
+    let game = ManagedGame::with_stones(responder.game()?.size(), stones)?;
+    BookPosition::new(game.board(responder.settings.rule()))
+}
+
+fn at(
+    responder: &mut Responder<impl Write + Send>,
+    action: Action,
+    moves: &[Point],
+) -> Result<Vec<String>> {
+    let errand = match errand(responder) {
+        // The GUI asks once before it has said whether it wants a database.
+        Err(_) if matches!(action, Action::Query(_)) => return Ok(Vec::new()),
+        errand => errand?,
+    };
+    let here = position(responder, moves)?;
+    let before = moves
+        .split_last()
+        .map(|(_, rest)| position(responder, rest));
+    let before = before.transpose()?;
+    errand.run(move |shelf| match action {
+        Action::Query(query) => marks::replies(shelf.if_there()?, &here, query),
+        Action::Edit {
+            label,
+            score,
+            depth,
+        } => {
+            let entry = edit(shelf, &here, |entry| {
+                if score.is_some() || depth.is_some() {
+                    entry.overrule(score.map(Into::into), depth.map(Into::into));
+                }
+                entry.label = label.map_or(entry.label, Label::new);
+                Ok(())
+            })?;
+            let note =
+                "MESSAGE this position is proved, and the proof is shown until it is deleted";
+            let note = entry.proof().map(|_| note.into());
+            Ok([message(&marks::one(&entry))]
+                .into_iter()
+                .chain(note)
+                .collect())
+        }
+        Action::Comment(text) => {
+            let set = |entry: &mut Entry| {
+                entry.comment = text;
+                Ok(())
+            };
+            edit(shelf, &here, set).map(|_| Vec::new())
+        }
+        Action::CellText(point, text) => {
+            edit(shelf, &here, |entry| here.set_text(entry, point, &text)).map(|_| Vec::new())
+        }
+        Action::MarkBest(is_best) => {
+            let before = before.context("there is no move to mark")?;
+            mark_best(shelf.for_writing()?, &before, &here, is_best)
+        }
+        Action::DeleteOne => {
+            let book = shelf.for_writing()?;
+            let count = u8::from(book.write(|edit| prune::delete_one(edit, &here))?);
+            Ok(vec![format!("MESSAGE deleted {count} position")])
+        }
+        Action::DeleteBelow {
+            filter,
+            is_recursive,
+        } => {
+            let (book, is_chosen) = (shelf.for_writing()?, |it: &Shown| chooses(filter, it));
+            let count =
+                book.write(|edit| prune::delete_below(edit, &here, is_chosen, is_recursive))?;
+            let mut lines = vec![format!("MESSAGE deleted {count} positions")];
+            lines.extend(marks::replies(Some(book), &here, Query::Moves)?);
+            Ok(lines)
+        }
+    })
+}
+
+fn edit(
+    shelf: &mut Shelf,
+    position: &BookPosition,
+    how: impl FnOnce(&mut Entry) -> Result<()>,
+) -> Result<Entry> {
+    shelf
+        .for_writing()?
+        .write(|edit| change(edit, position, how))
+}
+
+/// A position has one best move, so marking one clears the mark of any other.
+fn mark_best(
+    book: &Book,
+    before: &BookPosition,
+    after: &BookPosition,
+    is_best: bool,
+) -> Result<Vec<String>> {
+    let label = |label| {
+        move |entry: &mut Entry| {
+            entry.label = label;
+            Ok(())
+        }
+    };
+    book.write(|edit| {
+        if !is_best {
+            let is_marked = after.entry(edit)?.label == Some(Label::BEST);
+            ensure!(is_marked, "the last move is not marked as the best");
+            return change(edit, after, label(None));
+        }
+        for child in before.children(edit)? {
+            if child.entry.label == Some(Label::BEST) {
+                change(edit, &before.after(child.played)?, label(None))?;
+            }
+        }
+        change(edit, after, label(Some(Label::BEST)))
+    })?;
+    let now = if is_best { "now" } else { "no longer" };
+    Ok(vec![format!(
+        "MESSAGE the last move is {now} marked as the best"
+    )])
+}
+
+fn chooses(filter: Filter, child: &Shown) -> bool {
+    match filter {
+        Filter::All => true,
+        Filter::Won => child.label == Some(Label::WIN),
+        Filter::Lost => child.label == Some(Label::LOSS),
+        Filter::Decided => child.is_decided(),
+        Filter::Undecided => !child.is_decided(),
+        Filter::DecidedWithoutDistance => child.is_decided() && child.plies().is_none(),
+        Filter::DecidedWithin(most) => child.plies().is_some_and(|plies| plies <= most),
+    }
+}
+
+/// Takes up another book. Rapfi's `.db` is never written, so it is read into a book beside it.
+fn open(responder: &mut Responder<impl Write + Send>, named: &Path) -> Result<Vec<String>> {
+    let source = (FileType::of(named)? == FileType::Rapfi).then(|| named.to_owned());
+    let path = match source {
+        Some(_) => named.with_added_extension("book"),
+        None => named.into(),
+    };
+    let errand = (responder.book).errand_to(path.clone(), responder.settings.max_memory())?;
+    errand.run(|shelf| shelf.book().map(drop))?;
+    let start = message(&format!("LOAD START {}", path.display()));
+    say(&mut responder.output, &start)?;
+    let loaded = errand.run(|shelf| {
+        let source = source.filter(|_| shelf.wanted.access == Access::Write);
+        let book = shelf.book()?;
+        let mut lines = source.map_or(Ok(Vec::new()), |source| import_once(book, &source))?;
+        lines.push(format!(
+            "MESSAGE the book has {} positions",
+            book.read()?.count()?
+        ));
+        Ok(lines)
+    });
+    // The GUI shows a dialog until this comes.
+    say(&mut responder.output, &message("LOAD DONE"))?;
+    loaded.inspect(|_| responder.book.take_up(path))
+}
+
+/// What has been deleted since must not come back each time that the file is opened.
+fn import_once(book: &Book, source: &Path) -> Result<Vec<String>> {
+    const NAME: &str = "source";
+    let checksum = exchange::checksum(source)?.into();
+    if book.noted(NAME)? == Some(checksum) {
+        return Ok(Vec::new());
+    }
+    let lines = import(book, source, Reading::default())?;
+    book.write(|edit| edit.note(NAME, checksum)).map(|()| lines)
+}
+
+fn import(book: &Book, path: &Path, reading: Reading) -> Result<Vec<String>> {
+    // To the toolbox, `-` is stdin, which here carries the commands.
+    ensure!(
+        path.is_file() && path != Path::new("-"),
+        "{} is not a file",
+        path.display()
+    );
+    let imported = exchange::import(book, path, reading, &Stop::default(), &|_| ())?;
+    let Imported {
+        added, left_out, ..
+    } = imported;
+    let total = format!("added {added} positions, and left out {left_out} records or lines");
+    let lines = imported.remarks.into_iter().chain([total]);
+    let line = |line: String| format!("MESSAGE {}", line.replace(char::is_control, " "));
+    Ok(lines.map(line).collect())
+}
+
+fn export(
+    responder: &mut Responder<impl Write + Send>,
+    what: Export,
+    path: PathBuf,
+) -> Result<Vec<String>> {
+    let only = match what {
+        Export::WholeTable => Given::default(),
+        Export::Table | Export::Lines => Given {
+            rule: Some(responder.settings.rule()),
+            size: Some(responder.game()?.size()),
+        },
+    };
+    let target = [Target::Csv, Target::Pos][usize::from(what == Export::Lines)];
+    let export =
+        move |shelf: &mut Shelf| exchange::export(existing(shelf)?, only, target, None, &path);
+    let exported = errand(responder)?.run(export)?;
+    let (positions, left_out) = (exported.positions, exported.left_out);
+    Ok(vec![format!(
+        "MESSAGE wrote {positions} positions, and left out {left_out}"
+    )])
+}
+
+fn describe(verb: &str, faults: &Faults) -> String {
+    format!(
+        "MESSAGE {verb} {} damaged entries, {} labels against a proof and {} stale values",
+        faults.damaged.len(),
+        faults.contradicted.len(),
+        faults.stale.len()
+    )
+}

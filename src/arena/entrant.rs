@@ -6,12 +6,19 @@ use std::{process::Command, time::Duration};
 use anyhow::{Context, Result, bail};
 
 use super::{
+    game_result::Termination,
     player::Player,
     program::Program,
     seat::{Halt, Seat, Stones},
-    settings::{Conditions, OpeningRule},
+    settings::{Beginning, Conditions},
 };
-use crate::{rules::Point, stop::Stop};
+use crate::{
+    rules::{
+        Point,
+        opening::{OpeningPhase, OpeningRule},
+    },
+    stop::Stop,
+};
 
 /// Our engine never answers an INFO line, but its log says this of one that it could not use. So
 /// the very build is asked, whose keys may be other than the runner's.
@@ -24,45 +31,43 @@ const READING: Duration = Duration::from_secs(3);
 pub struct Entrant<'a> {
     pub player: Player,
     pub program: &'a Program,
-    pub swap2: Swap2Dialect,
+    pub dialect: Dialect,
 }
 
-/// How an engine wants to be spoken to in swap2.
+/// How an engine wants to be spoken to under an opening rule.
 #[derive(Clone, Copy)]
-pub struct Swap2Dialect {
+pub struct Dialect {
     pub stones: Stones,
     /// Rapfi answers ERROR to the value of an INFO key that it does not know.
     pub takes_seed: bool,
 }
 
 impl<'a> Entrant<'a> {
-    /// Fails unless the engine answers START and, if it is ours, takes its INFO keys.
+    /// Fails unless the engine answers START, knows the opening rule and, if it is ours, takes its
+    /// INFO keys.
     pub fn try_out(
         player: &Player,
         program: &'a Program,
         conditions: Conditions,
-        opening: OpeningRule,
+        opening: Beginning,
         stop: &Stop,
     ) -> Result<Self> {
         let mut entrant = Self {
             player: player.clone(),
             program,
-            swap2: Swap2Dialect {
+            dialect: Dialect {
                 stones: Stones::Plain,
                 takes_seed: true,
             },
         };
         let (name, build) = (&player.name, &program.build);
-        entrant
-            .check(conditions, stop)
-            .with_context(|| format!("{name}, which is {build}, cannot play"))?;
-        if opening == OpeningRule::Swap2 {
-            for stones in [Stones::Plain, Stones::Owned] {
-                if let Some(dialect) = entrant.try_swap2(stones, conditions, stop)? {
-                    entrant.swap2 = dialect;
-                    break;
-                }
-            }
+        let cannot_play = || format!("{name}, which is {build}, cannot play");
+        entrant.check(conditions, stop).with_context(cannot_play)?;
+        if let Beginning::Rule(rule) = opening {
+            let dialect = entrant.find_dialect(rule, conditions, stop);
+            entrant.dialect = dialect
+                .with_context(cannot_play)?
+                .unwrap_or(entrant.dialect);
         }
         Ok(entrant)
     }
@@ -94,14 +99,41 @@ impl<'a> Entrant<'a> {
         Ok(())
     }
 
-    /// The engine's dialect, if it makes sense of three stones that are written so.
-    fn try_swap2(
+    /// `None` if the engine fails in a way that is for the games to judge.
+    fn find_dialect(
         &self,
+        rule: OpeningRule,
+        conditions: Conditions,
+        stop: &Stop,
+    ) -> Result<Option<Dialect>> {
+        let phase = OpeningPhase::new(rule, conditions.size, conditions.rule)?;
+        if rule != OpeningRule::Swap2 {
+            return match self.try_turn(&phase, Stones::Plain, conditions, stop)? {
+                Err(Halt::Forfeit(Termination::Refused, detail)) => bail!("it {detail}"),
+                tried => Ok(tried.ok()),
+            };
+        }
+        let Point { x, y } = conditions.size.centre();
+        let moves = [(x, y), (x + 1, y), (x - 2, y + 2)].map(|(x, y)| Point::new(x, y));
+        let phase = phase.replay(&moves, None)?;
+        for stones in [Stones::Plain, Stones::Owned] {
+            if let Ok(dialect) = self.try_turn(&phase, stones, conditions, stop)? {
+                return Ok(Some(dialect));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The engine's dialect, if it makes sense of a request whose stones are written so.
+    fn try_turn(
+        &self,
+        phase: &OpeningPhase,
         stones: Stones,
         conditions: Conditions,
         stop: &Stop,
-    ) -> Result<Option<Swap2Dialect>> {
+    ) -> Result<Result<Dialect, Halt>> {
         const SEED: &str = "987654321";
+        const MOST_STONES: usize = 5;
         let mut hurried = Player {
             turn_ms: Some(100),
             clock_ms: None,
@@ -112,18 +144,23 @@ impl<'a> Entrant<'a> {
             tolerance_ms: 3000,
             ..conditions
         };
-        let Point { x, y } = conditions.size.centre();
-        let moves = [(x, y), (x + 1, y), (x - 2, y + 2)].map(|(x, y)| Point::new(x, y));
         let info = format!("INFO seed {SEED}\n{}", hurried.info_lines());
         // Its memory is for the games to judge.
         hurried.memory_mb = 0;
         let mut seat = Seat::start(self.command(), &hurried, lenient, false, stop)?;
         let answer = seat
             .greet(&info)
-            .and_then(|()| seat.ask_for_swap2(&moves, stones, &[0, 1, 2]));
+            .and_then(|()| seat.ask_for_turn(phase, stones))
+            .and_then(
+                |answer| match phase.board().moves().len() + answer.turn.cells.len() {
+                    ..=MOST_STONES => Ok(()),
+                    // An engine that has dropped the stones opens afresh.
+                    _ => Err(answer.illegal("does not answer the request")),
+                },
+            );
         let is_about_seed =
             |line: &String| line.contains(SEED) || line.to_lowercase().contains("seed");
-        Ok(answer.ok().map(|_| Swap2Dialect {
+        Ok(answer.map(|()| Dialect {
             stones,
             takes_seed: !seat.complaints.iter().any(is_about_seed),
         }))

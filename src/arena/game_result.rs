@@ -49,6 +49,9 @@ pub struct GameResult {
     /// How many of the moves are the opening.
     pub opening: usize,
     pub moves: Vec<Point>,
+    /// Under an opening rule, what the engines did in it, as `play` takes it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub choices: String,
     /// These three have an item for each move, or in version 1 none at all.
     #[serde(default)]
     pub scores: Vec<Option<Score>>,

@@ -3,7 +3,7 @@
 //! ```text
 //! run.rs, tune.rs   hand out the games, and keep what comes of each
 //! entrant.rs        an engine found on the disk (program.rs) and tried out before it plays
-//! referee.rs        one game: openings, swap2, the rules and resignation
+//! referee.rs        one game: its opening, the rules and resignation
 //! seat.rs           one engine's side of a game: requests, its clock and its forfeits
 //! process.rs        one engine's process, however it behaves
 //! folder.rs         the results on disk, which merge.rs adds up
@@ -41,7 +41,7 @@ pub use pgn::PgnFile;
 pub use player::{Player, SharedLimits, players};
 pub use resignation::Resignation;
 pub use run::{Match, MatchEvent};
-pub use settings::{Conditions, MatchSettings, OpeningRule};
+pub use settings::{Beginning, Conditions, MatchSettings};
 pub use standings::Standings;
 pub use summary::{Headline, MatchSummary};
 pub use tune::{Tuned, Tuning, TuningEvent};

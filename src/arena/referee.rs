@@ -12,18 +12,22 @@ use super::{
     game_result::{GameResult, Termination},
     process::GRACE,
     reply::Opinion,
-    seat::{Answer, Halt, Seat},
+    seat::{Halt, Seat},
     settings::Conditions,
 };
 use crate::{
-    rules::{Board, Colour, Outcome, Point},
+    rules::{
+        Board, Colour, Outcome, Point,
+        opening::{OpeningPhase, OpeningRule, actions_text},
+    },
     stop::Stop,
 };
 
 pub enum Start<'a> {
     From(&'a [Point]),
     /// The seed is passed on, so that engines which follow one vary their openings.
-    Swap2 {
+    Under {
+        rule: OpeningRule,
         seed: u64,
     },
 }
@@ -31,7 +35,7 @@ pub enum Start<'a> {
 pub struct Game<'a> {
     pub number: usize,
     pub conditions: Conditions,
-    /// By seat. The first has black, or opens in swap2.
+    /// By seat. The first has black, until an opening rule changes that.
     pub entrants: [&'a Entrant<'a>; 2],
     pub start: Start<'a>,
     pub transcripts: bool,
@@ -82,6 +86,7 @@ struct Referee<'a> {
     /// For each stone, its milliseconds and what its engine thought.
     notes: Vec<(u64, Opinion)>,
     opening: usize,
+    choices: String,
 }
 
 impl Game<'_> {
@@ -105,6 +110,7 @@ impl Game<'_> {
             board: Board::new(self.conditions.size, self.conditions.rule),
             notes: Vec::new(),
             opening: 0,
+            choices: String::new(),
         };
         let verdict = match referee.play() {
             Ok(verdict) => verdict,
@@ -122,20 +128,16 @@ impl Referee<'_> {
         self.greet()?;
         match self.game.start {
             Start::From(opening) => {
-                self.place(&Answer {
-                    points: opening.into(),
-                    time: Duration::ZERO,
-                    opinion: Opinion::default(),
-                })?;
+                self.place(opening, Duration::ZERO, Opinion::default())?;
             }
-            Start::Swap2 { .. } => self.swap2()?,
+            Start::Under { rule, .. } => self.open_under(rule)?,
         }
         self.opening = self.notes.len();
         while self.board.moves().len() < conditions.draw_after {
             let mover = self.board.to_move();
             self.due = self.black_seat ^ mover.index();
             let answer = self.seats[self.due].ask_for_move(self.board.moves())?;
-            if let Some(outcome) = self.place(&answer)? {
+            if let Some(outcome) = self.place(&answer.turn.cells, answer.time, answer.opinion)? {
                 return Ok(outcome.into());
             }
             let scores = self.notes[self.opening..].iter().rev();
@@ -154,7 +156,9 @@ impl Referee<'_> {
     fn greet(&mut self) -> Result<(), Halt> {
         for (seat, entrant) in self.game.entrants.iter().enumerate() {
             let seed = match self.game.start {
-                Start::Swap2 { seed } if entrant.swap2.takes_seed => format!("INFO seed {seed}\n"),
+                Start::Under { seed, .. } if entrant.dialect.takes_seed => {
+                    format!("INFO seed {seed}\n")
+                }
                 _ => String::new(),
             };
             self.due = seat;
@@ -163,37 +167,39 @@ impl Referee<'_> {
         Ok(())
     }
 
-    /// Seat 0 places three stones. Seat 1 then takes black, plays on as white, or adds two stones
-    /// and leaves those first two choices to seat 0.
-    fn swap2(&mut self) -> Result<(), Halt> {
-        for (seat, allowed) in [(0, &[3][..]), (1, &[0, 1, 2]), (0, &[0, 1])] {
-            self.due = seat;
-            let stones = self.game.entrants[seat].swap2.stones;
-            let answer = self.seats[seat].ask_for_swap2(self.board.moves(), stones, allowed)?;
-            // Three stones of a colour can neither win nor foul. A score here is for no one side.
-            self.place(&Answer {
-                opinion: Opinion::default(),
-                points: answer.points.clone(),
-                ..answer
-            })?;
-            if answer.points.len() < 2 {
-                let swapped = answer.points.is_empty();
-                self.black_seat = if swapped { seat } else { 1 - seat };
-                break;
-            }
+    fn open_under(&mut self, rule: OpeningRule) -> Result<(), Halt> {
+        let phase = OpeningPhase::new(rule, self.board.size(), self.board.rule());
+        let mut phase = phase.expect("the match has checked that the rule fits the game");
+        while let Some(seat) = phase.seat_to_act() {
+            self.due = seat.index();
+            let stones = self.game.entrants[self.due].dialect.stones;
+            let answer = self.seats[self.due].ask_for_turn(&phase, stones)?;
+            phase = (phase.after(&answer.turn))
+                .map_err(|cause| answer.illegal(&format!("is refused: {cause}")))?;
+            self.black_seat = phase.colour_of(Colour::Black).index();
+            self.choices = actions_text(phase.history());
+            // A score here is for no one side.
+            let placed = &phase.board().moves()[self.board.moves().len()..];
+            self.place(placed, answer.time, Opinion::default())?;
+            self.opening = self.notes.len();
         }
         Ok(())
     }
 
-    fn place(&mut self, answer: &Answer) -> Result<Option<Outcome>, Halt> {
+    fn place(
+        &mut self,
+        points: &[Point],
+        time: Duration,
+        opinion: Opinion,
+    ) -> Result<Option<Outcome>, Halt> {
         let mut outcome = None;
-        for &point in &answer.points {
+        for &point in points {
             outcome = self
                 .board
                 .play(point)
                 .map_err(|error| Halt::Forfeit(Termination::IllegalMove, error.to_string()))?;
-            let time_ms = answer.time.as_millis() as u64 / answer.points.len() as u64;
-            self.notes.push((time_ms, answer.opinion));
+            let time_ms = time.as_millis() as u64 / points.len() as u64;
+            self.notes.push((time_ms, opinion));
         }
         Ok(outcome)
     }
@@ -231,6 +237,7 @@ impl Referee<'_> {
             detail: verdict.detail,
             opening: self.opening,
             moves: self.board.moves().into(),
+            choices: self.choices,
             scores: self.notes.iter().map(|(_, said)| said.score).collect(),
             depths: self.notes.iter().map(|(_, said)| said.depth).collect(),
             times_ms: self.notes.iter().map(|&(time_ms, _)| time_ms).collect(),

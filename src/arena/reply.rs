@@ -7,6 +7,8 @@ pub enum Reply {
     Ok,
     /// A move or several. SWAP is none.
     Points(Vec<(i64, i64)>),
+    /// Stones of an opening, and a number of fifth moves.
+    Declaration(Vec<(i64, i64)>, usize),
     /// A move that the engine has not made, and will make when it is told to PLAY it.
     Suggestion(i64, i64),
     /// ERROR or UNKNOWN.
@@ -49,8 +51,15 @@ impl Reply {
                 Some(&[(x, y)]) => Self::Suggestion(x, y),
                 _ => Self::Unreadable,
             },
-            _ => points(&line).map_or(Self::Unreadable, Self::Points),
+            _ => (points(&line).map(Self::Points))
+                .or_else(|| Self::declaration(&line))
+                .unwrap_or(Self::Unreadable),
         }
+    }
+
+    fn declaration(line: &str) -> Option<Self> {
+        let (stones, number) = line.rsplit_once(char::is_whitespace)?;
+        Some(Self::Declaration(points(stones)?, number.parse().ok()?))
     }
 }
 

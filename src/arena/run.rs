@@ -13,12 +13,12 @@ use super::{
     program::Program,
     referee::{Game, Played, Start},
     results_file::Header,
-    settings::{Conditions, MatchSettings, OpeningRule},
+    settings::{Beginning, Conditions, MatchSettings},
     standings::Standings,
 };
 use crate::{
     patterns::mix,
-    rules::Point,
+    rules::{Point, opening::OpeningPhase},
     stop::Stop,
     support::{
         files,
@@ -157,9 +157,12 @@ impl Match {
             "--sprt needs exactly two engines"
         );
         ensure!(
-            self.openings.is_none() || settings.opening == OpeningRule::Prepared,
+            self.openings.is_none() || settings.opening == Beginning::Prepared,
             "--openings goes only with prepared openings"
         );
+        if let Beginning::Rule(rule) = settings.opening {
+            OpeningPhase::new(rule, settings.conditions.size, settings.conditions.rule)?;
+        }
         Ok(())
     }
 
@@ -208,7 +211,8 @@ impl Match {
 
     fn start<'a>(&self, number: usize, opening: Option<&'a [Point]>) -> Start<'a> {
         match self.settings.opening {
-            OpeningRule::Swap2 => Start::Swap2 {
+            Beginning::Rule(rule) => Start::Under {
+                rule,
                 seed: mix(mix(self.settings.seed.unwrap_or(0)) ^ number as u64) >> 33,
             },
             _ => Start::From(opening.unwrap_or_default()),
@@ -227,7 +231,7 @@ impl Match {
         tell: Listener,
     ) -> Result<Option<OpeningList>> {
         let conditions = self.settings.conditions;
-        if self.settings.opening != OpeningRule::Prepared {
+        if self.settings.opening != Beginning::Prepared {
             return Ok(None);
         }
         // Kept openings fit only the board and rule that they were kept for.

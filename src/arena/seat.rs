@@ -15,7 +15,14 @@ use super::{
     reply::{Opinion, Reply},
     settings::Conditions,
 };
-use crate::{protocol::wire, rules::Point, stop::Stop};
+use crate::{
+    protocol::{StepRequest, wire},
+    rules::{
+        Point,
+        opening::{OpeningPhase, Turn},
+    },
+    stop::Stop,
+};
 
 /// Start-up is off the clock, and may take this long, or the match's patience if that is less.
 const START_UP: Duration = Duration::from_secs(10);
@@ -32,9 +39,26 @@ pub enum Halt {
 }
 
 pub struct Answer {
-    pub points: Vec<Point>,
+    /// In the game itself, one cell.
+    pub turn: Turn,
+    /// As the engine wrote it.
+    line: String,
     pub time: Duration,
     pub opinion: Opinion,
+}
+
+impl Answer {
+    /// The forfeit for an answer that cannot be allowed.
+    pub fn illegal(&self, fault: &str) -> Halt {
+        illegal(&self.line, fault)
+    }
+}
+
+fn illegal(line: &str, fault: &str) -> Halt {
+    Halt::Forfeit(
+        Termination::IllegalMove,
+        format!("'{}' {fault}", excerpt(line)),
+    )
 }
 
 /// How the stones of SWAP2BOARD are written.
@@ -110,21 +134,23 @@ impl Seat {
             (true, Some(&last)) => format!("TURN {}\n", wire(last)),
             (false, _) => block("BOARD", moves, Stones::Owned),
         };
-        self.ask(&request, &[1])
+        let answer = self.ask(&request)?;
+        if answer.turn.cells.len() != 1 || answer.turn.declared.is_some() {
+            return Err(answer.illegal("does not answer the request"));
+        }
+        Ok(answer)
     }
 
-    /// The engine may add any of the `allowed` numbers of stones. SWAP is none.
-    pub fn ask_for_swap2(
-        &mut self,
-        moves: &[Point],
-        stones: Stones,
-        allowed: &[usize],
-    ) -> Result<Answer, Halt> {
-        self.ask(&block("SWAP2BOARD", moves, stones), allowed)
+    /// Asks for the turn that is due in an opening. The answer may not be a legal one.
+    pub fn ask_for_turn(&mut self, phase: &OpeningPhase, stones: Stones) -> Result<Answer, Halt> {
+        self.ask(&match StepRequest::of(phase) {
+            Some(request) => request.text(),
+            None => block("SWAP2BOARD", phase.board().moves(), stones),
+        })
     }
 
-    /// Sends a request and waits, on the clock, for one of the `allowed` numbers of points.
-    fn ask(&mut self, request: &str, allowed: &[usize]) -> Result<Answer, Halt> {
+    /// Sends a request and waits, on the clock, for cells or a swap.
+    fn ask(&mut self, request: &str) -> Result<Answer, Halt> {
         self.bad_reply = None;
         if let Some(replied) = self.replied {
             std::thread::sleep(REST.saturating_sub(replied.elapsed()));
@@ -136,9 +162,12 @@ impl Seat {
             .send(format!("INFO time_left {time_left}\n{request}"));
         let (mut opinion, mut was_told_to_play) = (Opinion::default(), false);
         // A refusal may only be about an INFO key, so the move can still come after one.
-        let (line, pairs, at) = loop {
+        let (line, pairs, declared, at) = loop {
             match self.read(deadline) {
-                Ok((Reply::Points(pairs), line, at)) => break (line, pairs, at),
+                Ok((Reply::Points(pairs), line, at)) => break (line, pairs, None, at),
+                Ok((Reply::Declaration(pairs, number), line, at)) => {
+                    break (line, pairs, Some(number), at);
+                }
                 Ok((Reply::Message(later), ..)) => opinion.update(later),
                 Ok((Reply::Suggestion(x, y), ..)) if !was_told_to_play => {
                     was_told_to_play = true;
@@ -157,18 +186,12 @@ impl Seat {
         if let Err(silence) = self.process.check_memory() {
             return Err(self.halt(silence, "a move request"));
         }
-        let illegal = |fault| {
-            let detail = format!("'{}' {fault}", excerpt(&line));
-            Halt::Forfeit(Termination::IllegalMove, detail)
-        };
-        if !allowed.contains(&pairs.len()) {
-            return Err(illegal("does not answer the request"));
-        }
-        let points = pairs.iter().map(|&(x, y)| self.conditions.size.point(x, y));
+        let cells = pairs.iter().map(|&(x, y)| self.conditions.size.point(x, y));
+        let cells = cells.collect::<Option<_>>();
+        let cells = cells.ok_or_else(|| illegal(&line, "is off the board"))?;
         Ok(Answer {
-            points: points
-                .collect::<Option<_>>()
-                .ok_or_else(|| illegal("is off the board"))?,
+            turn: Turn { cells, declared },
+            line,
             time,
             opinion,
         })

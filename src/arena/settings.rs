@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{player::Player, resignation::Resignation};
 use crate::{
-    rules::{Rule, Size},
+    rules::{Rule, Size, opening::OpeningRule},
     support::stats::Sprt,
 };
 
@@ -13,15 +13,17 @@ const RENJU_CELLS_LEFT: usize = 25;
 /// Stored renju matches may have this limit by default on any board.
 const FORMER_RENJU_DRAW: usize = 200;
 
+/// How a match's games begin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum OpeningRule {
+pub enum Beginning {
     /// Each pair of games starts from a listed opening
     Prepared,
-    /// The engines place the first stones and choose colours
-    Swap2,
     /// From the empty board
     None,
+    /// The engines place the first stones and choose colours
+    #[serde(untagged)]
+    Rule(OpeningRule),
 }
 
 /// What the referee needs to know.
@@ -67,7 +69,7 @@ pub struct MatchSettings {
     /// For each pairing of engines. Raising it changes none of the earlier games.
     pub games: usize,
     pub gauntlet: bool,
-    pub opening: OpeningRule,
+    pub opening: Beginning,
     /// The checksum of the prepared openings, in the order of play.
     pub openings: Option<u32>,
     pub seed: Option<u64>,
@@ -82,7 +84,7 @@ pub struct Schedule {
 }
 
 pub struct Fixture {
-    /// Indices of the engines. The first has black, or opens in swap2.
+    /// Indices of the engines. The first has black, or the first seat.
     pub engines: [usize; 2],
     pub pairing: usize,
     /// Which of its pairing's pairs of games this belongs to.

@@ -7,8 +7,10 @@ use anyhow::{Context, Result, ensure};
 use super::{
     builds::Builds,
     game_result::{GameResult, Termination, note_complaint},
-    settings::{MatchSettings, Schedule},
-    summary::{EngineSummary, Headline, MatchSummary, PairingSummary, SprtSummary, Warning},
+    settings::{Beginning, MatchSettings, Schedule},
+    summary::{
+        EngineSummary, Headline, MatchSummary, PairingSummary, SeatSummary, SprtSummary, Warning,
+    },
 };
 use crate::{
     rules::Colour,
@@ -45,6 +47,7 @@ pub struct Standings {
     schedule: Schedule,
     sprt: Option<Sprt>,
     needs_scores: bool,
+    has_seats: bool,
     pairs: Vec<[Option<Counted>; 2]>,
     conduct: Vec<Conduct>,
     /// Forfeits by either side in the first engine's games.
@@ -65,6 +68,7 @@ impl Standings {
             schedule: settings.schedule()?,
             sprt: settings.sprt,
             needs_scores: settings.conditions.resign.is_some(),
+            has_seats: matches!(settings.opening, Beginning::Rule(_)),
             pairs: Vec::new(),
             conduct: settings
                 .engines
@@ -205,6 +209,24 @@ impl Standings {
         })
     }
 
+    /// Under an opening rule, the results of whichever engine had the first seat. The pairing's
+    /// first engine has it in the first game of a pair.
+    fn first_seat(&self) -> Option<SeatSummary> {
+        let mut games = [0; 3];
+        for [first, second] in &self.pairs {
+            let second = second.map(|game| 2 - game.half_points());
+            for half_points in first.map(Counted::half_points).into_iter().chain(second) {
+                games[usize::from(half_points)] += 1;
+            }
+        }
+        let [losses, draws, wins] = games;
+        self.has_seats.then_some(SeatSummary {
+            wins,
+            losses,
+            draws,
+        })
+    }
+
     fn test(&self) -> Option<SprtSummary> {
         let bounds = self.sprt?;
         let pairs = self.pairs.iter().filter_map(|&[a, b]| Some([a?, b?]));
@@ -289,6 +311,7 @@ impl Standings {
             forfeits: self.forfeits,
             forfeits_by_reason,
             resigned: self.resigned,
+            first_seat: self.first_seat(),
             engines: engines.collect(),
             pairings: pairings.collect(),
             sprt: self.test(),

@@ -18,6 +18,8 @@ pub struct MatchSummary<'a> {
     pub forfeits: u64,
     pub forfeits_by_reason: BTreeMap<Termination, u64>,
     pub resigned: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_seat: Option<SeatSummary>,
     pub engines: Vec<EngineSummary<'a>>,
     pub pairings: Vec<PairingSummary<'a>>,
     pub sprt: Option<SprtSummary>,
@@ -85,6 +87,13 @@ pub struct PairingSummary<'a> {
     /// The first's, against the second.
     #[serde(flatten)]
     pub results: Results,
+}
+
+#[derive(Serialize)]
+pub struct SeatSummary {
+    pub wins: u64,
+    pub losses: u64,
+    pub draws: u64,
 }
 
 #[derive(Serialize)]

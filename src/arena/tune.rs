@@ -19,7 +19,7 @@ use super::{
     player::Player,
     program::Program,
     referee::{Game, Start},
-    settings::{Conditions, OpeningRule},
+    settings::{Beginning, Conditions},
 };
 use crate::{
     rules::{Colour, Point},
@@ -149,7 +149,7 @@ impl Tuning {
             &player,
             &program,
             self.conditions,
-            OpeningRule::Prepared,
+            Beginning::Prepared,
             stop,
         )?;
         let progress = |made, wanted| tell(TuningEvent::MakingOpenings { made, wanted });

@@ -14,8 +14,10 @@ use super::{
 use crate::{
     analysis::{Analysis, Appraisal},
     engine::Options,
+    eval::{MAX_EVALUATION, Score},
     game::Game,
-    search::{Verdict, score},
+    rules::parse_points,
+    search::{Limits, Verdict, score},
     support::{files, overwrite},
 };
 
@@ -40,6 +42,20 @@ pub struct Args {
     /// How many best lines to show. A solved position shows every move
     #[arg(long, default_value = "1", value_parser = args::count::<100>)]
     lines: usize,
+    /// List no two moves that are alike by symmetry, as renju's fifth moves must not be
+    #[arg(long)]
+    distinct: bool,
+    /// Leave these moves out
+    #[arg(long, value_name = "CELLS")]
+    exclude: Option<String>,
+    /// Find one move, or two, that leave the game even, in place of the best
+    #[arg(long, value_name = "MOVES", num_args = 0..=1, default_missing_value = "1", value_parser = args::count::<2>,
+        conflicts_with_all = ["depth", "lines", "distinct", "exclude", "book"])]
+    balance: Option<usize>,
+    /// The score that --balance aims at, for the side to move [default: 0]
+    #[arg(long, value_name = "SCORE", requires = "balance", allow_hyphen_values = true,
+        value_parser = clap::value_parser!(i32).range(-i64::from(MAX_EVALUATION)..=i64::from(MAX_EVALUATION)))]
+    target: Option<Score>,
     /// Draw the position and the best line in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -79,14 +95,19 @@ fn analyze(args: &Args, output: Output) -> Result<()> {
         threads: effort.threads(),
         ..args.evaluator.options(rule.unwrap_or_default())?
     };
-    let limits = effort.limits(DEFAULT_TIME).with_lines(args.lines);
+    let excluded = parse_points(args.exclude.as_deref().unwrap_or_default())?;
+    let limits = Limits {
+        blocked: game.left_out(&excluded, args.distinct)?,
+        blocks_are_strict: true,
+        ..effort.limits(DEFAULT_TIME).with_lines(args.lines)
+    };
 
     if let Some(path) = &args.book {
         book::lend(path, &mut game)?;
     }
     output.tell(|| format!("{}\n", game.position.diagram(None).text(paint)));
     let mut has_progress = false;
-    let analysis = game.analyze(&options, &limits, &mut |so_far| {
+    let mut progress = |so_far: &Analysis| {
         has_progress = true;
         output.print(so_far, || {
             format!(
@@ -95,20 +116,31 @@ fn analyze(args: &Args, output: Output) -> Result<()> {
                 describe_line(so_far.best(), false)
             )
         });
-    })?;
+    };
+    let analysis = match args.balance {
+        Some(moves) => {
+            (game.position).balance(&options, &limits, moves, args.target.unwrap_or(0))?
+        }
+        None => game.analyze(&options, &limits, &mut progress)?,
+    };
     if has_progress {
         output.tell(String::new);
     }
-    output.print(&analysis, || describe(&game, &analysis));
+    output.print(&analysis, || {
+        describe(&game, &analysis, args.balance.is_some())
+    });
     if let Some(path) = &args.svg {
         files::write_atomically(path, game.position.svg(&analysis.best().line).as_bytes())?;
     }
     Ok(())
 }
 
-fn describe(game: &Game, analysis: &Analysis) -> String {
+fn describe(game: &Game, analysis: &Analysis, is_balanced: bool) -> String {
     let mover = game.player(game.position.mover());
-    let mut lines = vec![format!("Best for {mover}: {}", analysis.best_move())];
+    let mut lines = vec![match is_balanced {
+        true => format!("To balance the game: {}", analysis.best().line.join(" ")),
+        false => format!("Best for {mover}: {}", analysis.best_move()),
+    }];
     for appraisal in &analysis.lines {
         let line = describe_line(appraisal, analysis.is_exact);
         lines.push(format!("{:>8}  {line}", appraisal.line[0]));

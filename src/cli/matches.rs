@@ -7,16 +7,19 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use clap::{ValueEnum, builder::PossibleValue};
 
 use super::{
     Output, args,
     engines::{ConditionArgs, EngineArgs, LimitArgs, MixingArgs},
     interrupt::interrupt,
+    opening_rule,
     output::{progress_bar, restart_bar},
     standings,
 };
 use crate::{
-    arena::{Match, MatchEvent, MatchSettings, OpeningRule, PgnFile},
+    arena::{Beginning, Match, MatchEvent, MatchSettings, PgnFile},
+    rules::opening::OpeningRule,
     support::{
         jobs::Shard,
         stats::{ErrorRate, Sprt},
@@ -29,17 +32,37 @@ const DEFAULT_SPRT_GAMES: usize = 100_000;
 /// Without a terminal there is no bar, so the score is printed this often.
 const REPORT_EVERY: Duration = Duration::from_secs(30);
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum OpeningArg {
-    /// Each pair of games starts from a listed opening
-    Prepared,
-    /// The engines place the first stones and choose colours
-    Swap2,
-    /// From the empty board
-    None,
+impl ValueEnum for Beginning {
+    /// The protocol has no command for plain swap.
+    fn value_variants<'a>() -> &'a [Self] {
+        &[
+            Self::Prepared,
+            Self::None,
+            Self::Rule(OpeningRule::Swap2),
+            Self::Rule(OpeningRule::Pro),
+            Self::Rule(OpeningRule::LongPro),
+            Self::Rule(OpeningRule::Rif),
+            Self::Rule(OpeningRule::Yamaguchi),
+            Self::Rule(OpeningRule::Soosorv8),
+            Self::Rule(OpeningRule::Taraguchi10),
+        ]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Prepared => (
+                "prepared",
+                "Each pair of games starts from a listed opening",
+            ),
+            Self::None => ("none", "From the empty board"),
+            Self::Rule(rule) => return rule.to_possible_value(),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("rule", opening_rule::default_to_renju))]
 pub struct Args {
     #[command(flatten)]
     engines: EngineArgs,
@@ -55,7 +78,7 @@ pub struct Args {
     limits: LimitArgs,
     /// How games begin
     #[arg(long, default_value = "prepared", ignore_case = true)]
-    opening: OpeningArg,
+    opening: Beginning,
     /// A list of openings, as offsets or pos text [default: the built-in ones]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -102,11 +125,7 @@ impl Args {
             conditions: self.conditions.conditions(),
             games: self.games.unwrap_or(usual_games),
             gauntlet: self.gauntlet,
-            opening: match self.opening {
-                OpeningArg::Prepared => OpeningRule::Prepared,
-                OpeningArg::Swap2 => OpeningRule::Swap2,
-                OpeningArg::None => OpeningRule::None,
-            },
+            opening: self.opening,
             openings: None,
             seed: self.seed,
             sprt: self.sprt.map(|sprt| Sprt {

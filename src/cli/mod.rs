@@ -7,10 +7,12 @@ mod book;
 mod convert;
 mod engines;
 mod faults;
+mod fifths;
 mod games;
 mod interrupt;
 mod learn;
 mod matches;
+mod opening_rule;
 mod openings;
 mod output;
 mod play;
@@ -73,6 +75,8 @@ enum CliCommand {
     Report(report::Args),
     /// Make balanced openings
     Openings(openings::Args),
+    /// Value renju's 26 openings, for each number of fifth moves
+    Fifths(fifths::Args),
     /// Play training games against itself
     Selfplay(selfplay::Args),
     /// Fit weights to training games
@@ -133,6 +137,7 @@ fn dispatch(command: CliCommand, output: Output) -> Result<()> {
         CliCommand::Report(args) => report::run(&args, output),
         CliCommand::Tune(args) => tune::run(&args, output),
         CliCommand::Openings(args) => openings::run(&args, output),
+        CliCommand::Fifths(args) => fifths::run(&args, output),
         CliCommand::Selfplay(args) => selfplay::run(&args, output),
         CliCommand::Train(args) => train::run(&args, output),
         CliCommand::Learn(args) => learn::run(&args, output),

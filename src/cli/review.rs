@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::{
     Output,
     args::{self, Effort, EvaluatorArgs},
+    opening_rule,
     output::{progress_bar, report_losses},
     position::PositionArgs,
 };
@@ -14,13 +15,14 @@ use crate::{
     analysis::review::{self, MoveReview},
     engine::{Engine, Options},
     record::{Format, Writer},
-    rules::moves_text,
+    rules::{moves_text, opening::OpeningRule},
     support::{files, overwrite},
 };
 
 const DEFAULT_TIME: Duration = Duration::from_millis(300);
 
 #[derive(clap::Args)]
+#[command(mut_arg("rule", opening_rule::default_to_renju))]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
@@ -30,6 +32,9 @@ pub struct Args {
     /// Also write the game with its marks, scores and better lines
     #[arg(long, value_name = "FILE")]
     sgf: Option<PathBuf>,
+    /// The game's opening rule, whose moves are not judged [default: what the file says]
+    #[arg(long, value_name = "RULE", ignore_case = true)]
+    opening: Option<OpeningRule>,
     /// Time for each move [default: 300ms, unless there is a node limit]
     #[arg(long, value_parser = args::time)]
     time: Option<Duration>,
@@ -48,6 +53,10 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     overwrite::check_outputs(&inputs, &[args.html.as_deref(), args.sgf.as_deref()])?;
     let (record, mut tree) = args.position.open()?.into_gomoku()?;
     let output = output.with_rows(Some(record.rows));
+    if let Some(rule) = args.opening {
+        record.phase_under(rule)?;
+    }
+    let opening = (args.opening).or_else(|| OpeningRule::named_in(&tree.details.opening_rule));
     if args.sgf.is_some() {
         // A board that SGF cannot hold is refused before the search rather than after it.
         Writer::one(&tree.only_line(1, Some(0))?, Format::Sgf, record.rows)?;
@@ -63,9 +72,13 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         ..args.evaluator.options(record.rule)?
     });
     let bar = progress_bar(0, record.moves.len() as u64 + 1);
-    let reviews = review::review(&record, &mut engine, &effort.limits(DEFAULT_TIME), || {
-        bar.inc(1)
-    });
+    let reviews = review::review(
+        &record,
+        opening,
+        &mut engine,
+        &effort.limits(DEFAULT_TIME),
+        || bar.inc(1),
+    );
     bar.finish_and_clear();
     let reviews = reviews?;
     for reviewed in &reviews {

@@ -41,6 +41,9 @@ fn describe(game: &Game, status: &Status) -> String {
     if let Some(last) = game.moves().last() {
         text += &format!(", after move {}, {last}", game.moves().len());
     }
+    if let Some(name) = status.opening {
+        text += &format!("\nOpening: {name}");
+    }
     if let Some(gomoku) = &status.gomoku
         && !gomoku.fouls.is_empty()
     {

@@ -69,6 +69,12 @@ fn text(standings: &Standings, summary: &MatchSummary) -> String {
     if summary.forfeits_by_reason.is_empty() {
         lines.push("No forfeits.".into());
     }
+    if let Some(seat) = &summary.first_seat {
+        let (wins, losses, draws) = (seat.wins, seat.losses, seat.draws);
+        lines.push(format!(
+            "The first seat: {wins} won, {losses} lost, {draws} drawn"
+        ));
+    }
     if summary.resigned > 0 {
         lines.push(format!("Resigned: {}", summary.resigned));
     }

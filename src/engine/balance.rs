@@ -1,4 +1,4 @@
-//! Finds stones that leave the game even, for swap openings and for matches.
+//! Finds stones that leave the game even, for opening rules and for matches.
 
 use std::collections::HashSet;
 
@@ -8,9 +8,9 @@ use web_time::Instant;
 
 use super::{Engine, params::balance::*};
 use crate::{
-    eval::Score,
+    eval::{MAX_EVALUATION, Score},
     rules::{Board, Point},
-    search::{Budget, Limits, NODES_PER_MS},
+    search::{Budget, Limits, Line, NODES_PER_MS, Report},
     stop::Stop,
 };
 
@@ -30,6 +30,63 @@ pub struct Balancer<'a> {
     stop: Stop,
     /// The score that counts as even.
     target: Score,
+    /// The nodes of all its looks, and the depth of the last whole one. That is 0 until there is one.
+    spent: u64,
+    depth: u32,
+}
+
+impl Placement {
+    /// `None` if a move cannot be played, or ends the game.
+    fn new(board: &Board, moves: Vec<Point>) -> Option<Self> {
+        let mut after = board.clone();
+        let goes_on = moves
+            .iter()
+            .all(|&point| matches!(after.play(point), Ok(None)));
+        goes_on.then_some(Self {
+            moves,
+            after,
+            score: Score::MAX,
+        })
+    }
+}
+
+impl Engine {
+    /// Finds `count` moves near the last stone that leave the mover a score close to `target`. They
+    /// are the report's one line. Its score is never a proof, since the moves are not the best.
+    pub(crate) fn balance(
+        &mut self,
+        board: &Board,
+        count: usize,
+        target: Score,
+        limits: &Limits,
+        rng: &mut impl Rng,
+    ) -> Result<Report> {
+        let (limits, last) = (limits.running(), board.moves().last().copied());
+        // The balancer's scores are for whoever moves after the stones.
+        let sign = if count % 2 == 1 { -1 } else { 1 };
+        let mut balancer = Balancer::within(self, &limits, board).aiming_at(sign * target);
+        let around = last.unwrap_or(board.size().centre());
+        let (moves, score) = balancer.add_stones(board, count, around, rng)?;
+        Ok(Report {
+            lines: vec![Line {
+                score: sign * score.clamp(-MAX_EVALUATION, MAX_EVALUATION),
+                moves,
+            }],
+            refuted: Vec::new(),
+            depth: balancer.depth,
+            nodes: balancer.spent,
+            time: limits.start().elapsed(),
+        })
+    }
+}
+
+/// About how many nodes one move on `board` can be sure to have under `limits`.
+pub fn affordable_nodes(engine: &Engine, limits: &Limits, board: &Board) -> u64 {
+    let budget = limits.clock.budget(&engine.options.params, board);
+    let left = |budget: Budget| budget.expected().saturating_sub(limits.start().elapsed());
+    let by_time = budget.map(|budget| left(budget).as_millis() as u64 * NODES_PER_MS / 2);
+    let nodes = limits.nodes.into_iter().chain(by_time);
+    nodes.fold(MOST_NODES, u64::min)
 }
 
 impl<'a> Balancer<'a> {
@@ -40,26 +97,23 @@ impl<'a> Balancer<'a> {
             deadline: None,
             stop: Stop::default(),
             target: 0,
+            spent: 0,
+            depth: 0,
         }
     }
 
     /// Spends what one move would under `limits`, on `board`.
     pub fn within(engine: &'a mut Engine, limits: &Limits, board: &Board) -> Self {
-        let started = limits.start();
         let budget = limits.clock.budget(&engine.options.params, board);
-        let left = |budget: Budget| budget.expected().saturating_sub(started.elapsed());
-        let by_time = budget.map(|budget| left(budget).as_millis() as u64 * NODES_PER_MS / 2);
-        let nodes = limits
-            .nodes
-            .into_iter()
-            .chain(by_time)
-            .fold(MOST_NODES, u64::min);
+        let out_of_time = budget.map(|budget| limits.start() + budget.most);
         Self {
+            nodes: affordable_nodes(engine, limits, board),
             engine,
-            nodes,
-            deadline: budget.map(|budget| started + budget.most),
+            deadline: out_of_time.into_iter().chain(limits.deadline).min(),
             stop: limits.stop.clone(),
             target: 0,
+            spent: 0,
+            depth: 0,
         }
     }
 
@@ -89,24 +143,34 @@ impl<'a> Balancer<'a> {
         let mut seen = HashSet::new();
         let placements = (0..wanted * 20).filter_map(|_| {
             let moves = near.partial_shuffle(rng, count).0.to_vec();
-            let mut after = board.clone();
-            let goes_on = moves.len() == count
-                && seen.insert(moves.clone())
-                && moves
-                    .iter()
-                    .all(|&point| matches!(after.play(point), Ok(None)));
-            goes_on.then_some(Placement {
-                moves,
-                after,
-                score: Score::MAX,
-            })
+            let is_new = moves.len() == count && seen.insert(moves.clone());
+            Placement::new(board, moves).filter(|_| is_new)
         });
-        let mut placements: Vec<_> = placements.take(wanted as usize).collect();
+        let placements: Vec<_> = placements.take(wanted as usize).collect();
         anyhow::ensure!(
             !placements.is_empty(),
             "there is no room for {count} more stones"
         );
+        let Placement { moves, score, .. } = self.narrow(placements, rounds);
+        Ok((moves, score))
+    }
 
+    /// The one of `moves` that leaves the score closest to even.
+    pub fn choose_among(&mut self, board: &Board, moves: &[Point]) -> Result<Point> {
+        let placements = moves.iter().map(|&at| Placement::new(board, vec![at]));
+        let placements: Vec<_> = placements.flatten().collect();
+        Ok(match placements.len() {
+            0 => anyhow::bail!("there is no move to choose"),
+            1 => placements[0].moves[0],
+            count => {
+                self.narrow(placements, u64::from((count - 1).ilog(3)) + 1)
+                    .moves[0]
+            }
+        })
+    }
+
+    /// The best of the placements, of which each round keeps a third.
+    fn narrow(&mut self, mut placements: Vec<Placement>, rounds: u64) -> Placement {
         while !self.is_out_of_time() {
             let nodes = (self.nodes / rounds / placements.len() as u64).max(FIRST_LOOK);
             let looked = placements.iter_mut().map_while(|placement| {
@@ -120,8 +184,7 @@ impl<'a> Balancer<'a> {
             }
             placements.truncate(placements.len().div_ceil(3));
         }
-        let Placement { moves, score, .. } = placements.swap_remove(0);
-        Ok((moves, score))
+        placements.swap_remove(0)
     }
 
     /// The score for the side to move, or `None` if time ran out first.
@@ -132,7 +195,11 @@ impl<'a> Balancer<'a> {
             ..Limits::about(nodes)
         };
         let report = self.engine.play_on(board, &limits, &mut |_| ()).ok()?;
-        (!self.is_out_of_time()).then(|| report.score())
+        self.spent += report.nodes;
+        (!self.is_out_of_time()).then(|| {
+            self.depth = report.depth;
+            report.score()
+        })
     }
 
     fn is_out_of_time(&self) -> bool {

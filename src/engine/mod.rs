@@ -3,32 +3,30 @@
 //! ```text
 //! pool.rs       its threads and their workers      strength.rs   levels, and varied openings
 //! memory.rs     its hash tables, and their size    balance.rs    stones that leave the game even
-//! dump.rs       those tables in a file             swap.rs       swap and swap2
-//! options.rs    how it is set up                   alike.rs      moves that symmetry makes one
+//! dump.rs       those tables in a file             opening       its choices under an opening rule
+//! options.rs    how it is set up
 //! ```
 
-mod alike;
 mod balance;
 #[cfg(not(target_family = "wasm"))]
 mod dump;
 mod memory;
+mod opening;
 mod options;
 mod params;
 mod pool;
 mod strength;
-mod swap;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-pub use alike::repeated_moves;
 pub use balance::Balancer;
 use memory::{HashTables, Purpose, TableSize};
+pub use opening::{Decision, Fourth, random_turn};
 pub use options::Options;
-pub use params::overhead;
+pub use params::{opening::PREPARED_NODES, overhead};
 use pool::{Setup, WorkerPool, with_threads};
-pub use swap::Decision;
 use web_time::Instant;
 
 use crate::{

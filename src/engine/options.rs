@@ -31,6 +31,8 @@ pub struct Options {
     pub(crate) strength: u8,
     /// Choose among nearly equal first moves by the seed, so that games differ.
     pub(crate) varies_openings: bool,
+    /// Make the decisions of an opening rule by chance.
+    pub(crate) opens_at_random: bool,
 }
 
 impl Options {
@@ -98,6 +100,7 @@ impl Default for Options {
             params: Params::default(),
             strength: FULL_STRENGTH,
             varies_openings: false,
+            opens_at_random: false,
         }
     }
 }

@@ -44,7 +44,6 @@ pub mod strength {
 }
 
 pub mod balance {
-
     /// How many of the nearest empty cells the stones are chosen from.
     pub const NEAREST_CELLS: usize = 49;
     /// The most placements that are compared.
@@ -56,4 +55,13 @@ pub mod balance {
     /// After three stones, a score nearer to even than this gives no reason to pick a colour, so
     /// in swap2 the engine adds two stones and leaves the choice to the opponent.
     pub const EVEN: i32 = 15;
+}
+
+pub mod opening {
+    /// The nodes with which each prepared fourth move was searched.
+    pub const PREPARED_NODES: u64 = 1_000_000;
+    /// A choice that scores within this much of the best is as good, and may be made for variety.
+    pub const AS_GOOD: i32 = 20;
+    /// How far from the centre random stones lie, where the rule allows that.
+    pub const RANDOM_REACH: u8 = 3;
 }

@@ -7,11 +7,16 @@ use super::playable::{Ending, OnIteration, Playable};
 use crate::{
     analysis::{Analysis, Appraisal, DrawJudge, GameCount, Solved},
     book::{Book, study},
-    engine::{Decision, Engine, Options},
+    engine::{Engine, Options},
+    eval::Score,
     record::Record,
     render::{self, Diagram},
-    rules::{Board, Colour, Move, Point, Rule},
+    rules::{
+        Board, Colour, Move, Point, Rule,
+        opening::{Action, OpeningPhase},
+    },
     search::{Limits, Report, Solution, Verdict, WinKind},
+    support::jobs,
 };
 
 pub struct Gomoku {
@@ -154,13 +159,26 @@ impl Playable for Gomoku {
 
     fn open(
         &mut self,
+        phase: &OpeningPhase,
         options: &Options,
         limits: &Limits,
-        may_add: bool,
         rng: &mut ChaCha8Rng,
-    ) -> Result<Decision> {
+    ) -> Result<Vec<Action>> {
         self.engine.options = options.clone();
-        self.engine.open(&self.board, may_add, limits, rng)
+        self.engine.take_turn(phase, limits, rng)
+    }
+
+    fn balance(
+        &mut self,
+        options: &Options,
+        limits: &Limits,
+        moves: usize,
+        target: Score,
+    ) -> Result<Analysis> {
+        self.engine.options = options.clone();
+        let mut rng = jobs::rng(options.seed, 0);
+        let report = (self.engine).balance(&self.board, moves, target, limits, &mut rng)?;
+        Ok(DrawJudge::new(&self.board, options).analysis(&report))
     }
 
     fn check_intended(&self, text: &str) -> Result<()> {

@@ -6,7 +6,7 @@ mod playable;
 
 use std::{path::Path, time::Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use gomoku::Gomoku;
 pub use playable::{Ending, OnIteration, Playable};
 use serde::Serialize;
@@ -15,7 +15,9 @@ use crate::{
     analysis::{Analysis, Solved},
     engine::Options,
     record::{Format, Losses, Record, SavedGame, Tree, Variant, Writer},
-    rules::{Colour, Move, Point, Rows, Rule, Size},
+    rules::{
+        Colour, Move, MoveError, Point, Rows, Rule, Size, opening::OpeningRule, repeated_moves,
+    },
     search::{Limits, WinKind},
     support::{files, text::quote},
 };
@@ -60,6 +62,8 @@ pub struct Status<'a> {
     status: &'static str,
     to_move: &'static str,
     moves: &'a [String],
+    /// Which of renju's 26 openings the game begins with.
+    pub opening: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     legal: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -162,6 +166,10 @@ impl Game {
             }),
             to_move: position.mover().seat(),
             moves: &self.moves,
+            opening: position
+                .record()
+                .and_then(Record::opening)
+                .map(|it| it.name),
             legal: if ending.is_some() {
                 Some(Vec::new())
             } else {
@@ -170,6 +178,32 @@ impl Game {
             points: position.points(),
             gomoku,
         })
+    }
+
+    /// The cells that a search is to leave out: those `excluded`, and with `distinct` all but one
+    /// of each set of moves that symmetry makes the same.
+    pub fn left_out(&self, excluded: &[Point], distinct: bool) -> Result<Vec<Point>> {
+        if excluded.is_empty() && !distinct {
+            return Ok(Vec::new());
+        }
+        let record = self.position.record();
+        let record =
+            record.with_context(|| format!("{} takes no --distinct or --exclude", self.name))?;
+        let board = record.replay()?;
+        if let Some(&point) = excluded.iter().find(|&&at| !record.size.contains(at)) {
+            bail!(MoveError::OffBoard(point, record.size));
+        }
+        let mut cells = excluded.to_vec();
+        if distinct {
+            cells.extend(repeated_moves(&board, excluded));
+        }
+        let is_open =
+            |point| !cells.contains(&point) && board.foul(point, board.to_move()).is_none();
+        ensure!(
+            board.empty_points().any(is_open),
+            "every legal move is excluded"
+        );
+        Ok(cells)
     }
 
     /// As many best moves as `limits` asks for, or every move if the position is solved.
@@ -253,12 +287,14 @@ impl Game {
     }
 
     /// Returns what the file's format has no place for.
-    pub fn save(&self, path: &Path) -> Result<Losses> {
+    pub fn save(&self, path: &Path, opening: Option<OpeningRule>) -> Result<Losses> {
         let Some(record) = self.position.record() else {
             SavedGame::new(self.name, self.variant.clone(), self.moves.clone()).save(path)?;
             return Ok(Losses::default());
         };
-        let written = Writer::one(&Tree::of(record)?, Format::of(path)?, record.rows)?;
+        let mut tree = Tree::of(record)?;
+        tree.details.opening_rule = opening.map(|rule| rule.to_string()).unwrap_or_default();
+        let written = Writer::one(&tree, Format::of(path)?, record.rows)?;
         files::write_atomically(path, &written.bytes)?;
         Ok(written.losses)
     }

@@ -6,10 +6,14 @@ use rand_chacha::ChaCha8Rng;
 use crate::{
     analysis::{Analysis, GameCount, Solved},
     book::Book,
-    engine::{Decision, Options},
+    engine::Options,
+    eval::Score,
     record::Record,
     render::{self, Diagram},
-    rules::{Colour, Rule},
+    rules::{
+        Colour, Rule,
+        opening::{Action, OpeningPhase},
+    },
     search::{Limits, WinKind},
 };
 
@@ -57,15 +61,26 @@ pub trait Playable: Send {
         bail!("there is no end to this game's moves, so its games cannot be counted")
     }
 
-    /// The engine's decision in a swap opening.
+    /// The engine's turn under an opening rule.
     fn open(
+        &mut self,
+        _: &OpeningPhase,
+        _: &Options,
+        _: &Limits,
+        _: &mut ChaCha8Rng,
+    ) -> Result<Vec<Action>> {
+        bail!("this game has no opening rules")
+    }
+
+    /// So many moves that leave the mover a score near `target`, as one line.
+    fn balance(
         &mut self,
         _: &Options,
         _: &Limits,
-        _may_add: bool,
-        _: &mut ChaCha8Rng,
-    ) -> Result<Decision> {
-        bail!("this game has no opening rules")
+        _moves: usize,
+        _target: Score,
+    ) -> Result<Analysis> {
+        bail!("only gomoku can be balanced")
     }
 
     /// Refuses a move that can be played but that no person would mean to.

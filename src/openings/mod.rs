@@ -1,5 +1,7 @@
-//! Openings for matches and self-play: lists of them, and the making of balanced ones.
+//! Openings for matches and self-play: lists of them, the making of balanced ones, and the
+//! values of renju's own.
 
+pub mod fifths;
 mod generate;
 mod list;
 

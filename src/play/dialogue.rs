@@ -7,11 +7,12 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::human_game::{HumanGame, SwapRule};
+use super::human_game::HumanGame;
 use crate::{
     engine::FULL_STRENGTH,
     record::{Format, Loss},
-    render::Diagram,
+    render::{Diagram, Symbol},
+    rules::{Point, opening::OpeningRule},
     search::Limits,
     stop::Stop,
     support::overwrite,
@@ -23,6 +24,8 @@ pub struct Dialogue {
     pub message: String,
     /// The file that the game came from, if it holds more than saving would put back.
     pub protected: Option<PathBuf>,
+    /// The opening rule that a saved game is to name.
+    pub opening_rule: Option<OpeningRule>,
     hint: Option<String>,
     time: Duration,
 }
@@ -33,6 +36,7 @@ impl Dialogue {
             turns,
             message: String::new(),
             protected: None,
+            opening_rule: None,
             hint: None,
             time,
         };
@@ -63,7 +67,13 @@ impl Dialogue {
     }
 
     pub fn diagram(&self) -> Diagram {
-        self.turns.game.position.diagram(self.hint.as_deref())
+        let mut diagram = self.turns.game.position.diagram(self.hint.as_deref());
+        let offers: Vec<String> = self.turns.offers().iter().map(Point::to_string).collect();
+        let squares = diagram.squares.iter_mut();
+        for square in squares.filter(|square| offers.contains(&square.name)) {
+            square.symbol = Symbol::Hint;
+        }
+        diagram
     }
 
     pub fn prompt(&self) -> String {
@@ -145,13 +155,10 @@ impl Dialogue {
                 .is_some_and(|input| overwrite::would_replace(path, input)),
             "{name} holds more than these moves, which would be lost; name another file"
         );
-        let losses = game.save(path)?;
-        let mut flags = match self.turns.pending_swap_rule() {
-            Some(SwapRule::Swap) => " --opening swap",
-            Some(SwapRule::Swap2) => " --opening swap2",
-            None => "",
-        }
-        .to_string();
+        // Only SGF has a place for it, and the other formats need not say so at every save.
+        let is_sgf = Format::of(path).is_ok_and(|format| format == Format::Sgf);
+        let losses = game.save(path, self.opening_rule.filter(|_| is_sgf))?;
+        let mut flags = self.turns.resuming_flags();
         if let Some(record) = game.position.record() {
             if record.rows != Format::of(path)?.rows() {
                 flags += &format!(" --rows {}", record.rows);

@@ -1,114 +1,118 @@
 //! The turns of a game between a person and the engine, with its opening rule and its undo.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
+use super::choices::{self, Subject};
 use crate::{
-    engine::{Decision, FULL_STRENGTH, Options},
+    engine::{FULL_STRENGTH, Options},
     game::Game,
-    rules::{Colour, Move, Point},
+    rules::{
+        Colour, Move, Point,
+        opening::{Action, NO_PASS, OpeningPhase, OpeningRule, actions_text},
+    },
     search::{Limits, Verdict},
     support::jobs,
 };
-
-const NO_PASS: &str = "nobody may pass until the opening is over";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum SwapRule {
-    Swap,
-    Swap2,
-}
-
-/// What is to be done next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
-    /// Placing the opening's stones, up to this many.
-    Placing(usize),
-    Choosing,
-    Playing,
-}
 
 /// All that undo takes back.
 #[derive(Clone)]
 struct Snapshot {
     moves: Vec<String>,
-    phase: Phase,
-    human: Colour,
+    opening: Option<OpeningPhase>,
 }
 
 /// Whatever it refuses changes nothing.
 pub struct HumanGame {
     pub game: Game,
     pub options: Options,
-    swap_rule: Option<SwapRule>,
-    phase: Phase,
-    /// Until the colours are chosen, black stands for the seat that opens.
-    human: Colour,
+    /// It stays once it is over, since it knows which seat has which colour.
+    opening: Option<OpeningPhase>,
+    /// The person's, named by the colour that it starts with.
+    seat: Colour,
     start: Snapshot,
     /// How things stood before each of the person's actions.
     earlier: Vec<Snapshot>,
 }
 
 impl HumanGame {
-    /// Without a colour, the person acts first.
-    pub fn new(
-        mut game: Game,
-        swap_rule: Option<SwapRule>,
-        human: Option<Colour>,
-        options: Options,
-    ) -> Result<Self> {
-        if let Some(rule) = swap_rule {
-            let record = game
-                .position
-                .record()
-                .with_context(|| format!("{} takes no --opening", game.name))?;
-            ensure!(
-                !record.is_set_up(),
-                "an opening rule needs a game that is played from the start"
-            );
-            let opening = if rule == SwapRule::Swap { 3 } else { 5 };
-            ensure!(
-                !record
-                    .moves
-                    .iter()
-                    .take(opening)
-                    .any(|&it| it == Move::Pass),
-                NO_PASS
-            );
-            if rule == SwapRule::Swap && record.moves.is_empty() {
-                game.play(&record.size.centre().to_string())?;
-            }
-        }
-        let phase = match (swap_rule, game.moves().len()) {
-            (Some(_), 0..3) => Phase::Placing(3),
-            (Some(SwapRule::Swap2), 4) => Phase::Placing(5),
-            (Some(_), 3) | (Some(SwapRule::Swap2), 5) => Phase::Choosing,
-            _ => Phase::Playing,
-        };
-        let human = human.unwrap_or(actor(&game, phase));
-        let start = Snapshot {
-            moves: game.moves().to_vec(),
-            phase,
-            human,
-        };
-        Ok(Self {
+    pub fn new(game: Game, options: Options) -> Self {
+        Self {
+            start: Snapshot {
+                moves: game.moves().to_vec(),
+                opening: None,
+            },
             game,
             options,
-            swap_rule,
-            phase,
-            human,
-            start,
+            opening: None,
+            seat: Colour::Black,
             earlier: Vec::new(),
-        })
+        }
+    }
+
+    /// A game under an opening rule. Without the `choices` that led to its stones, nobody is taken
+    /// to have swapped.
+    pub fn under(
+        rule: OpeningRule,
+        choices: Option<&str>,
+        game: Game,
+        options: Options,
+    ) -> Result<Self> {
+        let record = game.position.record();
+        let record = record.with_context(|| format!("{} takes no --opening", game.name))?;
+        let mut phase = OpeningPhase::new(rule, record.size, record.rule)?;
+        if let Some(choices) = choices {
+            for word in words(choices) {
+                phase.act(word.parse()?).context("--choices")?;
+            }
+            let (placed, stones) = (phase.board().moves(), record.first_stones());
+            let goes_on = phase.step().is_none() && stones.starts_with(placed);
+            ensure!(
+                !record.is_set_up()
+                    && (record.moves.is_empty()
+                        || goes_on
+                        || stones == placed && stones.len() == record.moves.len()),
+                "--choices does not lead to the game's stones"
+            );
+        } else {
+            phase = record.phase_under(rule)?;
+        }
+        if rule == OpeningRule::Swap && phase.history().is_empty() {
+            phase.act(Action::Cell(record.size.centre()))?;
+        }
+        let mut turns = Self::new(game, options);
+        turns.follow(phase)?;
+        turns.start = turns.snapshot();
+        Ok(turns)
+    }
+
+    /// Gives the person a colour, or under an opening rule a seat. Without one, they act first.
+    pub fn seating(self, seat: Option<Colour>) -> Self {
+        Self {
+            seat: seat.unwrap_or(self.seat_to_act()),
+            ..self
+        }
     }
 
     /// The person's colour, once it is settled.
     pub fn human(&self) -> Option<Colour> {
-        (self.phase == Phase::Playing).then_some(self.human)
+        let is_settled = self.opening.as_ref().is_none_or(OpeningPhase::is_settled);
+        is_settled.then(|| self.colour_of(self.seat))
     }
 
-    /// The opening rule, while it still has a part to play.
-    pub fn pending_swap_rule(&self) -> Option<SwapRule> {
-        self.swap_rule.filter(|_| self.phase != Phase::Playing)
+    /// The fifth moves that have been offered, until one is kept.
+    pub fn offers(&self) -> &[Point] {
+        match self.pending() {
+            Some(phase) if self.game.moves().len() == 4 => phase.offers(),
+            _ => &[],
+        }
+    }
+
+    /// What a saved game needs beside its moves, so as to go on from the middle of its opening.
+    pub fn resuming_flags(&self) -> String {
+        self.pending().map_or_else(String::new, |phase| {
+            let (rule, choices) = (phase.rule().name(), actions_text(phase.history()));
+            format!(" --opening {rule} --choices \"{choices}\"")
+        })
     }
 
     pub fn is_over(&self) -> bool {
@@ -116,7 +120,7 @@ impl HumanGame {
     }
 
     pub fn is_engine_s_turn(&self) -> bool {
-        !self.is_over() && actor(&self.game, self.phase) != self.human
+        !self.is_over() && self.seat_to_act() != self.seat
     }
 
     /// What the person is to do, or how the game has ended.
@@ -124,91 +128,48 @@ impl HumanGame {
         if let Some(ending) = self.game.position.outcome() {
             let result = match ending.winner {
                 None => "A draw",
-                Some(winner) if winner == self.human => "You win",
+                Some(winner) if winner == self.colour_of(self.seat) => "You win",
                 Some(_) => "The engine wins",
             };
             return format!("{result}: {}.", ending.reason);
         }
-        let (mover, next) = (self.game.mover_with_mark(), self.game.moves().len() + 1);
-        match self.phase {
-            Phase::Placing(stones) => format!("Place opening stone {next} of {stones}, {mover}."),
-            Phase::Choosing if self.may_add() => {
-                "Play on as white (O), or type swap to take black, or add to place two more.".into()
-            }
-            Phase::Choosing => "Play on as white (O), or type swap to take black.".into(),
-            Phase::Playing => format!("Your move, {mover}."),
-        }
+        let mover = self.game.mover_with_mark();
+        let choices = self.pending().and_then(|it| choices::prompt(it, &mover));
+        choices.unwrap_or_else(|| format!("Your move, {mover}."))
     }
 
-    /// Lets the engine do one thing, and says what: "plays h8".
+    /// Lets the engine make a move or take its turn in the opening, and says what: "plays h8".
     pub fn engine_acts(&mut self, limits: &Limits) -> Result<String> {
-        // A game resumed between the two added stones is played on as it stands.
-        let moves = if matches!(self.phase, Phase::Playing | Phase::Placing(5)) {
-            let analysis = self.game.analyze(&self.options, limits, &mut |_| ())?;
-            vec![analysis.best_move().to_string()]
-        } else {
-            let may_add = self.may_add();
-            let mut rng = jobs::rng(self.options.seed, self.earlier.len() as u64);
-            match self
-                .game
-                .position
-                .open(&self.options, limits, may_add, &mut rng)?
-            {
-                Decision::Place(points) => points.iter().map(Point::to_string).collect(),
-                Decision::Swap => {
-                    self.choose(Colour::Black);
-                    return Ok("takes black".into());
-                }
-            }
-        };
-        let verb = match (self.phase, moves.len()) {
-            (Phase::Choosing, 1) => {
-                self.choose(Colour::White);
-                "takes white and plays"
-            }
-            (Phase::Choosing, _) => {
-                self.phase = Phase::Placing(5);
-                "places"
-            }
-            (Phase::Playing, _) => "plays",
-            (Phase::Placing(_), _) => "places",
-        };
-        for text in &moves {
-            self.place(text)?;
+        if let Some(phase) = self.pending().cloned() {
+            let actions = self.engine_s_choices(&phase, &self.options.clone(), limits)?;
+            actions.iter().try_for_each(|&action| self.choose(action))?;
+            return Ok(choices::describe(&phase, &actions, Subject::Engine));
         }
-        Ok(format!("{verb} {}", moves.join(" ")))
+        let analysis = self.game.analyze(&self.options, limits, &mut |_| ())?;
+        self.game.play(analysis.best_move())?;
+        Ok(format!("plays {}", analysis.best_move()))
     }
 
-    /// Carries out the person's move or choice, given in lower case, and says what it was.
-    pub fn act(&mut self, action: &str) -> Result<String> {
-        let before = self.snapshot();
-        let done = match action {
-            "swap" | "add" if self.phase != Phase::Choosing => {
-                bail!("there is no choice of colours now")
+    /// Carries out the person's moves or choices, given in lower case, and says what they were.
+    /// All of one turn may be typed at once.
+    pub fn act(&mut self, typed: &str) -> Result<String> {
+        let example = self.game.example;
+        ensure!(
+            words(typed).next().is_some(),
+            "type a move such as {example}"
+        );
+        let (before, phase) = (self.snapshot(), self.pending().cloned());
+        let acted = words(typed).try_for_each(|word| self.act_once(word));
+        acted.inspect_err(|_| self.restore(&before))?;
+        let done = match phase.zip(self.opening.as_ref()) {
+            Some((phase, now)) => {
+                let actions = &now.history()[phase.history().len()..];
+                choices::describe(&phase, actions, Subject::Person)
             }
-            "swap" => {
-                self.choose(Colour::Black);
-                "You take black.".into()
-            }
-            "add" => {
-                ensure!(
-                    self.may_add(),
-                    "stones can be added only to the first three of swap2"
-                );
-                self.phase = Phase::Placing(5);
-                "You add two stones.".into()
-            }
-            moves => {
-                self.place_for_person(moves)
-                    .inspect_err(|_| self.restore(&before))?;
-                format!(
-                    "You play {}.",
-                    self.game.moves()[before.moves.len()..].join(" ")
-                )
-            }
+            None => format!("play {}", self.game.moves()[before.moves.len()..].join(" ")),
         };
         self.earlier.push(before);
-        Ok(done)
+        Ok(format!("You {done}."))
     }
 
     /// Starts again, in a way that can be undone.
@@ -227,6 +188,11 @@ impl HumanGame {
     /// The best move at full strength, and what it comes to.
     pub fn hint(&mut self, limits: &Limits) -> Result<(String, String)> {
         let options = self.options.clone().with_strength(FULL_STRENGTH);
+        if let Some(phase) = self.pending().cloned() {
+            let actions = self.engine_s_choices(&phase, &options, limits)?;
+            let deeds = choices::describe(&phase, &actions, Subject::Engine);
+            return Ok((actions_text(&actions), format!("the engine {deeds} here")));
+        }
         let analysis = self.game.analyze(&options, limits, &mut |_| ())?;
         let (best, us) = (
             analysis.best(),
@@ -241,59 +207,66 @@ impl HumanGame {
         Ok((analysis.best_move().into(), outlook))
     }
 
-    fn may_add(&self) -> bool {
-        self.swap_rule == Some(SwapRule::Swap2)
-            && self.phase == Phase::Choosing
-            && self.game.moves().len() == 3
+    /// The opening, unless it is over.
+    fn pending(&self) -> Option<&OpeningPhase> {
+        self.opening.as_ref().filter(|phase| phase.step().is_some())
     }
 
-    /// The seat that is choosing takes `colour`.
-    fn choose(&mut self, colour: Colour) {
-        let is_human = actor(&self.game, self.phase) == self.human;
-        self.human = if is_human { colour } else { !colour };
-        self.phase = Phase::Playing;
+    fn colour_of(&self, seat: Colour) -> Colour {
+        self.opening.as_ref().map_or(seat, |it| it.colour_of(seat))
     }
 
-    fn place(&mut self, text: &str) -> Result<()> {
-        self.game.play(text)?;
-        if self.phase == Phase::Placing(self.game.moves().len()) {
-            self.phase = Phase::Choosing;
-        }
-        Ok(())
+    fn seat_to_act(&self) -> Colour {
+        let in_opening = self.opening.as_ref().and_then(OpeningPhase::seat_to_act);
+        in_opening.unwrap_or_else(|| self.colour_of(self.game.position.mover()))
     }
 
-    /// All the stones of one turn may be typed at once.
-    fn place_for_person(&mut self, moves: &str) -> Result<()> {
-        let words: Vec<&str> = moves
-            .split([' ', ','])
-            .filter(|word| !word.is_empty())
-            .collect();
+    fn engine_s_choices(
+        &mut self,
+        phase: &OpeningPhase,
+        options: &Options,
+        limits: &Limits,
+    ) -> Result<Vec<Action>> {
+        let mut rng = jobs::rng(options.seed, phase.history().len() as u64);
+        self.game.position.open(phase, options, limits, &mut rng)
+    }
+
+    fn act_once(&mut self, word: &str) -> Result<()> {
         ensure!(
-            !words.is_empty(),
-            "type a move such as {}",
-            self.game.example
+            self.seat_to_act() == self.seat,
+            "that is more than one turn"
         );
-        let has_pass = words.iter().any(|word| word.parse() == Ok(Move::Pass));
-        ensure!(self.phase == Phase::Playing || !has_pass, NO_PASS);
-        if self.phase == Phase::Choosing {
-            self.choose(Colour::White);
+        if self.pending().is_some() {
+            ensure!(word.parse() != Ok(Move::Pass), NO_PASS);
+            return self.choose(word.parse()?);
         }
-        for word in words {
-            ensure!(
-                actor(&self.game, self.phase) == self.human,
-                "that is more than one turn"
-            );
-            self.game.position.check_intended(word)?;
-            self.place(word)?;
+        ensure!(
+            !matches!(word, "swap" | "add"),
+            "there is no choice of colours now"
+        );
+        self.game.position.check_intended(word)?;
+        self.game.play(word)
+    }
+
+    fn choose(&mut self, action: Action) -> Result<()> {
+        let mut phase = self.opening.clone().context("there is no opening rule")?;
+        phase.act(action)?;
+        self.follow(phase)
+    }
+
+    /// Takes up a later point of the opening, and plays the stones that it has added.
+    fn follow(&mut self, phase: OpeningPhase) -> Result<()> {
+        for point in phase.board().moves().iter().skip(self.game.moves().len()) {
+            self.game.play(&point.to_string())?;
         }
+        self.opening = Some(phase);
         Ok(())
     }
 
     fn snapshot(&self) -> Snapshot {
         Snapshot {
             moves: self.game.moves().to_vec(),
-            phase: self.phase,
-            human: self.human,
+            opening: self.opening.clone(),
         }
     }
 
@@ -304,19 +277,19 @@ impl HumanGame {
         self.game
             .play_all(&snapshot.moves[shared..])
             .expect("these moves have been played before");
-        (self.phase, self.human) = (snapshot.phase, snapshot.human);
+        self.opening = snapshot.opening.clone();
     }
 
     /// A resumed game has no snapshots, but it has its moves. They do not say who chose which
     /// colour, so under an opening rule they are not enough.
     fn before_last_own_move(&mut self) -> Option<Snapshot> {
-        if self.swap_rule.is_some() {
+        if self.opening.is_some() {
             return None;
         }
         let now = self.snapshot();
         for moves in (0..now.moves.len()).rev() {
             self.game.truncate(moves);
-            if self.game.position.mover() == self.human {
+            if self.game.position.mover() == self.seat {
                 return Some(self.snapshot());
             }
         }
@@ -325,11 +298,6 @@ impl HumanGame {
     }
 }
 
-/// The seat, or once they are chosen the colour, that acts next.
-fn actor(game: &Game, phase: Phase) -> Colour {
-    match (phase, game.moves().len()) {
-        (Phase::Playing, _) => game.position.mover(),
-        (_, 3 | 4) => Colour::White,
-        _ => Colour::Black,
-    }
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', ',']).filter(|word| !word.is_empty())
 }

@@ -5,6 +5,8 @@ use anyhow::{Context, Result, bail};
 use super::{
     database::{self, Action, Database},
     game::Owner,
+    opening::{StepCommand, StepRequest},
+    soosorv::SoosorvStep,
 };
 use crate::{
     eval::{MAX_EVALUATION, Score},
@@ -22,6 +24,8 @@ pub enum Command {
     Turn(Point),
     Board(Vec<(Point, Owner)>),
     Swap2Board(Vec<Point>),
+    /// A turn under another opening rule.
+    Step(StepRequest),
     Play(Point),
     Takeback(Point),
     /// The key in lower case, and the rest of the line.
@@ -44,6 +48,10 @@ pub enum Parsed {
     Stones(fn(Vec<(Point, Owner)>) -> Command),
     /// Lines `x,y` follow, up to DONE.
     Points(fn(Vec<Point>) -> Command),
+    /// The same, for a step of an opening rule, which may have a number. A line of offers may follow.
+    Step(&'static StepCommand, Result<Option<usize>>),
+    /// The same, for one of Yixin-Board's own steps, which has no such line.
+    Soosorv(usize, Result<Option<usize>>),
     /// Lines that are of no use follow, up to DONE.
     SkipBlock(Command),
     /// Lines `x,y` follow, up to DONE, and name the position that this is to be done to.
@@ -58,7 +66,7 @@ impl Command {
     pub fn asks_for_move(&self) -> bool {
         matches!(
             self,
-            Self::Begin | Self::Turn(_) | Self::Board(_) | Self::Swap2Board(_)
+            Self::Begin | Self::Turn(_) | Self::Board(_) | Self::Swap2Board(_) | Self::Step(_)
         ) || matches!(self, Self::Yixin(command) if command.searches())
     }
 
@@ -102,6 +110,9 @@ pub fn first_word(line: &str) -> (&str, &str) {
 pub fn parse(line: &str) -> Parsed {
     let (word, rest) = first_word(line);
     let name = word.to_ascii_uppercase();
+    if let Some(step) = StepCommand::named(&name) {
+        return Parsed::Step(step, count(rest));
+    }
     let command = match name.as_str() {
         "BOARD" => return Parsed::Stones(Command::Board),
         "SWAP2BOARD" => return Parsed::Points(Command::Swap2Board),
@@ -148,6 +159,19 @@ pub fn opening_stone(line: &str) -> Result<Point> {
         Some(&[x, y, _]) => coordinates(x, y),
         _ => point(line),
     }
+}
+
+/// A line of points, `x,y x,y`.
+pub fn offers(line: &str) -> Result<Vec<Point>> {
+    let tight: Vec<&str> = line.split(',').map(str::trim).collect();
+    tight.join(",").split_whitespace().map(point).collect()
+}
+
+/// A number that may be left out.
+fn count(text: &str) -> Result<Option<usize>> {
+    let number = (!text.is_empty()).then(|| text.parse().ok());
+    let cause = || format!("expected a number of fifth moves but got {}", quoted(text));
+    number.map(|number| number.with_context(cause)).transpose()
 }
 
 fn size(text: &str) -> Result<Size> {
@@ -212,6 +236,7 @@ pub enum Yixin {
     UnblockPath(Vec<Point>),
     PathReset,
     Swap2(usize),
+    Soosorv(SoosorvStep),
     Unsupported(String),
 }
 
@@ -219,7 +244,7 @@ impl Yixin {
     pub fn searches(&self) -> bool {
         matches!(
             self,
-            Self::Defend | Self::Best(_) | Self::Balance(..) | Self::Swap2(_)
+            Self::Defend | Self::Best(_) | Self::Balance(..) | Self::Swap2(_) | Self::Soosorv(_)
         )
     }
 }
@@ -263,11 +288,18 @@ fn parse_yixin(name: &str, rest: &str) -> Parsed {
         "swap2step1" => Ok(Yixin::Swap2(1)),
         "swap2step2" => Ok(Yixin::Swap2(2)),
         "swap2step3" => Ok(Yixin::Swap2(3)),
+        "soosorvstep1" => Ok(Yixin::Soosorv(SoosorvStep {
+            step: 1,
+            number: None,
+            block: Vec::new(),
+        })),
+        "soosorvstep2" => return Parsed::Soosorv(2, count(rest)),
+        "soosorvstep3" => return Parsed::Soosorv(3, count(rest)),
+        "soosorvstep4" => return Parsed::Soosorv(4, count(rest)),
+        "soosorvstep5" => return Parsed::Soosorv(5, count(rest)),
+        "soosorvstep6" => return Parsed::Soosorv(6, count(rest)),
         // What follows these must not be taken for commands of its own.
-        other
-            if other.contains("database")
-                || other.starts_with("soosorvstep") && other != "soosorvstep1" =>
-        {
+        other if other.contains("database") => {
             return Parsed::SkipBlock(Command::Yixin(unsupported));
         }
         _ => Ok(unsupported),

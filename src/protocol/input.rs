@@ -9,8 +9,10 @@ use std::{
 use anyhow::{Result, anyhow};
 
 use super::{
-    command::{self, Command, Parsed, first_word},
+    command::{self, Command, Parsed, Yixin, first_word},
     database::{Action, Database},
+    opening::{StepCommand, StepRequest},
+    soosorv::SoosorvStep,
 };
 use crate::{rules::Size, stop::Stop};
 
@@ -171,6 +173,17 @@ impl<R: BufRead> LineReader<R> {
             Parsed::Command(command) => Some(command),
             Parsed::Stones(command) => self.block(&name, command::stone, command),
             Parsed::Points(command) => self.block(&name, command::opening_stone, command),
+            Parsed::Step(step, number) => self.step(&name, step, number),
+            Parsed::Soosorv(step, number) => {
+                self.block(&name, command::opening_stone, |block| match number {
+                    Ok(number) => Command::Yixin(Yixin::Soosorv(SoosorvStep {
+                        step,
+                        number,
+                        block,
+                    })),
+                    Err(error) => Command::Invalid(format!("{name}: {error:#}")),
+                })
+            }
             Parsed::SkipBlock(command) => self.block(&name, |_| Ok(()), |_| command),
             Parsed::Action(action) => self.action(&name, action),
             Parsed::Comment => {
@@ -182,6 +195,35 @@ impl<R: BufRead> LineReader<R> {
                 false => command(path.text),
             }),
         }
+    }
+
+    /// Reads the stones of an opening's step, and its offers even after an error.
+    fn step(
+        &mut self,
+        name: &str,
+        step: &'static StepCommand,
+        number: Result<Option<usize>>,
+    ) -> Option<Command> {
+        let invalid = |error| Command::Invalid(format!("{name}: {error:#}"));
+        let mut read = self.block(name, command::opening_stone, |stones| match number {
+            Ok(number) => Command::Step(StepRequest {
+                command: step,
+                number,
+                stones,
+                offers: Vec::new(),
+            }),
+            Err(error) => invalid(error),
+        })?;
+        if step.has_offers() && read != Command::End {
+            let line = self.next()?;
+            match (&mut read, command::offers(&line.text)) {
+                _ if line.text.eq_ignore_ascii_case("END") => read = Command::End,
+                (Command::Step(request), Ok(offers)) => request.offers = offers,
+                (Command::Step(_), Err(error)) => read = invalid(error),
+                _ => (),
+            }
+        }
+        Some(read)
     }
 
     fn action(&mut self, name: &str, action: Result<Action>) -> Option<Command> {
@@ -237,7 +279,9 @@ impl<R: BufRead> LineReader<R> {
         let mut stones = Ok(Vec::new());
         loop {
             let line = self.next()?;
-            if line.text.eq_ignore_ascii_case("DONE") {
+            // The published form of this one command ends its stones with PLAY.
+            let is_play = name == "YAMAGUCHISTEP5" && line.text.eq_ignore_ascii_case("PLAY");
+            if line.text.eq_ignore_ascii_case("DONE") || is_play {
                 return Some(stones.map_or_else(
                     |error| Command::Invalid(format!("{name}: {error:#}")),
                     command,

@@ -11,12 +11,15 @@ mod game;
 mod game_clock;
 mod input;
 mod logging;
+mod opening;
 mod output;
 mod responder;
 mod session;
 mod settings;
+mod soosorv;
 mod yixin;
 
 pub use game::wire;
 pub use logging::init_logging;
+pub use opening::StepRequest;
 pub use session::Session;

@@ -11,12 +11,17 @@ use super::{
     blocks::Blocks,
     database::Keeper,
     game::{ManagedGame, Owner, wire},
+    opening::{StepRequest, turn_text},
     output::{MessageMode, live_lines, messages, say},
     settings::InfoSettings,
 };
 use crate::{
-    engine::{Decision, Engine},
-    rules::{Board, Colour, Point, Size, pos_text},
+    engine::{Decision, Engine, random_turn},
+    rules::{
+        Board, Colour, Point, Size,
+        opening::{OpeningPhase, Turn},
+        pos_text,
+    },
     search::Limits,
     stop::Stop,
 };
@@ -178,6 +183,37 @@ impl<W: Write + Send> Responder<W> {
         } else {
             placed.into_iter().map(wire).collect::<Vec<_>>().join(" ")
         })
+    }
+
+    /// Answers a step of an opening rule. The stones are kept, as after SWAP2BOARD.
+    pub fn step(&mut self, request: &StepRequest, limits: &Limits) -> Result<String> {
+        let size = self.game()?.size();
+        let phase = request.phase(size, self.settings.rule())?;
+        let turn = self.take_turn(&phase, limits)?;
+        let after = phase.after(&turn)?;
+        let ours = phase.seat_to_act().map(|seat| after.colour_of(seat));
+        let owned = after.board().moves().iter().map(|&point| {
+            let is_ours = after.board().stone_at(point) == ours;
+            (
+                point,
+                if is_ours {
+                    Owner::Engine
+                } else {
+                    Owner::Opponent
+                },
+            )
+        });
+        self.game = Some(ManagedGame::with_stones(size, owned)?);
+        Ok(turn_text(&turn))
+    }
+
+    pub fn take_turn(&mut self, phase: &OpeningPhase, limits: &Limits) -> Result<Turn> {
+        let mut rng = self.settings.rng();
+        // Each turn has numbers of its own, or one seed would toss the same coin for every swap.
+        rng.set_stream(phase.history().len() as u64);
+        let actions = self.guarded(|engine, _| engine.take_turn(phase, limits, &mut rng));
+        let actions = actions.unwrap_or_else(|| random_turn(phase, &mut rng))?;
+        Ok(Turn::from(&actions[..]))
     }
 
     pub fn decide_opening(&mut self, board: &Board, limits: &Limits) -> Result<Decision> {

@@ -143,6 +143,7 @@ fn answer(
             responder.play(game, limits)?
         }
         Command::Swap2Board(stones) => responder.swap2(&stones, &limits).context("SWAP2BOARD")?,
+        Command::Step(request) => responder.step(&request, &limits).context(request.name())?,
         Command::Play(point) => responder
             .game()?
             .place(point, Owner::Engine)

@@ -100,6 +100,7 @@ impl InfoSettings {
             "show_detail" => self.show_detail = count()?,
             "message_mode" => self.message_mode = value.parse()?,
             "nbestsym" => self.distinct_lines = count()? > 0,
+            "random_opening" => self.options.opens_at_random = count()? > 0,
             "pondering" => self.pondering = count()? > 0,
             "seed" => {
                 self.seed = Some(

@@ -11,11 +11,12 @@ use super::{
     game::{ManagedGame, Owner, wire},
     output::say,
     responder::Responder,
+    soosorv,
 };
 use crate::{
-    engine::{Balancer, Decision, Options, repeated_moves},
+    engine::{Decision, Options},
     eval::Score,
-    rules::Point,
+    rules::{Point, repeated_moves},
     search::Limits,
 };
 
@@ -97,6 +98,7 @@ pub fn answer(
             return balance(responder, stones, target, &limits).map(Some);
         }
         Yixin::Swap2(step) => swap2_step(responder, step, &limits)?,
+        Yixin::Soosorv(step) => soosorv::answer(responder, step, &limits).context("Soosorv")?,
         Yixin::Unsupported(name) => {
             return Ok(Some(format!("UNKNOWN {name} is not supported")));
         }
@@ -146,19 +148,13 @@ fn balance(
 ) -> Result<String> {
     let (mut game, mut rng) = (responder.game()?.clone(), responder.settings.rng());
     let board = game.board(responder.settings.rule());
-    let around = board
-        .moves()
-        .last()
-        .copied()
-        .unwrap_or(board.size().centre());
-    // The balancer's scores are for whoever moves after the stones.
-    let target = if stones == 1 { -target } else { target };
-    let found = responder.guarded(|engine, _| {
-        Balancer::within(engine, limits, &board)
-            .aiming_at(target)
-            .add_stones(&board, stones, around, &mut rng)
-    });
-    let (points, _) = found.context("the search failed")??;
+    let found =
+        responder.guarded(|engine, _| engine.balance(&board, stones, target, limits, &mut rng));
+    let points = found
+        .context("the search failed")??
+        .lines
+        .swap_remove(0)
+        .moves;
     points
         .iter()
         .zip([Owner::Engine, Owner::Opponent])

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::rules::{Colour, Outcome, Rule};
+use crate::rules::{Colour, Outcome, Rule, opening::OpeningRule};
 
 /// Opening rules that are named in place of renju itself.
 const RENJU_OPENINGS: [&str; 9] = [
@@ -57,6 +57,12 @@ impl From<Outcome> for Winner {
 }
 
 impl Details {
+    /// The opening rule, if it is named just as we write it.
+    pub fn own_opening_rule(&self) -> Option<OpeningRule> {
+        OpeningRule::named_in(&self.opening_rule)
+            .filter(|rule| rule.to_string() == self.opening_rule)
+    }
+
     pub fn winner(&self) -> Option<Winner> {
         let result = self.result.to_ascii_lowercase();
         match result.split('+').next()?.trim() {

@@ -2,7 +2,10 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::rules::{Board, Colour, Content, Move, Outcome, Point, Rows, Rule, Size};
+use crate::rules::{
+    Board, Colour, Content, Move, Outcome, Point, Rows, Rule, Size,
+    opening::{NO_PASS, NamedOpening, OpeningPhase, OpeningRule, Task},
+};
 
 /// What the user said on the command line, which overrules the file.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -68,6 +71,29 @@ impl Record {
     /// Whether it starts otherwise than on an empty board with black to move.
     pub fn is_set_up(&self) -> bool {
         self.first == Colour::White || self.setup.iter().any(|stones| !stones.is_empty())
+    }
+
+    /// The stones that are played before any pass, unless some were set up.
+    pub fn first_stones(&self) -> Vec<Point> {
+        let stones = self.moves.iter().map_while(|played| played.point());
+        stones.filter(|_| !self.is_set_up()).collect()
+    }
+
+    pub fn opening(&self) -> Option<NamedOpening> {
+        NamedOpening::of(self.size, &self.first_stones())
+    }
+
+    /// Where the game stands under an opening rule, if it has kept to it. See [`OpeningPhase::replay`].
+    pub fn phase_under(&self, rule: OpeningRule) -> Result<OpeningPhase> {
+        ensure!(
+            !self.is_set_up(),
+            "an opening rule needs a game that is played from the start"
+        );
+        let stones = self.first_stones();
+        let phase = OpeningPhase::new(rule, self.size, self.rule)?.replay(&stones, None)?;
+        let may_pass = phase.step().is_none_or(|step| step.task == Task::PlayOn);
+        ensure!(may_pass || stones.len() == self.moves.len(), NO_PASS);
+        Ok(phase)
     }
 
     /// The board before the first move.

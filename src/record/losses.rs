@@ -93,10 +93,13 @@ impl Losses {
 }
 
 impl Tree {
-    /// Whether a [`Record`](super::Record) has all that there is to it.
+    /// Whether a [`Record`](super::Record) and one of our opening rules are all that there is to it.
     pub fn is_bare(&self) -> bool {
         let mut losses = Losses::default();
         losses.add_of(self, Format::Psq);
+        if self.details.own_opening_rule().is_some() {
+            losses.0.remove(&Loss::OpeningRule);
+        }
         let sets_up = |id| {
             self.notes(id)
                 .iter()

@@ -2,13 +2,16 @@
 //!
 //! The referee plays by this module, and the tests hold the fast pattern layer equal to it.
 
+mod alike;
 mod board;
 mod moves;
+pub mod opening;
 mod point;
 mod renju;
 mod rows;
 mod rule;
 
+pub use alike::{images, repeated_moves};
 pub use board::{Board, Content, MoveError, MoveListError, Outcome};
 pub use moves::{Move, moves_text, parse_moves};
 pub use point::{DIRECTIONS, ParsePointError, Point, Size, SizeError, parse_points, pos_text};

@@ -73,7 +73,11 @@ pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candid
     }
 
     let (mut cells, others_lose_in) = playable(position);
-    prefer(&mut cells, |cell| !blocked.contains(&cell));
+    let is_open = |cell| !blocked.contains(&cell);
+    if limits.blocks_are_strict {
+        cells.retain(|&cell| is_open(cell));
+    }
+    prefer(&mut cells, is_open);
     if let Some(&five) = cells
         .iter()
         .find(|&&cell| position.threat(cell, us) == Threat::Five)
@@ -84,6 +88,7 @@ pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candid
     if lost {
         cells = position.empty_cells().collect();
         prefer(&mut cells, |cell| position.is_legal(cell));
+        prefer(&mut cells, is_open);
     }
     let mut moves: Vec<Rated> = cells.iter().map(|&cell| Rated::new(cell, 0)).collect();
     evaluator.rate(position, &mut moves, |_| 0);

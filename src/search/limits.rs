@@ -34,6 +34,8 @@ pub struct Limits {
     pub(crate) analysis: bool,
     /// Moves not to choose, unless no other is legal.
     pub(crate) blocked: Vec<Point>,
+    /// Keep to `blocked` even where every other move loses at once.
+    pub(crate) blocks_are_strict: bool,
     /// Moves to leave out of positions deeper in the search.
     pub(crate) barred: Barred,
     /// Run until stopped. The other limits then only size the tables, for the move that follows.
@@ -53,6 +55,7 @@ impl Default for Limits {
             lines: 1,
             analysis: false,
             blocked: Vec::new(),
+            blocks_are_strict: false,
             barred: Barred::default(),
             pondering: false,
             stop: Stop::default(),

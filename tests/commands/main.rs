@@ -5,6 +5,7 @@ mod common;
 
 mod analyze;
 mod bench;
+mod opening_rules;
 mod openings;
 mod passes;
 mod play;

@@ -7,6 +7,7 @@ mod common;
 mod folders;
 mod forfeits;
 mod games;
+mod opening_rules;
 mod programs;
 mod results;
 

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod messages;
+mod openings;
 #[cfg(target_os = "linux")]
 mod resources;
 mod yixin;

@@ -78,7 +78,7 @@ fn fouls_are_black_s_whoever_moved_last() {
 
 #[test]
 fn no_unsupported_command_swallows_the_next_request() {
-    let others = ["yxsoosorvstep1", "yxsoosorvstep4 3\n7,7\ndone"];
+    let others = ["yxnosuchthing", "yxnosuchdatabase\n7,7\ndone"];
     for command in others {
         let replies = replies(format!("START 15\n{command}\nBEGIN\n"));
         assert!(

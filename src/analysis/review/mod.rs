@@ -11,7 +11,7 @@ use crate::{
     engine::Engine,
     eval::{MAX_EVALUATION, Score},
     record::Record,
-    rules::{Colour, Move},
+    rules::{Colour, Move, opening::OpeningRule},
     search::{Limits, score},
 };
 
@@ -57,6 +57,9 @@ pub struct MoveReview {
     pub mark: Option<Mark>,
     /// From this move on the game was lost by force.
     pub lost: bool,
+    /// An opening rule had the move placed for balance, or chosen by the other side, so it is not
+    /// judged.
+    pub opening: bool,
 }
 
 impl MoveReview {
@@ -77,7 +80,8 @@ impl MoveReview {
         });
         let remarks = mark
             .into_iter()
-            .chain(self.lost.then_some("lost from here"));
+            .chain(self.lost.then_some("lost from here"))
+            .chain(self.opening.then_some("opening"));
         remarks.collect::<Vec<_>>().join(", ")
     }
 }
@@ -100,6 +104,7 @@ struct Line {
 /// Judges every move, with `limits` for each. `progress` is called after each position.
 pub fn review(
     record: &Record,
+    opening: Option<OpeningRule>,
     engine: &mut Engine,
     limits: &Limits,
     progress: impl FnMut(),
@@ -107,6 +112,7 @@ pub fn review(
     ensure!(!record.moves.is_empty(), "the game has no moves to review");
     Ok(judge(
         record,
+        opening.map_or(0, OpeningRule::arranged_stones),
         &best_lines(record, engine, limits, progress)?,
     ))
 }
@@ -171,7 +177,7 @@ fn best_lines(
     Ok(lines)
 }
 
-fn judge(record: &Record, lines: &[Line]) -> Vec<MoveReview> {
+fn judge(record: &Record, opening: usize, lines: &[Line]) -> Vec<MoveReview> {
     let reviewed = |(i, &played): (usize, &Move)| {
         let (best, mut score) = (&lines[i], -score::shifted(lines[i + 1].score, 1));
         // A proof from before the move holds after it, whether or not it was found again.
@@ -186,7 +192,7 @@ fn judge(record: &Record, lines: &[Line]) -> Vec<MoveReview> {
             .iter()
             .find(|(least, _)| best_win_chance - win_chance >= *least)
         {
-            _ if best.moves[0] == played => None,
+            _ if best.moves[0] == played || i < opening => None,
             _ if score::is_win(best.score)
                 && !score::is_win(score)
                 && (win_chance < STILL_WINNING || score::plies(best.score) <= PLAIN_WIN) =>
@@ -210,6 +216,7 @@ fn judge(record: &Record, lines: &[Line]) -> Vec<MoveReview> {
             reply: lines[i + 1].moves.clone(),
             mark,
             lost: false,
+            opening: i < opening,
         }
     };
     let mut reviews: Vec<MoveReview> = record.moves.iter().enumerate().map(reviewed).collect();
@@ -225,7 +232,7 @@ fn judge(record: &Record, lines: &[Line]) -> Vec<MoveReview> {
         let own = reviews
             .iter_mut()
             .rev()
-            .filter(|reviewed| reviewed.colour == loser);
+            .filter(|reviewed| reviewed.colour == loser && !reviewed.opening);
         if let Some(first) = own
             .take_while(|reviewed| score::is_loss(reviewed.score))
             .last()

@@ -13,28 +13,20 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::{
-    Output, args,
+    Output, args, opening_rule,
     output::paint,
     position::{PositionArgs, Side},
 };
 use crate::{
     engine::{FULL_STRENGTH, Options},
-    play::{Dialogue, HumanGame, SwapRule},
-    rules::Colour,
+    play::{Dialogue, HumanGame},
+    rules::{Colour, Point, opening::OpeningRule},
     stop::Stop,
     support::text,
 };
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum SwapArg {
-    /// Black in the centre, two more stones anywhere, and then the other player may take black
-    Swap,
-    /// Three stones anywhere; the other player takes a colour, or adds two and hands the choice
-    /// back
-    Swap2,
-}
-
 #[derive(clap::Args)]
+#[command(mut_arg("rule", opening_rule::default_to_renju))]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
@@ -49,8 +41,11 @@ pub struct Args {
     #[arg(long, default_value = "1s", value_parser = args::time)]
     time: Duration,
     /// An opening rule that evens out black's advantage
-    #[arg(long, ignore_case = true)]
-    opening: Option<SwapArg>,
+    #[arg(long, value_name = "RULE", ignore_case = true)]
+    opening: Option<OpeningRule>,
+    /// All that has been done in the opening so far, as it was typed: "h8 h9 j9 3 swap"
+    #[arg(long, requires = "opening")]
+    choices: Option<String>,
     /// Repeat the engine's choices [default: vary them]
     #[arg(long)]
     seed: Option<u64>,
@@ -62,6 +57,7 @@ pub struct Args {
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let opened = args.position.open()?;
     let protected = args.position.file().filter(|_| opened.holds_more());
+    let recorded = (opened.tree.as_ref()).and_then(|tree| tree.details.own_opening_rule());
     let game = opened.game;
     // Gomoku's engine is strong enough on one thread, and the other games' search is not.
     let threads = if game.position.record().is_some() {
@@ -76,12 +72,13 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         threads,
         ..Options::default()
     };
-    let swap_rule = args.opening.map(|opening| match opening {
-        SwapArg::Swap => SwapRule::Swap,
-        SwapArg::Swap2 => SwapRule::Swap2,
-    });
-    let turns = HumanGame::new(game, swap_rule, args.colour.map(Into::into), options)?;
+    let turns = match args.opening {
+        Some(rule) => HumanGame::under(rule, args.choices.as_deref(), game, options)?,
+        None => HumanGame::new(game, options),
+    };
+    let turns = turns.seating(args.colour.map(Into::into));
     let mut dialogue = Dialogue::new(turns, args.time);
+    dialogue.opening_rule = args.opening.or(recorded);
     dialogue.protected = protected.map(Into::into);
     let is_terminal = stdin().is_terminal()
         && stdout().is_terminal()
@@ -124,12 +121,15 @@ fn print(dialogue: &Dialogue, output: Output) {
     struct Said<'a> {
         moves: &'a [String],
         you: Option<Colour>,
+        /// The fifth moves that are on offer.
+        offers: &'a [Point],
         message: &'a str,
         prompt: String,
     }
     let said = Said {
         moves: dialogue.turns.game.moves(),
         you: dialogue.turns.human(),
+        offers: dialogue.turns.offers(),
         message: &dialogue.message,
         prompt: dialogue.prompt(),
     };

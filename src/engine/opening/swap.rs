@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use rand::{Rng, seq::IteratorRandom};
 
-use super::{Balancer, Engine, params::balance::EVEN};
 use crate::{
+    engine::{Balancer, Engine, params::balance::EVEN},
     rules::{Board, Point, Rule, Size, parse_points},
     search::Limits,
 };
@@ -17,7 +17,7 @@ pub enum Decision {
 }
 
 impl Engine {
-    /// Makes the stones up to three, evenly, or decides about a board that has three or five.
+    /// Makes the stones up to three or five, evenly, or decides about a board that has three or five.
     /// `may_add` allows swap2's answer of two more stones.
     pub fn open(
         &mut self,
@@ -37,27 +37,21 @@ impl Engine {
             return Ok(Decision::Place(prepared));
         }
         match stones {
-            0..3 => Ok(Decision::Place(
-                Balancer::within(self, limits, board)
-                    .add_stones(board, 3 - stones, around, rng)?
-                    .0,
-            )),
+            0..3 | 4 => {
+                let count = if stones < 3 { 3 - stones } else { 1 };
+                let mut balancer = Balancer::within(self, limits, board);
+                Ok(Decision::Place(
+                    balancer.add_stones(board, count, around, rng)?.0,
+                ))
+            }
             3 | 5 => {
                 // Half of the time is kept for balancing, where that may follow.
                 let may_add = may_add && stones == 3;
-                let deadline = limits
-                    .clock
-                    .budget(&self.options.params, board)
-                    .map(|budget| limits.start() + budget.most / (1 + u32::from(may_add)));
-                let report = self.play_on(
-                    board,
-                    &Limits {
-                        deadline,
-                        analysis: true,
-                        ..limits.clone()
-                    },
-                    &mut |_| (),
-                )?;
+                let judging = match may_add {
+                    true => self.first_half(limits, board),
+                    false => limits.clone(),
+                };
+                let report = self.play_on(board, &judging.for_analysis(), &mut |_| ())?;
                 if may_add && report.score().abs() < EVEN {
                     let (moves, score) =
                         Balancer::within(self, limits, board).add_stones(board, 2, around, rng)?;
@@ -84,8 +78,8 @@ fn prepared(board: &Board, rng: &mut impl Rng) -> Option<Vec<Point>> {
     let size = board.size();
     let book = match board.rule() {
         _ if size != Size::STANDARD || !board.moves().is_empty() => return None,
-        Rule::Standard => include_str!("../../openings/swap2-standard15.txt"),
-        Rule::Freestyle => include_str!("../../openings/swap2-freestyle15.txt"),
+        Rule::Standard => include_str!("../../../openings/swap2-standard15.txt"),
+        Rule::Freestyle => include_str!("../../../openings/swap2-freestyle15.txt"),
         _ => return None,
     };
     let (stones, symmetry) = (

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::rules::{Board, Content, Point};
+use super::{Board, Content, Point};
 
 /// The stones on the board when renju's fifth moves are offered.
 const BEFORE_THE_FIFTH: usize = 4;
@@ -15,11 +15,7 @@ type Place = (i64, i64);
 /// For the fifth move the stones' own symmetry counts, about whatever axis, since that is how the
 /// rules of renju judge offers. Otherwise only the board's does.
 pub fn repeated_moves(board: &Board, blocked: &[Point]) -> Vec<Point> {
-    let size = board.size();
-    let mirrors: Vec<Mirror> = (0..size.symmetries())
-        .map(|symmetry| Mirror::new(board, symmetry))
-        .filter(|mirror| mirror.keeps_the_stones())
-        .collect();
+    let (size, mirrors) = (board.size(), mirrors(board));
     let mut moves: Vec<Point> = board.empty_points().collect();
     moves.retain(|point| !blocked.contains(point));
     moves.sort_by_key(|point| point.distance(size.centre()));
@@ -30,6 +26,20 @@ pub fn repeated_moves(board: &Board, blocked: &[Point]) -> Vec<Point> {
         is_repeated
     });
     moves
+}
+
+/// All the points that are the same move as `point`, itself among them.
+pub fn images(board: &Board, point: Point) -> Vec<Point> {
+    let mirrors = mirrors(board);
+    let images = mirrors.iter().filter_map(|mirror| mirror.image(point));
+    images.collect()
+}
+
+fn mirrors(board: &Board) -> Vec<Mirror<'_>> {
+    (0..board.size().symmetries())
+        .map(|symmetry| Mirror::new(board, symmetry))
+        .filter(|mirror| mirror.keeps_the_stones())
+        .collect()
 }
 
 /// A rotation or reflection of the board, and a shift after it.

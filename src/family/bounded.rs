@@ -87,6 +87,10 @@ impl Playable for Bounded {
         self.run(1, limits)?.count_games().map(GameCount)
     }
 
+    fn line_length(&self) -> Option<usize> {
+        Some(self.rules.parts().grid.row)
+    }
+
     fn has_own_marks(&self) -> bool {
         self.rules.has_own_marks()
     }

@@ -26,6 +26,10 @@ use crate::{
 #[derive(Serialize)]
 pub struct Description {
     pub name: &'static str,
+    /// Its name for people.
+    pub title: &'static str,
+    /// Its rules for a player, in a sentence or two and without its flags.
+    pub summary: &'static str,
     /// The flags that it takes.
     pub flags: &'static [&'static str],
     /// How a move is written.
@@ -36,6 +40,8 @@ pub struct Description {
 
 pub const GOMOKU: Description = Description {
     name: "gomoku",
+    title: "Five in a row",
+    summary: "Take turns to place a stone. Five in a row wins: across, down or diagonally.",
     flags: &["size", "rule"],
     example: "h8",
     rules: "The default. Five in a row on a board of --size 15, or 5 to 100 a side, played by the \
@@ -109,6 +115,10 @@ impl Game {
             moves,
             ..Self::new(&GOMOKU, Variant::default(), position)
         })
+    }
+
+    pub fn variant(&self) -> &Variant {
+        &self.variant
     }
 
     pub fn moves(&self) -> &[String] {

@@ -93,6 +93,11 @@ pub trait Playable: Send {
         render::squares_svg(&self.diagram(line.first().map(String::as_str)))
     }
 
+    /// How many stones make a line, in a game that is built on a grid of them.
+    fn line_length(&self) -> Option<usize> {
+        None
+    }
+
     /// Each player's points, in a game that has them.
     fn points(&self) -> Option<[u32; 2]> {
         None

@@ -4,6 +4,9 @@ use super::{Goal, Gravity, Grid, Listing, Parts, bounded};
 
 pub const CIRCULAR: Listing = Listing {
     name: "circular",
+    title: "Four floors",
+    summary: "Four in a row wins. Every side is a floor, so a disc must rest on a side, or on a \
+            pile that reaches one.",
     flags: &[],
     example: "a4",
     rules: "8x8, four in a row. All four sides are floors: a cell can be played once every cell between it and \
@@ -19,6 +22,9 @@ pub const CIRCULAR: Listing = Listing {
 
 pub const CIRCULAR_LINETRIS: Listing = Listing {
     name: "circular-linetris",
+    title: "Four-floor Linetris",
+    summary: "Four in a row wins, and every side is a floor. A full side vanishes, and every \
+            disc shifts towards it.",
     flags: &[],
     example: "a4",
     rules: "As circular, but a full edge vanishes and every stone shifts one step towards it. A four counts first. \

@@ -8,6 +8,9 @@ use crate::{eval::Score, rules::Colour};
 
 pub const CONNECT6: Listing = Listing {
     name: "connect6",
+    title: "Connect6",
+    summary: "Six in a row wins. The first player places one stone, and after that each places \
+            two a turn.",
     flags: &[],
     example: "j10",
     rules: "19x19, six in a row. The first player places one stone, and then each places two a turn. Every stone \

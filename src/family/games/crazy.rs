@@ -9,6 +9,9 @@ use crate::{eval::Score, rules::Colour};
 
 pub const CRAZY: Listing = Listing {
     name: "crazy",
+    title: "Crazy tic-tac-toe",
+    summary: "Either player may place an X or an O. The first wins if four equal marks ever \
+            stand in a row, and the second if the board fills without that.",
     flags: &[],
     example: "b2=x",
     rules: "4x4, and either player places either mark. The first player wins as soon as anyone completes four equal \

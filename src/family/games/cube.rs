@@ -6,6 +6,9 @@ use super::{Goal, Gravity, Grid, Listing, Parts, bounded};
 
 pub const CUBE: Listing = Listing {
     name: "cube",
+    title: "Cube",
+    summary: "Tic-tac-toe in three dimensions. A straight line right through the cube wins, in \
+            one layer or through them all.",
     flags: &["size", "misere"],
     example: "b2/1",
     rules: "N in a row in an N x N x N cube, where N is --size: 3, 4 (the default) or 5. Layers count from 1. \

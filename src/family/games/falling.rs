@@ -14,6 +14,8 @@ const REACH: usize = 100;
 
 pub const FALLING: Listing = Listing {
     name: "falling",
+    title: "Endless floor",
+    summary: "Drop discs onto a floor with no walls and no ceiling. Five in a row wins.",
     flags: &[],
     example: "-2",
     rules: "Five in a row on a floor with no walls or ceiling. A stone falls onto the floor or onto a stone. \
@@ -34,6 +36,8 @@ pub const FALLING: Listing = Listing {
 
 pub const FALLING8: Listing = Listing {
     name: "falling8",
+    title: "Falling four",
+    summary: "Drop discs into eight columns. Four in a row wins.",
     flags: &["misere"],
     example: "d",
     rules: "8x8, four in a row, and stones fall towards row 1. With --misere, making four loses, and a stone may \
@@ -43,6 +47,9 @@ pub const FALLING8: Listing = Listing {
 
 pub const LINETRIS: Listing = Listing {
     name: "linetris",
+    title: "Linetris",
+    summary: "Drop discs to make four in a row. When the bottom row is full it vanishes, and \
+            everything falls.",
     flags: &["misere"],
     example: "d",
     rules: "As falling8, but when row 1 is full it vanishes and everything drops one row. A four counts first. \

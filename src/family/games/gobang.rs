@@ -13,6 +13,9 @@ use crate::{eval::Score, rules::Colour};
 
 pub const GOBANG: Listing = Listing {
     name: "gobang",
+    title: "Go-bang",
+    summary: "Place all your stones, and then slide one a step each turn. Each new five in a row \
+            scores a point, and ten points win.",
     flags: &["stones"],
     example: "d4-e5",
     rules: "8x8. Each player places 12 stones, or --stones from 5 to 30. A placement is written d4. After that a move slides one's own stone to \

@@ -16,6 +16,8 @@ use crate::{
 
 pub const INFINITE: Listing = Listing {
     name: "infinite",
+    title: "Endless board",
+    summary: "Five or more in a row wins, on a board with no edges.",
     flags: &[],
     example: "-1:2",
     rules: "Five or more in a row on a board with no edges, played by the tournament engine. A move is x:y, signed. \

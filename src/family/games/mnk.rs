@@ -6,6 +6,8 @@ use super::{Goal, Gravity, Grid, Listing, Parts, bounded};
 
 pub const TICTACTOE: Listing = Listing {
     name: "tictactoe",
+    title: "Tic-tac-toe",
+    summary: "Take turns to mark a square. Three in a row wins: across, down or diagonally.",
     flags: &[],
     example: "b2",
     rules: "3x3, three in a row.",
@@ -14,6 +16,8 @@ pub const TICTACTOE: Listing = Listing {
 
 pub const MNK: Listing = Listing {
     name: "mnk",
+    title: "Any size",
+    summary: "Tic-tac-toe on a board of any size, with a line of any length.",
     flags: &["size", "row", "wrap", "misere"],
     example: "b2",
     rules: "--row in a row on a board of --size WxH, up to 100 a side. The size is 4x4 unless given, and the row \

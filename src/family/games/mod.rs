@@ -26,6 +26,7 @@ macro_rules! register {
 register! {
     infinite: INFINITE;
     mnk: TICTACTOE, MNK;
+    connect4: CONNECT4;
     connect6: CONNECT6;
     cube: CUBE;
     falling: FALLING, FALLING8, LINETRIS;
@@ -37,6 +38,10 @@ register! {
 
 pub struct Listing {
     pub name: &'static str,
+    /// Its name for people.
+    pub title: &'static str,
+    /// Its rules for a player, in a sentence or two and without its flags.
+    pub summary: &'static str,
     /// The flags that it takes. Any other is refused before `start` is called.
     pub flags: &'static [&'static str],
     /// How a move is written.
@@ -49,6 +54,8 @@ impl Listing {
     pub fn description(&self) -> Description {
         let Self {
             name,
+            title,
+            summary,
             flags,
             example,
             rules,
@@ -56,6 +63,8 @@ impl Listing {
         } = *self;
         Description {
             name,
+            title,
+            summary,
             flags,
             example,
             rules,

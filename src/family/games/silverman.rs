@@ -5,6 +5,9 @@ use crate::rules::Colour;
 
 pub const SILVERMAN: Listing = Listing {
     name: "silverman",
+    title: "Silverman",
+    summary: "The first player places X, and wins if four X or four O stand in a row. The second \
+            places O, and wins if the board fills without that.",
     flags: &[],
     example: "b2",
     rules: "4x4. The first player places X and the second O. The first wins when four X or four O stand in line. \
@@ -14,6 +17,10 @@ pub const SILVERMAN: Listing = Listing {
 
 pub const SILVERMAN_HARD: Listing = Listing {
     name: "silverman-hard",
+    title: "Hard Silverman",
+    summary: "The first player places X, and wins if four X or four O stand in a row, though a \
+            diagonal of X does not count. The second places O, and wins if the board fills \
+            without that.",
     flags: &[],
     example: "b2",
     rules: "As silverman, but a diagonal of X does not count. One of O still does.",

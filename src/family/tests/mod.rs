@@ -28,6 +28,7 @@ const VARIANTS: &[&str] = &[
     "mnk --size 5x3 --row 4 --wrap",
     "mnk --size 2x6 --row 3 --wrap",
     "mnk --size 4x4 --row 4 --wrap --misere",
+    "connect4",
     "connect6",
     "cube --size 3",
     "cube --size 3 --misere",

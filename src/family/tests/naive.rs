@@ -48,6 +48,7 @@ impl Naive {
                 value("--row").unwrap().parse().unwrap(),
             ),
             "cube" => ([size[0]; 3], size[0]),
+            "connect4" => ([7, 6, 1], 4),
             "connect6" => ([19, 19, 1], 6),
             "falling" => ([201, 400, 1], 5),
             "infinite" => ([26, 26, 1], 5),
@@ -112,7 +113,7 @@ impl Naive {
             "falling" => tops
                 .map(|at| place((at[0] - 100).to_string(), at))
                 .collect(),
-            "falling8" | "linetris" => {
+            "connect4" | "falling8" | "linetris" => {
                 let tops: Vec<At> = tops.collect();
                 let is_barred = |[x, y, _]: At| {
                     self.misere && tops.len() > 1 && self.last == Some([x, y - 1, 0])

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::human_game::HumanGame;
 use crate::{
+    catalogue::rules_in_words,
     engine::FULL_STRENGTH,
     record::{Format, Loss},
     render::{Diagram, Symbol},
@@ -26,6 +27,8 @@ pub struct Dialogue {
     pub protected: Option<PathBuf>,
     /// The opening rule that a saved game is to name.
     pub opening_rule: Option<OpeningRule>,
+    /// Until the first command, and after `help`.
+    shows_rules: bool,
     hint: Option<String>,
     time: Duration,
 }
@@ -37,6 +40,7 @@ impl Dialogue {
             message: String::new(),
             protected: None,
             opening_rule: None,
+            shows_rules: true,
             hint: None,
             time,
         };
@@ -46,9 +50,15 @@ impl Dialogue {
 
     pub fn help(&self) -> String {
         format!(
-            "Type a move such as {}, or hint, undo, save FILE, level 0-100, new or quit.",
+            "Type a move such as {}, or hint, undo, redo, resign, save FILE, level 0-100, new, \
+             help or quit.",
             self.examples()
         )
+    }
+
+    /// The game's rules, while they are to be shown.
+    pub fn rules(&self) -> Option<String> {
+        self.shows_rules.then(|| rules_in_words(&self.turns.game))
     }
 
     /// How moves are typed.
@@ -73,7 +83,7 @@ impl Dialogue {
         for square in squares.filter(|square| offers.contains(&square.name)) {
             square.symbol = Symbol::Hint;
         }
-        diagram
+        diagram.as_grid_if_small()
     }
 
     pub fn prompt(&self) -> String {
@@ -108,12 +118,16 @@ impl Dialogue {
             .trim()
             .split_once(' ')
             .map_or((line.trim(), ""), |(word, rest)| (word, rest.trim()));
-        self.hint = None;
-        let done = match word.to_lowercase().as_str() {
+        let word = word.to_lowercase();
+        (self.hint, self.shows_rules) = (None, word == "help");
+        let done = match word.as_str() {
             "quit" | "exit" | "q" => return false,
             "help" => Ok(self.help()),
             "hint" | "?" => self.give_hint(stop),
             "undo" | "u" => self.turns.undo().map(|()| "Taken back.".into()),
+            "redo" => self.turns.redo().map(|()| "Put back.".into()),
+            "resign" => (self.check_ongoing().and_then(|()| self.turns.resign()))
+                .map(|()| "Type new for another game, or undo to play on.".into()),
             "save" => self.save(rest),
             "level" => self.set_level(rest),
             "new" => {

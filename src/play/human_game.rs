@@ -19,6 +19,7 @@ use crate::{
 struct Snapshot {
     moves: Vec<String>,
     opening: Option<OpeningPhase>,
+    has_resigned: bool,
 }
 
 /// Whatever it refuses changes nothing.
@@ -29,9 +30,12 @@ pub struct HumanGame {
     opening: Option<OpeningPhase>,
     /// The person's, named by the colour that it starts with.
     seat: Colour,
+    has_resigned: bool,
     start: Snapshot,
     /// How things stood before each of the person's actions.
     earlier: Vec<Snapshot>,
+    /// How they stood before each undo since the last action.
+    later: Vec<Snapshot>,
 }
 
 impl HumanGame {
@@ -40,12 +44,15 @@ impl HumanGame {
             start: Snapshot {
                 moves: game.moves().to_vec(),
                 opening: None,
+                has_resigned: false,
             },
             game,
             options,
             opening: None,
             seat: Colour::Black,
+            has_resigned: false,
             earlier: Vec::new(),
+            later: Vec::new(),
         }
     }
 
@@ -116,7 +123,7 @@ impl HumanGame {
     }
 
     pub fn is_over(&self) -> bool {
-        self.game.position.outcome().is_some()
+        self.has_resigned || self.game.position.outcome().is_some()
     }
 
     pub fn is_engine_s_turn(&self) -> bool {
@@ -125,6 +132,9 @@ impl HumanGame {
 
     /// What the person is to do, or how the game has ended.
     pub fn prompt(&self) -> String {
+        if self.has_resigned {
+            return "The engine wins: you resigned.".into();
+        }
         if let Some(ending) = self.game.position.outcome() {
             let result = match ending.winner {
                 None => "A draw",
@@ -168,20 +178,38 @@ impl HumanGame {
             }
             None => format!("play {}", self.game.moves()[before.moves.len()..].join(" ")),
         };
-        self.earlier.push(before);
+        self.remember(before);
         Ok(format!("You {done}."))
+    }
+
+    /// Gives the game up, in a way that can be undone.
+    pub fn resign(&mut self) -> Result<()> {
+        ensure!(!self.is_over(), "the game is over");
+        self.remember(self.snapshot());
+        self.has_resigned = true;
+        Ok(())
     }
 
     /// Starts again, in a way that can be undone.
     pub fn restart(&mut self) {
-        self.earlier.push(self.snapshot());
+        self.remember(self.snapshot());
         self.options.seed = self.options.seed.wrapping_add(1);
         self.restore(&self.start.clone());
     }
 
     pub fn undo(&mut self) -> Result<()> {
+        let now = self.snapshot();
         let earlier = self.earlier.pop().or_else(|| self.before_last_own_move());
         self.restore(&earlier.context("there is nothing to undo")?);
+        self.later.push(now);
+        Ok(())
+    }
+
+    /// Puts back what the last undo took, the engine's reply included.
+    pub fn redo(&mut self) -> Result<()> {
+        let later = self.later.pop().context("there is nothing to redo")?;
+        self.earlier.push(self.snapshot());
+        self.restore(&later);
         Ok(())
     }
 
@@ -232,6 +260,7 @@ impl HumanGame {
     }
 
     fn act_once(&mut self, word: &str) -> Result<()> {
+        ensure!(!self.has_resigned, "the game is over");
         ensure!(
             self.seat_to_act() == self.seat,
             "that is more than one turn"
@@ -267,7 +296,14 @@ impl HumanGame {
         Snapshot {
             moves: self.game.moves().to_vec(),
             opening: self.opening.clone(),
+            has_resigned: self.has_resigned,
         }
+    }
+
+    /// Keeps how things stood before an action, which leaves nothing to redo.
+    fn remember(&mut self, before: Snapshot) {
+        self.earlier.push(before);
+        self.later.clear();
     }
 
     fn restore(&mut self, snapshot: &Snapshot) {
@@ -278,6 +314,7 @@ impl HumanGame {
             .play_all(&snapshot.moves[shared..])
             .expect("these moves have been played before");
         self.opening = snapshot.opening.clone();
+        self.has_resigned = snapshot.has_resigned;
     }
 
     /// A resumed game has no snapshots, but it has its moves. They do not say who chose which

@@ -41,6 +41,8 @@ pub struct Diagram {
     pub has_floor: bool,
     /// Words below the board.
     pub caption: Option<String>,
+    /// As text, each square has a box around it.
+    pub is_grid: bool,
 }
 
 /// The labels of a column and a row. Past column z, cells are written `x:y` and both count from 0.
@@ -77,6 +79,7 @@ impl Diagram {
             titles: Vec::new(),
             has_floor: false,
             caption: None,
+            is_grid: false,
         }
     }
 

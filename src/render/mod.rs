@@ -1,6 +1,7 @@
 //! Pictures of a board, as text and as SVG.
 
 mod diagram;
+mod grid;
 mod svg;
 mod text;
 

@@ -1,6 +1,9 @@
 //! A diagram as lines of text.
 
-use super::diagram::{Diagram, Place, Symbol, Window};
+use super::{
+    diagram::{Diagram, Place, Symbol, Window},
+    grid,
+};
 use crate::rules::Colour;
 
 /// Gives a symbol's text, with whatever colour the reader can show.
@@ -35,7 +38,7 @@ impl Diagram {
 
     /// The columns of text that a square takes. Labels are written downwards, unless they are short
     /// and signed.
-    pub fn step(&self) -> usize {
+    fn step(&self) -> usize {
         let is_signed = self.columns.iter().any(|label| label.starts_with('-'));
         if is_signed && self.longest_label() <= 3 {
             self.longest_label() + 1
@@ -46,7 +49,7 @@ impl Diagram {
 
     /// The columns and lines of text before the first square's. Its symbol stands last in its
     /// columns.
-    pub fn margins(&self) -> Place {
+    pub(super) fn margins(&self) -> Place {
         let labels = if self.step() == 2 {
             self.longest_label()
         } else {
@@ -58,11 +61,57 @@ impl Diagram {
         ]
     }
 
-    pub fn lines_below(&self) -> usize {
-        usize::from(self.has_floor) + usize::from(self.caption.is_some())
+    /// The columns and lines of text from one square to the next.
+    fn pitch(&self) -> Place {
+        match self.is_grid {
+            true => grid::PITCH,
+            false => [self.step(), 1],
+        }
     }
 
-    pub fn lines(&self, [xs, ys]: Window, cursor: Option<Place>, paint: Paint) -> Vec<String> {
+    /// How many squares fit each way in so many columns and lines of text.
+    pub fn room_in(&self, [columns, lines]: Place) -> Place {
+        let ([left, top], [across, down]) = (self.margins(), self.pitch());
+        let below =
+            usize::from(self.has_floor || self.is_grid) + usize::from(self.caption.is_some());
+        [
+            columns.saturating_sub(left + 2) / across,
+            lines.saturating_sub(top + below) / down,
+        ]
+    }
+
+    /// The square that is drawn at a column and a line of text. The space just right of a symbol
+    /// is still on it.
+    pub fn square_at(&self, [mut xs, mut ys]: Window, [column, line]: Place) -> Option<Place> {
+        let ([left, top], [across, down]) = (self.margins(), self.pitch());
+        Some([
+            xs.nth(column.checked_sub(left + 1)? / across)?,
+            ys.nth(line.checked_sub(top)? / down)?,
+        ])
+    }
+
+    /// What marks the cursor, or else the last move.
+    pub(super) fn brackets(
+        &self,
+        place: Place,
+        cursor: Option<Place>,
+    ) -> Option<[&'static str; 2]> {
+        let last = self.at(place).is_last.then_some(["(", ")"]);
+        (cursor == Some(place)).then_some(["[", "]"]).or(last)
+    }
+
+    pub fn lines(&self, window: Window, cursor: Option<Place>, paint: Paint) -> Vec<String> {
+        let mut lines = match self.is_grid {
+            true => self.grid_lines(window, cursor, paint),
+            false => self.close_lines(window, cursor, paint),
+        };
+        let indent = " ".repeat(self.margins()[0] + 1);
+        lines.extend(self.caption.iter().map(|text| format!("{indent}{text}")));
+        lines.iter().map(|line| line.trim_end().into()).collect()
+    }
+
+    /// The squares with only a space between them.
+    fn close_lines(&self, [xs, ys]: Window, cursor: Option<Place>, paint: Paint) -> Vec<String> {
         let (step, [left, _], longest) = (self.step(), self.margins(), self.longest_label());
         let mut lines = Vec::new();
         if !self.titles.is_empty() {
@@ -87,15 +136,12 @@ impl Diagram {
             for x in xs.clone() {
                 text[place(x)] = paint(self.at([x, y]).symbol);
             }
-            let last = xs.clone().find(|&x| self.at([x, y]).is_last);
-            let cursor = cursor
-                .filter(|&[x, row]| row == y && xs.contains(&x))
-                .map(|[x, _]| x);
-            for (x, [open, close]) in [last.zip(Some(["(", ")"])), cursor.zip(Some(["[", "]"]))]
-                .into_iter()
-                .flatten()
-            {
-                (text[place(x) - 1], text[place(x) + 1]) = (open.into(), close.into());
+            // Neighbours share a space, and the cursor's bracket is to have it.
+            let at_cursor = cursor.filter(|&[x, row]| row == y && xs.contains(&x));
+            for x in xs.clone().chain(at_cursor.map(|[x, _]| x)) {
+                if let Some([open, close]) = self.brackets([x, y], cursor) {
+                    (text[place(x) - 1], text[place(x) + 1]) = (open.into(), close.into());
+                }
             }
             lines.push(format!("{:>1$} {2}", self.rows[y], left - 1, text.concat()));
         }
@@ -103,11 +149,40 @@ impl Diagram {
             self.has_floor
                 .then(|| " ".repeat(left) + &"=".repeat(xs.len() * step + 1)),
         );
-        lines.extend(
-            self.caption
-                .iter()
-                .map(|caption| " ".repeat(left + 1) + caption),
-        );
-        lines.iter().map(|line| line.trim_end().into()).collect()
+        lines
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{Board, Rows, Rule};
+
+    fn diagram(size: &str) -> Diagram {
+        let board = Board::new(size.parse().unwrap(), Rule::Freestyle);
+        Diagram::of(&board, Rows::Down, None, None).as_grid_if_small()
+    }
+
+    #[test]
+    fn a_click_lands_on_the_square_that_is_drawn_there() {
+        for diagram in ["5", "8x6", "15", "30"].map(diagram) {
+            let window = [1..5, 2..5];
+            for cursor in [[1, 2], [3, 3], [4, 4]] {
+                let lines = diagram.lines(window.clone(), Some(cursor), |it| it.letter().into());
+                let symbol = |(line, text): (usize, &String)| Some([text.find('[')? + 1, line]);
+                let click = lines.iter().enumerate().find_map(symbol).unwrap();
+                assert_eq!(diagram.square_at(window.clone(), click), Some(cursor));
+            }
+        }
+    }
+
+    #[test]
+    fn as_many_squares_are_drawn_as_there_is_room_for() {
+        for diagram in ["8", "30"].map(diagram) {
+            let [across, down] = diagram.room_in([25, 12]);
+            let drawn = |rows| diagram.lines([0..across, 0..rows], None, |_| ".".into());
+            assert!(drawn(down).len() <= 12 && drawn(down + 1).len() > 12);
+            assert!(drawn(down).iter().all(|line| line.len() < 25));
+        }
     }
 }

@@ -78,3 +78,52 @@ fn both_opening_rules_work_from_both_seats() {
     let added = last("--opening swap2 --moves 'h8 a1 i8'", "add\no15\nh9\n");
     assert_eq!((stones(&added), &added["you"]), (5, &json!("white")));
 }
+
+#[test]
+fn redo_puts_back_what_undo_took_until_another_move_is_made() {
+    let input = "redo\nh8\na1\nundo\nundo\nredo\nredo\nundo\no15\nredo\n";
+    let states = play(samples(), "", input);
+    assert_eq!(
+        states.iter().map(stones).collect::<Vec<_>>(),
+        [0, 0, 2, 4, 2, 0, 2, 4, 2, 4, 4]
+    );
+    assert_eq!(states[7]["moves"], states[3]["moves"]);
+    for refused in [1, 10] {
+        assert_eq!(states[refused]["message"], "No: there is nothing to redo.");
+    }
+    let resumed = play(samples(), "--moves 'h8 a1 i8 a2'", "undo\nredo\n");
+    assert_eq!(resumed.iter().map(stones).collect::<Vec<_>>(), [4, 2, 4]);
+}
+
+#[test]
+fn resigning_ends_the_game_until_it_is_taken_back() {
+    let states = play(samples(), "", "h8\nresign\na1\nundo\nredo\nnew\n");
+    let is_over = |state: &Value| state["prompt"] == "The engine wins: you resigned.";
+    assert_eq!(
+        states.iter().map(is_over).collect::<Vec<_>>(),
+        [false, false, true, true, false, true, false]
+    );
+    assert_eq!(
+        states.iter().map(stones).collect::<Vec<_>>(),
+        [0, 2, 2, 2, 2, 2, 0]
+    );
+}
+
+#[test]
+fn the_rules_are_stated_at_the_start_and_after_help() {
+    let states = play(samples(), "--rule renju --colour white", "a1\nhelp\n");
+    assert!(
+        states[0]["rules"]
+            .as_str()
+            .unwrap()
+            .contains("two open threes")
+    );
+    assert_eq!(states[1]["rules"], Value::Null);
+    assert_eq!(states[2]["rules"], states[0]["rules"]);
+    assert!(
+        states[2]["message"]
+            .as_str()
+            .unwrap()
+            .contains("redo, resign")
+    );
+}

@@ -123,6 +123,8 @@ fn print(dialogue: &Dialogue, output: Output) {
         you: Option<Colour>,
         /// The fifth moves that are on offer.
         offers: &'a [Point],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rules: Option<String>,
         message: &'a str,
         prompt: String,
     }
@@ -130,15 +132,18 @@ fn print(dialogue: &Dialogue, output: Output) {
         moves: dialogue.turns.game.moves(),
         you: dialogue.turns.human(),
         offers: dialogue.turns.offers(),
+        rules: dialogue.rules(),
         message: &dialogue.message,
         prompt: dialogue.prompt(),
     };
     output
         .with_rows(dialogue.turns.game.rows())
         .print(&said, || {
+            let rules = said.rules.as_ref().map(|rules| format!("{rules}\n"));
             format!(
-                "\n{}\n{}\n{}",
+                "\n{}\n{}{}\n{}",
                 dialogue.diagram().text(paint),
+                rules.unwrap_or_default(),
                 said.message,
                 said.prompt
             )

@@ -26,9 +26,8 @@ use crate::{
 
 /// How often a wait looks for a signal to end.
 const POLL: Duration = Duration::from_millis(50);
-/// Lines above the board, and below it.
+/// Lines above the board.
 const ABOVE: usize = 1;
-const BELOW: usize = 5;
 
 fn restore() {
     let _ = execute!(stdout(), DisableMouseCapture, LeaveAlternateScreen, Show);
@@ -48,8 +47,9 @@ struct Screen {
     diagram: Diagram,
     cursor: Place,
     typed: String,
-    /// The square at the top left, where the board is larger than the terminal.
-    corner: Place,
+    has_obeyed: bool,
+    /// The squares that were last drawn.
+    window: Window,
 }
 
 pub fn play(dialogue: &mut Dialogue) -> Result<()> {
@@ -72,7 +72,8 @@ pub fn play(dialogue: &mut Dialogue) -> Result<()> {
         diagram,
         cursor,
         typed: String::new(),
-        corner: [0; 2],
+        has_obeyed: false,
+        window: Window::default(),
     };
     let mut early = std::collections::VecDeque::new();
     while !interrupt.is_raised() {
@@ -89,6 +90,7 @@ pub fn play(dialogue: &mut Dialogue) -> Result<()> {
             if !while_listening(&mut early, |stop| dialogue.obey(&command, stop))? {
                 break;
             }
+            screen.has_obeyed = true;
             screen.follow(dialogue.diagram(), Some(&command));
         }
     }
@@ -177,12 +179,9 @@ impl Screen {
     fn react(&mut self, event: &Event) -> Option<String> {
         match *event {
             Event::Mouse(mouse) => {
-                let ([left, top], [mut columns, mut rows]) =
-                    (self.diagram.margins(), self.window());
-                // A click just right of a symbol is still on it.
-                let column = usize::from(mouse.column).checked_sub(left + 1)? / self.diagram.step();
-                let row = usize::from(mouse.row).checked_sub(ABOVE + top)?;
-                return self.point_at([columns.nth(column)?, rows.nth(row)?]);
+                let line = usize::from(mouse.row).checked_sub(ABOVE)?;
+                let click = [mouse.column.into(), line];
+                return self.point_at(self.diagram.square_at(self.window.clone(), click)?);
             }
             Event::Key(key) if key.kind != KeyEventKind::Release => match key.code {
                 KeyCode::Left => self.step(0, -1),
@@ -207,54 +206,64 @@ impl Screen {
         None
     }
 
-    /// The part of the board that fits, scrolled no further than it takes to show the cursor.
-    fn window(&mut self) -> Window {
-        let ((columns, rows), [left, top]) = (terminal_size(), self.diagram.margins());
-        let room = [
-            columns.saturating_sub(left + 2) / self.diagram.step(),
-            rows.saturating_sub(ABOVE + top + self.diagram.lines_below() + BELOW),
-        ];
-        [0, 1].map(|axis| {
-            let (side, cursor, start) = (
-                self.diagram.sides()[axis],
-                self.cursor[axis],
-                &mut self.corner[axis],
-            );
+    /// Shows as much of the board as fits, scrolled no further than it takes to show the cursor.
+    fn scroll(&mut self, room: Place) {
+        self.window = [0, 1].map(|axis| {
+            let (side, cursor) = (self.diagram.sides()[axis], self.cursor[axis]);
             let shown = room[axis].clamp(1, side);
-            *start = (*start)
+            let start = (self.window[axis].start)
                 .clamp((cursor + 1).saturating_sub(shown), cursor)
                 .min(side - shown);
-            *start..*start + shown
-        })
+            start..start + shown
+        });
+    }
+
+    /// Says how much of the board is out of sight, if any is.
+    fn out_of_sight(&self) -> String {
+        let ([xs, ys], [width, height]) = (&self.window, self.diagram.sides());
+        let sides = [
+            (ys.start, "up"),
+            (height - ys.end, "down"),
+            (xs.start, "left"),
+            (width - xs.end, "right"),
+        ];
+        let hidden = sides.iter().filter(|(count, _)| *count > 0);
+        let hidden: Vec<String> = hidden.map(|(n, way)| format!("{n} {way}")).collect();
+        match hidden.is_empty() {
+            true => String::new(),
+            false => format!("The board scrolls with the arrows: {}", hidden.join(", ")),
+        }
     }
 
     fn draw(&mut self, dialogue: &Dialogue) -> Result<()> {
-        let window = self.window();
-        let board = self.diagram.lines(window, Some(self.cursor), paint);
-        let cut = |text: &str| {
-            text.chars()
-                .take(terminal_size().0.saturating_sub(1))
-                .collect::<String>()
-        };
-        let title = cut(&dialogue.title());
-        let message = if dialogue.message == dialogue.help() {
-            ""
-        } else {
-            &dialogue.message
-        };
+        let (columns, rows) = terminal_size();
+        let width = columns.saturating_sub(1).max(1);
+        let cut = |text: &str| text.chars().take(width).collect::<String>();
         let keys = format!(
-            "Arrows+Enter, click or type {}, hint, undo, save FILE, level N, new, quit",
+            "Arrows+Enter, click or type {}, hint, undo, new, help, quit",
             dialogue.examples()
         );
-        let below = [
-            &keys,
-            "",
-            message,
-            &dialogue.prompt(),
-            &format!("> {}", self.typed),
+        let (message, prompt) = (dialogue.message.clone(), dialogue.prompt());
+        // The first message is the help, which the line of keys stands for until it is asked for.
+        let message = Some(message).filter(|it| self.has_obeyed || *it != dialogue.help());
+        let paragraphs = [
+            dialogue.rules(),
+            Some(message.unwrap_or_default()),
+            Some(prompt),
         ];
+        let mut below = vec![cut(&keys)];
+        for paragraph in paragraphs.iter().flatten() {
+            below.extend(textwrap::wrap(paragraph, width).into_iter().map(Into::into));
+        }
+        below.push(cut(&format!("> {}", self.typed)));
+
+        // One more line says whether the board scrolls.
+        let lines = rows.saturating_sub(ABOVE + 1 + below.len());
+        self.scroll(self.diagram.room_in([columns, lines]));
+        let board = (self.diagram).lines(self.window.clone(), Some(self.cursor), paint);
+        let above = [cut(&dialogue.title())].into_iter().chain(board);
         let mut out = stdout().lock();
-        for (row, line) in (0..).zip([title].into_iter().chain(board).chain(below.map(cut))) {
+        for (row, line) in (0..).zip(above.chain([cut(&self.out_of_sight())]).chain(below)) {
             queue!(
                 out,
                 MoveTo(0, row),

@@ -549,3 +549,44 @@ fn a_book_of_version_1_opens_and_a_later_one_is_refused() {
     drop(database);
     assert_refused(folder, "analyze --book b", "of version 2");
 }
+
+#[test]
+fn a_table_is_read_as_spreadsheets_save_it() {
+    let scratch = tempdir().unwrap();
+    let folder = scratch.path();
+    let table = "Rule|Size|Black|White|To_move|Label|Score|Depth|Bound|Comment|Texts\r\n \r\n\
+                 renju|15|h8||white||-120|7|exact|\"one, two; three\"|\r\n";
+    for separator in [",", ", ", ";", "\t"] {
+        let table = table.replace("|\"", &format!("{}\"", &separator[..1]));
+        fs::write(folder.join("t.csv"), table.replace('|', separator)).unwrap();
+        result(folder, "book import --book b t.csv");
+        let summary = show(folder, "--rule renju --moves h8");
+        assert_eq!(
+            (&summary["score"], &summary["comment"]),
+            (&json!(-120), &json!("one, two; three"))
+        );
+        fs::remove_file(folder.join("b")).unwrap();
+    }
+    for (from, to, cause) in [("-120", "x", "row 3: score"), ("7|", "", "has 10 fields")] {
+        let table = table.replace(from, to).replace('|', ",");
+        fs::write(folder.join("t.csv"), table).unwrap();
+        assert_refused(folder, "book import --book b t.csv", cause);
+    }
+}
+
+#[test]
+fn analysis_with_a_book_keeps_to_what_is_excluded_or_alike() {
+    let scratch = tempdir().unwrap();
+    let analyze = |flags: &str| {
+        let position = "--book b --rule renju --moves 'h8 h9 h7 h6' --depth 3";
+        result(scratch.path(), &format!("analyze {position} {flags}"))
+    };
+    let best = analyze("--lines 8")["best"].clone();
+    let other = analyze(&format!("--exclude {best}"));
+    assert_ne!(other["best"], best);
+    let distinct = analyze("--distinct --lines 10");
+    let lines = distinct["lines"].as_array().unwrap().iter();
+    let alike = ["g7", "g8", "i7", "i8"].map(Value::from);
+    assert_eq!(lines.filter(|it| alike.contains(&it["best"])).count(), 1);
+    assert_refused(scratch.path(), "analyze --book b --balance", "--balance");
+}

@@ -143,7 +143,17 @@ impl Knowledge {
         }
 
         let lost = self.lines.iter().filter(|it| score::is_loss(it.score));
-        limits.blocked.extend(lost.map(|it| it.line[0]));
+        let lost: Vec<Point> = lost.map(|it| it.line[0]).collect();
+        let board = self.position.board();
+        let is_left = |point| {
+            !lost.contains(&point)
+                && !blocked.contains(&point)
+                && board.foul(point, board.to_move()).is_none()
+        };
+        // With nothing left to search, a lost move would be given a loss that is too short.
+        if board.empty_points().any(is_left) {
+            limits.blocked.extend(lost);
+        }
         // If the book knows the search's favourite to be bad, there must be another to turn to.
         limits.lines += usize::from(self.has_deeper_move);
         let mut report = search(&limits, &mut |report| {

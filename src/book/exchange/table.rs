@@ -45,7 +45,7 @@ struct Row {
 }
 
 pub fn is_table(start: &str) -> bool {
-    let first = start.lines().next().unwrap_or_default();
+    let first = start.lines().next().unwrap_or_default().to_lowercase();
     HEADER[..5].iter().all(|name| first.contains(name))
 }
 
@@ -83,23 +83,20 @@ pub fn read(
     encoding: Option<&'static Encoding>,
 ) -> Result<()> {
     let text = text::decode_as(&text::read_bytes(path, MAX_BYTES)?, encoding);
-    let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let header = reader.headers()?.clone();
-    ensure!(
-        header.iter().any(|name| name == HEADER[0]),
-        "its first line must name the columns, with commas between them"
-    );
+    // Spreadsheets save with the separator of their locale, and no column's name holds one.
+    let separator = text.bytes().find(|byte| b",;\t".contains(byte));
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator.unwrap_or(b','))
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let names = reader.headers()?.iter();
+    let header: csv::StringRecord = names.map(|name| name.trim().to_lowercase()).collect();
     for (number, record) in (2..).zip(reader.records()) {
         let record = record?;
-        if record.iter().all(str::is_empty) {
+        if record.iter().all(|field| field.trim().is_empty()) {
             continue;
         }
-        let row = record
-            .deserialize(Some(&header))
-            .map_err(|error| match error.kind() {
-                csv::ErrorKind::Deserialize { err, .. } => anyhow!("{err}"),
-                _ => error.into(),
-            });
+        let row = Row::parse(&record, &header);
         let (position, entry) = row
             .and_then(Row::read)
             .with_context(|| format!("row {number}"))?;
@@ -131,11 +128,31 @@ impl Row {
         }
     }
 
+    fn parse(record: &csv::StringRecord, header: &csv::StringRecord) -> Result<Self> {
+        let (fields, columns) = (record.len(), header.len());
+        ensure!(
+            fields == columns,
+            "it has {fields} fields, and there are {columns} columns"
+        );
+        let trimmed = record.iter().zip(header).map(|(field, name)| match name {
+            "comment" => field,
+            _ => field.trim(),
+        });
+        let row = csv::StringRecord::from_iter(trimmed).deserialize(Some(header));
+        row.map_err(|error| match error.kind() {
+            csv::ErrorKind::Deserialize { err, .. } => match err.field() {
+                Some(field) => anyhow!("{}: {}", &header[field as usize], err.kind()),
+                None => anyhow!("{err}"),
+            },
+            _ => error.into(),
+        })
+    }
+
     fn read(self) -> Result<(BookPosition, Entry)> {
-        let (rule, size) = (self.rule.trim().parse()?, self.size.parse()?);
+        let (rule, size) = (self.rule.parse()?, self.size.parse()?);
         let (black, white) = (parse_points(&self.black)?, parse_points(&self.white)?);
         let board = Board::with_stones(size, rule, &black, &white, self.to_move)?;
-        let label = match *unguarded(self.label.trim()).as_bytes() {
+        let label = match *unguarded(&self.label).as_bytes() {
             [] => Some(None),
             [code] => Label::new(code.into()).map(Some),
             _ => None,
@@ -158,12 +175,7 @@ impl Row {
                 line: Vec::new(),
             }),
             comment: unguarded(&self.comment).into(),
-            texts: self
-                .texts
-                .trim()
-                .lines()
-                .map(cell_text)
-                .collect::<Result<_>>()?,
+            texts: self.texts.lines().map(cell_text).collect::<Result<_>>()?,
             ..Entry::default()
         };
         Ok((BookPosition::new(board)?, entry))

@@ -59,7 +59,7 @@ pub mod balance {
 
 pub mod opening {
     /// The nodes with which each prepared fourth move was searched.
-    pub const PREPARED_NODES: u64 = 1_000_000;
+    pub const PREPARED_NODES: u64 = 250_000;
     /// A choice that scores within this much of the best is as good, and may be made for variety.
     pub const AS_GOOD: i32 = 20;
     /// How far from the centre random stones lie, where the rule allows that.

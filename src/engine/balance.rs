@@ -158,7 +158,15 @@ impl<'a> Balancer<'a> {
     /// The one of `moves` that leaves the score closest to even.
     pub fn choose_among(&mut self, board: &Board, moves: &[Point]) -> Result<Point> {
         let placements = moves.iter().map(|&at| Placement::new(board, vec![at]));
-        let placements: Vec<_> = placements.flatten().collect();
+        let mut placements: Vec<_> = placements.flatten().collect();
+        if let Some(deadline) = self.deadline.take() {
+            // On a busy machine the time may end in the first round. The choice must still be a
+            // reasoned one, so every move gets a glance whatever the clock says.
+            self.compare(&mut placements, GLANCE);
+            self.deadline = Some(deadline);
+            let nodes = self.nodes / EARLY_LOOK_DIVISOR / placements.len().max(1) as u64;
+            self.compare(&mut placements, nodes.max(FIRST_LOOK));
+        }
         Ok(match placements.len() {
             0 => anyhow::bail!("there is no move to choose"),
             1 => placements[0].moves[0],
@@ -173,18 +181,23 @@ impl<'a> Balancer<'a> {
     fn narrow(&mut self, mut placements: Vec<Placement>, rounds: u64) -> Placement {
         while !self.is_out_of_time() {
             let nodes = (self.nodes / rounds / placements.len() as u64).max(FIRST_LOOK);
-            let looked = placements.iter_mut().map_while(|placement| {
-                self.score(&placement.after, nodes)
-                    .map(|score| placement.score = score)
-            });
-            let looked = looked.count().max(1);
-            placements[..looked].sort_by_key(|placement| placement.score.abs_diff(self.target));
+            self.compare(&mut placements, nodes);
             if placements.len() <= 3 {
                 break;
             }
             placements.truncate(placements.len().div_ceil(3));
         }
         placements.swap_remove(0)
+    }
+
+    /// Looks at the placements in order while there is time, and sorts those that it has seen.
+    fn compare(&mut self, placements: &mut [Placement], nodes: u64) {
+        let looked = placements.iter_mut().map_while(|placement| {
+            self.score(&placement.after, nodes)
+                .map(|score| placement.score = score)
+        });
+        let looked = looked.count();
+        placements[..looked].sort_by_key(|placement| placement.score.abs_diff(self.target));
     }
 
     /// The score for the side to move, or `None` if time ran out first.

@@ -50,6 +50,10 @@ pub mod balance {
     pub const MOST_PLACEMENTS: u64 = 243;
     /// The nodes of a first look at a placement. Each later round spends three times as many.
     pub const FIRST_LOOK: u64 = 300;
+    /// On a clock, a choice among given moves begins with so many nodes for each, and then with this
+    /// part of all the nodes.
+    pub const GLANCE: u64 = 1;
+    pub const EARLY_LOOK_DIVISOR: u64 = 10;
     /// The most nodes for one decision.
     pub const MOST_NODES: u64 = 30_000_000;
     /// After three stones, a score nearer to even than this gives no reason to pick a colour, so

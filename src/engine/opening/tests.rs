@@ -76,3 +76,14 @@ fn the_engine_takes_what_a_careless_opponent_leaves() {
     assert_eq!(turn(Taraguchi10, "h8 h9 i9 e5 i8"), [Action::Swap]);
     assert_eq!(turn(Rif, "h8 h9 i9 i8 g7 a1")[0].to_string(), "a1");
 }
+
+#[test]
+fn the_worst_offer_is_kept_even_with_no_time() {
+    let mut phase = start(OpeningRule::Rif);
+    for word in "h8 h9 h7 h6 g7 a1".split(' ') {
+        phase.act(word.parse().unwrap()).unwrap();
+    }
+    let limits = Limits::default().with_time(std::time::Duration::from_millis(1));
+    let turn = Engine::default().take_turn(&phase, &limits, &mut ChaCha8Rng::seed_from_u64(1));
+    assert_eq!(turn.unwrap()[0].to_string(), "a1");
+}

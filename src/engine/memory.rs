@@ -8,7 +8,7 @@ use crate::{
 
 const MB: usize = 1 << 20;
 /// The program, its pattern tables, weights and buffers: everything but threads and hash tables.
-const FIXED_MEMORY: usize = 11 * MB;
+const FIXED_MEMORY: usize = 13 * MB;
 /// A search thread's stack. The deepest line uses a small part of it.
 pub const STACK: usize = 2 * MB;
 /// The hash tables' limit when nothing else sets one.

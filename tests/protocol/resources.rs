@@ -93,6 +93,8 @@ fn max_memory_holds_when_the_workers_are_rebuilt() {
             }
         }
         let peak = engine.status("VmHWM");
-        assert!(peak < megabytes << 10, "{threads} threads: {peak} KB");
+        // The tests' build has over a megabyte more code than a release.
+        let limit = (megabytes + u64::from(cfg!(debug_assertions))) << 10;
+        assert!(peak < limit, "{threads} threads: {peak} KB");
     }
 }

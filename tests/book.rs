@@ -297,9 +297,11 @@ fn the_gui_s_edits_come_back_as_marks() {
         "3 3 3356453 100 0 3 0",
     ];
     let all = ask("yxquerydatabaseall", start);
-    // The position is its own mirror image, so each mark stands twice.
-    assert_eq!(all.len(), 8);
-    assert_eq!(all[..4], marks);
+    assert_eq!(all, [&marks[..], &["DONE"]].concat());
+    // The centre is its own image, so a mark beside it stands four times.
+    ask("yxeditlabeldatabase 7,6 A", "7,7");
+    let all = ask("yxquerydatabaseall", "7,7");
+    assert_eq!(all.iter().filter(|line| line.ends_with(" A")).count(), 4);
 
     let long = "x".repeat(20_000);
     for comment in ["", "a \\\" b  \nend\ndone\n\n  c\\\\", &long] {

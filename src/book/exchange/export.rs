@@ -172,7 +172,9 @@ impl Planter<'_> {
             }
             let position = BookPosition::of(&row?.0)?;
             let board = position.board();
-            let (place, id) = match order_of_play(board) {
+            // Passes stand in for set-up stones only where the format has none.
+            let suits = |moves: &Vec<Move>| target != Target::Sgf || !moves.contains(&Move::Pass);
+            let (place, id) = match order_of_play(board).filter(suits) {
                 Some(moves) => (0, trees[0].0.graft(NodeId::ROOT, Colour::Black, &moves)?),
                 None => {
                     let record = Record {

@@ -50,7 +50,7 @@ impl Dialogue {
 
     pub fn help(&self) -> String {
         format!(
-            "Type a move such as {}, or hint, undo, redo, resign, save FILE, level 0-100, new, \
+            "Type a move such as {}, or hint, undo, redo, resign, save FILE, level N, new, \
              help or quit.",
             self.examples()
         )

@@ -257,13 +257,17 @@ impl Screen {
         }
         below.push(cut(&format!("> {}", self.typed)));
 
-        // One more line says whether the board scrolls.
-        let lines = rows.saturating_sub(ABOVE + 1 + below.len());
-        self.scroll(self.diagram.room_in([columns, lines]));
+        let lines = rows.saturating_sub(ABOVE + below.len());
+        let (room, sides) = (self.diagram.room_in([columns, lines]), self.diagram.sides());
+        // A board that does not fit gives up a line to say so.
+        let scrolls = room[0] < sides[0] || room[1] < sides[1];
+        let room = [columns, lines.saturating_sub(scrolls.into())];
+        self.scroll(self.diagram.room_in(room));
         let board = (self.diagram).lines(self.window.clone(), Some(self.cursor), paint);
+        let notice = (scrolls || board.len() < lines).then(|| cut(&self.out_of_sight()));
         let above = [cut(&dialogue.title())].into_iter().chain(board);
         let mut out = stdout().lock();
-        for (row, line) in (0..).zip(above.chain([cut(&self.out_of_sight())]).chain(below)) {
+        for (row, line) in (0..).zip(above.chain(notice).chain(below)) {
             queue!(
                 out,
                 MoveTo(0, row),

@@ -83,7 +83,7 @@ impl Dialogue {
         for square in squares.filter(|square| offers.contains(&square.name)) {
             square.symbol = Symbol::Hint;
         }
-        diagram.as_grid_if_small()
+        diagram.with_grid_if_small()
     }
 
     pub fn prompt(&self) -> String {

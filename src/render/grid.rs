@@ -19,7 +19,7 @@ const LONGEST_SIDE: usize = 8;
 
 impl Diagram {
     /// A cube's layers lie side by side, and are too wide for boxes.
-    pub fn as_grid_if_small(self) -> Self {
+    pub fn with_grid_if_small(self) -> Self {
         let is_small = self.sides().iter().all(|&side| side <= LONGEST_SIDE);
         Self {
             is_grid: is_small && self.titles.is_empty(),

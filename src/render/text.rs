@@ -160,7 +160,7 @@ mod tests {
 
     fn diagram(size: &str) -> Diagram {
         let board = Board::new(size.parse().unwrap(), Rule::Freestyle);
-        Diagram::of(&board, Rows::Down, None, None).as_grid_if_small()
+        Diagram::of(&board, Rows::Down, None, None).with_grid_if_small()
     }
 
     #[test]

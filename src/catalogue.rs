@@ -35,7 +35,7 @@ pub fn rules_in_words(game: &Game) -> String {
         text += " The left and right edges are joined.";
     }
     if variant.misere {
-        text += " This is the reverse game: whoever makes a line loses.";
+        text += " But this is the reverse game: whoever makes a line loses.";
         if matches!(game.name, "falling8" | "linetris") {
             text += " No disc may go straight on the last one while another column is open.";
         }
@@ -108,6 +108,15 @@ impl Opened {
 }
 
 impl Source {
+    /// Whether nothing at all was said.
+    pub fn is_blank(&self) -> bool {
+        let texts = [&self.game, &self.moves, &self.stones[0], &self.stones[1]];
+        texts.iter().all(|text| text.is_none())
+            && (&self.file, self.rule, self.to_move) == (&None, None, None)
+            && (self.ply, self.rows, self.encoding) == (None, None, None)
+            && self.variant == Variant::default()
+    }
+
     /// The game, checked move by move.
     pub fn open(&self) -> Result<Opened> {
         let other = self.other_game();

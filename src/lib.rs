@@ -51,7 +51,7 @@ mod search;
 
 mod engine;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "web")]
 mod record;
 
 #[cfg(feature = "cli")]
@@ -60,23 +60,26 @@ mod book;
 #[cfg(not(target_family = "wasm"))]
 mod protocol;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "web")]
 mod render;
 
 #[cfg(feature = "cli")]
 mod openings;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "web")]
 mod analysis;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "web")]
 mod game;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "web")]
 mod family;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "web")]
 mod catalogue;
+
+#[cfg(feature = "web")]
+mod web;
 
 #[cfg(feature = "cli")]
 mod play;

@@ -14,6 +14,9 @@ use crate::{
     search::Limits,
 };
 
+/// The depth of the signature.
+pub const DEPTH: u32 = 14;
+
 /// Openings and middle games from the engine's own play.
 const POSITIONS: [(Rule, &str, &str); 12] = [
     (Rule::Freestyle, "15", "m1n2k3k2i2j5l4i5j3l5m5j2h5k6m4m2"),
@@ -59,6 +62,7 @@ pub struct BenchSearch {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct BenchTotal {
     pub nodes: u64,
     pub nps: u64,

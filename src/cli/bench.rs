@@ -11,7 +11,7 @@ pub struct Args {
     #[arg(long, default_value = "1", value_parser = args::threads)]
     threads: usize,
     /// In plies
-    #[arg(long, default_value = "14", value_parser = clap::value_parser!(u32).range(1..=99))]
+    #[arg(long, default_value_t = bench::DEPTH, value_parser = clap::value_parser!(u32).range(1..=99))]
     depth: u32,
     /// classic, linear or network
     #[arg(long, default_value_t)]

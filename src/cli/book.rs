@@ -252,7 +252,7 @@ pub fn lend(path: &Path, game: &mut Game) -> Result<()> {
     let kind = Kind::of(BookPosition::to_search(&board_of(game)?)?.board());
     let book = open(path, Access::Write)?;
     mention_other_kinds(&book, kind)?;
-    game.position.use_book(book)
+    game.position.use_book(Some(book.into()))
 }
 
 /// A forgotten `--rule` would otherwise look like an empty book.

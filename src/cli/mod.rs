@@ -27,6 +27,7 @@ mod standings;
 mod train;
 mod tune;
 mod verify;
+mod web;
 
 use std::process::ExitCode;
 
@@ -49,6 +50,8 @@ struct Cli {
 enum CliCommand {
     /// Play a game against the engine
     Play(play::Args),
+    /// Play, analyse and review in a browser
+    Web(web::Args),
     /// Draw a position
     Show(show::Args),
     /// Find the best moves in a position
@@ -130,6 +133,7 @@ fn dispatch(command: CliCommand, output: Output) -> Result<()> {
         CliCommand::Convert(args) => convert::run(&args, output),
         CliCommand::Book(args) => book::run(&args, output),
         CliCommand::Play(args) => play::run(&args, output),
+        CliCommand::Web(args) => web::run(&args, output),
         CliCommand::Show(args) => show::run(&args, output),
         CliCommand::Review(args) => review::run(&args, output),
         CliCommand::Bench(args) => bench::run(&args, output),

@@ -17,6 +17,7 @@ use crate::{
     record::{Format, Writer},
     rules::{moves_text, opening::OpeningRule},
     support::{files, overwrite},
+    web::{self, Reviewed},
 };
 
 const DEFAULT_TIME: Duration = Duration::from_millis(300);
@@ -85,7 +86,8 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         output.print(reviewed, || describe(reviewed));
     }
     if let Some(path) = &args.html {
-        files::write_atomically(path, review::page(&record, &reviews).as_bytes())?;
+        let page = web::review_page(&Reviewed::new(&record, reviews.clone())?);
+        files::write_atomically(path, page.as_bytes())?;
     }
     if let Some(path) = &args.sgf {
         review::annotate(&mut tree, record.rows, &reviews)?;

@@ -37,6 +37,17 @@ pub struct Weights {
 }
 
 impl Weights {
+    /// The name of a rule's file in `weights/`.
+    pub fn file_name(rule: Rule) -> &'static str {
+        match rule {
+            Rule::Freestyle => "freestyle.bin",
+            Rule::Standard => "standard.bin",
+            Rule::Renju => "renju.bin",
+            Rule::Caro | Rule::CaroExact => "caro.bin",
+        }
+    }
+
+    #[cfg(not(all(target_family = "wasm", feature = "web")))]
     pub fn built_in(rule: Rule) -> Self {
         let bytes: &[u8] = match rule {
             Rule::Freestyle => include_bytes!("../../weights/freestyle.bin"),
@@ -168,6 +179,37 @@ impl Weights {
             1 => StoredNetwork::V1(numbers),
             _ => StoredNetwork::V2(numbers),
         })
+    }
+}
+
+/// The browser board has no weights built in. It fetches those of a rule before its first search.
+#[cfg(all(target_family = "wasm", feature = "web"))]
+mod fetched {
+    use std::{borrow::Cow, collections::BTreeMap, sync::Mutex};
+
+    use super::{Rule, Weights};
+
+    static FILES: Mutex<BTreeMap<&str, &[u8]>> = Mutex::new(BTreeMap::new());
+
+    fn bytes(rule: Rule) -> Option<&'static [u8]> {
+        let files = FILES.lock().expect("there is one thread");
+        files.get(Weights::file_name(rule)).copied()
+    }
+
+    impl Weights {
+        pub fn built_in(rule: Rule) -> Self {
+            let bytes = Cow::Borrowed(bytes(rule).expect("they are fetched first"));
+            Self { bytes }
+        }
+
+        pub fn is_fetched(rule: Rule) -> bool {
+            bytes(rule).is_some()
+        }
+
+        pub fn keep_as_fetched(self) {
+            let mut files = FILES.lock().expect("there is one thread");
+            files.insert(Self::file_name(self.rule()), self.bytes.into_owned().leak());
+        }
     }
 }
 

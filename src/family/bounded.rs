@@ -2,12 +2,17 @@
 
 use anyhow::Result;
 
-use super::{parts::State, picture, rules::Rules, search::SearchRun};
+use super::{
+    parts::{Ply, State},
+    picture,
+    rules::Rules,
+    search::SearchRun,
+};
 use crate::{
     analysis::{Analysis, GameCount, Solved},
     engine::{FULL_STRENGTH, Options},
     game::{Ending, OnIteration, Playable},
-    render::Diagram,
+    render::{Diagram, Picture},
     rules::Colour,
     search::{Limits, WinKind},
     support::jobs,
@@ -48,6 +53,10 @@ impl Playable for Bounded {
         self.state.mover()
     }
 
+    fn mover_after(&self, plies: usize) -> Colour {
+        self.rules.mover(self.state.ply() + plies as Ply)
+    }
+
     fn outcome(&self) -> Option<Ending> {
         self.state.outcome()
     }
@@ -67,8 +76,17 @@ impl Playable for Bounded {
         let caption = self.points().map(|[x, o]| format!("Points: X {x}, O {o}"));
         Diagram {
             caption,
-            ..picture::diagram(&*self.rules, &self.state, hint.map(|play| play.cell))
+            ..picture::diagram(
+                &*self.rules,
+                &self.state,
+                hint.map(|play| play.cell),
+                picture::MARGIN,
+            )
         }
+    }
+
+    fn picture(&self) -> Picture {
+        picture::picture(&*self.rules, &self.state)
     }
 
     fn analyze(&mut self, options: &Options, limits: &Limits, _: OnIteration) -> Result<Analysis> {

@@ -6,19 +6,39 @@ use super::{
     parts::{Cell, Notation, State},
     rules::Rules,
 };
-use crate::render::{Diagram, Square, Symbol, labels};
+use crate::render::{Diagram, Look, Picture, Square, Symbol, labels};
 
 /// The empty columns between a cube's layers.
 const BETWEEN_LAYERS: usize = 2;
-/// The empty cells that are drawn beside and above the stones on an endless floor.
-const MARGIN: usize = 4;
+/// The empty cells that are drawn around the stones of an endless board: in a terminal, and in a
+/// browser, which can pan.
+pub const MARGIN: usize = 4;
+pub const PANNED_MARGIN: usize = 20;
+/// A board with sides this long gets stones rather than X and O.
+const LEAST_SIDE_FOR_STONES: usize = 13;
 
-pub fn diagram(rules: &dyn Rules, state: &State, hint: Option<Cell>) -> Diagram {
+pub fn picture(rules: &dyn Rules, state: &State) -> Picture {
+    let parts = rules.parts();
+    let [width, height, _] = parts.grid.sides;
+    let look = if !parts.gravity.floors.is_empty() {
+        Look::Discs
+    } else if width.min(height) >= LEAST_SIDE_FOR_STONES {
+        Look::Stones
+    } else {
+        Look::Marks
+    };
+    Picture {
+        is_endless: parts.notation == Notation::Numbers,
+        ..Picture::of(&diagram(rules, state, None, PANNED_MARGIN), look)
+    }
+}
+
+pub fn diagram(rules: &dyn Rules, state: &State, hint: Option<Cell>, margin: usize) -> Diagram {
     let parts = rules.parts();
     let (grid, falls) = (&parts.grid, parts.notation != Notation::Cells);
     let [width, height, layers] = grid.sides;
     let [xs, ys] = if parts.notation == Notation::Numbers {
-        in_use(state, hint)
+        in_use(state, hint, margin)
     } else {
         [0..width, 0..height]
     };
@@ -44,6 +64,7 @@ pub fn diagram(rules: &dyn Rules, state: &State, hint: Option<Cell>) -> Diagram 
     } else {
         rules.moves(state)
     };
+    let winning = winning_cells(state);
     let square = |cell| {
         let symbol = match state.at(cell) {
             Some(mark) => Symbol::Stone(mark),
@@ -55,6 +76,7 @@ pub fn diagram(rules: &dyn Rules, state: &State, hint: Option<Cell>) -> Diagram 
             symbol,
             name: rules.pointed(state, cell),
             is_last: state.last_placed() == Some(cell),
+            is_winning: winning.contains(&cell),
         }
     };
     let squares = rows.iter().flat_map(|&y| {
@@ -90,8 +112,19 @@ pub fn diagram(rules: &dyn Rules, state: &State, hint: Option<Cell>) -> Diagram 
     }
 }
 
+/// The full lines through the stone that ended the game.
+fn winning_cells(state: &State) -> Vec<Cell> {
+    let last = state.last_placed().filter(|_| state.outcome().is_some());
+    let Some((last, mark)) = last.and_then(|cell| Some((cell, state.at(cell)?))) else {
+        return Vec::new();
+    };
+    let lines = state.lines(mark, 0).iter().map(|&it| state.grid().line(it));
+    let lines = lines.filter(|line| line.contains(&last));
+    lines.flatten().copied().collect()
+}
+
 /// The columns and rows of an endless floor that are worth drawing.
-fn in_use(state: &State, hint: Option<Cell>) -> [Range<usize>; 2] {
+fn in_use(state: &State, hint: Option<Cell>, margin: usize) -> [Range<usize>; 2] {
     let grid = state.grid();
     let used: Vec<_> = grid
         .cells()
@@ -105,6 +138,6 @@ fn in_use(state: &State, hint: Option<Cell>) -> [Range<usize>; 2] {
             along().min().unwrap_or(start),
             along().max().unwrap_or(start),
         );
-        least.saturating_sub(MARGIN)..(most + MARGIN + 1).min(grid.sides[axis])
+        least.saturating_sub(margin)..(most + margin + 1).min(grid.sides[axis])
     })
 }

@@ -4,13 +4,14 @@ use anyhow::{Result, bail};
 use rand_chacha::ChaCha8Rng;
 
 use super::playable::{Ending, OnIteration, Playable};
+#[cfg(feature = "cli")]
+use crate::book::{Book, study};
 use crate::{
     analysis::{Analysis, Appraisal, DrawJudge, GameCount, Solved},
-    book::{Book, study},
     engine::{Engine, Options},
     eval::Score,
     record::Record,
-    render::{self, Diagram},
+    render::{self, Diagram, Look, Picture},
     rules::{
         Board, Colour, Move, Point, Rule,
         opening::{Action, OpeningPhase},
@@ -24,7 +25,8 @@ pub struct Gomoku {
     /// The record's last position.
     board: Board,
     engine: Engine,
-    book: Option<Book>,
+    #[cfg(feature = "cli")]
+    book: Option<std::sync::Arc<Book>>,
 }
 
 impl Gomoku {
@@ -33,6 +35,7 @@ impl Gomoku {
             board: record.replay()?,
             record,
             engine: Engine::default(),
+            #[cfg(feature = "cli")]
             book: None,
         })
     }
@@ -111,6 +114,10 @@ impl Playable for Gomoku {
         Diagram::of(&self.board, self.record.rows, last, hint)
     }
 
+    fn picture(&self) -> Picture {
+        Picture::of(&self.diagram(None), Look::Stones)
+    }
+
     fn analyze(
         &mut self,
         options: &Options,
@@ -129,15 +136,18 @@ impl Playable for Gomoku {
         };
         let on_iteration = |report: &Report| progress(&analysis(report));
         let (engine, board) = (&mut self.engine, &self.board);
-        let report = match &self.book {
-            Some(book) => study::analyze(book, engine, board, limits, on_iteration)?,
-            None => engine.search_with_progress(board, limits, on_iteration)?,
-        };
+        #[cfg(feature = "cli")]
+        if let Some(book) = &self.book {
+            let report = study::analyze(book, engine, board, limits, on_iteration)?;
+            return Ok(analysis(&report));
+        }
+        let report = engine.search_with_progress(board, limits, on_iteration)?;
         Ok(analysis(&report))
     }
 
-    fn use_book(&mut self, book: Book) -> Result<()> {
-        self.book = Some(book);
+    #[cfg(feature = "cli")]
+    fn use_book(&mut self, book: Option<std::sync::Arc<Book>>) -> Result<()> {
+        self.book = book;
         Ok(())
     }
 

@@ -4,12 +4,13 @@
 mod gomoku;
 mod playable;
 
-use std::{path::Path, time::Instant};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use gomoku::Gomoku;
 pub use playable::{Ending, OnIteration, Playable};
 use serde::Serialize;
+use web_time::Instant;
 
 use crate::{
     analysis::{Analysis, Solved},
@@ -19,7 +20,7 @@ use crate::{
         Colour, Move, MoveError, Point, Rows, Rule, Size, opening::OpeningRule, repeated_moves,
     },
     search::{Limits, WinKind},
-    support::{files, text::quote},
+    support::text::quote,
 };
 
 /// How a game is listed.
@@ -297,6 +298,7 @@ impl Game {
     }
 
     /// Returns what the file's format has no place for.
+    #[cfg(feature = "cli")]
     pub fn save(&self, path: &Path, opening: Option<OpeningRule>) -> Result<Losses> {
         let Some(record) = self.position.record() else {
             SavedGame::new(self.name, self.variant.clone(), self.moves.clone()).save(path)?;
@@ -305,7 +307,7 @@ impl Game {
         let mut tree = Tree::of(record)?;
         tree.details.opening_rule = opening.map(|rule| rule.to_string()).unwrap_or_default();
         let written = Writer::one(&tree, Format::of(path)?, record.rows)?;
-        files::write_atomically(path, &written.bytes)?;
+        crate::support::files::write_atomically(path, &written.bytes)?;
         Ok(written.losses)
     }
 }

@@ -3,13 +3,14 @@
 use anyhow::{Result, bail};
 use rand_chacha::ChaCha8Rng;
 
+#[cfg(feature = "cli")]
+use crate::book::Book;
 use crate::{
     analysis::{Analysis, GameCount, Solved},
-    book::Book,
     engine::Options,
     eval::Score,
     record::Record,
-    render::{self, Diagram},
+    render::{self, Diagram, Picture},
     rules::{
         Colour, Rule,
         opening::{Action, OpeningPhase},
@@ -39,6 +40,8 @@ pub trait Playable: Send {
     fn legal(&self) -> Option<Vec<String>>;
     /// The board, with the cell of a legal move marked as a hint.
     fn diagram(&self, hint: Option<&str>) -> Diagram;
+    /// The board for a browser.
+    fn picture(&self) -> Picture;
     fn analyze(
         &mut self,
         options: &Options,
@@ -53,7 +56,8 @@ pub trait Playable: Send {
     }
 
     /// Has each analysis start from the book, and keep its result there.
-    fn use_book(&mut self, _: Book) -> Result<()> {
+    #[cfg(feature = "cli")]
+    fn use_book(&mut self, _: Option<std::sync::Arc<Book>>) -> Result<()> {
         bail!("a book is only for gomoku")
     }
 
@@ -91,6 +95,11 @@ pub trait Playable: Send {
     /// The board as SVG, with as much of `line` as the game can show.
     fn svg(&self, line: &[String]) -> String {
         render::squares_svg(&self.diagram(line.first().map(String::as_str)))
+    }
+
+    /// Whose turn it will be after so many more moves.
+    fn mover_after(&self, plies: usize) -> Colour {
+        Colour::after(self.mover().index() + plies)
     }
 
     /// How many stones make a line, in a game that is built on a grid of them.

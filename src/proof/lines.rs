@@ -74,7 +74,12 @@ impl Proof {
 
     /// The replies that stop all of the winner's `fives`, each with its answer. A step serves many
     /// positions, so not all that it lists can be played in this one.
-    fn defences(&self, board: &Board, id: StepId, fives: &[Point]) -> Vec<(Move, StepId)> {
+    pub(super) fn defences(
+        &self,
+        board: &Board,
+        id: StepId,
+        fives: &[Point],
+    ) -> Vec<(Move, StepId)> {
         let step = &self.steps[id];
         let block = fives
             .first()

@@ -4,6 +4,7 @@
 //! reply. Steps name no position, so one serves every line that it fits: transpositions are
 //! shared, and so is the usual answer to the many replies that defend nothing.
 
+mod answer;
 mod lines;
 mod verify;
 

@@ -1,6 +1,6 @@
 //! What is said of a game as a whole.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::rules::{Colour, Outcome, Rule, opening::OpeningRule};
 
@@ -18,7 +18,8 @@ const RENJU_OPENINGS: [&str; 9] = [
 ];
 
 /// Whatever is not known is empty.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Details {
     /// By colour.
     pub names: [String; 2],

@@ -10,7 +10,7 @@ use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
 
 use super::{
-    Collection, Given, MAX_BYTES, SavedGame,
+    Collection, Given, MAX_BYTES, SavedGame, Shared,
     format::{self, TextFormat},
     link, proof, renlib, rif, sgf,
 };
@@ -75,6 +75,12 @@ impl Contents {
         ensure!(!text.trim().is_empty(), "it is empty");
         if format == TextFormat::Json && !proof::is_proof(&text) {
             return SavedGame::read(&text).map(Self::Saved);
+        }
+        if format == TextFormat::Link
+            && text.trim().lines().count() == 1
+            && let Some(Shared::Family(saved)) = Shared::read(&text, reading.given, Rows::Up)?
+        {
+            return Ok(Self::Saved(saved));
         }
         Collection::index(text, format, name, reading).map(Self::Games)
     }

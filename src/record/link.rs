@@ -5,11 +5,14 @@
 //! https://www.playok.com/p/?g=gm+h8i9g9#2     standard gomoku, opened at move 2
 //! ```
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::percent_decode_str;
 
-use super::{Given, Note, Record, Tree, numbered::CHOICES, pos, span::Excerpt};
-use crate::rules::{Rows, Rule, parse_moves};
+use super::{Given, Note, Record, Shared, Tree, numbered::CHOICES, pos, span::Excerpt};
+use crate::{
+    rules::{Rows, Rule, parse_moves},
+    support::text::quote,
+};
 
 const GOMOCALC: &str = "gomocalc.com/";
 const PLAYOK: &str = "playok.com/";
@@ -28,6 +31,11 @@ pub fn is_link(text: &str) -> bool {
 
 pub fn read(game: Excerpt, given: Given, rows: Rows) -> Result<Tree> {
     let line = game.lines().find(|line| !line.starts_with('#'));
+    match Shared::read(line.unwrap_or_default(), given, rows)? {
+        Some(Shared::Gomoku(record)) => return Tree::of(&record),
+        Some(Shared::Family(saved)) => bail!("this link is to {}, not gomoku", quote(&saved.game)),
+        None => (),
+    }
     let link = percent_decode_str(line.unwrap_or_default()).decode_utf8_lossy();
     let link = link.to_lowercase();
     let link = without_scheme(&link);
@@ -36,8 +44,9 @@ pub fn read(game: Excerpt, given: Given, rows: Rows) -> Result<Tree> {
         (fragment.trim_matches('/').to_string(), None, None)
     } else {
         let rest = link.strip_prefix(PLAYOK);
-        let rest =
-            rest.context("only links to gomocalc and PlayOK are read, and none is fetched")?;
+        let rest = rest.context(
+            "only links to our own board, gomocalc and PlayOK are read, and none is fetched",
+        )?;
         let (address, start) = rest.split_once('#').unwrap_or((rest, ""));
         let cells = (address.split(['?', '&']))
             .find_map(|field| field.strip_prefix("g=gm")?.strip_prefix(['+', ' ']))

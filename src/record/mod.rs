@@ -29,6 +29,7 @@ mod rif;
 mod sav;
 mod saved;
 mod sgf;
+mod share;
 mod span;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,7 @@ mod variant;
 mod writer;
 
 pub use collection::Collection;
+pub use details::Details;
 pub use details::Winner;
 pub use input::{Contents, Reading};
 pub use line::{Given, Record};
@@ -44,7 +46,8 @@ pub use listing::{Filter, Summary};
 pub use losses::{Loss, Losses};
 pub use pos::line as pos_line;
 pub use saved::SavedGame;
-pub use tree::{NodeId, Note, Tree};
+pub use share::Shared;
+pub use tree::{NodeId, Note, Rectangle, Tree};
 pub use variant::Variant;
 pub use writer::{Format, Writer};
 

@@ -10,7 +10,6 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::variant::Variant;
-use crate::support::files;
 
 const FORMAT: &str = "ainthu-game";
 const VERSION: u64 = 1;
@@ -53,6 +52,11 @@ impl SavedGame {
         }
     }
 
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a saved game is plain data") + "\n"
+    }
+
+    #[cfg(feature = "cli")]
     pub fn save(&self, path: &Path) -> Result<()> {
         let is_gomoku_s = path.extension().is_some_and(|ending| {
             ["sgf", "psq", "lib"]
@@ -63,6 +67,6 @@ impl SavedGame {
             !is_gomoku_s,
             "that format holds only gomoku; name a file like game.json"
         );
-        files::write_atomically(path, (serde_json::to_string(self)? + "\n").as_bytes())
+        crate::support::files::write_atomically(path, self.to_json().as_bytes())
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::support::text::quote;
 
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default, deny_unknown_fields)]
 pub struct Variant {
     /// The board: 15, or 20x15. For gomoku, from 5 to 100 a side

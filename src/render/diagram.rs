@@ -29,6 +29,8 @@ pub struct Square {
     /// What pointing at it types.
     pub name: String,
     pub is_last: bool,
+    /// Whether it is in the line that has ended the game.
+    pub is_winning: bool,
 }
 
 pub struct Diagram {
@@ -65,7 +67,7 @@ impl Square {
         Self {
             symbol,
             name,
-            is_last: false,
+            ..Self::default()
         }
     }
 }
@@ -86,6 +88,7 @@ impl Diagram {
     /// A board of five in a row.
     pub fn of(board: &Board, rows: Rows, last: Option<Point>, hint: Option<Point>) -> Self {
         let (size, fouls) = (board.size(), board.fouls().collect::<Vec<_>>());
+        let winning = board.winning_stones();
         let square = |point: Point| {
             let square = Square::of(board.at(point), hint == Some(point), point.to_string());
             Square {
@@ -95,6 +98,7 @@ impl Diagram {
                     square.symbol
                 },
                 is_last: last == Some(point),
+                is_winning: winning.contains(&point),
                 ..square
             }
         };

@@ -230,6 +230,15 @@ impl Board {
             .last()
     }
 
+    /// The stones of every winning line.
+    pub(crate) fn winning_stones(&self) -> Vec<Point> {
+        let is_winning = |&point: &Point| {
+            let colour = self.stone_at(point);
+            colour.is_some_and(|colour| self.makes_five(point, colour))
+        };
+        self.moves.iter().copied().filter(is_winning).collect()
+    }
+
     pub(crate) fn is_full(&self) -> bool {
         self.moves.len() == self.size.area()
     }

@@ -9,6 +9,7 @@ use super::{ParsePointError, Point, parse_points};
 const PASS: &str = "pass";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub enum Move {
     Stone(Point),
     Pass,

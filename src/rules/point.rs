@@ -10,6 +10,7 @@ pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 
 /// A column and a row, counted from 0. Shown as `h8`, or as `x:y` beyond column z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Point {
     /// The column, 0 being a.
     pub x: u8,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A player, and its stones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Colour {
     /// Moves first.
@@ -52,6 +53,7 @@ impl fmt::Display for Colour {
 /// What counts as a winning line. It is written, and parsed, as its name in lower case.
 #[non_exhaustive]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
     /// Five or more.

@@ -2,7 +2,7 @@
 
 #[cfg(not(target_family = "wasm"))]
 pub mod files;
-#[cfg(feature = "cli")]
+#[cfg(feature = "web")]
 pub mod jobs;
 #[cfg(feature = "cli")]
 pub mod overwrite;
@@ -10,7 +10,7 @@ pub mod overwrite;
 pub mod parse;
 #[cfg(feature = "cli")]
 pub mod stats;
-#[cfg(feature = "cli")]
+#[cfg(feature = "web")]
 pub mod text;
 
 /// Text from outside, made short and plain enough to send back.

@@ -15,3 +15,4 @@ mod rows;
 mod show;
 mod tuning;
 mod usage;
+mod web;

@@ -37,9 +37,12 @@ fn review_marks_the_missed_win_and_the_losing_move() {
         "{lost:?}"
     );
     let page = fs::read_to_string(folder.path().join("g.html")).unwrap();
-    assert_eq!(
-        (page.matches("</script>").count(), page.contains("http")),
-        (1, false)
+    assert_eq!(page.matches("</script>").count(), 1);
+    // The one address in it is the name of SVG's namespace, which is never fetched.
+    assert!(
+        !page
+            .replace("http://www.w3.org/2000/svg", "")
+            .contains("http")
     );
 }
 

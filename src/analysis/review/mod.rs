@@ -5,7 +5,6 @@ mod annotate;
 pub use annotate::annotate;
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use serde_json::json;
 
 use crate::{
     engine::Engine,
@@ -27,6 +26,7 @@ const STILL_WINNING: f32 = 0.95;
 const PLAIN_WIN: i32 = 9;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Mark {
     Inaccuracy,
@@ -36,7 +36,8 @@ pub enum Mark {
 }
 
 /// Scores and chances are for the side that made the move.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct MoveReview {
     pub ply: usize,
     pub colour: Colour,
@@ -241,15 +242,4 @@ fn judge(record: &Record, opening: usize, lines: &[Line]) -> Vec<MoveReview> {
         }
     }
     reviews
-}
-
-/// One self-contained HTML page for stepping through the game.
-pub fn page(record: &Record, reviews: &[MoveReview]) -> String {
-    let game = json!({
-        "rule": record.rule, "width": record.size.width(), "height": record.size.height(),
-        "rows": record.rows, "names": record.names, "setup": record.setup, "moves": reviews,
-    });
-    // With no '<' left, no name can end the script that holds it. The page shows names only as
-    // text.
-    include_str!("page.html").replace("\"GAME\"", &game.to_string().replace('<', "\\u003c"))
 }

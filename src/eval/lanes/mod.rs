@@ -7,6 +7,8 @@ mod avx2;
 mod neon;
 #[cfg(test)]
 mod tests;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 
 pub type Vector = [i16; 16];
 pub type WideSums = [i32; 8];
@@ -101,10 +103,20 @@ impl Lanes for Portable {
 pub type Simd = avx2::Avx2;
 #[cfg(target_arch = "aarch64")]
 pub type Simd = neon::Neon;
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub type Simd = wasm::Simd128;
+#[cfg(not(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+)))]
 pub type Simd = Portable;
 
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(not(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+)))]
 impl Portable {
     pub fn detect() -> Option<Self> {
         None

@@ -7,9 +7,10 @@ use crate::{
     analysis::{Analysis, Appraisal, Solved},
     engine::{Engine, Options},
     eval::MAX_EVALUATION,
+    family::picture::{MARGIN, PANNED_MARGIN},
     game::{OnIteration, Playable},
     proof::Proof,
-    render::{Diagram, Square},
+    render::{Diagram, Look, Picture, Square},
     rules::{Board, Colour, Content, Point, Rule, Size},
     search::{Limits, Line, Verdict, WinKind, score},
 };
@@ -31,10 +32,9 @@ type PlanePoint = [i64; 2];
 const SPREAD: i64 = 90;
 /// How far from 0:0 the first may be.
 const FIRST_REACH: u64 = 1_000_000_000;
-/// The empty cells that are kept beyond the stones: to search, to prove, and to draw.
+/// The empty cells that are kept beyond the stones: to search, and to prove.
 const SEARCHED: i64 = 10;
 const PROVED: i64 = 30;
-const DRAWN: i64 = 4;
 /// The nodes for proving a win that the search has seen.
 const CONFIRMING_NODES: u64 = 2_000_000;
 
@@ -63,6 +63,30 @@ impl Excerpt {
 
     fn names(&self, points: &[Point]) -> Vec<String> {
         points.iter().map(|&point| self.name(point)).collect()
+    }
+
+    fn diagram(&self, hint: Option<&str>) -> Diagram {
+        let (board, size) = (&self.board, self.board.size());
+        let labels = |axis: usize, count: usize| {
+            (self.corner[axis]..)
+                .take(count)
+                .map(|at| at.to_string())
+                .collect()
+        };
+        let winning = board.winning_stones();
+        let square = |point| {
+            let name = self.name(point);
+            Square {
+                is_last: board.moves().last() == Some(&point),
+                is_winning: winning.contains(&point),
+                ..Square::of(board.at(point), hint == Some(&name), name)
+            }
+        };
+        Diagram::new(
+            labels(0, size.width()),
+            labels(1, size.height()),
+            size.points().map(square).collect(),
+        )
     }
 
     /// Whether a proof holds without edges too: no line through any of its stones may leave the
@@ -137,7 +161,7 @@ impl Playable for Infinite {
         );
         let us = self.mover();
         self.stones.push(place);
-        let board = self.excerpt(DRAWN).board;
+        let board = self.excerpt(MARGIN as i64).board;
         self.outcome = if board
             .moves()
             .last()
@@ -174,26 +198,15 @@ impl Playable for Infinite {
     }
 
     fn diagram(&self, hint: Option<&str>) -> Diagram {
-        let excerpt = self.excerpt(DRAWN);
-        let (board, size) = (&excerpt.board, excerpt.board.size());
-        let labels = |axis: usize, count: usize| {
-            (excerpt.corner[axis]..)
-                .take(count)
-                .map(|at| at.to_string())
-                .collect()
-        };
-        let square = |point| {
-            let name = excerpt.name(point);
-            Square {
-                is_last: board.moves().last() == Some(&point),
-                ..Square::of(board.at(point), hint == Some(&name), name)
-            }
-        };
-        Diagram::new(
-            labels(0, size.width()),
-            labels(1, size.height()),
-            size.points().map(square).collect(),
-        )
+        self.excerpt(MARGIN as i64).diagram(hint)
+    }
+
+    fn picture(&self) -> Picture {
+        let diagram = self.excerpt(PANNED_MARGIN as i64).diagram(None);
+        Picture {
+            is_endless: true,
+            ..Picture::of(&diagram, Look::Stones)
+        }
     }
 
     fn engine_rule(&self) -> Option<Rule> {

@@ -17,7 +17,7 @@ pub const TICTACTOE: Listing = Listing {
 pub const MNK: Listing = Listing {
     name: "mnk",
     title: "Any size",
-    summary: "Tic-tac-toe on a board of any size, with a line of any length.",
+    summary: "Tic-tac-toe on a board of any size. A line wins, and you choose its length.",
     flags: &["size", "row", "wrap", "misere"],
     example: "b2",
     rules: "--row in a row on a board of --size WxH, up to 100 a side. The size is 4x4 unless given, and the row \

@@ -39,7 +39,12 @@ pub mod memory {
 
     /// Touching fresh memory is slow, so the tables are no larger than the time, the nodes and the
     /// game could fill.
-    pub const TABLE_BYTES: std::ops::RangeInclusive<u64> = 1 << 20..=512 << 20;
+    pub const TABLE_BYTES: std::ops::RangeInclusive<u64> = 1 << 20..=MOST_TABLE_BYTES;
+    const MOST_TABLE_BYTES: u64 = if cfg!(target_family = "wasm") {
+        64 << 20
+    } else {
+        512 << 20
+    };
     pub const TABLE_BYTES_PER_MS: u64 = 16 << 10;
     pub const TABLE_BYTES_PER_NODE: u64 = 16;
     pub const PLIES_TO_DOUBLE: Ply = 4;

@@ -1,9 +1,10 @@
 //! One request's tables, threads and limits, shared out among the searches that it runs in turn.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use web_time::Instant;
 
 use super::{params::memory::*, searcher::FamilySearcher, tables::SearchTables};
 use crate::{
@@ -37,7 +38,8 @@ pub struct SearchRun<'a> {
     limits: &'a Limits,
     pub started: Instant,
     tables: SearchTables,
-    pool: ThreadPool,
+    /// `None` in a browser, which has only the caller's thread.
+    pool: Option<ThreadPool>,
 }
 
 impl<'a> SearchRun<'a> {
@@ -70,8 +72,10 @@ impl<'a> SearchRun<'a> {
             SearchTables::new(bytes.clamp(*TABLE_BYTES.start(), *TABLE_BYTES.end()) as usize);
         let pool = ThreadPoolBuilder::new()
             .num_threads(threads)
-            .stack_size(STACK)
-            .build()?;
+            .stack_size(STACK);
+        let pool = (!cfg!(target_family = "wasm"))
+            .then(|| pool.build())
+            .transpose()?;
         Ok(Self {
             rules,
             state,
@@ -135,14 +139,18 @@ impl<'a> SearchRun<'a> {
             time.map(|time| Instant::now() + time),
             self.rules.parts().grid.area().max(SLOW_AS_AREA),
         );
-        let found = self.pool.install(|| {
+        let work = || {
             search(&mut FamilySearcher::new(
                 self.rules,
                 &self.tables,
                 self.state.clone(),
                 &control,
             ))
-        });
+        };
+        let found = match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        };
         self.nodes += NodeCounter::new(&control).total();
         found
     }

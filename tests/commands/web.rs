@@ -1,0 +1,104 @@
+//! `web`'s server, as other hosts and sites would meet it. `web/tests` has its page.
+
+use std::{
+    io::{Read, Write},
+    net::TcpStream,
+    time::Duration,
+};
+
+use crate::common::{Program, TOOLBOX, command};
+
+struct Server {
+    _program: Program,
+    host: String,
+}
+
+impl Server {
+    fn start() -> Self {
+        let arguments = ["web", "--no-open", "--port", "0"];
+        let mut program = Program::start(command(TOOLBOX).args(arguments));
+        let address = program.line();
+        let host = address.strip_prefix("http://").unwrap().trim_matches('/');
+        assert!(host.starts_with("127.0.0.1:"), "{address}");
+        Self {
+            host: host.into(),
+            _program: program,
+        }
+    }
+
+    /// The whole response. `HOST` in the head stands for the server's own.
+    fn request(&self, line: &str, headers: &[&str], body: &[u8]) -> String {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let patience = Some(Duration::from_secs(60));
+        stream.set_read_timeout(patience).unwrap();
+        let (headers, length) = (headers.join("\r\n").replace("HOST", &self.host), body.len());
+        let head = format!(
+            "{line} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n"
+        );
+        stream.write_all(head.as_bytes()).unwrap();
+        // A server that refuses a body may close the connection in the middle of it.
+        let (mut response, _) = (Vec::new(), stream.write_all(body));
+        let _ = stream.read_to_end(&mut response);
+        String::from_utf8_lossy(&response).into()
+    }
+
+    fn status(&self, line: &str, headers: &[&str], body: &[u8]) -> u16 {
+        self.request(line, headers, body)[9..12].parse().unwrap()
+    }
+}
+
+const OWN: &str = "Host: HOST";
+const JSON: &str = "Content-Type: application/json";
+const CATALOGUE: &[u8] = br#"{"type":"catalogue"}"#;
+
+#[test]
+fn it_answers_its_own_page_and_nobody_else() {
+    let server = Server::start();
+    let own = server.request("POST /ask", &[OWN, JSON, "Origin: http://HOST"], CATALOGUE);
+    assert!(own.contains("Connect Four"), "{own}");
+    assert!(!own.to_lowercase().contains("access-control"));
+    for (headers, status) in [
+        (&["Host: rebound.example", JSON][..], 403),
+        (&["Host: 127.0.0.1:1", JSON], 403),
+        (&[OWN, JSON, "Origin: https://site.example"], 403),
+        (&[OWN, JSON, "Origin: http://127.0.0.1:1"], 403),
+        (&[OWN, JSON, "Origin: null"], 403),
+        (&[OWN, JSON, "Sec-Fetch-Site: same-site"], 403),
+        // What a form on another site can send without asking first.
+        (&[OWN, "Content-Type: text/plain"], 415),
+    ] {
+        let found = server.status("POST /ask", headers, CATALOGUE);
+        assert_eq!(found, status, "{headers:?}");
+    }
+    let from_afar = |kind| server.status("GET /", &[OWN, "Sec-Fetch-Site: cross-site", kind], b"");
+    assert_eq!(from_afar("Sec-Fetch-Dest: iframe"), 403);
+    assert_eq!(from_afar("Sec-Fetch-Dest: document"), 200);
+}
+
+#[test]
+fn it_serves_no_path_and_no_endless_request_and_goes_on_after_nonsense() {
+    let server = Server::start();
+    for path in ["/Cargo.toml", "/../../Cargo.toml", "/%2e%2e/package.json"] {
+        assert_eq!(server.status(&format!("GET {path}"), &[OWN], b""), 404);
+    }
+    let status = |body: &[u8]| server.status("POST /ask", &[OWN, JSON], body);
+    assert_eq!(status(&vec![b' '; 131 << 20]), 413);
+    assert_eq!(status(b"{"), 400);
+    assert_eq!(status(br#"{"type":"delete"}"#), 422);
+    assert_eq!(status(CATALOGUE), 200);
+}
+
+#[test]
+fn a_port_that_is_taken_or_a_bad_file_is_named() {
+    let server = Server::start();
+    let port = server.host.split_once(':').unwrap().1;
+    for (arguments, cause) in [
+        (["--port", port], "cannot listen on port"),
+        (["--port=0", "missing.sgf"], "missing.sgf"),
+    ] {
+        let mut web = command(TOOLBOX);
+        let finished = Program::start(web.args(["web", "--no-open"]).args(arguments)).finish();
+        assert!(!finished.success && finished.output.is_empty());
+        assert!(finished.errors[0].contains(cause), "{:?}", finished.errors);
+    }
+}

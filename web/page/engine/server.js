@@ -1,0 +1,45 @@
+// The back end of `ainthu web`: the native engine, over HTTP.
+
+/** @import { Backend } from "./engine.js" */
+/** @import { Reply } from "./messages" */
+
+const GONE = "the engine does not answer: is `ainthu web` still running? Your game is kept";
+
+/** @returns {Backend} */
+export function connect() {
+  const tab = crypto.randomUUID();
+  return {
+    ask: (question) => post("ask", question),
+    search: (search, hear, signal) => post(`search?tab=${tab}`, search, hear, signal),
+  };
+}
+
+/**
+ * @param {string} route
+ * @param {object} request
+ * @param {(reply: Reply) => void} [hear]
+ * @param {AbortSignal} [signal]
+ */
+async function post(route, request, hear, signal) {
+  const gone = () => Promise.reject(new Error(GONE));
+  const headers = { "content-type": "application/json" };
+  const body = JSON.stringify(request);
+  const response = await fetch(route, { method: "POST", headers, body, signal }).catch(gone);
+  if (!response.ok || !response.body) throw new Error(await response.text());
+
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  /** @type {Reply | undefined} */
+  let last;
+  for (let rest = ""; ; ) {
+    const { value } = await reader.read().catch(gone);
+    if (value === undefined) break;
+    const lines = value.split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    for (const line of lines) {
+      last = /** @type {Reply} */ (JSON.parse(line));
+      hear?.(last);
+    }
+  }
+  return last?.kind === "done" || last?.kind === "error" ? last : gone();
+}

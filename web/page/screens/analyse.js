@@ -1,0 +1,378 @@
+// Analysing: a tree of variations with comments, and the engine's view of each position in it.
+
+import { spotOf } from "../board/spots.js";
+import { ask, prepare, stopSearch } from "../engine/engine.js";
+import { USUAL_TERMS } from "../state/match.js";
+import { keep, recall } from "../state/storage.js";
+import {
+  addressOf,
+  attach,
+  childOf,
+  detach,
+  endOf,
+  promote,
+  studyOf,
+  Variations,
+} from "../state/variations.js";
+import { toggle } from "../ui/controls.js";
+import { button, fill, html, revealCurrent } from "../ui/dom.js";
+import { announce, causeOf, notify } from "../ui/notices.js";
+import { stepper } from "../ui/stepper.js";
+import { BookCard } from "./book.js";
+import { Editor, edited } from "./editor.js";
+import { Hand, refuseFoul } from "./hand.js";
+import { Lines } from "./lines.js";
+import { moveChips } from "./moves.js";
+import { ProofTrial } from "./proof.js";
+import { board, gameTitle, inTurn, setStatus, standing } from "./stage.js";
+import { askTerms } from "./terms.js";
+
+/** @import { Mark } from "../board/drawing.js" */
+/** @import { Catalogue, Colour, Study, View } from "../engine/messages" */
+/** @import { Terms } from "../state/match.js" */
+/** @import { Branch } from "../state/variations.js" */
+/** @import { Direction } from "../ui/stepper.js" */
+/** @import { Edit } from "./editor.js" */
+/** @import { Doors } from "./stage.js" */
+
+/** A browser's storage has no room for more nodes, and writing them would stall each move. */
+const MOST_KEPT = 60_000;
+
+export class AnalyseScreen {
+  #catalogue;
+  #doors;
+  #tree = new Variations(studyOf(USUAL_TERMS.game, [{}]));
+  #at = this.#tree.root;
+  /** @type {View | null} */
+  #view = null;
+  #isKept = true;
+  /** Whether the tree has work in it that is in no file or game. */
+  #isEdited = false;
+
+  #hand = new Hand(
+    (move) => inTurn(() => this.#play([move])),
+    () => this.#drawBoard(),
+  );
+  #lines = new Lines({
+    onMarks: () => this.#main.isConnected && board.mark(this.#marks()),
+    onLine: (line) => inTurn(() => this.#play(line)),
+    onRest: () => this.#book.refresh(),
+  });
+  #book = new BookCard(
+    (move) => inTurn(() => this.#play([move])),
+    () => this.#comment.value,
+  );
+  #editor = new Editor(
+    (edits, turn) => this.#edit(edits, turn),
+    () => inTurn(() => this.#resume()),
+  );
+  #actions = html("div", { class: "row even" });
+  #heading = html("div", { class: "row apart" });
+  #chips = html("div", { id: "variations", class: "chips" });
+  #pruning = html("div", { class: "row even" });
+  #comment = html("textarea", {
+    id: "comment",
+    rows: 2,
+    "aria-label": "Comment",
+    placeholder: "A comment on this position",
+    input: () => this.#annotate(),
+  });
+  #main = html(
+    "div",
+    { class: "stack" },
+    stepper((direction) => inTurn(() => this.#step(direction))),
+    this.#lines.element,
+    this.#actions,
+    html("div", { class: "card" }, this.#heading, this.#chips, this.#comment, this.#pruning),
+    this.#book.element,
+    this.#hand.form,
+  );
+  element = html("div", {}, this.#main);
+
+  /**
+   * @param {Catalogue} catalogue
+   * @param {Doors} doors
+   */
+  constructor(catalogue, doors) {
+    this.#catalogue = catalogue;
+    this.#doors = doors;
+    const kept = recall("study");
+    if (!kept?.study?.nodes?.length) return;
+    this.#tree = new Variations(kept.study);
+    this.#at = this.#tree.find(recall("place") ?? []);
+    this.#isEdited = kept.isEdited;
+  }
+
+  async enter() {
+    await this.#resume().catch(async (error) => {
+      await this.#go(this.#tree.root).catch(() => this.open(studyOf(USUAL_TERMS.game, [{}])));
+      notify(causeOf(error), { isError: true });
+    });
+  }
+
+  shown() {
+    return {
+      study: this.#tree.toStudy(),
+      position: this.#tree.position(this.#at),
+      end: this.#tree.position(endOf(this.#at)),
+    };
+  }
+
+  /**
+   * Takes up another study. If it cannot be shown, the old one stays.
+   *
+   * @param {Study} study
+   * @param {number[]} [address]
+   */
+  async open(study, address) {
+    const tree = new Variations(study);
+    const [old, oldAt, wasEdited] = [this.#tree, this.#at, this.#isEdited];
+    await this.#replace(tree, address ? tree.find(address) : tree.first, false);
+    if (!wasEdited) return;
+    const undo = () => inTurn(() => this.#replace(old, oldAt, true));
+    notify("This replaces your earlier analysis.", { undo });
+  }
+
+  /**
+   * @param {Variations} tree
+   * @param {Branch} branch
+   * @param {boolean} isEdited
+   */
+  async #replace(tree, branch, isEdited) {
+    const view = await ask({ type: "view", position: tree.position(branch) });
+    [this.#tree, this.#isKept] = [tree, true];
+    this.#keep(isEdited);
+    fill(this.element, this.#main);
+    this.#arrive(branch, view);
+  }
+
+  #keep(isEdited = true) {
+    this.#isEdited = isEdited;
+    const fits = this.#tree.size <= MOST_KEPT;
+    const isKept = keep("study", fits ? { study: this.#tree.toStudy(), isEdited } : undefined);
+    if (this.#isKept && !isKept)
+      notify("This is too large to outlast a reload, so save any changes as a file.");
+    this.#isKept = isKept;
+  }
+
+  /** Leaves the editor or a proof. */
+  async #resume() {
+    const hadFocus = this.element.contains(document.activeElement);
+    fill(this.element, this.#main);
+    await this.#go(this.#at);
+    if (hadFocus) this.#actions.querySelector("button")?.focus({ preventScroll: true });
+  }
+
+  /**
+   * Goes to a branch, which joins the tree if it is new and legal.
+   *
+   * @param {Branch} branch
+   */
+  async #go(branch) {
+    const view = await ask({ type: "view", position: this.#tree.position(branch) });
+    if (attach(branch)) this.#keep();
+    if (branch !== this.#at) announce(`${branch.node.played ?? "Set up"}. ${standing(view)}.`);
+    this.#arrive(branch, view);
+  }
+
+  /**
+   * @param {Branch} branch
+   * @param {View} view
+   */
+  #arrive(branch, view) {
+    [this.#at, this.#view] = [branch, view];
+    keep("place", addressOf(branch));
+    if (this.#editor.element.isConnected) return this.#editor.show(view);
+    if (!this.#main.isConnected) return;
+    const [{ game }, position] = [this.#tree, this.#tree.position(branch)];
+    prepare(view);
+    this.#hand.reset(this.#catalogue.games.find((it) => it.name === game.name)?.example);
+    this.#lines.study(position, view);
+    this.#book.show(this.#catalogue.has_book && game.rule ? position : null);
+    this.#comment.value = branch.node.comment ?? "";
+    this.#drawBoard();
+    this.#drawTree();
+    const points = view.points ? `, points ${view.points.join(" to ")}` : "";
+    setStatus(standing(view) + points, {
+      view,
+      colour: view.ending ? view.ending.winner : view.mover,
+    });
+  }
+
+  /** @param {Direction} direction */
+  async #step(direction) {
+    const at = this.#at;
+    const targets = {
+      start: this.#tree.root,
+      back: at.parent,
+      forward: at.children[0],
+      end: endOf(at),
+    };
+    const target = targets[direction];
+    if (target && target !== at) await this.#go(target);
+  }
+
+  /** @param {string[]} moves */
+  async #play(moves) {
+    if (!this.#view || moves.length === 0) return;
+    refuseFoul(this.#view, moves[0]);
+    const { movers } = this.#view;
+    // A typed cell has several spellings, and the tree keeps the usual one.
+    const position = this.#tree.position(this.#at);
+    position.path.push(
+      ...moves.map((played, at) => ({ played, colour: movers[at % movers.length] })),
+    );
+    const steps = (await ask({ type: "view", position })).path.slice(-moves.length);
+    const end = steps.reduce(
+      (branch, { played }, at) => childOf(branch, { played, colour: movers[at % movers.length] }),
+      this.#at,
+    );
+    await this.#go(end);
+  }
+
+  /**
+   * @param {Edit[]} edits
+   * @param {Colour} [turn]
+   */
+  async #edit(edits, turn) {
+    await this.#go(edited(this.#at, edits, turn ?? this.#view?.mover ?? "black"));
+    this.#keep();
+  }
+
+  #annotate() {
+    this.#at.node.comment = this.#comment.value || undefined;
+    this.#keep();
+    this.#drawTree();
+  }
+
+  async #delete() {
+    const branch = this.#at;
+    if (!branch.parent) return;
+    const [tree, { children }] = [this.#tree, branch.parent];
+    const place = children.indexOf(branch);
+    await this.#go(branch.parent);
+    detach(branch);
+    this.#changed();
+    const undo = () => {
+      children.splice(place, 0, branch);
+      if (tree === this.#tree) this.#changed();
+    };
+    notify(`Deleted ${branch.node.played ?? "the set-up"} and all after it.`, { undo });
+  }
+
+  #changed() {
+    this.#keep();
+    keep("place", addressOf(this.#at));
+    this.#drawTree();
+    this.#drawBoard();
+  }
+
+  /** @returns {Mark[]} */
+  #marks() {
+    if (!this.#view) return [];
+    const engine = this.#lines.marks((move) => this.#hand.holds(move));
+    if (this.#lines.isPreviewing) return engine;
+    const { picture } = this.#view;
+    /** @type {Mark[]} */
+    const next = this.#at.children.map(({ node }) => ({
+      spot: spotOf(picture, node.played ?? ""),
+      kind: "dot",
+    }));
+    /** @type {Mark[]} */
+    const labels = (this.#at.node.labels ?? []).map(([cell, text]) => ({
+      spot: spotOf(picture, cell),
+      kind: "label",
+      text,
+    }));
+    return [...next, ...labels, ...engine, ...this.#hand.marks(this.#view)];
+  }
+
+  #drawBoard() {
+    const view = this.#view;
+    if (!view || !this.#main.isConnected) return;
+    const scene = {
+      picture: view.picture,
+      inHand: view.ending ? null : this.#hand.piece(view),
+      onPick: (/** @type {number} */ spot) => !view.ending && this.#hand.pick(view, spot),
+      onHover: (/** @type {number} */ spot) => this.#lines.pointAt(spot),
+    };
+    board.show(scene, this.#marks());
+    const { game } = this.#tree;
+    const disabled = Boolean(view.ending);
+    fill(
+      this.#actions,
+      button("Is it a win?", () => inTurn(() => this.#prove()), { class: "primary", disabled }),
+      game.rule && button("Edit stones", () => inTurn(() => this.#startEditing())),
+      button("Play from here", () => inTurn(() => this.#doors.play(game, view.path, view.mover)), {
+        disabled,
+      }),
+      ...this.#hand.buttons(view),
+    );
+  }
+
+  #drawTree() {
+    const [at, tree] = [this.#at, this.#tree];
+    const names = tree.details.names.filter(Boolean).join(" and ");
+    fill(
+      this.#heading,
+      html("h3", {}, gameTitle(this.#catalogue, tree.game)),
+      names && html("span", { id: "names", class: "quiet" }, names),
+    );
+    fill(this.#chips, ...moveChips(at, (branch) => inTurn(() => this.#go(branch))));
+    revealCurrent(this.#chips);
+    const makeMain = () => {
+      promote(at);
+      this.#changed();
+    };
+    const review = () => this.#doors.review(tree.toStudy(), tree.position(endOf(at)));
+    fill(
+      this.#pruning,
+      addressOf(at).some(Boolean) && button("Make main line", makeMain),
+      button("Delete", () => inTurn(() => this.#delete()), { disabled: !at.parent }),
+      tree.game.rule &&
+        button("Review", () => inTurn(review), { disabled: !endOf(at).node.played }),
+      button("New board", () => this.#askBoard()),
+    );
+  }
+
+  #startEditing() {
+    if (!this.#view) return;
+    stopSearch();
+    fill(this.element, this.#editor.element);
+    this.#editor.show(this.#view);
+    this.#editor.element.querySelector("button")?.focus({ preventScroll: true });
+  }
+
+  #prove() {
+    const view = this.#view;
+    if (!view) return;
+    const trial = new ProofTrial(this.#tree.position(this.#at), view, {
+      onDone: (line) => inTurn(() => this.#resume().then(() => this.#play(line))),
+      onPlay: (seat) => inTurn(() => this.#doors.play(this.#tree.game, view.path, seat, 100)),
+    });
+    fill(this.element, trial.element);
+    trial.begin();
+  }
+
+  #askBoard() {
+    let keepsMoves = false;
+    const extra = toggle("Keep the moves, and change only the rules", false, (isOn) => {
+      keepsMoves = isOn;
+    });
+    /** @param {Terms} terms */
+    const accept = async ({ game }) => {
+      if (!keepsMoves) return this.open(studyOf(game, [{}]));
+      const tree = new Variations({ ...this.#tree.toStudy(), game });
+      return this.#replace(tree, tree.find(addressOf(this.#at)), true);
+    };
+    const terms = { ...USUAL_TERMS, game: this.#tree.game };
+    askTerms({
+      title: "New board",
+      catalogue: this.#catalogue,
+      terms,
+      hasPlayers: false,
+      extra,
+      accept,
+    });
+  }
+}

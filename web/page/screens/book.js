@@ -1,0 +1,94 @@
+// What the server's book knows of the position, and adding to it.
+
+import { ask } from "../engine/engine.js";
+import { button, counted, fill, html, percent } from "../ui/dom.js";
+import { causeOf, notify } from "../ui/notices.js";
+import { inTurn } from "./stage.js";
+
+/** @import { BookMove, BookPage, Position } from "../engine/messages" */
+
+export class BookCard {
+  element = html("div", { id: "book", class: "card" });
+  /** @type {Position | null} */
+  #position = null;
+  #play;
+  #comment;
+
+  /**
+   * @param {(move: string) => unknown} play
+   * @param {() => string} comment The study's comment on the position.
+   */
+  constructor(play, comment) {
+    this.#play = play;
+    this.#comment = comment;
+  }
+
+  /** @param {Position | null} position Null hides the card. */
+  async show(position) {
+    this.#position = position;
+    if (!position) return fill(this.element);
+    const page = await ask({ type: "book", position }).catch(causeOf);
+    if (position !== this.#position) return;
+    if (typeof page === "string")
+      fill(this.element, html("h3", {}, "Book"), html("p", { class: "quiet" }, page));
+    else this.#draw(position, page);
+  }
+
+  refresh() {
+    return this.show(this.#position);
+  }
+
+  /**
+   * @param {Position} position
+   * @param {BookPage} page
+   */
+  #draw(position, { is_known, comment, moves, positions }) {
+    const add = async () => {
+      // What the book already says is added to, and never written over.
+      const own = this.#comment().trim();
+      const joined = own.includes(comment) ? own : `${comment}\n\n${own}`;
+      const kept = await ask({
+        type: "keep",
+        position,
+        comment: comment.includes(own) ? null : joined,
+      });
+      this.#draw(position, kept);
+      notify("It is in the book.");
+    };
+    fill(
+      this.element,
+      html(
+        "div",
+        { class: "row apart" },
+        html("h3", {}, "Book"),
+        html("span", { class: "quiet" }, counted(positions, "position")),
+      ),
+      comment && html("p", { class: "comment" }, comment),
+      moves.length > 0
+        ? html(
+            "div",
+            { class: "chips" },
+            ...moves.map((it) =>
+              button(describe(it), () => this.#play(it.played), { title: it.comment || null }),
+            ),
+          )
+        : html(
+            "p",
+            { class: "quiet" },
+            is_known ? "It has no moves from here yet." : "It does not have this position.",
+          ),
+      button("Add this position and its comment", () => inTurn(add)),
+    );
+  }
+}
+
+/** @param {BookMove} move */
+function describe({ played, result, points, depth, label, games }) {
+  const estimate = points !== null && `${percent(points)} at depth ${depth}`;
+  const facts = [
+    result === "unknown" ? estimate : `proved ${result}`,
+    label && `labelled ${label}`,
+    games > 0 && counted(games, "game"),
+  ];
+  return `${played} ${facts.filter(Boolean).join(", ")}`.trim();
+}

@@ -1,0 +1,207 @@
+// Reviewing a game, and trying again at its mistakes.
+
+import { ask, search, stopSearch } from "../engine/engine.js";
+import { chanceInWords, ReviewBrowser, titleOf } from "../review/browser.js";
+import { USUAL_TERMS } from "../state/match.js";
+import { settings } from "../state/settings.js";
+import { keep, recall } from "../state/storage.js";
+import { NO_DETAILS, studyOf } from "../state/variations.js";
+import { button, capitalised, fill, html } from "../ui/dom.js";
+import { announce, complain } from "../ui/notices.js";
+import { Hand, refuseFoul } from "./hand.js";
+import { board, inTurn, setStatus } from "./stage.js";
+
+/** @import { Details, MoveReview, Position, Reviewed, Study, View } from "../engine/messages" */
+/** @import { Doors, Screen } from "./stage.js" */
+
+const ATTEMPT_MILLIS = 500;
+
+export class ReviewScreen {
+  #doors;
+  #sources;
+  /** @type {{ reviewed: Reviewed, details: Details } | null} */
+  #kept = recall("review");
+  #browser = new ReviewBrowser(board);
+  element = html("div", { class: "stack" });
+
+  /**
+   * @param {Doors} doors
+   * @param {[label: string, screen: Screen][]} sources Where there may be a game to review.
+   */
+  constructor(doors, sources) {
+    this.#doors = doors;
+    this.#sources = sources;
+    this.#browser.onMove = (ply) => keep("reviewed-ply", ply);
+    this.#browser.onTry = (move) => inTurn(() => this.#setTask(move));
+  }
+
+  async enter() {
+    stopSearch();
+    const offers = this.#sources.flatMap(([label, screen]) => {
+      const shown = screen.shown();
+      const end = shown?.end ?? shown?.position;
+      if (!shown || !end?.game.rule || !end.path.some((step) => step.played)) return [];
+      return button(label, () => inTurn(() => this.begin(shown.study, end)));
+    });
+    if (!this.#kept) {
+      const { game } = USUAL_TERMS;
+      board.show(await ask({ type: "view", position: { game, opening: null, path: [] } }));
+      setStatus("Nothing is reviewed yet");
+      const words =
+        "A review finds each player's mistakes in a game of five in a row, and what was better. Play a game or open one first.";
+      return fill(this.element, html("div", { class: "card" }, html("p", {}, words), ...offers));
+    }
+    const analyse = () => this.#doors.analyse(this.#study(), Array(this.#browser.ply).fill(0));
+    setStatus(titleOf(this.#kept.reviewed));
+    fill(
+      this.element,
+      this.#browser.element,
+      html(
+        "div",
+        { class: "row even" },
+        button("Analyse from here", () => inTurn(analyse)),
+        ...offers,
+      ),
+    );
+    this.#browser.open(this.#kept.reviewed, recall("reviewed-ply"));
+  }
+
+  shown() {
+    return this.#kept && { study: this.#study(), position: this.#after(this.#browser.ply) };
+  }
+
+  /**
+   * @param {Study} study Only its details are used.
+   * @param {Position} position The end of the game.
+   */
+  async begin({ details }, position) {
+    board.show(await ask({ type: "view", position }));
+    setStatus("Reviewing the game", { isBusy: true });
+    const bar = html("progress", { value: 0, "aria-label": "How much is reviewed" });
+    const stop = button("Stop", () => inTurn(() => this.enter()));
+    fill(this.element, html("div", { class: "card" }, bar, stop));
+    stop.focus({ preventScroll: true });
+    const { names, opening_rule } = details;
+    const request = { position, names, opening_rule, millis: settings.reviewMillis };
+    search(
+      { type: "review", ...request },
+      { onProgress: (value) => Object.assign(bar, { value }) },
+    ).then(
+      (reviewed) => {
+        if (!reviewed) return;
+        this.#kept = { reviewed, details };
+        keep("review", this.#kept);
+        keep("reviewed-ply", null);
+        announce("The review is ready.");
+        inTurn(() => this.element.isConnected && this.enter());
+      },
+      (error) => {
+        complain(error);
+        inTurn(() => this.element.isConnected && this.enter());
+      },
+    );
+  }
+
+  /**
+   * @param {number} ply
+   * @returns {Position}
+   */
+  #after(ply) {
+    if (!this.#kept) throw new Error("nothing is reviewed yet");
+    const { game, start, moves } = this.#kept.reviewed;
+    const played = moves.slice(0, ply).map(({ move, colour }) => ({ played: move, colour }));
+    return { game, opening: null, path: [start, ...played] };
+  }
+
+  /** The game, with the better line beside each mistake. */
+  #study() {
+    const { game, path } = this.#after(Infinity);
+    const study = studyOf(game, path, this.#kept?.details ?? NO_DETAILS);
+    for (const move of this.#kept?.reviewed.moves ?? []) {
+      if (!(move.mark || move.lost) || move.best === move.move) continue;
+      study.nodes[move.ply].comment = capitalised(
+        `${move.mark?.replace("-", " ") ?? "lost from here"}.`,
+      );
+      move.line.forEach((played, at) => {
+        study.nodes.push({ played, parent: at === 0 ? move.ply - 1 : study.nodes.length - 1 });
+      });
+    }
+    return study;
+  }
+
+  /** @param {MoveReview} mistake */
+  async #setTask(mistake) {
+    stopSearch();
+    const position = this.#after(mistake.ply - 1);
+    const view = await ask({ type: "view", position });
+    const hand = new Hand(
+      (move) => inTurn(() => this.#attempt(mistake, view, move)),
+      () => {},
+    );
+    hand.reset();
+    board.show({
+      picture: view.picture,
+      inHand: view.mover,
+      onPick: (spot) => hand.pick(view, spot),
+    });
+    setStatus(`Find a better move than ${mistake.move}`, { view, colour: view.mover });
+    const best = chanceInWords(mistake.best_win_chance, mistake.best_result);
+    this.#drawTask(
+      mistake,
+      html("p", {}, `The best move leaves ${mistake.colour} ${best}.`),
+      hand.form,
+    );
+  }
+
+  /**
+   * @param {MoveReview} mistake
+   * @param {View} before
+   * @param {string} played
+   */
+  async #attempt(mistake, before, played) {
+    refuseFoul(before, played);
+    const start = this.#after(mistake.ply - 1);
+    const position = { ...start, path: [...start.path, { played }] };
+    const view = await ask({ type: "view", position });
+    board.show({ picture: view.picture });
+    setStatus(`Judging ${played}`, { isBusy: true });
+    search({ type: "attempt", position, millis: ATTEMPT_MILLIS }).then((judged) => {
+      if (!judged) return;
+      // A second search may see less than the review did, and must not overrule it.
+      const isBad = played === mistake.move || judged.mark !== null || judged.result === "loss";
+      const isGood = played === mistake.best || !isBad;
+      const leaves = played === mistake.move ? mistake : judged;
+      const words = `${isGood ? "Well found" : "Not that one"}: ${played} leaves ${mistake.colour} ${chanceInWords(leaves.win_chance, leaves.result)}.`;
+      setStatus(isGood ? "That is a good move" : "There is a better move");
+      announce(words);
+      const playOn = () => this.#doors.play(position.game, view.path, mistake.colour);
+      this.#drawTask(
+        mistake,
+        html("p", { id: "attempt", class: isGood ? "good-news" : "bad-news" }, words),
+        html(
+          "div",
+          { class: "row even" },
+          button("Try again", () => inTurn(() => this.#setTask(mistake)), {
+            class: isGood ? "" : "primary",
+          }),
+          !view.ending && button("Play on from here", () => inTurn(playOn)),
+        ),
+      );
+    }, complain);
+  }
+
+  /**
+   * @param {MoveReview} mistake
+   * @param {HTMLElement[]} parts
+   */
+  #drawTask(mistake, ...parts) {
+    const showBetter = () => this.enter().then(() => this.#browser.go(mistake.ply, "line"));
+    const exits = html(
+      "div",
+      { class: "row even" },
+      button("Show me", () => inTurn(showBetter)),
+      button("Back to the review", () => inTurn(() => this.enter())),
+    );
+    fill(this.element, html("div", { class: "card" }, ...parts, exits));
+  }
+}

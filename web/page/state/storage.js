@@ -1,0 +1,48 @@
+// What outlasts a reload. Each tab has its own copy, and a new tab starts from the latest of any.
+
+/** The version of the format is part of each key, so no version overwrites another's. */
+const PREFIX = "ainthu.1.";
+const STORES = /** @type {const} */ (["sessionStorage", "localStorage"]);
+
+/** @type {Set<string>} */
+const unkept = new Set();
+
+/**
+ * @param {string} key
+ * @returns {any} What was kept, or null.
+ */
+export function recall(key) {
+  for (const store of STORES) {
+    try {
+      const text = window[store].getItem(PREFIX + key);
+      if (text !== null) return JSON.parse(text);
+    } catch {
+      // Storage is switched off, or this is not ours.
+    }
+  }
+  return null;
+}
+
+/**
+ * Says whether it was kept. If not, the browser asks before the page is left.
+ *
+ * @param {string} key
+ * @param {unknown} value `undefined` stands for something too large to try.
+ */
+export function keep(key, value) {
+  const text = JSON.stringify(value);
+  const kept = STORES.filter((store) => {
+    try {
+      window[store].removeItem(PREFIX + key);
+      if (text !== undefined) window[store].setItem(PREFIX + key, text);
+      return text !== undefined;
+    } catch {
+      return false;
+    }
+  });
+  if (kept.length > 0) unkept.delete(key);
+  else unkept.add(key);
+  return kept.length > 0;
+}
+
+addEventListener("beforeunload", (event) => unkept.size > 0 && event.preventDefault());

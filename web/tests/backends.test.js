@@ -1,0 +1,83 @@
+// What only one of the two back ends does.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { it } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ainthu, folder, nativeHost, ROOT, staticHost, visit } from "./harness.js";
+
+it("the static page is small, fetches one rule's weights, and then works offline", async (test) => {
+  const host = await staticHost();
+  await visit(host.address, {}, async (person) => {
+    await person.point("h8");
+    await person.counts("#board .stone", 2);
+    const bytes = host.sent.reduce((sum, it) => sum + it.bytes, 0);
+    test.diagnostic(`${bytes} bytes were sent before the engine's first move`);
+    assert.ok(bytes < 3_000_000, `${bytes} bytes`);
+    const weights = host.sent.map((it) => it.path).filter((it) => it.endsWith(".bin"));
+    assert.deepEqual(weights, ["weights/freestyle.bin"]);
+
+    host.stop();
+    await person.page.reload();
+    await person.counts("#board .stone", 2);
+    await person.point("a1");
+    await person.counts("#board .stone", 4);
+    await person.newGame({ Rule: "Renju", Players: "I go second" });
+    await person.sees("[role=alert]", "needs the network once");
+  });
+});
+
+it("WebAssembly has the bench signature", async (test) => {
+  const signature = readFileSync(join(ROOT, ".ci/bench-signature"), "utf8").trim();
+  await visit((await staticHost()).address, {}, async (person) => {
+    await person.press("Settings");
+    await person.press("Measure its speed");
+    await person.sees("#speed", "nodes");
+    const words = await person.page.locator("#speed").innerText();
+    test.diagnostic(words);
+    assert.equal(words.split(" ")[0], signature);
+  });
+});
+
+it("the server opens its file, and shows and adds to its book", async () => {
+  writeFileSync(join(folder, "start.sgf"), "(;B[hh];W[ig]C[from the file])");
+  const host = await nativeHost("start.sgf", "--book", "study.book");
+  await visit(host.address, {}, async (person) => {
+    await person.counts("#board .stone", 2);
+    await person.press("Add this position and its comment");
+    await person.sees("#book .comment", "from the file");
+    await person.sees("#effort", /Depth ([5-9]|\d\d)/);
+    await person.press("Previous move");
+    await person.page.reload();
+    await person.sees("#book .chips", /i9 \d+% at depth|i9 proved/);
+    await person.counts("#board .stone", 1);
+
+    await host.stop();
+    await person.point("a1");
+    await person.sees("#notice", "is `ainthu web` still running?");
+  });
+  const kept = ainthu("book", "show", "--book", "study.book", "--moves", "h8 i9");
+  assert.equal(kept.comment, "from the file");
+  assert.ok(kept.moves.length > 0);
+});
+
+const skip = !existsSync("/proc/self/stat") && "it reads processor time from /proc";
+it("a closed tab stops its search", { skip }, async () => {
+  const host = await nativeHost();
+  const ticks = () => Number(readFileSync(`/proc/${host.pid}/stat`, "utf8").split(" ")[13]);
+  const isBusy = async () => {
+    const before = ticks();
+    await sleep(500);
+    return ticks() > before;
+  };
+  await visit(host.address, {}, async (person) => {
+    await person.press("Settings");
+    await person.fillIn({ "Analyse for": "1 hour" });
+    await person.press("Close");
+    await person.brings("h8 i9 j10");
+    await person.sees("#effort", /Depth/);
+    assert.ok(await isBusy());
+  });
+  for (let looks = 0; await isBusy(); looks++) assert.ok(looks < 20, "it is still searching");
+});

@@ -102,7 +102,7 @@ fn the_review_page_works_in_a_browser_at_a_phone_s_width() {
     // The frame gives the page a width that no desktop window can have.
     let driver = r#"<iframe src="g.html" width="340" height="640"></iframe><script>onload = () => {
         const page = frames[0].document, seen = [];
-        const look = () => seen.push(page.querySelectorAll(".stone").length);
+        const look = () => seen.push(page.querySelectorAll(".stone, .ghost").length);
         for (const key of ["Home", "ArrowRight", "End", "ArrowLeft"]) { page.dispatchEvent(new KeyboardEvent("keydown", { key })); look(); }
         for (const button of ["moves > :nth-child(2)", "forward", "end", "reply"]) { page.querySelector(`#${button}`).click(); look(); }
         const { scrollWidth, clientWidth } = page.documentElement;

@@ -12,10 +12,14 @@ pub mod memory {
 pub mod overhead {
     use std::time::Duration;
 
-    /// The mean is taken as if over at least this many moves, so that one slow start does not
-    /// decide it, and over at most this many, so that it follows a change.
-    pub const FEWEST_MOVES: u32 = 2;
+    /// The mean is taken over at most this many moves, so that it follows a change.
     pub const MOST_MOVES: u32 = 64;
+    /// From then on each move takes the longest stall divided by this off it.
+    pub const STALL_FADE_DIVISOR: u32 = 256;
+    /// A move made at once takes about as long as this many nodes. When that is more than the
+    /// usual time here, the processor is slow or shared, and the rest is overhead.
+    pub const HASTY_NODES: u32 = 800;
+    pub const HASTY_USUAL: Duration = Duration::from_micros(1200);
     /// More than this, unaccounted for, is no overhead: the manager has set the clock anew.
     pub const MOST: Duration = Duration::from_secs(1);
 }

@@ -28,6 +28,9 @@ pub struct GameClock {
     /// What the latest `moves` have cost beyond their budgets, in all. It outlasts the game, as
     /// the manager and the machine do.
     overhead: Duration,
+    /// The greatest of those costs. It is left out of their sum, so that one slow start is not
+    /// expected of every move to come.
+    stall: Duration,
     moves: u32,
 }
 
@@ -38,7 +41,8 @@ impl GameClock {
             left: self.left(),
             increment: self.increment,
             whole: self.most_left.max(self.left().unwrap_or_default()),
-            overhead: self.overhead / self.moves.max(overhead::FEWEST_MOVES),
+            overhead: self.overhead / self.moves.saturating_sub(1).max(1),
+            stall: self.stall,
         }
     }
 
@@ -75,14 +79,26 @@ impl GameClock {
             self.moves += 1;
         } else {
             self.overhead -= self.overhead / self.moves;
+            self.stall -= self.stall / overhead::STALL_FADE_DIVISOR;
         }
         let left = self.left();
         self.left = TimeLeft::Counted(left.map(|left| left.saturating_sub(used) + self.increment));
     }
 
-    /// Notes time that the latest move cost beyond its budget.
-    pub fn add_overhead(&mut self, time: Duration) {
-        self.overhead += time.min(overhead::MOST);
+    /// Notes a search that took `time` for `nodes`, and was to take `most`. An overrun is seldom
+    /// seen until moves are short, and it is then too late to save for them. But the load that
+    /// causes it shows from the first move, as a low speed.
+    pub fn note_search(&mut self, time: Duration, nodes: u64, most: Duration) {
+        let hasty_moves = u32::try_from(nodes / u64::from(overhead::HASTY_NODES));
+        let hasty = time / hasty_moves.unwrap_or(u32::MAX).max(1);
+        let delay = hasty.saturating_sub(overhead::HASTY_USUAL);
+        self.add_overhead(time.saturating_sub(most).max(delay));
+    }
+
+    fn add_overhead(&mut self, time: Duration) {
+        let time = time.min(overhead::MOST);
+        self.overhead += time.min(self.stall);
+        self.stall = time.max(self.stall);
     }
 
     /// Winds the clock back to the whole game's time. A `time_left` sent since the last move is
@@ -115,6 +131,32 @@ mod tests {
         clock.tell(Some(left));
         assert_eq!(clock.clock().overhead, 10 * MS);
         assert_eq!(clock.clock().whole, 5000 * MS);
+    }
+
+    #[test]
+    fn one_slow_move_is_a_stall_and_is_forgotten_in_time() {
+        let mut clock = GameClock::default();
+        clock.tell(Some(2000 * MS));
+        clock.charge(40 * MS);
+        clock.tell(Some(1900 * MS));
+        let told = clock.clock();
+        assert_eq!((told.overhead, told.stall), (Duration::ZERO, 60 * MS));
+        (0..2000).for_each(|_| clock.charge(Duration::ZERO));
+        assert!(clock.clock().stall < MS);
+    }
+
+    #[test]
+    fn a_shared_processor_is_noticed_before_any_overrun() {
+        let overhead_at = |nodes| {
+            let mut clock = GameClock::default();
+            for _ in 0..3 {
+                clock.note_search(100 * MS, nodes, 400 * MS);
+                clock.charge(100 * MS);
+            }
+            clock.clock().overhead
+        };
+        assert_eq!(overhead_at(100_000), Duration::ZERO);
+        assert!(overhead_at(12_000) > 5 * MS);
     }
 
     #[test]

@@ -105,8 +105,8 @@ impl<W: Write + Send> Responder<W> {
         let point = match searched.transpose()? {
             Some(report) => {
                 if let Some(budget) = limits.clock.budget(&self.engine.options.params, &board) {
-                    let overrun = report.time.saturating_sub(budget.most);
-                    self.settings.clock.add_overhead(overrun);
+                    let clock = &mut self.settings.clock;
+                    clock.note_search(report.time, report.nodes, budget.most);
                 }
                 messages(&report, mode, yixin)
                     .iter()

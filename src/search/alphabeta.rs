@@ -123,26 +123,39 @@ impl<E: Evaluator> Searcher<'_, E> {
             Some(entry) => entry.evaluation,
             None => self.worker.evaluator.evaluate(&mut self.worker.position),
         };
+        // The table keeps the evaluator's own opinion, since the correction changes.
+        let corrected = self
+            .worker
+            .corrections
+            .apply(&self.worker.position, evaluation);
         if depth <= 0 {
-            return self.quiescence(beta, evaluation, entry);
+            return self.quiescence(beta, evaluation, corrected, entry);
         }
 
         // Reverse futility pruning and razoring: positions so far from the window that no move
         // is likely to bring them back.
         if !is_pv && !is_decided(beta) {
             let guess = entry
-                .filter(|entry| !is_decided(entry.score) && entry.settles(evaluation, evaluation));
-            let guess = guess.map_or(evaluation, |entry| entry.score);
+                .filter(|entry| !is_decided(entry.score) && entry.settles(corrected, corrected));
+            let guess = guess.map_or(corrected, |entry| entry.score);
             if guess - self.futility_margin(depth) >= beta {
                 if entry.is_none() {
-                    self.store(Cell::NONE, evaluation, Bound::Lower, evaluation, 0);
+                    self.store(Cell::NONE, corrected, Bound::Lower, evaluation, 0);
                 }
                 return (guess + beta) / 2;
             }
             if guess + self.razor_margin(depth) <= alpha {
-                let score = self.quiescence(beta, evaluation, entry);
+                let score = self.quiescence(beta, evaluation, corrected, entry);
                 return if score::is_win(score) { score } else { guess };
             }
+        }
+
+        // Pruning may drop the first four of a win, so a new node looks for one as a leaf does.
+        // It gained 7 ± 15 Elo in 1,632 games.
+        if entry.is_none_or(|entry| entry.depth == 0 && entry.bound == Bound::Lower)
+            && let Some(score) = self.win_by_fours(evaluation)
+        {
+            return score;
         }
 
         // The hash move goes first, and often saves listing the others. Without one, the node
@@ -174,6 +187,14 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
 
         let bound = Bound::of(node.best, alpha, beta);
+        if bound.settles(node.best, corrected, corrected) {
+            let Worker {
+                position,
+                corrections,
+                ..
+            } = &mut *self.worker;
+            corrections.learn(position, node.best - evaluation, depth);
+        }
         let best_cell = if bound == Bound::Upper {
             hash_move.unwrap_or(Cell::NONE)
         } else {
@@ -242,32 +263,48 @@ impl<E: Evaluator> Searcher<'_, E> {
         node.best
     }
 
-    /// Quiescence search: the evaluation, unless the mover wins by fours.
-    fn quiescence(&mut self, beta: Score, evaluation: Score, entry: Option<TtEntry>) -> Score {
+    /// Quiescence search: the corrected evaluation, unless the mover wins by fours. Not looking
+    /// for such a win when far below alpha lost 40 ± 12 Elo in 2,782 games.
+    fn quiescence(
+        &mut self,
+        beta: Score,
+        evaluation: Score,
+        corrected: Score,
+        entry: Option<TtEntry>,
+    ) -> Score {
         // Any entry but a lower bound was made after looking for such a win.
         let looked =
             entry.is_some_and(|entry| entry.bound != Bound::Lower && !is_decided(entry.score));
-        if evaluation < beta
+        if corrected < beta
             && !looked
-            && let Some(win) = vcf::find(
-                &mut self.worker.position,
-                &mut self.counter,
-                self.params.leaf_fours,
-            )
+            && let Some(score) = self.win_by_fours(evaluation)
         {
-            let score = win_in(self.ply() + win.plies);
-            self.store(win.cell, score, Bound::Lower, evaluation, 0);
             return score;
         }
         if entry.is_none() && !self.counter.is_stopped() {
-            let bound = if evaluation < beta {
+            let bound = if corrected < beta {
                 Bound::Exact
             } else {
                 Bound::Lower
             };
-            self.store(Cell::NONE, evaluation, bound, evaluation, 0);
+            self.store(Cell::NONE, corrected, bound, evaluation, 0);
         }
-        evaluation
+        corrected
+    }
+
+    /// The score of a win by fours for the mover, if the quick search finds one.
+    #[inline]
+    fn win_by_fours(&mut self, evaluation: Score) -> Option<Score> {
+        let fours = self.params.leaf_fours;
+        let win = vcf::find(
+            &mut self.worker.position,
+            &mut self.counter,
+            fours,
+            vcf::Width::Wide,
+        )?;
+        let score = win_in(self.ply() + win.plies);
+        self.store(win.cell, score, Bound::Lower, evaluation, 0);
+        Some(score)
     }
 
     /// Tests whether the hash move is singular: returns a bar a little under its score, and

@@ -2,15 +2,18 @@
 //!
 //! ```text
 //! |<------------------------------- the time left ------------------------------->|
-//! | spare: a share of it      | set aside: the least time and    | untouched, and |
-//! | goes to this move         | the overhead of each move that   | the margin     |
-//! |                           | may come, up to a full board     |                |
+//! | spare: a share of it      | set aside: for a stall, and the  | untouched, and |
+//! | goes to this move         | least time and overhead of each  | the margin     |
+//! |                           | move up to a full board          |                |
 //! ```
 
 use std::time::Duration;
 
 use super::{Params, params::clock::*};
-use crate::rules::{Board, Rule};
+use crate::{
+    eval::{SCORE_PER_LOGIT, Score},
+    rules::{Board, Rule},
+};
 
 /// The limits that a manager has set. `None` is no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +25,8 @@ pub struct Clock {
     pub whole: Duration,
     /// What a move has been costing beyond its budget: in the pipe, the manager and the scheduler.
     pub overhead: Duration,
+    /// The most that one recent move has cost beyond its budget.
+    pub stall: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +35,18 @@ pub struct Budget {
     pub usual: Option<Duration>,
     /// When the search is cut off, whatever it is doing.
     pub most: Duration,
+}
+
+/// What the iterations so far say about how hard a move is.
+#[derive(Clone, Copy, Debug)]
+pub struct Outlook {
+    pub score: Score,
+    /// How far the score is below that of the last few iterations.
+    pub dropped: Score,
+    /// The iterations for which the best move has stood.
+    pub stable_iterations: u32,
+    /// The best move's part of the nodes.
+    pub share: f64,
 }
 
 impl Clock {
@@ -54,18 +71,23 @@ impl Clock {
         };
         let stones = board.moves().len() as u32;
         let empties = board.size().area() as u32 - stones;
-        let usable = left.saturating_sub(MARGIN + self.whole * UNTOUCHED_PERCENT / 100);
-        let set_aside = (LEAST_MOVE + OVERHEAD_FACTOR * self.overhead)
+        let usable = left.saturating_sub(MARGIN + self.whole * UNTOUCHED_PER_MILLE / 1000);
+        let for_moves = (LEAST_MOVE + OVERHEAD_FACTOR * self.overhead)
             .saturating_sub(self.increment)
             * empties.div_ceil(2).min(MOST_MOVES_TO_COME);
-        let spare = usable.saturating_sub(set_aside + left / MARGIN_DIVISOR);
+        let for_stalls = (STALL_FACTOR * self.stall).min(self.whole / STALLS_DIVISOR);
+        let spare = usable.saturating_sub(for_moves + for_stalls);
 
         let to_the_draw = match board.rule() {
             Rule::Renju => empties.saturating_sub(RENJU_CELLS_LEFT),
             _ => empties,
         };
-        let expected = params.moves_ahead as u32 + params.moves_ahead_growth as u32 * stones / 100;
-        let moves_ahead = expected.min(to_the_draw / 2).max(FEWEST_MOVES_AHEAD);
+        // The growth is added after the draw limit, so the last moves of a long game do not use
+        // up the clock: they seldom matter, and a stall there cannot be made good.
+        let moves_ahead = (params.moves_ahead as u32)
+            .min(to_the_draw / 2)
+            .max(FEWEST_MOVES_AHEAD)
+            + params.moves_ahead_growth as u32 * stones.min(GROWTH_STONES).pow(2) / 10_000;
         let usual = spare / moves_ahead + self.increment.min(spare) * INCREMENT_PERCENT / 100;
         let most = (usual * params.stretch as u32 / 100)
             .min(spare / 2)
@@ -84,21 +106,21 @@ impl Budget {
         self.usual.unwrap_or(self.most)
     }
 
-    /// Whether to stop rather than begin another iteration. A move is hard when the best move is
-    /// new, when it took only a small `share` of the nodes, or when the score has `dropped`.
-    pub fn is_spent(
-        &self,
-        elapsed: Duration,
-        stable_iterations: u32,
-        share: f64,
-        dropped: i32,
-    ) -> bool {
-        let stability = BY_STABILITY[(stable_iterations as usize).min(BY_STABILITY.len() - 1)];
-        let worry =
-            (1.0 + f64::from(dropped) / DROP_TO_DOUBLE).clamp(LEAST_DROP_FACTOR, MOST_DROP_FACTOR);
-        self.usual.is_some_and(|usual| {
-            elapsed >= usual.mul_f64(EARLY * stability * worry * (NODE_SHARE_BASE - share))
-        })
+    /// Whether to stop rather than begin another iteration.
+    pub fn is_spent(&self, elapsed: Duration, outlook: Outlook) -> bool {
+        self.usual
+            .is_some_and(|usual| elapsed >= usual.mul_f64(outlook.factor()))
+    }
+}
+
+impl Outlook {
+    /// The part of the usual time that the move deserves.
+    fn factor(self) -> f64 {
+        let stable = f64::from(self.stable_iterations.min(MOST_STABLE));
+        let dropped = f64::from(self.dropped.clamp(0, MOST_DROP));
+        let lead = f64::from(self.score.abs().min(MOST_LEAD)) / f64::from(SCORE_PER_LOGIT);
+        let rivals = (NODE_SHARE_BASE - self.share).powf(NODE_SHARE_POWER);
+        EARLY * rivals * (PER_DROP * dropped + PER_LEAD * lead - PER_STABLE * stable).exp()
     }
 }
 
@@ -166,8 +188,26 @@ mod tests {
     #[test]
     fn late_moves_still_have_time_to_search() {
         let board = Board::new(Size::STANDARD, Rule::Caro);
-        let (budgets, _) = full_game(board, 180_000 * MS, MS, Budget::expected);
+        // Most moves stop at about half of the usual time.
+        let (budgets, _) = full_game(board, 180_000 * MS, MS, |it| it.expected() / 2);
         assert!(budgets[99].expected() > 100 * MS, "{:?}", budgets[99]);
+    }
+
+    #[test]
+    fn a_stall_is_provided_for_but_cannot_take_the_whole_clock() {
+        let board = Board::new(Size::STANDARD, Rule::Caro);
+        let most = |left: u32, stall: u32| {
+            let clock = Clock {
+                left: Some(left * MS),
+                whole: 2000 * MS,
+                stall: stall * MS,
+                ..Clock::default()
+            };
+            clock.budget(&Params::default(), &board).unwrap().most
+        };
+        assert!(most(300, 0) > 10 * MS);
+        assert_eq!(most(300, 80), LEAST_MOVE);
+        assert!(most(1000, 900) > 100 * MS);
     }
 
     #[test]
@@ -176,7 +216,40 @@ mod tests {
             usual: Some(100 * MS),
             most: 400 * MS,
         };
-        assert!(budget.is_spent(60 * MS, 8, 0.9, 0));
-        assert!(!budget.is_spent(150 * MS, 0, 0.4, 100));
+        let plain = Outlook {
+            score: 0,
+            dropped: 0,
+            stable_iterations: 4,
+            share: 0.5,
+        };
+        assert!(!budget.is_spent(30 * MS, plain));
+        assert!(budget.is_spent(
+            30 * MS,
+            Outlook {
+                share: 0.95,
+                ..plain
+            }
+        ));
+        assert!(budget.is_spent(50 * MS, plain));
+        for hard in [
+            Outlook {
+                stable_iterations: 0,
+                ..plain
+            },
+            Outlook {
+                dropped: 60,
+                ..plain
+            },
+            Outlook {
+                share: 0.1,
+                ..plain
+            },
+            Outlook {
+                score: -400,
+                ..plain
+            },
+        ] {
+            assert!(!budget.is_spent(50 * MS, hard), "{hard:?}");
+        }
     }
 }

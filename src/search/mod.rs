@@ -15,6 +15,7 @@ mod barred;
 mod candidates;
 mod clock;
 mod control;
+mod correction;
 mod deepening;
 mod history;
 mod limits;

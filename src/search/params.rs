@@ -58,37 +58,37 @@ params! {
 
     /// Move-count pruning: the moves tried at no depth, and the more for each ply, in 16ths.
     count_base = 24 in 0..=400, step 12;
-    count_per_ply = 24 in 0..=200, step 6;
+    count_per_ply = 34 in 0..=200, step 6;
     /// Policy pruning: the rating below the best at which moves are dropped, and the more for each ply.
-    gap_base = 152 in 0..=2000, step 25;
-    gap_per_ply = 52 in 0..=400, step 8;
+    gap_base = 135 in 0..=2000, step 25;
+    gap_per_ply = 42 in 0..=400, step 8;
 
     /// What the forced block of a four gives back of the ply that the four cost.
     block_refund = 25 in -64..=60, step 10;
     /// What the answer to an open three or a four-three gets back.
-    defence_refund = 39 in -64..=60, step 10;
+    defence_refund = 47 in -64..=60, step 10;
     /// Taken off a node for which the table has no move.
     unknown_reduction = 60 in 0..=192, step 16;
 
     /// Late moves: the reduction for each unit of log(depth) x log(move number)...
-    late_reduction = 35 in 0..=128, step 6;
+    late_reduction = 29 in 0..=128, step 6;
     /// ...and for each logit that the move is rated below the best.
     gap_reduction = 36 in 0..=128, step 6;
     base_reduction = 4 in -128..=192, step 16;
     /// More where a cut-off is expected, and less on the principal variation.
-    cut_reduction = 68 in -64..=192, step 16;
+    cut_reduction = 58 in -64..=192, step 16;
     pv_relief = 81 in -64..=192, step 16;
     /// Less for a three, and for a four.
     three_relief = 46 in -128..=192, step 16;
     four_relief = -29 in -128..=192, step 16;
 
     /// Singular extension: the least depth, the margin for each ply in 16ths, and the extension.
-    singular_depth = 613 in 128..=6400, step 48;
+    singular_depth = 720 in 128..=6400, step 48;
     singular_margin = 110 in 0..=640, step 24;
     singular_extension = 56 in 0..=64, step 10;
 
     /// The rating that a perfect history adds.
-    history_weight = 120 in 0..=640, step 20;
+    history_weight = 150 in 0..=640, step 20;
     history_per_ply = 120 in 1..=2000, step 40;
 
     /// The least depth at which the best moves' ratings are refined.
@@ -101,12 +101,12 @@ params! {
     attack_share = 20 in 0..=300, step 10;
     refute_share = 30 in 0..=300, step 10;
 
-    /// A move's usual time is the spare time divided by this, and by so much more for each hundred
-    /// stones: a game that has lasted is likely to go on.
-    moves_ahead = 11 in 6..=60, step 2;
-    moves_ahead_growth = 20 in 0..=100, step 6;
+    /// A move's usual time is the spare time divided by this, and by so much more at a hundred
+    /// stones. That grows with their square, since few moves of a long game decide it.
+    moves_ahead = 12 in 6..=60, step 2;
+    moves_ahead_growth = 12 in 0..=100, step 6;
     /// The most that one move may take, as a percentage of the usual time.
-    stretch = 350 in 100..=600, step 40;
+    stretch = 450 in 100..=600, step 40;
 }
 
 impl Params {
@@ -149,6 +149,16 @@ pub mod alphabeta {
     pub const PROOF_PRIORITY: i32 = 8 * PLY;
     /// The replacement priority that a hash entry loses with each search.
     pub const AGE_COST: i32 = 256;
+}
+
+pub mod correction {
+    /// The 64ths of the mean error that are added: for the last move, and for the one before.
+    pub const WEIGHTS: [i32; 2] = [40, 32];
+    /// How far a search moves the mean, in 1024ths for each ply of its depth up to a limit.
+    pub const RATE_PER_PLY: i32 = 24;
+    pub const MOST_PLIES: i32 = 12;
+    /// A larger error counts as this.
+    pub const MOST_ERROR: i32 = 256;
 }
 
 pub mod root {
@@ -225,21 +235,26 @@ pub mod clock {
 
     /// Kept back from every limit for the pipe, the scheduler and the manager's own polling.
     pub const MARGIN: Duration = Duration::from_millis(20);
-    /// The limit divided by this is kept back too.
+    /// The limit for a move divided by this is kept back too.
     pub const MARGIN_DIVISOR: u32 = 100;
     /// The part of the whole game's time that is never planned for. It is a little over the 5%
     /// that the manual promises, since a busy machine may take some.
-    pub const UNTOUCHED_PERCENT: u32 = 6;
+    pub const UNTOUCHED_PER_MILLE: u32 = 55;
     /// The time that is set aside for each move still to come, besides the overhead.
-    pub const LEAST_MOVE: Duration = Duration::from_micros(500);
+    pub const LEAST_MOVE: Duration = Duration::from_micros(250);
     /// Overhead comes in bursts, so this many times its mean is set aside.
     pub const OVERHEAD_FACTOR: u32 = 3;
+    /// This many times the longest recent stall is set aside, up to the game's time over the divisor.
+    pub const STALL_FACTOR: u32 = 3;
+    pub const STALLS_DIVISOR: u32 = 8;
     /// Time is set aside for at most this many moves, which fill a 20x20 board.
     pub const MOST_MOVES_TO_COME: u32 = 200;
     /// Renju is drawn with this many cells left, though not by every manager.
     pub const RENJU_CELLS_LEFT: u32 = 25;
     /// The spare time is shared among at least this many moves.
     pub const FEWEST_MOVES_AHEAD: u32 = 4;
+    /// The number of moves that share it stops growing at this many stones.
+    pub const GROWTH_STONES: u32 = 250;
     /// The time for "move at once": enough to see simple tactics.
     pub const INSTANT: Duration = Duration::from_millis(2);
     /// The part of the increment that an ordinary move uses.
@@ -247,14 +262,20 @@ pub mod clock {
     /// A rough speed, for planning work that is counted in nodes. Deadlines never rely on it.
     pub const NODES_PER_MS: u64 = 1000;
 
-    /// An iteration takes about as long as all before it, so stop short of the usual time.
-    pub const EARLY: f64 = 0.7;
-    /// The factor on the usual time, by the iterations for which the best move has stood.
-    pub const BY_STABILITY: [f64; 6] = [1.6, 1.3, 1.1, 1.0, 0.9, 0.8];
-    /// The fall in score that would double the time, and the limits on that factor.
-    pub const DROP_TO_DOUBLE: f64 = 150.0;
-    pub const LEAST_DROP_FACTOR: f64 = 0.8;
-    pub const MOST_DROP_FACTOR: f64 = 1.8;
-    /// The best move's share of the nodes is taken from this, for a last factor.
-    pub const NODE_SHARE_BASE: f64 = 1.6;
+    /// No iteration begins past this part of the usual time, times the factors below. They follow
+    /// how much a deeper search was found to gain, and were then tuned by games.
+    pub const EARLY: f64 = 1.15;
+    /// The factor's logarithm falls with each iteration for which the best move has stood...
+    pub const PER_STABLE: f64 = 0.175;
+    pub const MOST_STABLE: u32 = 8;
+    /// ...and rises with each point that the score has dropped...
+    pub const PER_DROP: f64 = 0.011;
+    pub const MOST_DROP: i32 = 100;
+    /// ...and with each logit of either side's lead, since the game is then likely to end soon.
+    pub const PER_LEAD: f64 = 0.15;
+    pub const MOST_LEAD: i32 = 500;
+    /// The best move's share of the nodes is taken from the base and raised to the power, so a
+    /// move with no rival takes about a fifth of the time.
+    pub const NODE_SHARE_BASE: f64 = 1.05;
+    pub const NODE_SHARE_POWER: f64 = 0.6;
 }

@@ -15,7 +15,7 @@ use super::{
     Limits, Line, Params, Progress, Report, Threads,
     alphabeta::Searcher,
     candidates::{self, Candidate},
-    clock::Budget,
+    clock::{Budget, Outlook},
     control::{Control, NodeCounter},
     params::{clock::NODES_PER_MS, root::*},
     prover::{Expansion, Need, ProofJob, ProofNumbers, Reach},
@@ -265,8 +265,13 @@ impl Root<'_> {
             let report = self.report(&mut searcher.worker.position, candidates, depth, nodes);
             progress.lock().expect("only the first worker reports")(&report);
 
-            let share = best.nodes as f64 / searcher.counter.nodes().max(1) as f64;
             let own_nodes = searcher.counter.nodes();
+            let outlook = Outlook {
+                score: best.score,
+                dropped,
+                stable_iterations: stable,
+                share: best.nodes as f64 / own_nodes.max(1) as f64,
+            };
             let is_scored = self.is_forced(candidates)
                 && !is_win(best.score)
                 && own_nodes >= self.forced_nodes();
@@ -279,7 +284,7 @@ impl Root<'_> {
                 || limits.soft_nodes.is_some_and(|limit| nodes >= limit)
                 || self
                     .budget
-                    .is_some_and(|budget| budget.is_spent(report.time, stable, share, dropped))
+                    .is_some_and(|budget| budget.is_spent(report.time, outlook))
             {
                 return depth;
             }

@@ -9,13 +9,31 @@ use std::ops::Deref;
 use super::NodeCounter;
 use crate::patterns::{Cell, CellList, Class, MAX_PLY, Position, QuickWin, Threat};
 
-/// A win for the side to move within `fours` fours. It tries only fours that build on one another,
-/// so it misses some. Neither side may have a quick win or a five to block.
-pub fn find(position: &mut Position, counter: &mut NodeCounter, fours: i32) -> Option<QuickWin> {
+/// Which fours the quick search tries.
+#[derive(Clone, Copy)]
+pub enum Width {
+    /// Only [promising](is_promising) ones. The prover comes to the others by itself.
+    Narrow,
+    /// Any as the first, and later those that make even a closed two on another line. In
+    /// alpha-beta this gained 14 ± 15 Elo in 1,632 games.
+    Wide,
+}
+
+/// A win for the side to move within `fours` fours. After the first it tries only fours that build
+/// on the last, so it misses some. Neither side may have a quick win or a five to block.
+pub fn find(
+    position: &mut Position,
+    counter: &mut NodeCounter,
+    fours: i32,
+    width: Width,
+) -> Option<QuickWin> {
     Vcf {
         position,
         counter,
-        mode: Quick { last_ply: i32::MAX },
+        mode: Quick {
+            last_ply: i32::MAX,
+            width,
+        },
     }
     .try_fours(fours, Cell::NONE)
 }
@@ -34,7 +52,10 @@ pub fn shortest(
         let mut search = Vcf {
             position: &mut *position,
             counter: &mut *counter,
-            mode: Quick { last_ply },
+            mode: Quick {
+                last_ply,
+                width: Width::Wide,
+            },
         };
         let Some(win) = search.try_fours((plies - 1) / 2, Cell::NONE) else {
             return best;
@@ -140,6 +161,7 @@ impl<M: Mode> Vcf<'_, '_, M> {
 struct Quick {
     /// The ply by which the five must stand.
     last_ply: i32,
+    width: Width,
 }
 
 impl Mode for Quick {
@@ -162,22 +184,31 @@ impl Mode for Quick {
 
     #[inline]
     fn is_tried(&self, position: &Position, cell: Cell, previous: Cell) -> bool {
-        is_promising(position, cell, previous)
+        match self.width {
+            Width::Narrow => is_promising(position, cell, previous),
+            Width::Wide => {
+                previous == Cell::NONE || builds_on(position, cell, previous, Class::ClosedTwo)
+            }
+        }
     }
 }
 
 /// A four is worth playing if it also makes something on another line, and follows from the last.
 pub fn is_promising(position: &Position, cell: Cell, previous: Cell) -> bool {
-    let us = position.to_move();
-    let classes = position.spot(cell).classes[us.index()];
-    let follows =
-        || previous == Cell::NONE || position.geometry().line_between(previous, cell).is_some();
     let builds = if previous == Cell::NONE {
         Class::ClosedTwo
     } else {
         Class::ClosedThree
     };
-    follows() && (classes.count_at_least(builds) >= 2 || may_force_foul(position, cell))
+    builds_on(position, cell, previous, builds)
+}
+
+/// Whether a four is in line with the last, and makes at least `class` on another line.
+fn builds_on(position: &Position, cell: Cell, previous: Cell, class: Class) -> bool {
+    let classes = position.spot(cell).classes[position.to_move().index()];
+    let follows =
+        previous == Cell::NONE || position.geometry().line_between(previous, cell).is_some();
+    follows && (classes.count_at_least(class) >= 2 || may_force_foul(position, cell))
 }
 
 fn may_force_foul(position: &Position, cell: Cell) -> bool {

@@ -4,6 +4,7 @@ use rayon::{ThreadPool, prelude::*};
 
 use super::{
     Control, NodeCounter,
+    correction::Corrections,
     history::History,
     picker::MoveStack,
     prover::{self, ProofJob, ProofNumbers, Prover, Reach, SharedJob},
@@ -21,6 +22,7 @@ pub struct Worker<E> {
     pub(super) position: Position,
     pub(super) evaluator: E,
     pub(super) history: History,
+    pub(super) corrections: Corrections,
     pub(super) moves: MoveStack,
     pub(super) pv: PvTable,
 }
@@ -37,6 +39,7 @@ impl<E: Evaluator> Worker<E> {
             position,
             evaluator,
             history: History::new(),
+            corrections: Corrections::new(),
             moves,
             pv: PvTable::new(),
         }
@@ -48,6 +51,7 @@ impl<E: Evaluator> Worker<E> {
         self.evaluator.load(&self.position);
         if fresh {
             self.history.clear(board.size().area());
+            self.corrections.clear(board.size().area());
         } else {
             self.history.fade(board.size().area());
         }

@@ -176,7 +176,7 @@ impl<'a, E: Evaluator> Prover<'a, E> {
                 Some(win).filter(|win| !by_fours || position.threat(win.cell, us) >= Threat::Four)
             }
             None if by_fours || position.has(!us, Threat::Five) => None,
-            None => vcf::find(position, &mut self.counter, fours),
+            None => vcf::find(position, &mut self.counter, fours, vcf::Width::Narrow),
         }
     }
 

@@ -69,7 +69,8 @@ pub mod opening {
     /// The nodes with which each prepared fourth move was searched.
     pub const PREPARED_NODES: u64 = 250_000;
     /// A choice that scores within this much of the best is as good, and may be made for variety.
-    pub const AS_GOOD: i32 = 20;
+    /// Two searches of one opening often differ by twice this.
+    pub const AS_GOOD: i32 = 50;
     /// How far from the centre random stones lie, where the rule allows that.
     pub const RANDOM_REACH: u8 = 3;
 }

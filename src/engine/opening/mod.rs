@@ -106,6 +106,12 @@ impl Engine {
         limits: &Limits,
         rng: &mut impl Rng,
     ) -> Result<Vec<Action>> {
+        // A person may have chosen to add two stones, and then asked the engine for them.
+        if let ([_, _, last], Task::Place(_)) = (board.moves(), step.task) {
+            let (added, _) =
+                Balancer::within(self, limits, board).add_stones(board, 2, *last, rng)?;
+            return Ok(added.into_iter().map(Action::Cell).collect());
+        }
         let may_add = step.detour.is_some();
         Ok(match self.open(board, may_add, limits, rng)? {
             Decision::Swap => vec![Action::Swap],

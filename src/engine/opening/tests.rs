@@ -49,6 +49,14 @@ proptest! {
 }
 
 #[test]
+fn once_adding_is_chosen_in_swap2_two_stones_follow_whichever_side_is_ahead() {
+    for stones in ["h8 a1 h9", "a1 h8 o15"] {
+        let actions = turn(OpeningRule::Swap2, &format!("{stones} add"));
+        assert!(matches!(actions[..], [Action::Cell(_), Action::Cell(_)]));
+    }
+}
+
+#[test]
 fn every_opening_is_prepared_with_legal_offers_in_order() {
     for opening in NamedOpening::all() {
         let fourths = Fourth::after(&opening.stones);

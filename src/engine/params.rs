@@ -67,7 +67,7 @@ pub mod balance {
 
 pub mod opening {
     /// The nodes with which each prepared fourth move was searched.
-    pub const PREPARED_NODES: u64 = 250_000;
+    pub const PREPARED_NODES: u64 = 4_000_000;
     /// A choice that scores within this much of the best is as good, and may be made for variety.
     /// Two searches of one opening often differ by twice this.
     pub const AS_GOOD: i32 = 50;

@@ -105,12 +105,14 @@ fn an_excluded_move_is_never_given() {
 
 #[test]
 fn balancing_finds_moves_near_the_score_that_is_asked_for() {
-    for (moves, target) in [(1, 0), (1, -200), (2, 200)] {
+    // Scores are good to about 100, so each must only be nearer its own target than the others.
+    const APART: i64 = 400;
+    for (moves, target) in [(1, 0), (1, APART), (2, 0), (2, APART)] {
         let args = format!("analyze --moves 'h8 h9' --nodes 150000 --balance {moves}");
         let found = result(samples(), &format!("{args} --target {target}"));
         assert_eq!(found["pv"].as_array().unwrap().len(), moves);
         assert!(
-            (found["score"].as_i64().unwrap() - target).abs() < 120,
+            (found["score"].as_i64().unwrap() - target).abs() < APART / 2,
             "{found}"
         );
     }

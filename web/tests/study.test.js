@@ -83,7 +83,7 @@ await onBothBackEnds((test) => {
   });
 
   test("a review finds the mistake, and lets it be tried again", async (person) => {
-    await person.brings("(;PB[<img src=x>];B[hh];W[cc];B[ih];W[dc];B[jh];W[ao];B[oo];W[kh])");
+    await person.brings("(;PB[<img src=x>];B[hh];W[cc];B[ih];W[dc];B[jh];W[ec];B[oo];W[fc])");
     await person.counts("#board .stone", 8);
     await person.page.locator("main").getByRole("button", { name: "Review" }).click();
     await person.page.locator("progress").waitFor();

@@ -48,7 +48,7 @@ pub const FALLING8: Listing = Listing {
 pub const LINETRIS: Listing = Listing {
     name: "linetris",
     title: "Linetris",
-    summary: "Drop discs to make four in a row. When the bottom row is full it vanishes, and \
+    summary: "Drop discs, and four in a row wins. When the bottom row is full it vanishes, and \
             everything falls.",
     flags: &["misere"],
     example: "d",

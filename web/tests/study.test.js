@@ -94,11 +94,12 @@ await onBothBackEnds((test) => {
     await person.page.locator("#line").click();
     await person.counts("#board .ghost", 3);
     await person.press("Try it yourself");
+    await person.sees("#status", "Find a better move than o1");
     await person.counts("#board .stone", 6);
     await person.point("a8");
     await person.sees("#attempt", "Not that one");
     await person.press("Try again");
-    await person.counts("#board .stone", 6);
+    await person.sees("#status", "Find a better move than o1");
     await person.point("g8");
     await person.sees("#attempt", "Well found: g8 leaves black a proved win");
     await person.counts("main img", 0);

@@ -49,6 +49,7 @@ it("the server opens its file, and shows and adds to its book", async () => {
     await person.sees("#book .comment", "from the file");
     await person.sees("#effort", /Depth ([5-9]|\d\d)/);
     await person.press("Previous move");
+    await person.counts("#board .stone", 1);
     await person.page.reload();
     await person.sees("#book .chips", /i9 \d+% at depth|i9 proved/);
     await person.counts("#board .stone", 1);

@@ -136,7 +136,7 @@ fn damaged_proofs_are_refused() {
     assert!(refused(&|proof| proof["steps"] = json!([])));
     assert!(refused(&|proof| proof["winner"] = "white".into()));
     assert!(refused(&|proof| proof["to_move"] = "white".into()));
-    assert!(refused(&|proof| proof["version"] = 2.into()));
+    assert!(refused(&|proof| proof["version"] = 3.into()));
     assert!(
         refused(&|proof| proof["white"] = json!(["a1", "a2", "a3"])),
         "white now has counter-fours"
@@ -172,4 +172,63 @@ fn the_verifier_knows_each_rule_s_defences() {
         )),
         [true, false]
     );
+}
+
+fn moves_that(solved: &Value, result: &str) -> Vec<String> {
+    let moves = solved["moves"].as_array().unwrap().iter();
+    let mut found: Vec<String> = moves
+        .filter(|it| it["result"] == result)
+        .map(|it| it["move"].as_str().unwrap().into())
+        .collect();
+    found.sort();
+    found
+}
+
+#[test]
+fn all_lists_each_win_and_each_defence() {
+    let solve = |flags: &str| result(samples(), &format!("solve --all --time 60s {flags}"));
+    let attack = solve("--moves 'h8 a1 i8 o1 j8 a15' --kind vcf");
+    assert_eq!(moves_that(&attack, "win"), ["g8", "k8"]);
+    let defence = solve("--moves 'h8 a1 i8 o1 j8' --kind vcf");
+    assert_eq!(moves_that(&defence, "none"), ["g8", "k8"]);
+    assert_eq!(moves_that(&defence, "loss").len(), 218);
+    let five = solve("--black 'h8 i8 j8 k8' --white 'g8 a1 a2 a3 a4' --to-move black --kind vcf");
+    assert_eq!(moves_that(&five, "win"), ["l8"]);
+    let small = solve("--game tictactoe --moves 'a1 b2 c3'");
+    assert_eq!(moves_that(&small, "loss"), ["a3", "c1"]);
+    assert_eq!(moves_that(&small, "draw").len(), 4);
+    assert_refused(samples(), "solve --all --game infinite", "no end");
+}
+
+#[test]
+fn the_engine_plays_from_a_proof_and_refuses_a_false_one() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    result(here, &format!("solve {BY_THREATS} --proof good.json"));
+    let good = fs::read_to_string(here.join("good.json")).unwrap();
+    fs::write(here.join("bad.json"), good.replacen("h9", "o9", 1)).unwrap();
+    let answer = |file: &str| {
+        let mut engine = common::Program::engine();
+        let stones = "7,7,1\n0,0,2\n8,7,1\n14,0,2\n7,8,1\n0,14,2";
+        let path = here.join(file).display().to_string();
+        engine.send(format!(
+            "START 15\nINFO strength 0\nINFO proof {path}\nBOARD\n{stones}\nDONE\n"
+        ));
+        engine.finish().output.join("\n")
+    };
+    let first = serde_json::from_str::<Value>(&good).unwrap()["steps"].clone();
+    let first: ainthu::Point =
+        serde_json::from_value(first.as_array().unwrap().last().unwrap()["move"].clone()).unwrap();
+    let guided = answer("good.json");
+    assert!(
+        guided.contains("+M") && guided.ends_with(&format!("\n{},{}", first.x, first.y)),
+        "{guided}"
+    );
+    for file in ["bad.json", "missing.json"] {
+        let refused = answer(file);
+        assert!(
+            refused.contains("MESSAGE proof refused") && !refused.contains("ERROR"),
+            "{refused}"
+        );
+    }
 }

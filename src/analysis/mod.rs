@@ -8,4 +8,4 @@ mod solved;
 
 pub use appraisal::{Analysis, Appraisal};
 pub use draws::DrawJudge;
-pub use solved::{GameCount, Solved};
+pub use solved::{GameCount, SettledMove, Solved};

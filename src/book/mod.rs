@@ -21,6 +21,7 @@ pub mod grow;
 mod key;
 pub mod params;
 mod position;
+pub mod proved;
 pub mod prune;
 mod store;
 pub mod study;

@@ -275,6 +275,16 @@ fn line_of(value: &Value) -> Line {
 }
 
 impl Findings {
+    /// A win or a loss. Only a win says what its first move is worth.
+    pub fn proved(position: BookPosition, value: Value) -> Self {
+        Self {
+            position,
+            lines: Vec::from_iter(score::is_win(value.score).then(|| value.clone())),
+            value: Some(value),
+            others: Vec::new(),
+        }
+    }
+
     pub fn keep(self, edit: &mut Edit) -> Result<()> {
         let (position, mut backup) = (&self.position, Backup::default());
         add_trail(edit, position)?;

@@ -240,7 +240,7 @@ fn read(position: &PositionArgs) -> Result<(Game, Board)> {
     board_of(&game).map(|board| (game, board))
 }
 
-fn board_of(game: &Game) -> Result<Board> {
+pub fn board_of(game: &Game) -> Result<Board> {
     let record = game.position.record();
     record
         .with_context(|| format!("a book is for gomoku, not {}", game.name))?
@@ -249,10 +249,16 @@ fn board_of(game: &Game) -> Result<Board> {
 
 /// Has the game's analysis use the book at `path`.
 pub fn lend(path: &Path, game: &mut Game) -> Result<()> {
+    let book = open_for(path, game)?;
+    game.position.use_book(Some(book.into()))
+}
+
+/// Opens the book at `path` to keep what is found about the game.
+pub fn open_for(path: &Path, game: &Game) -> Result<Book> {
     let kind = Kind::of(BookPosition::to_search(&board_of(game)?)?.board());
     let book = open(path, Access::Write)?;
     mention_other_kinds(&book, kind)?;
-    game.position.use_book(Some(book.into()))
+    Ok(book)
 }
 
 /// A forgotten `--rule` would otherwise look like an empty book.

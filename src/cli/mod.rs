@@ -23,6 +23,7 @@ mod review;
 mod selfplay;
 mod show;
 mod solve;
+mod solve_progress;
 mod standings;
 mod train;
 mod tune;

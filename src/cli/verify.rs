@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::Output;
-use crate::{proof::Proof, support::text};
+use crate::proof::Proof;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,8 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let checked =
-        Proof::from_json(&text::read(&args.file)?).and_then(|proof| Ok((proof.check()?, proof)));
+    let checked = Proof::read(&args.file)?.and_then(|proof| Ok((proof.check()?, proof)));
     match &checked {
         Ok((verified, proof)) => {
             let (positions, answers_passes) = (verified.positions, verified.answers_passes);

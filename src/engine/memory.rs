@@ -15,6 +15,22 @@ pub const STACK: usize = 2 * MB;
 const DEFAULT_TABLES: usize = 256 * MB;
 const SMALLEST_TABLES: usize = MB / 8;
 
+/// All that a search for a proof with quiet moves may take, when nothing else sets a limit.
+const DEFAULT_FOR_PROOFS: usize = 2000 * MB;
+
+/// How such a search divides its memory: the bytes for the hash tables, and those for the proof.
+pub fn for_proofs(options: &Options, for_threads: usize) -> (usize, usize) {
+    let all = options.max_memory.unwrap_or(DEFAULT_FOR_PROOFS);
+    let spare = all.saturating_sub(FIXED_MEMORY + for_threads);
+    let tables = (spare / 8).min(DEFAULT_TABLES);
+    (tables, spare - tables)
+}
+
+/// The most that a proof with quiet moves can be given on a board of this size.
+pub fn most_for_proof(options: &Options, size: Size) -> usize {
+    for_proofs(options, thread_memory(size)).1
+}
+
 pub fn thread_memory(size: Size) -> usize {
     worker_memory(size) + STACK / 8
 }
@@ -32,6 +48,8 @@ pub fn affordable_threads(options: &Options, size: Size) -> usize {
 pub enum Purpose {
     Playing,
     Solving,
+    /// With quiet moves, which takes both searches.
+    SolvingFully,
 }
 
 /// The size of both tables together, in bytes.
@@ -75,6 +93,14 @@ impl TableSize {
         Self {
             wanted: useful.min(most).max(SMALLEST_TABLES),
             most: most.max(SMALLEST_TABLES),
+        }
+    }
+
+    pub fn at_most(self, bytes: usize) -> Self {
+        let bytes = bytes.max(SMALLEST_TABLES);
+        Self {
+            wanted: self.wanted.min(bytes),
+            most: self.most.min(bytes),
         }
     }
 }
@@ -124,6 +150,7 @@ impl HashTables {
             * match purpose {
                 Purpose::Playing => PROVER_EIGHTHS,
                 Purpose::Solving => 8,
+                Purpose::SolvingFully => 4,
             };
         let (transpositions, proofs) = (
             HashTable::new(bytes - for_proofs),

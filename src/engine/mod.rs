@@ -22,6 +22,7 @@ mod tests;
 use std::sync::Arc;
 
 pub use balance::Balancer;
+pub(crate) use memory::most_for_proof;
 use memory::{HashTables, Purpose, TableSize};
 pub use opening::{Decision, Fourth, random_turn};
 pub use options::Options;
@@ -32,8 +33,11 @@ use web_time::Instant;
 use crate::{
     eval::Weights,
     patterns::Tables,
-    rules::{Board, Outcome, Rule},
-    search::{Budget, Control, Limits, Progress, Report, Root, Solution, Solver, WinKind},
+    rules::{Board, Outcome, Point, Rule},
+    search::{
+        Budget, Campaign, Control, FullSolver, Halt, Limits, Progress, Report, Root, Solution,
+        Solver, Verdict, WinKind,
+    },
 };
 
 pub const FULL_STRENGTH: u8 = 100;
@@ -86,6 +90,8 @@ struct Prepared<'a> {
     started: Instant,
     budget: Option<Budget>,
     control: Control,
+    /// The bytes that a proof with quiet moves may take.
+    for_proof: usize,
 }
 
 impl Engine {
@@ -165,6 +171,47 @@ impl Engine {
         self.run_solver(board, limits, kind, true)
     }
 
+    /// Looks for any win, for either side, and gives its proof.
+    pub(crate) fn prove_fully(
+        &mut self,
+        board: &Board,
+        limits: &Limits,
+        campaign: Campaign,
+    ) -> Result<(Solution, Option<Halt>), SearchError> {
+        self.check(board)?;
+        let params = self.options.params;
+        let Prepared {
+            pool,
+            tables,
+            control,
+            for_proof,
+            ..
+        } = self.prepare(board, limits, Purpose::SolvingFully, true);
+        let solver = FullSolver {
+            control,
+            stop: &limits.stop,
+            params,
+            transpositions: &tables.transpositions,
+            proofs: &tables.proofs,
+            bytes: for_proof,
+        };
+        Ok(with_threads!(pool, board, true, |threads| solver
+            .solve(threads, board, campaign)))
+    }
+
+    /// What each legal move comes to, by a win of the given kind for either side.
+    pub(crate) fn settle_each(
+        &mut self,
+        board: &Board,
+        limits: &Limits,
+        kind: WinKind,
+    ) -> Result<Vec<(Point, Verdict)>, SearchError> {
+        self.check(board)?;
+        let (pool, solver) = self.solver(board, limits);
+        Ok(with_threads!(pool, board, true, |threads| solver
+            .settle_each(threads, board, kind)))
+    }
+
     /// Finds a move even if a five stands on the board, as a manager may ask in the continuous
     /// game. It fails only if the board is full.
     pub(crate) fn play_on(
@@ -224,6 +271,7 @@ impl Engine {
             started,
             budget,
             control,
+            ..
         } = self.prepare(board, limits, Purpose::Playing, fresh);
         let root = Root {
             limits,
@@ -244,7 +292,22 @@ impl Engine {
         kind: WinKind,
         with_proof: bool,
     ) -> Result<Solution, SearchError> {
+        if kind == WinKind::Full {
+            let (mut solution, _) = self.prove_fully(board, limits, Campaign::default())?;
+            solution.proof.take_if(|_| !with_proof);
+            return Ok(solution);
+        }
         self.check(board)?;
+        let (pool, solver) = self.solver(board, limits);
+        Ok(with_threads!(pool, board, true, |threads| solver
+            .solve(threads, board, kind, with_proof)))
+    }
+
+    fn solver<'a>(
+        &'a mut self,
+        board: &Board,
+        limits: &'a Limits,
+    ) -> (&'a mut WorkerPool, Solver<'a>) {
         let Prepared {
             pool,
             tables,
@@ -256,8 +319,7 @@ impl Engine {
             stop: &limits.stop,
             proofs: &tables.proofs,
         };
-        Ok(with_threads!(pool, board, true, |threads| solver
-            .solve(threads, board, kind, with_proof)))
+        (pool, solver)
     }
 
     fn prepare(
@@ -287,7 +349,11 @@ impl Engine {
         let budget = limits.clock.budget(&options.params, board);
         let needed = pool.count() * memory::thread_memory(board.size());
         self.thread_memory = self.thread_memory.max(needed);
-        let size = TableSize::new(options, pool.count(), self.thread_memory, limits, budget);
+        let mut size = TableSize::new(options, pool.count(), self.thread_memory, limits, budget);
+        let (for_tables, for_proof) = memory::for_proofs(options, self.thread_memory);
+        if purpose == Purpose::SolvingFully {
+            size = size.at_most(for_tables);
+        }
         let tables = HashTables::prepare(&mut self.tables, size, purpose, fresh);
 
         let budget = budget.filter(|_| !limits.pondering);
@@ -300,6 +366,7 @@ impl Engine {
             started,
             budget,
             control,
+            for_proof,
         }
     }
 }

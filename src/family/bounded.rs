@@ -1,6 +1,6 @@
 //! Joins any [`Rules`] to the searches and to its picture.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{
     parts::{Ply, State},
@@ -9,12 +9,12 @@ use super::{
     search::SearchRun,
 };
 use crate::{
-    analysis::{Analysis, GameCount, Solved},
+    analysis::{Analysis, GameCount, SettledMove, Solved},
     engine::{FULL_STRENGTH, Options},
     game::{Ending, OnIteration, Playable},
     render::{Diagram, Picture},
     rules::Colour,
-    search::{Limits, WinKind},
+    search::{Limits, Verdict, WinKind},
     support::jobs,
 };
 
@@ -99,6 +99,26 @@ impl Playable for Bounded {
 
     fn solve(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {
         self.run(options.threads, limits)?.solve(kind)
+    }
+
+    fn settle_each(
+        &mut self,
+        options: &Options,
+        limits: &Limits,
+        kind: WinKind,
+    ) -> Result<Vec<SettledMove>> {
+        ensure!(kind != WinKind::Vcf, "in this game --all takes no --kind");
+        let legal = self.legal().unwrap_or_default();
+        let limits = limits.clone().with_lines(legal.len()).for_analysis();
+        let lines = self.run(options.threads, &limits)?.analyze(&limits).lines;
+        let settled = |played: String| {
+            let found = lines.iter().find(|it| it.line[0] == played);
+            SettledMove {
+                result: found.map_or(Verdict::Unknown, |it| it.verdict),
+                played,
+            }
+        };
+        Ok(legal.into_iter().map(settled).collect())
     }
 
     fn count_games(&self, limits: &Limits) -> Result<GameCount> {

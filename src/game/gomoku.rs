@@ -7,7 +7,7 @@ use super::playable::{Ending, OnIteration, Playable};
 #[cfg(feature = "cli")]
 use crate::book::{Book, study};
 use crate::{
-    analysis::{Analysis, Appraisal, DrawJudge, GameCount, Solved},
+    analysis::{Analysis, Appraisal, DrawJudge, GameCount, SettledMove, Solved},
     engine::{Engine, Options},
     eval::Score,
     record::Record,
@@ -16,7 +16,7 @@ use crate::{
         Board, Colour, Move, Point, Rule,
         opening::{Action, OpeningPhase},
     },
-    search::{Limits, Report, Solution, Verdict, WinKind},
+    search::{Campaign, Limits, Report, Solution, Verdict, WinKind},
     support::jobs,
 };
 
@@ -161,6 +161,36 @@ impl Playable for Gomoku {
         self.engine.options = options.clone();
         let solution = self.engine.prove(&self.board, limits, kind)?;
         Ok(self.solved(solution, kind))
+    }
+
+    fn prove_fully(
+        &mut self,
+        options: &Options,
+        limits: &Limits,
+        campaign: Campaign,
+    ) -> Result<Solved> {
+        self.engine.options = options.clone();
+        let (solution, halt) = self.engine.prove_fully(&self.board, limits, campaign)?;
+        let mut solved = self.solved(solution, WinKind::Full);
+        solved.halt = halt;
+        Ok(solved)
+    }
+
+    fn settle_each(
+        &mut self,
+        options: &Options,
+        limits: &Limits,
+        kind: WinKind,
+    ) -> Result<Vec<SettledMove>> {
+        self.engine.options = options.clone();
+        let stones = self.engine.settle_each(&self.board, limits, kind)?;
+        let stones = stones.into_iter().map(|(at, result)| (at.into(), result));
+        let pass = (self.board.follows_pass()).then_some((Move::Pass, Verdict::Draw));
+        let settled = |(played, result): (Move, Verdict)| SettledMove {
+            played: played.to_string(),
+            result,
+        };
+        Ok(stones.chain(pass).map(settled).collect())
     }
 
     fn count_games(&self, _: &Limits) -> Result<GameCount> {

@@ -19,7 +19,7 @@ use crate::{
     rules::{
         Colour, Move, MoveError, Point, Rows, Rule, Size, opening::OpeningRule, repeated_moves,
     },
-    search::{Limits, WinKind},
+    search::{Campaign, Limits, WinKind},
     support::text::quote,
 };
 
@@ -94,6 +94,8 @@ pub struct SolveRequest {
     pub with_proof: bool,
     /// Also count the different games that can be played.
     pub counts_games: bool,
+    /// Also settle every move.
+    pub settles_each: bool,
 }
 
 impl Game {
@@ -232,7 +234,7 @@ impl Game {
         Ok(analysis)
     }
 
-    /// Counting games has the whole of `limits`, and then so has solving.
+    /// Counting games has the whole of `limits`, and then so have settling each move and solving.
     pub fn solve(
         &mut self,
         options: &Options,
@@ -245,12 +247,32 @@ impl Game {
             .then(|| self.position.count_games(limits))
             .transpose()?;
         let started = Instant::now();
+        let moves = (request.settles_each)
+            .then(|| self.position.settle_each(options, limits, request.kind))
+            .transpose()?;
         let mut solved = if request.with_proof {
             self.position.prove(options, limits, request.kind)?
         } else {
             self.position.solve(options, limits, request.kind)?
         };
         solved.games = games;
+        if let Some(moves) = moves {
+            solved.add_moves(moves);
+        }
+        solved.time_ms = started.elapsed().as_millis() as u64;
+        Ok(solved)
+    }
+
+    /// As [`Game::solve`], for a win that may need quiet moves.
+    pub fn solve_fully(
+        &mut self,
+        options: &Options,
+        limits: &Limits,
+        campaign: Campaign,
+    ) -> Result<Solved> {
+        self.check_ongoing()?;
+        let started = Instant::now();
+        let mut solved = self.position.prove_fully(options, limits, campaign)?;
         solved.time_ms = started.elapsed().as_millis() as u64;
         Ok(solved)
     }

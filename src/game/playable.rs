@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 #[cfg(feature = "cli")]
 use crate::book::Book;
 use crate::{
-    analysis::{Analysis, GameCount, Solved},
+    analysis::{Analysis, GameCount, SettledMove, Solved},
     engine::Options,
     eval::Score,
     record::Record,
@@ -15,7 +15,7 @@ use crate::{
         Colour, Rule,
         opening::{Action, OpeningPhase},
     },
-    search::{Limits, WinKind},
+    search::{Campaign, Limits, WinKind},
 };
 
 /// How a game has ended.
@@ -55,10 +55,20 @@ pub trait Playable: Send {
         bail!("proofs can be written only for gomoku")
     }
 
+    /// As [`Playable::prove`], for a win that may need quiet moves.
+    fn prove_fully(&mut self, _: &Options, _: &Limits, _: Campaign) -> Result<Solved> {
+        bail!("--kind full is only for gomoku")
+    }
+
     /// Has each analysis start from the book, and keep its result there.
     #[cfg(feature = "cli")]
     fn use_book(&mut self, _: Option<std::sync::Arc<Book>>) -> Result<()> {
         bail!("a book is only for gomoku")
+    }
+
+    /// What each legal move comes to.
+    fn settle_each(&mut self, _: &Options, _: &Limits, _: WinKind) -> Result<Vec<SettledMove>> {
+        bail!("there is no end to this game's moves, so they cannot all be settled")
     }
 
     fn count_games(&self, _: &Limits) -> Result<GameCount> {

@@ -6,7 +6,7 @@ use super::{Strip, params::*};
 use crate::rules::{DIRECTIONS, Point, Size};
 
 /// A point's place in reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Zeroable)]
 pub struct Cell(pub u16);
 
 impl Cell {

@@ -5,6 +5,8 @@ use anyhow::{Context, Result, ensure};
 use super::{Proof, verify::fives_among};
 use crate::rules::{Board, Point};
 
+const UNANSWERED: &str = "the proof has no answer to that";
+
 /// The game after some defences, with the loser to move unless it is over.
 pub struct Attack {
     /// Both sides' moves from the proof's position.
@@ -18,29 +20,28 @@ impl Proof {
     pub(crate) fn attack(&self, tries: &[Point]) -> Result<Attack> {
         let mut board = self.board()?;
         let (start, mut tries) = (board.moves().len(), tries.iter());
-        let mut id = self.steps.len().checked_sub(1);
-        let step = |id: Option<usize>| {
-            let step = id.and_then(|id| self.steps.get(id));
-            step.context("the proof has no answer to that")
-        };
+        self.well_formed()?;
+        let mut cue = Some(self.first_cue());
         while board.outcome().is_none() {
             if board.to_move() == self.winner {
                 let attack = match self.fives(&board).first() {
                     Some(&five) => five,
-                    None => step(id)?.play.context("the proof has no move here")?,
+                    None => cue
+                        .context(UNANSWERED)?
+                        .play()
+                        .context("the proof has no move here")?,
                 };
                 board.play(attack)?;
             } else if let Some(&reply) = tries.next() {
                 board.play(reply)?;
-                let step = step(id)?;
-                id = step.replies.get(&reply).copied().or(step.otherwise);
+                cue = cue.context(UNANSWERED)?.answer(reply);
             } else {
                 break;
             }
         }
         ensure!(tries.next().is_none(), "the game is over");
-        let listed = match id.filter(|_| board.outcome().is_none()) {
-            Some(id) => self.defences(&board, id, &self.fives(&board)),
+        let listed = match cue.filter(|_| board.outcome().is_none()) {
+            Some(cue) => self.defences(&board, cue, &self.fives(&board)),
             None => Vec::new(),
         };
         Ok(Attack {
@@ -49,7 +50,7 @@ impl Proof {
         })
     }
 
-    fn fives(&self, board: &Board) -> Vec<Point> {
+    pub(super) fn fives(&self, board: &Board) -> Vec<Point> {
         let everywhere: Vec<Point> = board.empty_points().collect();
         fives_among(board, &everywhere, self.winner)
     }

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use super::{
-    Proof, ProofError, StepId,
+    Guidance, Proof, ProofError,
+    cue::Cue,
     verify::{fives_among, lines_through},
 };
 use crate::rules::{Board, Move, Point};
@@ -22,15 +23,15 @@ impl Proof {
     pub(crate) fn main_lines(&self, most: usize) -> Result<MainLines, ProofError> {
         let (start, heights) = (self.board()?, self.heights());
         // Each line that is begun, with the step that it goes on with.
-        let mut waiting = VecDeque::from([(Vec::new(), self.steps.len() - 1)]);
+        let mut waiting = VecDeque::from([(Vec::new(), self.first_cue())]);
         let (mut lines, mut is_whole) = (Vec::new(), true);
-        while let Some((mut line, mut id)) = waiting.pop_front() {
+        while let Some((mut line, mut cue)) = waiting.pop_front() {
             let mut board = start.clone();
             for &played in &line {
                 board.make(played).map_err(ProofError::malformed)?;
             }
             loop {
-                let attack = self.steps[id].play;
+                let attack = cue.play();
                 if let Some(point) = attack {
                     line.push(point.into());
                     if board.play(point).map_err(ProofError::malformed)?.is_some() {
@@ -42,8 +43,8 @@ impl Proof {
                     _ => board.empty_points().collect(),
                 };
                 let fives = fives_among(&board, &chances, self.winner);
-                let mut defences = self.defences(&board, id, &fives);
-                defences.sort_by_key(|&(_, next)| std::cmp::Reverse(heights[next]));
+                let mut defences = self.defences(&board, cue, &fives);
+                defences.sort_by_key(|&(_, next)| std::cmp::Reverse(next.plies(&heights)));
                 let Some((&(defence, next), others)) = defences.split_first() else {
                     line.extend(self.finish(&board, &fives));
                     break;
@@ -55,51 +56,64 @@ impl Proof {
                 }
                 board.make(defence).map_err(ProofError::malformed)?;
                 line.push(defence);
-                id = next;
+                cue = next;
             }
             lines.push(line);
         }
         Ok(MainLines { lines, is_whole })
     }
 
-    /// For each step, the most steps that can follow it.
-    fn heights(&self) -> Vec<usize> {
-        let mut heights: Vec<usize> = Vec::new();
-        for step in &self.steps {
-            let next = step.replies.values().chain(&step.otherwise);
-            heights.push(next.map(|&next| heights[next] + 1).max().unwrap_or(0));
+    /// The most plies from the position of a verified proof to the five.
+    pub(crate) fn plies(&self) -> usize {
+        self.first_cue().plies(&self.heights()) - usize::from(self.to_move != self.winner)
+    }
+
+    /// Up to `most` positions of a verified proof, played on from `start`, which is the proof's.
+    /// Each has the winner to move, and the nearest come first.
+    pub(crate) fn positions(&self, start: &Board, most: usize) -> Vec<(Board, Guidance)> {
+        let (heights, mut found) = (self.heights(), Vec::new());
+        let mut waiting = VecDeque::from([(start.clone(), self.first_cue())]);
+        while let Some((mut board, cue)) = waiting.pop_front() {
+            if let Some(point) = cue.play() {
+                let plies = cue.plies(&heights);
+                found.push((board.clone(), Guidance { point, plies }));
+                if board.play(point) != Ok(None) {
+                    continue;
+                }
+            }
+            let room = most.saturating_sub(found.len() + waiting.len());
+            let defences = self.defences(&board, cue, &self.fives(&board));
+            for (defence, next) in defences.into_iter().take(room) {
+                let mut after = board.clone();
+                waiting.extend(after.make(defence).ok().map(|_| (after, next)));
+            }
         }
-        heights
+        found
     }
 
     /// The replies that stop all of the winner's `fives`, each with its answer. A step serves many
     /// positions, so not all that it lists can be played in this one.
-    pub(super) fn defences(
+    pub(super) fn defences<'a>(
         &self,
         board: &Board,
-        id: StepId,
+        cue: Cue<'a>,
         fives: &[Point],
-    ) -> Vec<(Move, StepId)> {
-        let step = &self.steps[id];
-        let block = fives
-            .first()
-            .filter(|five| !step.replies.contains_key(five));
+    ) -> Vec<(Move, Cue<'a>)> {
+        let is_unlisted = |&five: &Point| cue.listed().all(|(reply, _)| reply != five);
+        let block = fives.first().copied().filter(is_unlisted);
         let holds = |&reply: &Point| {
             let mut next = board.clone();
             next.play(reply) == Ok(None) && fives_among(&next, fives, self.winner).is_empty()
         };
-        let listed = step
-            .replies
-            .iter()
-            .chain(block.zip(step.otherwise.as_ref()));
+        let listed = cue.listed().chain(block.zip(cue.otherwise()));
         let mut defences: Vec<_> = listed
             .filter(|(reply, _)| holds(reply))
-            .map(|(&reply, &next)| (reply.into(), next))
+            .map(|(reply, next)| (reply.into(), next))
             .collect();
         if defences.is_empty() && fives.is_empty() {
             // Nothing defends, so any move shows the threat.
             let idle = board.empty_points().find(holds);
-            defences.extend(idle.map(Move::Stone).zip(step.otherwise));
+            defences.extend(idle.map(Move::Stone).zip(cue.otherwise()));
         }
         defences
     }

@@ -3,37 +3,40 @@
 //! A proof is a list of steps. A step is the winner's move, with the step to go on with after each
 //! reply. Steps name no position, so one serves every line that it fits: transpositions are
 //! shared, and so is the usual answer to the many replies that defend nothing.
+//!
+//! ```text
+//! steps.rs    what a proof is made of           verify.rs, zone.rs   the verifier
+//! shape.rs    what its steps alone tell         cue.rs               a step as a game meets it
+//! file.rs     proofs on the disk                lines.rs             its main lines, for people
+//! follow.rs   finding a game in it              answer.rs            playing it against a person
+//! ```
 
 mod answer;
+mod cue;
+#[cfg(feature = "cli")]
+mod file;
+mod follow;
 mod lines;
+mod shape;
+mod steps;
+#[cfg(test)]
+mod tests;
 mod verify;
+mod zone;
 
-use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
 
+pub use follow::{Guidance, Guide};
 use serde::{Deserialize, Serialize};
+pub use steps::{Step, StepId, Steps};
 use thiserror::Error;
 
 use crate::rules::{Board, Colour, Point, Rule, Size};
 
 pub const FORMAT: &str = "ainthu-proof";
-const VERSION: u64 = 1;
-
-/// A step's place in [`Proof::steps`].
-pub type StepId = usize;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Step {
-    /// Absent only from the first step of a proof in which the loser moves first.
-    #[serde(rename = "move", default, skip_serializing_if = "Option::is_none")]
-    pub play: Option<Point>,
-    /// A reply that leaves the winner a five, or is a foul, needs no step.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub replies: BTreeMap<Point, StepId>,
-    /// The step after every other reply.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub otherwise: Option<StepId>,
-}
+/// Version 2 adds mirrors and quiet moves. A win by threats needs neither, and stays version 1.
+const VERSION: u64 = 2;
+const NOT_OURS: &str = "it is not an Ainthu proof";
 
 /// Why a proof was refused.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -43,7 +46,7 @@ pub enum ProofError {
     #[error("{0}")]
     Malformed(String),
     /// It is in a version of the format that this one does not know.
-    #[error("its format is version {0}, and this program reads version {VERSION}")]
+    #[error("its format is version {0}, and this program reads versions up to {VERSION}")]
     UnknownVersion(u64),
     /// It does not hold.
     #[error("after [{}]: {reason}", crate::rules::pos_text(line))]
@@ -60,6 +63,10 @@ impl ProofError {
     fn malformed(cause: impl ToString) -> Self {
         Self::Malformed(cause.to_string())
     }
+
+    fn not_ours(cause: serde_json::Error) -> Self {
+        Self::Malformed(format!("{NOT_OURS}: {cause}"))
+    }
 }
 
 /// A strategy that wins a position against every defence, from [`Engine::prove`].
@@ -75,7 +82,7 @@ pub struct Proof {
     pub(crate) white: Vec<Point>,
     pub(crate) to_move: Colour,
     pub(crate) winner: Colour,
-    /// Play begins with the last, and a step leads only to steps before it, so there are no cycles.
+    /// Play begins with the last.
     pub(crate) steps: Vec<Step>,
 }
 
@@ -85,7 +92,7 @@ impl Proof {
         let (rule, size, to_move) = (board.rule(), board.size(), board.to_move());
         Self {
             format: FORMAT.into(),
-            version: VERSION,
+            version: 1,
             rule,
             size,
             black,
@@ -96,41 +103,60 @@ impl Proof {
         }
     }
 
-    /// Reads what [`Proof::to_json`] or `ainthu solve --proof` wrote. It does not verify it.
+    /// A proof whose steps may have mirrors and quiet moves.
+    pub(crate) fn with_quiet_moves(board: &Board, winner: Colour, steps: Vec<Step>) -> Self {
+        Self {
+            version: VERSION,
+            ..Self::new(board, winner, steps)
+        }
+    }
+
+    /// Reads what [`Proof::to_json`] or `ainthu solve --proof` wrote, once it is unpacked if it was
+    /// gzipped. It does not verify it.
     ///
     /// # Errors
     /// If the text is not a proof.
     pub fn from_json(text: &str) -> Result<Self, ProofError> {
-        const NOT_OURS: &str = "it is not an Ainthu proof";
         #[derive(Deserialize)]
         struct Label {
             format: String,
             version: u64,
         }
-        let Label { format, version } = serde_json::from_str(text)
-            .map_err(|error| ProofError::Malformed(format!("{NOT_OURS}: {error}")))?;
-        if format != FORMAT {
-            return Err(ProofError::malformed(NOT_OURS));
-        }
-        if version != VERSION {
-            return Err(ProofError::UnknownVersion(version));
-        }
+        let Label { format, version } = serde_json::from_str(text).map_err(ProofError::not_ours)?;
+        check_label(&format, version)?;
         serde_json::from_str(text).map_err(ProofError::malformed)
+    }
+
+    fn known(self) -> Result<Self, ProofError> {
+        check_label(&self.format, self.version).map(|()| self)
     }
 
     /// JSON with a step to a line.
     pub fn to_json(&self) -> String {
-        let line = |step| serde_json::to_string(step).expect("a step is plain data");
+        let mut json = Vec::new();
+        self.write_json(&mut json).expect("a proof is plain data");
+        String::from_utf8(json).expect("JSON is text")
+    }
+
+    fn write_json(&self, mut sink: impl Write) -> io::Result<()> {
         let head = serde_json::to_string(&Self {
+            format: self.format.clone(),
+            black: self.black.clone(),
+            white: self.white.clone(),
             steps: Vec::new(),
-            ..self.clone()
-        })
-        .expect("a proof is plain data");
-        format!(
-            "{}\n{}\n]}}\n",
-            head.trim_end_matches("]}"),
-            self.steps.iter().map(line).collect::<Vec<_>>().join(",\n")
-        )
+            ..*self
+        })?;
+        write!(sink, "{}", head.trim_end_matches("]}"))?;
+        for (id, step) in self.steps.iter().enumerate() {
+            sink.write_all(if id == 0 { b"\n" } else { b",\n" })?;
+            serde_json::to_writer(&mut sink, step)?;
+        }
+        sink.write_all(b"\n]}\n")?;
+        sink.flush()
+    }
+
+    fn step(&self, id: StepId) -> &Step {
+        &self.steps[id as usize]
     }
 
     /// The position that the proof is about.
@@ -155,23 +181,10 @@ impl Proof {
     }
 }
 
-/// Collects steps, keeping one of each.
-#[derive(Default)]
-pub struct Steps {
-    ids: HashMap<Step, StepId>,
-}
-
-impl Steps {
-    pub fn add(&mut self, mut step: Step) -> StepId {
-        step.replies.retain(|_, next| Some(*next) != step.otherwise);
-        let new = self.ids.len();
-        *self.ids.entry(step).or_insert(new)
-    }
-
-    /// The steps up to `first`, which is the one that play begins with.
-    pub fn finish(self, first: StepId) -> Vec<Step> {
-        let ordered: BTreeMap<StepId, Step> =
-            self.ids.into_iter().map(|(step, id)| (id, step)).collect();
-        ordered.into_values().take(first + 1).collect()
+fn check_label(format: &str, version: u64) -> Result<(), ProofError> {
+    match version {
+        _ if format != FORMAT => Err(ProofError::malformed(NOT_OURS)),
+        1..=VERSION => Ok(()),
+        _ => Err(ProofError::UnknownVersion(version)),
     }
 }

@@ -1,16 +1,35 @@
 //! Checks a proof against every legal defence. It uses the plain rules and nothing of the search.
+//!
+//! [`Verifier::attack`] and [`Verifier::defend`] are the whole of it. `zone.rs` says why some
+//! replies need not be played out.
 
-use std::collections::{BTreeSet, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+};
 
-use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 
-use super::{Proof, ProofError, StepId};
+use super::{
+    Proof, ProofError, StepId,
+    zone::{Zone, for_gaps, spares_replies},
+};
 use crate::rules::{Board, Colour, Content, DIRECTIONS, Move, Point};
 
 /// Limits that a proof by the solver does not come near, so that a crafted one cannot hang the
-/// check.
+/// check. The one on positions is the larger of the two.
 const MAX_PLIES: usize = 1000;
 const MAX_POSITIONS: u64 = 500_000_000;
+const MAX_POSITIONS_A_STEP: u64 = 20_000;
+/// In caro no reply is spared, and even a four has many.
+const MAX_POSITIONS_A_CARO_STEP: u64 = 500_000;
+/// Deeper than this no work is handed to other threads, which keeps their stacks small.
+const SHARED_PLIES: usize = 60;
+/// An answer to this many replies is tried after a pass, in the hope of sparing some.
+const WORTH_A_PASS: usize = 4;
 
 /// What checking a proof has shown, besides that it holds against every stone.
 pub struct Verified {
@@ -21,7 +40,8 @@ pub struct Verified {
 
 impl Proof {
     /// Checks the proof against every legal defence, by the plain rules and with nothing of the
-    /// search. Returns how many positions that took.
+    /// search. Returns how many positions that took. A proof with quiet moves is checked on every
+    /// core.
     ///
     /// # Errors
     /// If it does not hold, with the line on which it fails.
@@ -30,185 +50,291 @@ impl Proof {
     }
 
     pub(crate) fn check(&self) -> Result<Verified, ProofError> {
-        for (id, step) in self.steps.iter().enumerate() {
-            if step
-                .replies
-                .values()
-                .chain(&step.otherwise)
-                .any(|&next| next >= id)
-            {
-                return Err(ProofError::Malformed(format!(
-                    "step {id} leads to itself or to a later step, which could make a cycle"
-                )));
-            }
-        }
-        let board = self.board()?;
-        let first = self
-            .steps
-            .len()
-            .checked_sub(1)
-            .ok_or(ProofError::malformed("it has no steps"))?;
-        let mut verifier = Verifier::new(self, 0, 0);
-        let everywhere: Vec<Point> = board.empty_points().collect();
-        let result = if board.to_move() == self.winner {
-            verifier.attack(&board, first, &everywhere, false)
-        } else if self.steps[first].play.is_none() {
-            verifier.defend(&board, first, &everywhere, &everywhere, false)
-        } else {
-            return Err(ProofError::malformed(
-                "the first step has a move, but it is not the winner's turn",
-            ));
+        self.check_sparing(spares_replies(self.rule))
+    }
+
+    /// Without `spares` this is the plain twin, which plays out every reply.
+    pub(super) fn check_sparing(&self, spares: bool) -> Result<Verified, ProofError> {
+        let (board, first) = (self.board()?, self.well_formed()?);
+        let verifier = Verifier {
+            proof: self,
+            spares,
+            is_wide: self.wide_steps(),
+            positions: AtomicU64::new(0),
+            answers_passes: AtomicBool::new(true),
+            taken: Mutex::default(),
         };
+        let fives_of = |colour| fives_among(&board, &Vec::from_iter(board.empty_points()), colour);
+        let (ours, theirs) = (fives_of(self.winner), fives_of(!self.winner));
+        let result = verifier.in_branch(false, |branch| match board.to_move() == self.winner {
+            true => verifier.attack(&board, first, &theirs, 0, branch),
+            false => verifier.defend(&board, first, &ours, &theirs, 0, branch),
+        });
         match result {
-            Ok(()) => Ok(Verified {
-                positions: verifier.positions,
-                answers_passes: verifier.answers_passes,
+            Ok(_) => Ok(Verified {
+                positions: verifier.positions.into_inner(),
+                answers_passes: verifier.answers_passes.into_inner(),
             }),
-            // A failure leaves the line as it stood.
-            Err(reason) => Err(ProofError::Refuted {
-                line: verifier.line,
-                reason: format!("{reason:#}"),
-            }),
+            Err(Fault { line, reason }) => Err(ProofError::Refuted { line, reason }),
         }
     }
 }
 
+/// Where and why a proof fails.
+struct Fault {
+    line: Vec<Point>,
+    reason: String,
+}
+
+impl Fault {
+    fn new(reason: impl ToString) -> Self {
+        let (line, reason) = (Vec::new(), reason.to_string());
+        Self { line, reason }
+    }
+
+    fn after(mut self, point: Point) -> Self {
+        self.line.insert(0, point);
+        self
+    }
+}
+
+/// A step, with every stone of the position that it is played in.
+type Visit = (StepId, Vec<(Point, bool)>);
+
+/// What the threads share.
 struct Verifier<'a> {
     proof: &'a Proof,
-    line: Vec<Point>,
-    /// The moves before `line`, which starts anew after a pass.
-    earlier_plies: usize,
-    positions: u64,
-    answers_passes: bool,
-    /// Steps that have been found to hold, each with the stones added to reach it.
-    checked: HashSet<(StepId, Vec<(usize, Point)>)>,
+    spares: bool,
+    /// The steps whose replies are worth sharing among threads.
+    is_wide: Vec<bool>,
+    positions: AtomicU64,
+    answers_passes: AtomicBool,
+    /// The wide steps that hold, or are being checked and will fail the whole proof if they do not.
+    taken: Mutex<HashSet<Visit>>,
 }
 
-impl<'a> Verifier<'a> {
-    fn new(proof: &'a Proof, earlier_plies: usize, positions: u64) -> Self {
-        Self {
-            proof,
-            line: Vec::new(),
-            earlier_plies,
-            positions,
-            answers_passes: true,
-            checked: HashSet::new(),
-        }
-    }
+/// A part of the proof that one thread checks, and that ends at its first fault.
+struct Branch {
+    /// It follows a pass, so a fault in it is no fault of the proof.
+    is_trial: bool,
+    zone: Zone,
+    /// The narrow steps that it has come to.
+    seen: HashSet<Visit>,
+    uncounted: u64,
+}
 
+impl Verifier<'_> {
     /// The winner plays the step's move. The loser can have a five only on `dangers`.
-    /// Below an `otherwise` every move must be a four, which keeps the work in bounds.
     fn attack(
-        &mut self,
+        &self,
         board: &Board,
         id: StepId,
         dangers: &[Point],
-        fours_only: bool,
-    ) -> Result<()> {
-        let point = self.proof.steps[id]
-            .play
-            .with_context(|| format!("step {id} has no move"))?;
-        if let Some(next) = self.play(board, point)? {
-            self.defend(&next, id, &lines_through(&next, point), dangers, fours_only)?;
+        plies: usize,
+        branch: &mut Branch,
+    ) -> Result<(), Fault> {
+        let step = self.proof.step(id);
+        if let Some((symmetry, id)) = step.mirror {
+            let (size, symmetry) = (board.size(), usize::from(symmetry));
+            let dangers = Vec::from_iter(dangers.iter().map(|&it| size.reflect(it, symmetry)));
+            let result = self.attack(&board.reflected(symmetry), id, &dangers, plies, branch);
+            branch.zone.reserve_all();
+            return result.map_err(|mut fault| {
+                let back =
+                    |point: &mut Point| *point = size.reflect(*point, size.inverse(symmetry));
+                fault.line.iter_mut().for_each(back);
+                fault
+            });
         }
-        self.line.pop();
-        Ok(())
+        let point = (step.play).ok_or_else(|| Fault::new(format!("step {id} has no move")))?;
+        let result = self.play(board, point, plies, branch).and_then(|next| {
+            branch.zone.reserve(point);
+            let Some(next) = next else { return Ok(()) };
+            let fives = fives_through(&next, point, self.proof.winner);
+            self.defend(&next, id, &fives, dangers, plies + 1, branch)
+        });
+        result.map_err(|fault| fault.after(point))
     }
 
-    /// The loser tries every reply. The winner's fives are looked for on `chances`.
+    /// The loser tries every reply. The winner threatens to make five on `fives`.
     fn defend(
-        &mut self,
+        &self,
         board: &Board,
         id: StepId,
-        chances: &[Point],
+        fives: &[Point],
         dangers: &[Point],
-        fours_only: bool,
-    ) -> Result<()> {
-        let (winner, step) = (self.proof.winner, &self.proof.steps[id]);
+        plies: usize,
+        branch: &mut Branch,
+    ) -> Result<(), Fault> {
+        let loser = !self.proof.winner;
         // This is checked at every turn, and a new five must run through the loser's newest stone.
-        if let Some(point) = dangers
-            .iter()
-            .find(|&&point| is_five(board, point, !winner))
-        {
-            bail!("{} wins at {point}", !winner);
+        if let Some(point) = dangers.iter().find(|&&it| is_five(board, it, loser)) {
+            return Err(Fault::new(format!("{loser} wins at {point}")));
         }
-        let fives = fives_among(board, chances, winner);
-        let replies = match fives.first() {
-            // A five is stopped only on its cell or, in caro, by shutting it in along its line.
-            Some(&five) if board.rule().is_caro() => {
-                [vec![five], lines_through(board, five)].concat()
-            }
-            Some(&five) => vec![five],
-            None if fours_only => bail!("that is not a four, yet it follows an 'otherwise'"),
-            None => board.empty_points().collect(),
+        fives.iter().for_each(|&five| branch.zone.reserve(five));
+        let is_caro = board.rule().is_caro();
+        // A five is stopped only on its cell or, in caro, by shutting it in along its line.
+        if let Some(&five) = fives.first().filter(|_| !is_caro) {
+            return self.reply(board, id, five, fives, plies, branch);
+        }
+
+        let is_wide = self.is_wide[id as usize] && plies < SHARED_PLIES;
+        let mut stones = Vec::from_iter(
+            (board.moves().iter()).map(|&it| (it, board.stone_at(it) == Some(loser))),
+        );
+        stones.sort_unstable();
+        let visit = (id, stones);
+        let taken = || self.taken.lock().expect("a verifier panicked");
+        let is_new = match (is_wide, branch.is_trial) {
+            (false, _) => branch.seen.insert(visit.clone()),
+            (true, false) => taken().insert(visit.clone()),
+            (true, true) => !taken().contains(&visit),
         };
-        let mut added: Vec<_> = self
-            .line
-            .iter()
-            .enumerate()
-            .map(|(ply, &point)| (ply % 2, point))
-            .collect();
-        added.sort_unstable();
-        if !fours_only && !self.checked.insert((id, added)) {
+        if is_wide {
+            branch.zone.reserve_all();
+        }
+        if !is_new {
             return Ok(());
         }
 
-        for reply in replies {
-            if let Some(next) = self.play(board, reply)?
-                && !fives.iter().any(|&five| is_five(&next, five, winner))
-            {
-                let listed = step.replies.get(&reply).copied();
-                let then = listed
-                    .or(step.otherwise)
-                    .with_context(|| format!("step {id} has no answer to that"))?;
-                self.attack(
-                    &next,
-                    then,
-                    &lines_through(&next, reply),
-                    fours_only || listed.is_none(),
-                )?;
-            }
-            self.line.pop();
+        let replies = match fives.first() {
+            Some(&five) => [vec![five], lines_through(board, five)].concat(),
+            None => self.replies_to_play(board, id, plies, branch)?,
+        };
+        let play_out = |reply, branch: &mut _| self.reply(board, id, reply, fives, plies, branch);
+        if !is_wide {
+            return (replies.into_iter()).try_for_each(|reply| play_out(reply, branch));
         }
-        if fives.is_empty() && self.answers_passes {
-            self.answers_passes = self.answers_pass(board, id);
-        }
+        let is_trial = branch.is_trial;
+        let apart = |reply| self.in_branch(is_trial, |branch| play_out(reply, branch));
+        (replies.into_par_iter().with_max_len(1)).try_for_each(|reply| apart(reply).map(drop))?;
+        taken().insert(visit);
         Ok(())
     }
 
-    /// A proof names no answer to a pass, but the answer to a stone that does nothing is one.
-    fn answers_pass(&mut self, board: &Board, id: StepId) -> bool {
-        let (step, mut passed) = (&self.proof.steps[id], board.clone());
-        let listed: BTreeSet<StepId> = step.replies.values().copied().collect();
-        let mut answers = step.otherwise.into_iter().chain(listed);
-        passed.make(Move::Pass).is_ok()
-            && answers.any(|answer| {
-                let plies = self.earlier_plies + self.line.len() + 1;
-                let mut trial = Self::new(self.proof, plies, self.positions);
-                let result = trial.attack(&passed, answer, &[], Some(answer) == step.otherwise);
-                self.positions = trial.positions;
-                result.is_ok() && trial.answers_passes
-            })
+    /// The loser plays `reply` to step `id`.
+    fn reply(
+        &self,
+        board: &Board,
+        id: StepId,
+        reply: Point,
+        fives: &[Point],
+        plies: usize,
+        branch: &mut Branch,
+    ) -> Result<(), Fault> {
+        let winner = self.proof.winner;
+        let result = self.play(board, reply, plies, branch).and_then(|next| {
+            let leaves_five = |next: &Board| fives.iter().any(|&it| is_five(next, it, winner));
+            let Some(next) = next.filter(|next| !leaves_five(next)) else {
+                return Ok(());
+            };
+            let unanswered = || Fault::new(format!("step {id} has no answer to that"));
+            let answer = self.proof.step(id).answer(reply).ok_or_else(unanswered)?;
+            branch.zone.add_stone(&next, reply, !winner);
+            let dangers = fives_through(&next, reply, !winner);
+            self.attack(&next, answer, &dangers, plies + 1, branch)
+        });
+        result.map_err(|fault| fault.after(reply))
     }
 
-    /// Adds a move to the line. Returns the new board, or nothing if the winner has now won.
-    fn play(&mut self, board: &Board, point: Point) -> Result<Option<Board>> {
-        self.line.push(point);
-        self.positions += 1;
-        ensure!(
-            self.earlier_plies + self.line.len() <= MAX_PLIES,
-            "the proof is more than {MAX_PLIES} plies deep"
-        );
-        ensure!(
-            self.positions <= MAX_POSITIONS,
-            "the proof has more than {MAX_POSITIONS} positions"
-        );
+    /// Every empty cell, but for those on which a stone is shown to be no better than a pass. A
+    /// proof names no answer to a pass, but the answer to a stone that does nothing is one.
+    fn replies_to_play(
+        &self,
+        board: &Board,
+        id: StepId,
+        plies: usize,
+        branch: &mut Branch,
+    ) -> Result<Vec<Point>, Fault> {
+        let step = self.proof.step(id);
+        let mut listed = BTreeMap::<StepId, usize>::new();
+        (step.replies.iter()).for_each(|(_, answer)| *listed.entry(answer).or_default() += 1);
+        let mut zones: Vec<(StepId, Zone)> = Vec::new();
+        for (answer, uses) in step.otherwise.map(|it| (it, 0)).into_iter().chain(listed) {
+            let may_spare = self.spares && self.is_wide[id as usize] && uses >= WORTH_A_PASS;
+            if (zones.is_empty() || may_spare)
+                && let Ok(zone) = self.after_pass(board, answer, plies)
+            {
+                branch.zone.add_pass(&zone);
+                zones.push((answer, zone));
+            }
+        }
+        if zones.is_empty() && branch.is_trial {
+            return Err(Fault::new("a pass has no answer"));
+        } else if zones.is_empty() {
+            self.answers_passes.store(false, Relaxed);
+        }
+        let is_spared = |reply| {
+            let answer = step.answer(reply);
+            (zones.iter()).any(|(tried, zone)| answer == Some(*tried) && zone.is_idle(reply))
+        };
+        let empty = board.empty_points();
+        Ok(empty
+            .filter(|&it| !(self.spares && is_spared(it)))
+            .collect())
+    }
+
+    /// Checks step `answer` after a pass, and returns its zone.
+    fn after_pass(&self, board: &Board, answer: StepId, plies: usize) -> Result<Zone, Fault> {
+        let (mut passed, loser) = (board.clone(), !self.proof.winner);
+        passed.make(Move::Pass).map_err(Fault::new)?;
+        self.in_branch(true, |branch| {
+            (board.stones(loser)).for_each(|stone| branch.zone.add_stone(board, stone, loser));
+            self.attack(&passed, answer, &[], plies + 1, branch)
+        })
+    }
+
+    /// Returns the board after a move, or nothing if the winner has now won.
+    fn play(
+        &self,
+        board: &Board,
+        point: Point,
+        plies: usize,
+        branch: &mut Branch,
+    ) -> Result<Option<Board>, Fault> {
+        if plies >= MAX_PLIES {
+            let reason = format!("the proof is more than {MAX_PLIES} plies deep");
+            return Err(Fault::new(reason));
+        }
+        branch.uncounted += 1;
+        if branch.uncounted == 1 << 12 {
+            self.count(branch)?;
+        }
         let mut next = board.clone();
-        match next.play(point)? {
+        match next.play(point).map_err(Fault::new)? {
             None => Ok(Some(next)),
             Some(outcome) if outcome.winner() == Some(self.proof.winner) => Ok(None),
-            Some(outcome) => bail!("the game ends: {outcome}"),
+            Some(outcome) => Err(Fault::new(format!("the game ends: {outcome}"))),
         }
+    }
+
+    fn in_branch(
+        &self,
+        is_trial: bool,
+        check: impl FnOnce(&mut Branch) -> Result<(), Fault>,
+    ) -> Result<Zone, Fault> {
+        let mut branch = Branch {
+            is_trial,
+            zone: Zone::new(self.proof.size),
+            seen: HashSet::new(),
+            uncounted: 0,
+        };
+        let result = check(&mut branch);
+        result.and(self.count(&mut branch)).map(|()| branch.zone)
+    }
+
+    fn count(&self, branch: &mut Branch) -> Result<(), Fault> {
+        let a_step = match self.proof.rule.is_caro() {
+            true => MAX_POSITIONS_A_CARO_STEP,
+            false => MAX_POSITIONS_A_STEP,
+        };
+        let most = MAX_POSITIONS.max(a_step * self.proof.steps.len() as u64);
+        let new = std::mem::take(&mut branch.uncounted);
+        if self.positions.fetch_add(new, Relaxed) + new > most {
+            let reason = format!("the proof has more than {most} positions");
+            return Err(Fault::new(reason));
+        }
+        Ok(())
     }
 }
 
@@ -219,6 +345,14 @@ fn is_five(board: &Board, point: Point, colour: Colour) -> bool {
 pub(super) fn fives_among(board: &Board, cells: &[Point], colour: Colour) -> Vec<Point> {
     let cells = cells.iter().copied();
     cells.filter(|&cell| is_five(board, cell, colour)).collect()
+}
+
+/// The cells on which `colour` would make a five that has `stone` in it.
+fn fives_through(board: &Board, stone: Point, colour: Colour) -> Vec<Point> {
+    let mut fives = Vec::new();
+    for_gaps(board, stone, colour, 4, |gap, _| fives.push(gap));
+    fives.retain(|&gap| board.makes_five(gap, colour));
+    fives
 }
 
 /// The empty cells within five steps of `point` along its lines.

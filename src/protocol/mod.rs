@@ -9,6 +9,7 @@ mod command;
 mod database;
 mod game;
 mod game_clock;
+mod guide;
 mod input;
 mod logging;
 mod opening;

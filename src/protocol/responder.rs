@@ -11,6 +11,7 @@ use super::{
     blocks::Blocks,
     database::Keeper,
     game::{ManagedGame, Owner, wire},
+    guide::ProofSetting,
     opening::{StepRequest, turn_text},
     output::{MessageMode, live_lines, messages, say},
     settings::InfoSettings,
@@ -34,6 +35,7 @@ pub struct Responder<W> {
     pub game: Option<ManagedGame>,
     pub blocks: Blocks,
     pub book: Keeper,
+    proof: ProofSetting,
 }
 
 impl<W: Write + Send> Responder<W> {
@@ -45,11 +47,15 @@ impl<W: Write + Send> Responder<W> {
             game: None,
             blocks: Blocks::default(),
             book: Keeper::default(),
+            proof: ProofSetting::default(),
         }
     }
 
     /// Takes an INFO line.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        if key == "proof" {
+            return self.proof.set(value.trim_matches('"'));
+        }
         let max_memory = self.settings.max_memory();
         match self.book.set(key, value, max_memory, &mut self.engine)? {
             true => Ok(()),
@@ -86,7 +92,11 @@ impl<W: Write + Send> Responder<W> {
             self.settings.yixin.then_some(board.size()),
         );
         let study = self.book.study(self.settings.max_memory());
+        let proved = self.proof.report(&board, &limits);
         let searched = self.guarded(|engine, output| {
+            if let Some(report) = proved {
+                return Ok(report);
+            }
             study.play_on(engine, &board, &limits, &mut |report| {
                 let live = yixin
                     .filter(|_| show_detail > 0)
@@ -99,7 +109,10 @@ impl<W: Write + Send> Responder<W> {
                 }
             })
         });
-        if let Some(complaint) = self.book.complaint() {
+        for complaint in [self.book.complaint(), self.proof.complaint()]
+            .into_iter()
+            .flatten()
+        {
             say(&mut self.output, &complaint)?;
         }
         let point = match searched.transpose()? {

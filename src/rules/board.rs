@@ -165,6 +165,18 @@ impl Board {
         Ok(board)
     }
 
+    /// The position's image under one of its size's symmetries. Passes are forgotten.
+    pub(crate) fn reflected(&self, symmetry: usize) -> Self {
+        let mut image = Self::new(self.size, self.rule);
+        for &point in &self.moves {
+            let place = self.size.reflect(point, symmetry);
+            image.set(place, self.at(point));
+            image.moves.push(place);
+        }
+        (image.to_move, image.ended) = (self.to_move, self.ended);
+        image
+    }
+
     /// The width and height.
     pub fn size(&self) -> Size {
         self.size

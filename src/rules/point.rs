@@ -129,6 +129,8 @@ impl Size {
     pub(crate) const MIN_SIDE: i64 = 5;
     pub(crate) const MAX_SIDE: i64 = 100;
     pub(crate) const MAX_AREA: usize = (Self::MAX_SIDE * Self::MAX_SIDE) as usize;
+    /// A point that no two symmetries take to the same place.
+    const PROBE: Point = Point::new(0, 1);
     /// 15x15.
     pub const STANDARD: Self = Self {
         width: 15,
@@ -232,6 +234,20 @@ impl Size {
         } else {
             Point::new(y, x)
         }
+    }
+
+    /// The symmetry that does `first` and then `second`.
+    pub(crate) fn composed(self, first: usize, second: usize) -> usize {
+        let image = self.reflect(self.reflect(Self::PROBE, first), second);
+        let is_same = |&symmetry: &usize| self.reflect(Self::PROBE, symmetry) == image;
+        (0..self.symmetries())
+            .find(is_same)
+            .expect("symmetries form a group")
+    }
+
+    /// The symmetry that undoes this one. Only the two quarter turns do not undo themselves.
+    pub(crate) fn inverse(self, symmetry: usize) -> usize {
+        [0, 1, 2, 3, 4, 6, 5, 7][symmetry]
     }
 }
 

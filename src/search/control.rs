@@ -40,6 +40,20 @@ impl Control {
         }
     }
 
+    /// Runs a search within this one, which also ends after `nodes` of its own.
+    pub fn part<T>(&self, nodes: u64, search: impl FnOnce(Self) -> (T, u64)) -> T {
+        let (found, spent) = search(Self {
+            stop: self.stop.clone(),
+            node_limit: nodes.min(self.node_limit.saturating_sub(self.nodes())),
+            nodes: AtomicU64::new(0),
+            halted: AtomicBool::new(false),
+            gave_up: AtomicBool::new(false),
+            ..*self
+        });
+        self.nodes.fetch_add(spent, Relaxed);
+        found
+    }
+
     pub fn halt(&self) {
         self.halted.store(true, Relaxed);
     }

@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! root.rs      one move's search, in order     solver.rs   the prover alone, for both sides
-//! worker.rs    the threads that both run on
+//! worker.rs    the threads that both run on    full/       wins that need quiet moves
 //! alphabeta.rs, deepening.rs                   prover/     depth-first proof numbers
 //! vcf.rs       wins by fours, for both         wins.rs     proved wins, from move to move
 //! clock.rs     the time for a move             params.rs   every tuned number
@@ -17,6 +17,8 @@ mod clock;
 mod control;
 mod correction;
 mod deepening;
+mod each_move;
+mod full;
 mod history;
 mod limits;
 mod params;
@@ -36,6 +38,7 @@ mod worker;
 pub use barred::Barred;
 pub use clock::{Budget, Clock};
 pub use control::{Control, NodeCounter};
+pub use full::{Campaign, FullSolver, Halt, Headway, Lemmas};
 pub use limits::Limits;
 pub use params::{Params, Tunable, clock::NODES_PER_MS};
 pub use prover::ProofNumbers;

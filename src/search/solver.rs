@@ -23,6 +23,9 @@ pub enum WinKind {
     Vcf,
     /// A win by consecutive threats, a threat being any move that would be followed by a VCF.
     Vct,
+    /// Any win, quiet moves included. The search leaves out attacks, so its verdict is never
+    /// [`Verdict::None`].
+    Full,
 }
 
 /// What is known for the side to move.
@@ -127,7 +130,7 @@ impl Solver<'_> {
         let us = threads.main().position.to_move();
         let (attacks, defences) = match kind {
             WinKind::Vcf => (VCF_ATTACKS, VCF_DEFENCES),
-            WinKind::Vct => (VCT_ATTACKS, VCT_DEFENCES),
+            WinKind::Vct | WinKind::Full => (VCT_ATTACKS, VCT_DEFENCES),
         };
         let mut jobs = Vec::new();
         for (reach, &weight) in Reach::ALL.into_iter().zip(attacks) {

@@ -164,7 +164,7 @@ mod tests {
 
     #[test]
     fn shallow_and_old_entries_make_way() {
-        let mut table = HashTable::<TtEntry>::new(64);
+        let table = HashTable::<TtEntry>::new(64);
         let put = |table: &HashTable<TtEntry>, key, plies| {
             table.put(
                 key,

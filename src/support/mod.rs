@@ -2,7 +2,6 @@
 
 #[cfg(not(target_family = "wasm"))]
 pub mod files;
-#[cfg(feature = "web")]
 pub mod jobs;
 #[cfg(feature = "cli")]
 pub mod overwrite;

@@ -15,7 +15,12 @@ pub fn read_at_most(path: &Path, limit: u64) -> Result<String> {
 }
 
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    read_on(Vec::new(), open(path, limit)?, limit).with_context(|| cannot_read(path))
+    read_rest(path, open(path, limit)?, limit)
+}
+
+/// What is left of a file that is already open.
+pub fn read_rest(path: &Path, source: impl Read, limit: u64) -> Result<Vec<u8>> {
+    read_on(Vec::new(), source, limit).with_context(|| cannot_read(path))
 }
 
 /// A file, or stdin for `-`. One that is known to be over the limit is refused unread.

@@ -184,6 +184,7 @@ fn prove(game: &mut Game, options: &Options, limits: &Limits) -> Result<Proved> 
         kind: WinKind::Vct,
         with_proof: game.position.record().is_some(),
         counts_games: false,
+        settles_each: false,
     };
     let solved = game.solve(options, limits, request)?;
     ensure!(!limits.stop.is_raised(), "interrupted");

@@ -1,2 +1,3 @@
+mod full;
 mod search;
 mod solve;

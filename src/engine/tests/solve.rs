@@ -101,6 +101,38 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(cases(60))]
+
+    #[test]
+    fn each_move_is_settled_as_brute_force_has_it(board in boards(&[(7, 7), (6, 8)], false).prop_filter("a proof has no dead cells", all_alive)) {
+        let settled = Engine::default().settle_each(&board, &nodes(2_000_000), WinKind::Vcf).unwrap();
+        let is_legal = |&point: &_| board.foul(point, board.to_move()).is_none();
+        prop_assert_eq!(settled.len(), board.empty_points().filter(is_legal).count());
+        prop_assert_eq!(settled.iter().any(|it| it.1 == Verdict::Win), naive_vcf(&board));
+        for (point, verdict) in settled {
+            let mut after = board.clone();
+            let is_over = after.play(point).unwrap().is_some();
+            prop_assert_ne!(verdict, Verdict::Unknown);
+            prop_assert_eq!(verdict == Verdict::Loss, !is_over && naive_vcf(&after));
+        }
+    }
+
+    #[test]
+    fn each_move_that_is_settled_has_a_proof(board in boards(&[(9, 9)], true).prop_filter("a proof has no dead cells", all_alive)) {
+        let mut engine = Engine::default();
+        let settled = engine.settle_each(&board, &nodes(5000), WinKind::Vct).unwrap();
+        for (ours, theirs) in [(Verdict::Win, Verdict::Loss), (Verdict::Loss, Verdict::Win)] {
+            for &(point, _) in settled.iter().filter(|it| it.1 == ours).take(2) {
+                let mut after = board.clone();
+                if after.play(point).unwrap().is_none() {
+                    prop_assert_eq!(checked(&mut engine, &after, &nodes(5_000_000), WinKind::Vct), theirs);
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_table_far_too_small_for_the_proof_only_slows_it() {
     let board = Board::with_moves(

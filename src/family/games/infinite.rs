@@ -95,13 +95,18 @@ impl Excerpt {
         let steps = proof
             .steps
             .iter()
-            .flat_map(|step| step.play.iter().chain(step.replies.keys()));
-        let is_inside = |&point| {
+            .flat_map(|step| step.replies.iter().map(|(reply, _)| reply).chain(step.play));
+        let is_inside = |point| {
             [(1, 1), (-1, -1)]
                 .iter()
                 .all(|&step| self.board.size().step(point, step, 4).is_some())
         };
-        self.board.moves().iter().chain(steps).all(is_inside)
+        self.board
+            .moves()
+            .iter()
+            .copied()
+            .chain(steps)
+            .all(is_inside)
     }
 }
 

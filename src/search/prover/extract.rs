@@ -146,15 +146,16 @@ impl<E: Evaluator> Prover<'_, E> {
         } else {
             self.position.empty_cells().collect()
         };
+        let mut answers = Vec::new();
         for reply in replies {
             if self.position.is_legal(reply) {
                 self.play(reply);
                 let next = self.attack_step(extraction);
                 self.position.undo();
-                step.replies
-                    .insert(self.position.geometry().point(reply), next?);
+                answers.push((self.position.geometry().point(reply), next?));
             }
         }
+        step.replies = answers.into_iter().collect();
         Some(extraction.steps.add(step))
     }
 
@@ -168,7 +169,7 @@ impl<E: Evaluator> Prover<'_, E> {
         steps.add(Step {
             play: Some(point(tree.cell)),
             replies,
-            otherwise: None,
+            ..Step::default()
         })
     }
 }

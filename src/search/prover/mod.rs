@@ -11,7 +11,8 @@ mod threat;
 pub use numbers::{Child, ProofNumbers};
 use numbers::{INFINITY, Selection, combine, threshold};
 pub use parallel::{Need, ProofJob, SharedJob};
-use threat::{FourTree, ThreatSearch};
+pub use threat::FourTree;
+use threat::ThreatSearch;
 
 use super::{NodeCounter, params::prover::*, table::HashTable, vcf};
 use crate::{
@@ -91,6 +92,12 @@ impl<'a, E: Evaluator> Prover<'a, E> {
             Some(numbers) => Expansion::Settled(numbers),
             None => Expansion::Open(self.children.drain(..).collect()),
         }
+    }
+
+    /// Whether the attacker is proved to win within about `nodes`.
+    pub fn wins_within(&mut self, nodes: u64) -> bool {
+        self.node_limit = self.counter.nodes().saturating_add(nodes);
+        self.search(INFINITY, INFINITY).win().is_some()
     }
 
     /// Works on the position after `cell`, or after a pass for [`Cell::NONE`], until its proof

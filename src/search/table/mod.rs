@@ -5,7 +5,10 @@
 
 mod memory;
 
-use std::{marker::PhantomData, sync::atomic::Ordering::Relaxed};
+use std::{
+    marker::PhantomData,
+    sync::atomic::{AtomicU8, Ordering::Relaxed},
+};
 
 use super::params::alphabeta::AGE_COST;
 use memory::{Bucket, Memory};
@@ -26,7 +29,7 @@ const AGE_SHIFT: u32 = 56;
 
 pub struct HashTable<T> {
     memory: Memory,
-    age: u8,
+    age: AtomicU8,
     entries: PhantomData<T>,
 }
 
@@ -43,7 +46,7 @@ impl<T: Entry> HashTable<T> {
         };
         Self {
             memory,
-            age: 0,
+            age: AtomicU8::new(0),
             entries: PhantomData,
         }
     }
@@ -63,15 +66,15 @@ impl<T: Entry> HashTable<T> {
     }
 
     /// Makes every entry older, which is far cheaper than clearing them.
-    pub fn next_search(&mut self) {
-        self.age = self.age.wrapping_add(1);
+    pub fn next_search(&self) {
+        self.age.fetch_add(1, Relaxed);
     }
 
     pub fn clear(&mut self) {
         for word in self.buckets().as_flattened().as_flattened() {
             word.store(0, Relaxed);
         }
-        self.age = 0;
+        self.age.store(0, Relaxed);
     }
 
     #[inline(always)]
@@ -108,9 +111,10 @@ impl<T: Entry> HashTable<T> {
 
     #[inline]
     pub fn put(&self, key: u64, entry: T) {
+        let now = self.age.load(Relaxed);
         let slot = self.bucket(key).iter().min_by_key(|[check, data]| {
             let data = data.load(Relaxed);
-            let age = self.age.wrapping_sub((data >> AGE_SHIFT) as u8);
+            let age = now.wrapping_sub((data >> AGE_SHIFT) as u8);
             match check.load(Relaxed) ^ data {
                 same if same == key => i32::MIN,
                 0 => i32::MIN + 1,
@@ -121,7 +125,7 @@ impl<T: Entry> HashTable<T> {
         let old = data.load(Relaxed);
         let stays = check.load(Relaxed) ^ old == key && T::unpack(old).outlasts(entry);
         let kept = if stays { T::unpack(old) } else { entry };
-        let bits = kept.pack() | u64::from(self.age) << AGE_SHIFT;
+        let bits = kept.pack() | u64::from(now) << AGE_SHIFT;
         check.store(key ^ bits, Relaxed);
         data.store(bits, Relaxed);
     }

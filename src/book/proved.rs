@@ -1,0 +1,31 @@
+//! Puts the positions of a proof into a book.
+
+use anyhow::Result;
+
+use super::{Book, BookPosition, entry::Value, study::Findings};
+use crate::{proof::Proof, rules::Board, search::score};
+
+/// A large proof has billions of positions, so only this many are kept, from the root down.
+const MOST_POSITIONS: usize = 20_000;
+
+/// Keeps a proof that the solver has made of `board`.
+pub fn keep(book: &Book, board: &Board, proof: &Proof) -> Result<()> {
+    let positions = proof.positions(board, MOST_POSITIONS);
+    book.write(|edit| {
+        let wins = positions.into_iter().map(|(board, win)| {
+            let value = Value::exact(score::win_in(win.plies as i32), 0, vec![win.point]);
+            (board, value)
+        });
+        let wins = Vec::from_iter(wins);
+        let loss = (proof.winner() != board.to_move()).then(|| {
+            let line = proof.main_lines(1).into_iter().flat_map(|it| it.lines);
+            let line = line.flatten().filter_map(|it| it.point()).collect();
+            let value = Value::exact(score::loss_in(proof.plies() as i32), 0, line);
+            (board.clone(), value)
+        });
+        for (board, value) in wins.into_iter().chain(loss) {
+            Findings::proved(BookPosition::to_search(&board)?, value).keep(edit)?;
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,212 @@
+//! The verifier against one that is too plain to be wrong, on true proofs and on damaged ones.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use rand::{Rng, seq::IteratorRandom};
+use rand_chacha::ChaCha8Rng;
+
+use super::{Proof, ProofError, Step, StepId, cue::Cue};
+use crate::{
+    Engine, Limits, WinKind,
+    rules::{Board, Colour, Content, Point, Rule, Size, parse_points},
+    support::jobs,
+    testing::{boards, cases},
+};
+
+/// Whether the proof wins, by playing out every game and sharing nothing.
+fn holds_naively(proof: &Proof) -> bool {
+    fn attack(board: &Board, cue: Cue, winner: Colour) -> bool {
+        let mut next = board.clone();
+        match cue.play().map(|point| next.play(point)) {
+            Some(Ok(None)) => defend(&next, cue, winner),
+            Some(Ok(Some(end))) => end.winner() == Some(winner),
+            _ => false,
+        }
+    }
+    fn defend(board: &Board, cue: Cue, winner: Colour) -> bool {
+        let fives = Vec::from_iter(
+            board
+                .empty_points()
+                .filter(|&it| board.makes_five(it, winner)),
+        );
+        board.empty_points().all(|reply| {
+            let mut next = board.clone();
+            match next.play(reply).unwrap() {
+                Some(end) => end.winner() == Some(winner),
+                None if fives
+                    .iter()
+                    .any(|&it| it != reply && next.makes_five(it, winner)) =>
+                {
+                    true
+                }
+                None => cue
+                    .answer(reply)
+                    .is_some_and(|then| attack(&next, then, winner)),
+            }
+        })
+    }
+    let Ok(board) = proof.well_formed().and(proof.board()) else {
+        return false;
+    };
+    match board.to_move() == proof.winner {
+        true => attack(&board, proof.first_cue(), proof.winner),
+        false => defend(&board, proof.first_cue(), proof.winner),
+    }
+}
+
+/// Changes one thing of those that the format holds.
+fn damage(proof: &mut Proof, rng: &mut ChaCha8Rng) {
+    let cell = proof
+        .board()
+        .ok()
+        .and_then(|it| it.empty_points().choose(rng));
+    let cell = cell.unwrap_or(Point::new(0, 0));
+    let id = rng.random_range(0..proof.steps.len());
+    let earlier = rng.random_range(0..id.max(1)) as StepId;
+    let step = &mut proof.steps[id];
+    let mut replies = BTreeMap::from(step.replies.clone());
+    let listed = replies.keys().copied().choose(rng).unwrap_or(cell);
+    let (winners, losers) = match proof.winner {
+        Colour::Black => (&mut proof.black, &mut proof.white),
+        Colour::White => (&mut proof.white, &mut proof.black),
+    };
+    match rng.random_range(0..16) {
+        0 => step.play = Some(cell),
+        1 => step.play = None,
+        2 => _ = replies.remove(&listed),
+        3 => _ = replies.insert(listed, earlier),
+        4 => _ = replies.insert(cell, earlier),
+        5 => step.otherwise = None,
+        6 => step.otherwise = Some(earlier),
+        7 => {
+            replies.clear();
+            *step = Step::default();
+            step.mirror = Some((rng.random_range(0..9), earlier));
+        }
+        8 => _ = winners.pop(),
+        9 => proof.rule = Rule::ALL.into_iter().choose(rng).unwrap(),
+        10 => proof.to_move = !proof.to_move,
+        // This is what the zones are about, and many proofs survive it.
+        _ => losers.push(cell),
+    }
+    proof.steps[id].replies = replies.into();
+}
+
+fn full_proof(board: &Board, nodes: u64) -> Option<Proof> {
+    let limits = Limits::default().with_nodes(nodes);
+    let solution = Engine::default().prove(board, &limits, WinKind::Full);
+    solution.unwrap().proof
+}
+
+proptest! {
+    #![proptest_config(cases(150))]
+
+    #[test]
+    fn it_accepts_exactly_what_playing_out_every_game_does(board in boards(&[(7, 7), (8, 6)], true), seed: u64) {
+        let is_alive = |&point: &Point| board.at(point) != Content::Wall;
+        let proof = board.moves().iter().all(is_alive).then(|| full_proof(&board, 20_000)).flatten();
+        if let Some(proof) = proof.filter(|proof| proof.steps.len() < 100) {
+            prop_assert!(proof.verify().is_ok() && holds_naively(&proof));
+            for attempt in 0..20 {
+                let (mut damaged, mut rng) = (proof.clone(), jobs::rng(seed, attempt));
+                (0..=attempt % 3).for_each(|_| damage(&mut damaged, &mut rng));
+                prop_assert_eq!(damaged.verify().is_ok(), holds_naively(&damaged), "{}", damaged.to_json());
+            }
+        }
+    }
+}
+
+fn sample() -> Proof {
+    let path = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/samples/proof-v2.json.gz"
+    );
+    Proof::read(path.as_ref()).unwrap().unwrap()
+}
+
+#[test]
+fn sparing_replies_never_changes_the_verdict_on_a_proof_with_quiet_moves() {
+    let moves = parse_points("h7 a8 h9 o8").unwrap();
+    let board = Board::with_moves(Size::STANDARD, Rule::Freestyle, &moves).unwrap();
+    let (proof, mut verdicts) = (full_proof(&board, 50_000_000).unwrap(), [0; 2]);
+    assert!(proof.wide_steps().contains(&true));
+    let [spared, whole] = [true, false].map(|it| proof.check_sparing(it).unwrap().positions);
+    assert!(spared < whole / 2, "{spared} of {whole}");
+    for seed in 0..24 {
+        let mut damaged = proof.clone();
+        damage(&mut damaged, &mut jobs::rng(seed, 0));
+        let [spared, whole] = [true, false].map(|it| damaged.check_sparing(it).is_ok());
+        assert_eq!(spared, whole, "seed {seed}");
+        verdicts[usize::from(whole)] += 1;
+    }
+    assert!(verdicts.iter().all(|&count| count > 0), "{verdicts:?}");
+}
+
+/// Each further stone that a zone lets through is one that the whole check would not notice.
+#[test]
+fn stones_far_from_the_play_are_noticed_once_they_could_make_a_four() {
+    let moves = parse_points("h8 a1 i8 o1 h9 a15").unwrap();
+    let board = Board::with_moves(Size::STANDARD, Rule::Freestyle, &moves).unwrap();
+    let mut proof = full_proof(&board, 5_000_000).unwrap();
+    for (stone, holds) in [("c1", true), ("e1", false)] {
+        proof.white.push(stone.parse().unwrap());
+        assert_eq!(proof.check_sparing(false).is_ok(), holds, "{stone}");
+        assert_eq!(proof.verify().is_ok(), holds, "{stone}");
+    }
+}
+
+#[test]
+fn every_damaged_mirror_is_refused() {
+    let proof = sample();
+    let id = proof
+        .steps
+        .iter()
+        .rposition(|step| step.mirror.is_some())
+        .unwrap();
+    let (symmetry, next) = proof.steps[id].mirror.unwrap();
+    let verdict = |change: &dyn Fn(&mut Proof)| {
+        let mut damaged = proof.clone();
+        change(&mut damaged);
+        damaged.verify().unwrap_err()
+    };
+    let unmirrored = verdict(&|it| it.steps[id].mirror = Some((0, next)));
+    assert!(matches!(unmirrored, ProofError::Refuted { .. }));
+    let says = |cause: &str, change: &dyn Fn(&mut Proof)| {
+        let error = verdict(change).to_string();
+        assert!(error.contains(cause), "{error}");
+    };
+    says("symmetry", &|it| it.steps[id].mirror = Some((8, next)));
+    says("cycle", &|it| {
+        it.steps[id].mirror = Some((symmetry, id as StepId))
+    });
+    says("nothing else", &|it| it.steps[id].otherwise = Some(next));
+    says("nothing else", &|it| {
+        it.steps[id].play = Some(Point::new(0, 0))
+    });
+    says("version 1", &|it| it.version = 1);
+    says("off the board", &|it| {
+        it.steps[next as usize].play = Some(Point::new(200, 0))
+    });
+    says("mirror of a mirror", &|it| {
+        let mirror = Some((1, id as StepId));
+        it.steps.push(Step {
+            mirror,
+            ..Step::default()
+        });
+    });
+}
+
+#[test]
+fn symmetries_compose_and_undo() {
+    for size in [Size::STANDARD, Size::new(5, 8).unwrap()] {
+        for (first, point) in (0..size.symmetries()).zip(size.points().skip(7)) {
+            let image = size.reflect(point, first);
+            assert_eq!(size.reflect(image, size.inverse(first)), point);
+            for second in 0..size.symmetries() {
+                let both = size.composed(first, second);
+                assert_eq!(size.reflect(point, both), size.reflect(image, second));
+            }
+        }
+    }
+}

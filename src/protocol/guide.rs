@@ -1,0 +1,67 @@
+//! `INFO proof`: playing from a proof.
+
+use std::{path::Path, time::Duration};
+
+use anyhow::{Context, Result};
+
+use crate::{
+    proof::Guide,
+    rules::Board,
+    search::{Limits, Line, Report, score},
+};
+
+#[derive(Default)]
+pub struct ProofSetting {
+    guide: Option<Guide>,
+    /// Why the last file was refused, until the next move request reports it.
+    refusal: Option<String>,
+}
+
+impl ProofSetting {
+    /// Reads and verifies a file. No path, or a bad file, leaves no proof.
+    pub fn set(&mut self, path: &str) -> Result<()> {
+        *self = Self::default();
+        if !path.is_empty() {
+            let guide = read(Path::new(path)).with_context(|| path.to_string());
+            self.refusal = guide.as_ref().err().map(|error| format!("{error:#}"));
+            self.guide = Some(guide?);
+        }
+        Ok(())
+    }
+
+    pub fn complaint(&mut self) -> Option<String> {
+        let refusal = self.refusal.take()?;
+        Some(format!("MESSAGE proof refused: {refusal}"))
+    }
+
+    /// The proof's move, as a search would report it, unless the manager has blocked that.
+    pub fn report(&self, board: &Board, limits: &Limits) -> Option<Report> {
+        let guidance = self.guide.as_ref()?.guidance(board)?;
+        let line = Line {
+            score: score::win_in(guidance.plies as i32),
+            moves: vec![guidance.point],
+        };
+        (!limits.blocked.contains(&guidance.point) && limits.lines == 1).then(|| Report {
+            lines: vec![line],
+            refuted: Vec::new(),
+            depth: 0,
+            nodes: 0,
+            time: Duration::ZERO,
+        })
+    }
+}
+
+#[cfg(feature = "cli")]
+fn read(path: &Path) -> Result<Guide> {
+    // Opening a pipe or a terminal could block for ever, and `-` would be the manager's own.
+    anyhow::ensure!(
+        path.metadata()?.is_file() && path != Path::new("-"),
+        "it is not a file"
+    );
+    Ok(Guide::new(crate::proof::Proof::read(path)??)?)
+}
+
+#[cfg(not(feature = "cli"))]
+fn read(_: &Path) -> Result<Guide> {
+    anyhow::bail!("this build reads no proofs, since it lacks the cli feature")
+}

@@ -53,6 +53,7 @@ fn selfplay_resumes_a_file_cut_short_and_shards_evenly() {
 fn training_lowers_the_loss_and_gives_weights_that_play() {
     let folder = tempdir().unwrap();
     let here = folder.path();
+    // The order of the games moves the held-out loss by as much as it falls, so one thread plays.
     result(
         here,
         "selfplay --untrained --nodes 200 --games 100 --concurrency 1 --out games",
@@ -65,12 +66,11 @@ fn training_lowers_the_loss_and_gives_weights_that_play() {
             here,
             &format!("train games --evaluator {evaluator} --epochs 12 {more}"),
         );
-        // Held-out games are measured after a pass, and so few games teach a network nearly all
-        // that carries over in the first. So they too are compared with the loss during it.
         for (set, loss) in [("training", 0), ("training", 1), ("validation", 1)] {
-            let first = lines[0]["training"][loss].as_f64().unwrap();
-            let last = lines[11][set][loss].as_f64().unwrap();
-            assert!(last < first, "{evaluator} {set} {loss}: {first} to {last}");
+            assert!(
+                lines[11][set][loss].as_f64() < lines[0][set][loss].as_f64(),
+                "{evaluator} {set} {loss}"
+            );
         }
     }
     assert_refused(

@@ -92,8 +92,7 @@ impl Symmetry {
     }
 
     pub fn inverse(self) -> Self {
-        // Each mirrors and then transposes. Only the quarter turns do not undo themselves.
-        let number = [0, 1, 2, 3, 4, 6, 5, 7][self.number];
+        let number = self.size.inverse(self.number);
         Self { number, ..self }
     }
 

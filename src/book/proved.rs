@@ -16,14 +16,11 @@ pub fn keep(book: &Book, board: &Board, proof: &Proof) -> Result<()> {
             let value = Value::exact(score::win_in(win.plies as i32), 0, vec![win.point]);
             (board, value)
         });
-        let wins = Vec::from_iter(wins);
         let loss = (proof.winner() != board.to_move()).then(|| {
-            let line = proof.main_lines(1).into_iter().flat_map(|it| it.lines);
-            let line = line.flatten().filter_map(|it| it.point()).collect();
-            let value = Value::exact(score::loss_in(proof.plies() as i32), 0, line);
+            let value = Value::exact(score::loss_in(proof.plies() as i32), 0, proof.main_line());
             (board.clone(), value)
         });
-        for (board, value) in wins.into_iter().chain(loss) {
+        for (board, value) in wins.chain(loss) {
             Findings::proved(BookPosition::to_search(&board)?, value).keep(edit)?;
         }
         Ok(())

@@ -11,7 +11,6 @@ use flate2::{Compression, bufread::MultiGzDecoder, write::GzEncoder};
 use super::{Proof, ProofError};
 use crate::support::{files, text};
 
-const GZIP: [u8; 2] = [0x1F, 0x8B];
 const MOST_PLAIN_BYTES: u64 = 256 << 20;
 const MOST_UNPACKED_BYTES: u64 = 8 << 30;
 
@@ -19,7 +18,10 @@ impl Proof {
     /// The outer error is for a file that cannot be read, and the inner for one that is no proof.
     pub(crate) fn read(path: &Path) -> Result<Result<Self, ProofError>> {
         let mut source = BufReader::new(text::open(path, MOST_UNPACKED_BYTES)?);
-        if !source.fill_buf().is_ok_and(|it| it.starts_with(&GZIP)) {
+        if !source
+            .fill_buf()
+            .is_ok_and(|it| it.starts_with(&text::GZIP))
+        {
             let bytes = text::read_rest(path, source, MOST_PLAIN_BYTES)?;
             return Ok(Self::from_json(&text::decode(&bytes)));
         }

@@ -63,6 +63,12 @@ impl Proof {
         Ok(MainLines { lines, is_whole })
     }
 
+    /// The stones of the first of those lines.
+    pub(crate) fn main_line(&self) -> Vec<Point> {
+        let lines = self.main_lines(1).into_iter().flat_map(|it| it.lines);
+        lines.flatten().filter_map(Move::point).collect()
+    }
+
     /// The most plies from the position of a verified proof to the five.
     pub(crate) fn plies(&self) -> usize {
         self.first_cue().plies(&self.heights()) - usize::from(self.to_move != self.winner)

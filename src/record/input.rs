@@ -18,7 +18,6 @@ use crate::{rules::Rows, support::text};
 
 /// So much of a file is enough to tell its format. The rest of one that has none is never read.
 const START: u64 = 64 << 10;
-const GZIP: [u8; 2] = [0x1F, 0x8B];
 
 /// What the user said about how to read a file.
 #[derive(Clone, Copy, Default)]
@@ -48,7 +47,7 @@ impl Contents {
 
     pub fn read(mut source: impl Read, file_name: &str, reading: Reading) -> Result<Self> {
         let start = start_of(&mut source)?;
-        if start.starts_with(&GZIP) {
+        if start.starts_with(&text::GZIP) {
             let mut unpacked = MultiGzDecoder::new(Cursor::new(start).chain(source));
             let start = start_of(&mut unpacked).context("it cannot be unpacked")?;
             return Self::read_rest(start, unpacked, file_name, reading);

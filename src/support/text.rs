@@ -5,6 +5,9 @@ use std::{fs::File, io::Read, path::Path};
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8};
 
+/// What a gzipped file begins with.
+pub const GZIP: [u8; 2] = [0x1F, 0x8B];
+
 /// The text of a UTF-8 or UTF-16 file, or of stdin for `-`, with every line ended by LF alone.
 pub fn read(path: &Path) -> Result<String> {
     read_at_most(path, 256 << 20)

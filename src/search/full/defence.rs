@@ -50,10 +50,11 @@ impl<E: Evaluator> Run<'_, E> {
             None => slot.insert(self.new_defence(board, task)),
         };
         let divides = task.is_undivided && node.hard_replies > 1;
-        let is_ours = |reply: Move| {
-            let Key([key, _]) = Key::of(&after(board, reply)).0;
-            !divides || reply == Move::Pass || self.shard.owns(key)
+        let is_in_shard = |reply| {
+            let (Key([key, _]), _) = Key::of(&after(board, reply));
+            self.shard.owns(key)
         };
+        let is_ours = |reply: Move| !divides || reply == Move::Pass || is_in_shard(reply);
         let task = Task {
             is_undivided: task.is_undivided && !divides,
             ..task

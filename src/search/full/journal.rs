@@ -23,6 +23,7 @@ use crate::{
 
 const FORMAT: &str = "ainthu-lemmas";
 const VERSION: u64 = 1;
+const NOT_OURS: &str = "it is not a file of Ainthu's lemmas";
 const EXTENSION: &str = "lemmas";
 const LONGEST_LINE: u64 = 1 << 30;
 const UNWRITTEN: StepId = StepId::MAX;
@@ -117,7 +118,7 @@ impl Lemmas {
                 break;
             }
             if number == 1 {
-                let header = checked(&line).context("it is not a file of Ainthu's lemmas")?;
+                let header = checked(&line).context(NOT_OURS)?;
                 check_header(&header, game)?;
             } else {
                 let added = checked(&line).and_then(|entry| self.add(entry, game, &mut places));
@@ -166,10 +167,7 @@ fn check_header(header: &Header, game: &Board) -> Result<()> {
         version,
         ..
     } = *header;
-    ensure!(
-        header.format == FORMAT,
-        "it is not a file of Ainthu's lemmas"
-    );
+    ensure!(header.format == FORMAT, NOT_OURS);
     ensure!(
         version == VERSION,
         "its format is version {version}, and this program reads version {VERSION}"

@@ -128,8 +128,4 @@ impl Lemmas {
         // A quarter more is for the journal's numbering, and for putting the proof together.
         self.steps.bytes() / 4 * 5 + entries * Self::ENTRY_BYTES
     }
-
-    pub(super) fn into_steps(self) -> Steps {
-        self.steps
-    }
 }

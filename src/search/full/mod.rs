@@ -118,17 +118,15 @@ impl FullSolver<'_> {
         };
         let lemmas = run.lemmas.into_inner().expect(PANICKED);
         let proof = won.map(|(winner, first)| {
-            Proof::with_quiet_moves(board, winner, lemmas.into_steps().finish(first))
+            Proof::with_quiet_moves(board, winner, lemmas.steps.finish(first))
         });
-        let main_lines = proof.as_ref().and_then(|proof| proof.main_lines(1).ok());
-        let line = main_lines.into_iter().flat_map(|it| it.lines).flatten();
         let solution = Solution {
             verdict: match &proof {
                 Some(proof) if proof.winner == board.to_move() => Verdict::Win,
                 Some(_) => Verdict::Loss,
                 None => Verdict::Unknown,
             },
-            line: line.filter_map(Move::point).collect(),
+            line: proof.as_ref().map(Proof::main_line).unwrap_or_default(),
             nodes: self.control.nodes(),
             proof,
         };

@@ -41,24 +41,31 @@ it("WebAssembly has the bench signature", async (test) => {
 });
 
 it("the server opens its file, and shows and adds to its book", async () => {
-  writeFileSync(join(folder, "start.sgf"), "(;B[hh];W[ig]C[from the file])");
+  // No symmetry of the position may let the book list the last move under a twin's name.
+  writeFileSync(join(folder, "start.sgf"), "(;B[hh];W[if];B[ee]C[from the file])");
   const host = await nativeHost("start.sgf", "--book", "study.book");
   await visit(host.address, {}, async (person) => {
-    await person.counts("#board .stone", 2);
+    await person.counts("#board .stone", 3);
+    await person.press("Settings");
+    await person.fillIn({ "Analyse for": "3 s" });
+    await person.page.keyboard.press("Escape");
+    await person.sees("#book .chips", /\d+% at depth/);
+    await person.counts("#effort.busy", 0);
+    // A deeper search of the position before could leave the move with only a bound.
+    await person.page.getByLabel("Engine", { exact: true }).uncheck();
     await person.press("Add this position and its comment");
     await person.sees("#book .comment", "from the file");
-    await person.sees("#effort", /Depth ([5-9]|\d\d)/);
     await person.press("Previous move");
-    await person.counts("#board .stone", 1);
+    await person.counts("#board .stone", 2);
     await person.page.reload();
-    await person.sees("#book .chips", /i9 \d+% at depth|i9 proved/);
-    await person.counts("#board .stone", 1);
+    await person.sees("#book .chips", /e11 \d+% at depth/);
+    await person.counts("#board .stone", 2);
 
     await host.stop();
     await person.point("a1");
     await person.sees("#notice", "is `ainthu web` still running?");
   });
-  const kept = ainthu("book", "show", "--book", "study.book", "--moves", "h8 i9");
+  const kept = ainthu("book", "show", "--book", "study.book", "--moves", "h8 i10 e11");
   assert.equal(kept.comment, "from the file");
   assert.ok(kept.moves.length > 0);
 });

@@ -11,6 +11,8 @@ export class BookCard {
   element = html("div", { id: "book", class: "card" });
   /** @type {Position | null} */
   #position = null;
+  /** How many times the book has been asked. Answers may come out of order. */
+  #asked = 0;
   #play;
   #comment;
 
@@ -26,9 +28,10 @@ export class BookCard {
   /** @param {Position | null} position Null hides the card. */
   async show(position) {
     this.#position = position;
+    const asked = ++this.#asked;
     if (!position) return fill(this.element);
     const page = await ask({ type: "book", position }).catch(causeOf);
-    if (position !== this.#position) return;
+    if (asked !== this.#asked) return;
     if (typeof page === "string")
       fill(this.element, html("h3", {}, "Book"), html("p", { class: "quiet" }, page));
     else this.#draw(position, page);
@@ -47,12 +50,12 @@ export class BookCard {
       // What the book already says is added to, and never written over.
       const own = this.#comment().trim();
       const joined = own.includes(comment) ? own : `${comment}\n\n${own}`;
-      const kept = await ask({
+      await ask({
         type: "keep",
         position,
         comment: comment.includes(own) ? null : joined,
       });
-      this.#draw(position, kept);
+      await this.refresh();
       notify("It is in the book.");
     };
     fill(

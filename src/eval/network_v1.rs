@@ -9,7 +9,7 @@ use bytemuck::Zeroable;
 
 use super::{
     AccumulatorStack, Evaluator, MAX_EVALUATION, RATING_PER_LOGIT, Rated, SCORE_PER_LOGIT, Score,
-    lanes::{Lanes, Portable, Simd, Vector, with_lanes},
+    lanes::{Instructions, Lanes, Portable, Vector, with_lanes},
     layout::{
         linear::{SITUATIONS, situation},
         network::{
@@ -203,7 +203,7 @@ pub struct NetworkV1 {
     stack: AccumulatorStack<BoardSums>,
     /// The region of each cell.
     regions: Vec<u8>,
-    simd: Option<Simd>,
+    instructions: Instructions,
 }
 
 impl NetworkV1 {
@@ -222,14 +222,16 @@ impl NetworkV1 {
             weights,
             stack: AccumulatorStack::new(),
             regions: layout::regions(size).collect(),
-            simd: Simd::detect(),
+            instructions: Instructions::fastest(),
         }
     }
 
-    /// The same network without SIMD.
     #[cfg(test)]
-    pub fn portable(self) -> Self {
-        Self { simd: None, ..self }
+    pub fn using(self, instructions: Instructions) -> Self {
+        Self {
+            instructions,
+            ..self
+        }
     }
 
     #[inline(always)]
@@ -351,10 +353,10 @@ impl Evaluator for NetworkV1 {
     }
 
     fn evaluate(&mut self, position: &mut Position) -> Score {
-        with_lanes!(self.simd, lanes => self.evaluate_with(lanes, position))
+        with_lanes!(self.instructions, lanes => self.evaluate_with(lanes, position))
     }
 
     fn rate(&mut self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32) {
-        with_lanes!(self.simd, lanes => self.rate_with(lanes, position, moves, bonus));
+        with_lanes!(self.instructions, lanes => self.rate_with(lanes, position, moves, bonus));
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::*;
+use super::{lanes::Instructions, *};
 use crate::{
     patterns::mix,
     rules::{Board, Rule, Size, parse_points},
@@ -114,15 +114,21 @@ proptest! {
     fn late_updates_match_a_rebuild_and_simd_matches_portable(board in boards(SIZES, false), steps in prop::collection::vec(any::<u16>(), 20)) {
         let weights = Weights::built_in(board.rule());
         assert_follows(linear(&weights), linear(&weights), &board, &steps);
-        assert_follows(network(&weights, &board), network(&weights, &board).portable(), &board, &steps);
+        let network = |instructions| network(&weights, &board).using(instructions);
+        for instructions in Instructions::all() {
+            assert_follows(network(instructions), network(Instructions::Portable), &board, &steps);
+        }
     }
 
     #[test]
     fn simd_matches_portable_even_where_sums_overflow(board in boards(SIZES, false), steps in prop::collection::vec(any::<u16>(), 20)) {
-        let weights = version_1_sample(1 << 16);
-        assert_follows(network_v1(&weights, &board), network_v1(&weights, &board).portable(), &board, &steps);
-        let weights = version_2_sample(1 << 16);
-        assert_follows(network(&weights, &board), network(&weights, &board).portable(), &board, &steps);
+        let (old, new) = (version_1_sample(1 << 16), version_2_sample(1 << 16));
+        let old = |instructions| network_v1(&old, &board).using(instructions);
+        let new = |instructions| network(&new, &board).using(instructions);
+        for instructions in Instructions::all().skip(1) {
+            assert_follows(old(instructions), old(Instructions::Portable), &board, &steps);
+            assert_follows(new(instructions), new(Instructions::Portable), &board, &steps);
+        }
     }
 
     #[test]

@@ -3,6 +3,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(test)]
@@ -12,6 +14,11 @@ mod wasm;
 
 pub type Vector = [i16; 16];
 pub type WideSums = [i32; 8];
+/// Two vectors side by side, which the widest registers hold as one.
+pub type Double = [Vector; 2];
+/// A matrix from one [`Double`] to another: for each pair of inputs and each eight outputs, the two
+/// weights of each output side by side.
+pub type Square = [[Vector; 4]; 16];
 
 /// Arithmetic wraps unless it says otherwise, so no weights file can make it panic.
 pub trait Lanes: Copy {
@@ -48,6 +55,60 @@ pub trait Lanes: Copy {
             sums = self.multiply_add(sums, a[i], b[i]);
         }
         self.total(sums)
+    }
+
+    #[inline(always)]
+    fn add_double(self, a: Double, b: Double) -> Double {
+        [self.add(a[0], b[0]), self.add(a[1], b[1])]
+    }
+
+    #[inline(always)]
+    fn add_double_saturating(self, a: Double, b: Double) -> Double {
+        [
+            self.add_saturating(a[0], b[0]),
+            self.add_saturating(a[1], b[1]),
+        ]
+    }
+
+    #[inline(always)]
+    fn subtract_double(self, a: Double, b: Double) -> Double {
+        [self.subtract(a[0], b[0]), self.subtract(a[1], b[1])]
+    }
+
+    #[inline(always)]
+    fn clip_double(self, a: Double, top: i16) -> Double {
+        [self.clip(a[0], top), self.clip(a[1], top)]
+    }
+
+    #[inline(always)]
+    fn multiply_double_high(self, a: Double, b: Double) -> Double {
+        [
+            self.multiply_high(a[0], b[0]),
+            self.multiply_high(a[1], b[1]),
+        ]
+    }
+
+    /// Each input times its square, summed, shifted right with rounding, and saturated.
+    #[inline(always)]
+    fn transform<const SHIFT: i32, const N: usize>(
+        self,
+        matrix: &[Square; N],
+        inputs: &[Double; N],
+    ) -> Double {
+        let mut sums = [[1 << (SHIFT - 1); 8]; 4];
+        for (square, input) in matrix.iter().zip(inputs) {
+            let pairs: &[[i16; 2]; 16] = bytemuck::cast_ref(input);
+            for (weights, &pair) in square.iter().zip(pairs) {
+                let pair = self.repeat_pair(pair);
+                for eight in 0..4 {
+                    sums[eight] = self.multiply_add(sums[eight], pair, weights[eight]);
+                }
+            }
+        }
+        [
+            self.narrow::<SHIFT>(sums[0], sums[1]),
+            self.narrow::<SHIFT>(sums[2], sums[3]),
+        ]
     }
 }
 
@@ -123,18 +184,49 @@ impl Portable {
     }
 }
 
-/// Evaluates `$work` with `$lanes` bound to the SIMD lanes if there are any, or else the portable.
+/// A choice of lanes that this processor can run.
+#[derive(Clone, Copy)]
+pub enum Instructions {
+    Portable,
+    Simd(Simd),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+}
+
+impl Instructions {
+    /// Every choice, the slowest first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let found = [
+            Some(Self::Portable),
+            Simd::detect().map(Self::Simd),
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Self::Avx512),
+        ];
+        found.into_iter().flatten()
+    }
+
+    pub fn fastest() -> Self {
+        Self::all().last().unwrap_or(Self::Portable)
+    }
+}
+
+/// Evaluates `$work` with `$lanes` bound to the lanes of these [`Instructions`].
 macro_rules! with_lanes {
-    ($simd:expr, $lanes:ident => $work:expr) => {
-        match $simd {
-            Some($lanes) => $lanes.enabled(
-                #[inline(always)]
-                || $work,
-            ),
-            None => {
+    ($instructions:expr, $lanes:ident => $work:expr) => {
+        match $instructions {
+            $crate::eval::lanes::Instructions::Portable => {
                 let $lanes = $crate::eval::lanes::Portable;
                 $work
             }
+            $crate::eval::lanes::Instructions::Simd($lanes) => $lanes.enabled(
+                #[inline(always)]
+                || $work,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            $crate::eval::lanes::Instructions::Avx512($lanes) => $lanes.enabled(
+                #[inline(always)]
+                || $work,
+            ),
         }
     };
 }

@@ -10,14 +10,14 @@ use crate::{
     rules::{Colour, Rule},
 };
 
-/// A row for each colour's view, black's first.
-type Views = [Row; 2];
+/// The two rows whose product is a cell's features.
+type Factors = [Row; 2];
 
 /// A cell's features are one row: half from black's view, then half from white's.
 pub struct CellLayer {
     /// By [`Shape`]. Lines without a stone are zero.
-    lines: Vec<Views>,
-    bias: Views,
+    lines: Vec<Factors>,
+    bias: Factors,
     /// The features of a cell with no stone on its lines. They are taken off every cell's, so that
     /// open space adds nothing on a board of any size.
     blank: Row,
@@ -27,15 +27,15 @@ impl CellLayer {
     pub fn new(rule: Rule, sides: [&[[i16; WIDTH]]; 2]) -> Self {
         let tables = Tables::of(rule);
         let lines = tables.shapes().iter().map(|shape| {
-            Colour::BOTH.map(|view| {
+            factors(Colour::BOTH.map(|view| {
                 let [window, pair] = layout::line(shape, view).map(|row| sides[view.index()][row]);
                 match shape.has_stones {
                     true => Row::new(window).add(Portable, Row::new(pair)),
                     false => Row::ZERO,
                 }
-            })
+            }))
         });
-        let bias = sides.map(|side| Row::new(side[layout::CELL_BIAS.start]));
+        let bias = factors(sides.map(|side| Row::new(side[layout::CELL_BIAS.start])));
         Self {
             lines: lines.collect(),
             bias,
@@ -48,20 +48,8 @@ impl CellLayer {
         activate(lanes, self.sum(lanes, shapes)).subtract(lanes, self.blank)
     }
 
-    /// What a cell's features gain when one of its lines goes from `old` to `new`.
     #[inline(always)]
-    pub fn gain(&self, lanes: impl Lanes, shapes: &[Shape; 4], [old, new]: [Shape; 2]) -> Row {
-        let before = self.sum(lanes, shapes);
-        let (old, new) = (&self.lines[old.index()], &self.lines[new.index()]);
-        let after = [
-            before[0].subtract(lanes, old[0]).add(lanes, new[0]),
-            before[1].subtract(lanes, old[1]).add(lanes, new[1]),
-        ];
-        activate(lanes, after).subtract(lanes, activate(lanes, before))
-    }
-
-    #[inline(always)]
-    fn sum(&self, lanes: impl Lanes, shapes: &[Shape; 4]) -> Views {
+    fn sum(&self, lanes: impl Lanes, shapes: &[Shape; 4]) -> Factors {
         let mut sum = self.bias;
         for shape in shapes {
             let line = &self.lines[shape.index()];
@@ -71,13 +59,15 @@ impl CellLayer {
     }
 }
 
+/// From a row for each colour's view, whose first half is to be multiplied by its second.
+fn factors([black, white]: [Row; 2]) -> Factors {
+    [0, 1].map(|half| Row([black.0[half], white.0[half]]))
+}
+
 /// A product lets a feature stand for two lines that cross, which a sum alone cannot.
 #[inline(always)]
-fn activate(lanes: impl Lanes, [black, white]: Views) -> Row {
-    Row([
-        black.product_of_halves(lanes),
-        white.product_of_halves(lanes),
-    ])
+fn activate(lanes: impl Lanes, [first, second]: Factors) -> Row {
+    first.clipped_product(lanes, second)
 }
 
 /// Turns features with black's view first into those with the mover's first, and back.

@@ -33,11 +33,11 @@ use value::ValueHead;
 
 use super::{
     Evaluator, MAX_EVALUATION, Rated, Score,
-    lanes::{Lanes, Simd, with_lanes},
+    lanes::{Instructions, Lanes, with_lanes},
 };
 use crate::{
     patterns::{Cell, Position},
-    rules::{Rule, Size},
+    rules::{Colour, Rule, Size},
 };
 
 /// A network unpacked for one rule.
@@ -55,7 +55,7 @@ impl NetworkWeights {
         let sides = [&rows[..ROWS], &rows[rows.len() - ROWS..]];
         Self {
             cells: CellLayer::new(rule, sides),
-            values: sides.map(ValueHead::new),
+            values: Colour::BOTH.map(|mover| ValueHead::new(sides[mover.index()], mover)),
             policies: sides.map(PolicyHead::new),
         }
     }
@@ -68,7 +68,7 @@ fn rows<const N: usize>(side: &[[i16; WIDTH]], block: Block) -> [Row; N] {
 pub struct Network {
     weights: Arc<NetworkWeights>,
     state: Incremental,
-    simd: Option<Simd>,
+    instructions: Instructions,
 }
 
 struct Incremental {
@@ -81,7 +81,7 @@ struct Incremental {
 impl Incremental {
     #[inline(always)]
     fn view<'a>(
-        &mut self,
+        &'a mut self,
         lanes: impl Lanes,
         weights: &'a NetworkWeights,
         position: &'a Position,
@@ -98,12 +98,18 @@ impl Incremental {
         View {
             position,
             cells,
+            features: self.accumulator.features(),
             hidden,
         }
     }
 }
 
 impl Network {
+    /// The bytes that one can come to use, beside its weights.
+    pub fn bytes(size: Size) -> usize {
+        Accumulator::bytes(size)
+    }
+
     pub fn new(weights: Arc<NetworkWeights>, size: Size) -> Self {
         Self {
             weights,
@@ -111,21 +117,23 @@ impl Network {
                 accumulator: Accumulator::new(size),
                 hidden: None,
             },
-            simd: Simd::detect(),
+            instructions: Instructions::fastest(),
         }
     }
 
-    /// The same network without SIMD.
     #[cfg(test)]
-    pub fn portable(self) -> Self {
-        Self { simd: None, ..self }
+    pub fn using(self, instructions: Instructions) -> Self {
+        Self {
+            instructions,
+            ..self
+        }
     }
 
     /// The chance that the game ends in a draw, as the training games did.
     pub fn draw_chance(&mut self, position: &Position) -> f32 {
         let (weights, state) = (&*self.weights, &mut self.state);
         let head = &weights.values[position.to_move().index()];
-        let logit = with_lanes!(self.simd, lanes => {
+        let logit = with_lanes!(self.instructions, lanes => {
             head.draw_logit(lanes, state.view(lanes, weights, position).hidden)
         });
         1.0 / (1.0 + (-logit).exp())
@@ -134,14 +142,15 @@ impl Network {
 
 impl Evaluator for Network {
     fn load(&mut self, position: &Position) {
-        self.state.accumulator.load(&self.weights.cells, position);
-        self.state.hidden = None;
+        let (cells, state) = (&self.weights.cells, &mut self.state);
+        with_lanes!(self.instructions, lanes => state.accumulator.load(lanes, cells, position));
+        state.hidden = None;
     }
 
     fn evaluate(&mut self, position: &mut Position) -> Score {
         let (weights, state) = (&*self.weights, &mut self.state);
         let head = &weights.values[position.to_move().index()];
-        let score = with_lanes!(self.simd, lanes => {
+        let score = with_lanes!(self.instructions, lanes => {
             head.score(lanes, state.view(lanes, weights, position).hidden)
         });
         score.clamp(-MAX_EVALUATION, MAX_EVALUATION)
@@ -150,7 +159,7 @@ impl Evaluator for Network {
     fn rate(&mut self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32) {
         let (weights, state) = (&*self.weights, &mut self.state);
         let head = &weights.policies[position.to_move().index()];
-        with_lanes!(self.simd, lanes => {
+        with_lanes!(self.instructions, lanes => {
             head.rate(lanes, state.view(lanes, weights, position), moves, bonus)
         });
     }
@@ -158,7 +167,7 @@ impl Evaluator for Network {
     fn refine(&mut self, position: &Position, moves: &mut [Rated]) {
         let (weights, state) = (&*self.weights, &mut self.state);
         let head = &weights.policies[position.to_move().index()];
-        with_lanes!(self.simd, lanes => {
+        with_lanes!(self.instructions, lanes => {
             head.refine(lanes, state.view(lanes, weights, position), moves)
         });
     }

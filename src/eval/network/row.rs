@@ -3,12 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::layout::{CLIP, MATRIX_SHIFT, WIDTH};
-use crate::eval::lanes::{Lanes, Vector};
+use crate::eval::lanes::{Double, Lanes, Square};
 
 /// [`WIDTH`] numbers. It fills a cache line.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Row(pub [Vector; 2]);
+pub struct Row(pub Double);
 
 impl Row {
     pub const ZERO: Self = Self([[0; 16]; 2]);
@@ -19,31 +19,32 @@ impl Row {
 
     #[inline(always)]
     pub fn add(self, lanes: impl Lanes, other: Self) -> Self {
-        let ([a, b], [c, d]) = (self.0, other.0);
-        Self([lanes.add(a, c), lanes.add(b, d)])
+        Self(lanes.add_double(self.0, other.0))
     }
 
     #[inline(always)]
     pub fn add_saturating(self, lanes: impl Lanes, other: Self) -> Self {
-        let ([a, b], [c, d]) = (self.0, other.0);
-        Self([lanes.add_saturating(a, c), lanes.add_saturating(b, d)])
+        Self(lanes.add_double_saturating(self.0, other.0))
     }
 
     #[inline(always)]
     pub fn subtract(self, lanes: impl Lanes, other: Self) -> Self {
-        let ([a, b], [c, d]) = (self.0, other.0);
-        Self([lanes.subtract(a, c), lanes.subtract(b, d)])
+        Self(lanes.subtract_double(self.0, other.0))
     }
 
     #[inline(always)]
     pub fn relu(self, lanes: impl Lanes) -> Self {
-        Self([lanes.relu(self.0[0]), lanes.relu(self.0[1])])
+        Self(lanes.clip_double(self.0, i16::MAX))
     }
 
-    /// Clips both halves, and multiplies one by the other.
+    /// Clips both rows, and multiplies one by the other.
     #[inline(always)]
-    pub fn product_of_halves(self, lanes: impl Lanes) -> Vector {
-        lanes.multiply_high(lanes.clip(self.0[0], CLIP), lanes.clip(self.0[1], CLIP))
+    pub fn clipped_product(self, lanes: impl Lanes, other: Self) -> Self {
+        let (a, b) = (
+            lanes.clip_double(self.0, CLIP),
+            lanes.clip_double(other.0, CLIP),
+        );
+        Self(lanes.multiply_double_high(a, b))
     }
 
     #[inline(always)]
@@ -58,10 +59,9 @@ impl Row {
     }
 }
 
-/// A matrix from `INPUTS` rows to one, arranged for [`Lanes::multiply_add`]: for each pair of
-/// inputs and each eight outputs, the two weights of each output side by side.
+/// A matrix from `INPUTS` rows to one.
 #[repr(align(64))]
-pub struct Matrix<const INPUTS: usize>([[[Vector; 4]; WIDTH / 2]; INPUTS]);
+pub struct Matrix<const INPUTS: usize>([Square; INPUTS]);
 
 impl<const INPUTS: usize> Matrix<INPUTS> {
     /// `stored` has a row for each input.
@@ -77,20 +77,7 @@ impl<const INPUTS: usize> Matrix<INPUTS> {
 
     #[inline(always)]
     pub fn times(&self, lanes: impl Lanes, inputs: &[Row; INPUTS]) -> Row {
-        const HALF: i32 = 1 << (MATRIX_SHIFT - 1);
-        let mut sums = [[HALF; 8]; 4];
-        for (weights, input) in self.0.iter().zip(inputs) {
-            let pairs: &[[i16; 2]; WIDTH / 2] = bytemuck::cast_ref(&input.0);
-            for (weights, &pair) in weights.iter().zip(pairs) {
-                let pair = lanes.repeat_pair(pair);
-                for eight in 0..4 {
-                    sums[eight] = lanes.multiply_add(sums[eight], pair, weights[eight]);
-                }
-            }
-        }
-        Row([
-            lanes.narrow::<MATRIX_SHIFT>(sums[0], sums[1]),
-            lanes.narrow::<MATRIX_SHIFT>(sums[2], sums[3]),
-        ])
+        let inputs = bytemuck::cast_slice(inputs).try_into();
+        Row(lanes.transform::<MATRIX_SHIFT, INPUTS>(&self.0, inputs.expect("a row is a double")))
     }
 }

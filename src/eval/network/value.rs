@@ -1,13 +1,13 @@
 //! From the tiles to the hidden layer, and on to the value and the chance of a draw.
 
 use super::{
-    cells::facing,
     layout::{self, MATRIX_ONE, ONE, WIDTH},
     row::{Matrix, Row},
 };
 use crate::{
     eval::{SCORE_PER_LOGIT, Score, lanes::Lanes},
     patterns::Position,
+    rules::Colour,
 };
 
 /// Outputs are in logits times this.
@@ -25,11 +25,17 @@ pub struct ValueHead {
 }
 
 impl ValueHead {
-    pub fn new(side: &[[i16; WIDTH]]) -> Self {
+    pub fn new(side: &[[i16; WIDTH]], mover: Colour) -> Self {
+        // The stored matrices take the mover's view first, and cells have black's first.
+        let mut tile = side[layout::TILE.rows()].to_vec();
+        let mut hidden = side[layout::HIDDEN.rows()].to_vec();
+        for from_cells in [&mut tile[..], &mut hidden[WIDTH..]] {
+            from_cells.rotate_left(mover.index() * WIDTH / 2);
+        }
         Self {
-            tile: Matrix::new(&side[layout::TILE.rows()]),
+            tile: Matrix::new(&tile),
             tile_bias: Row::new(side[layout::TILE_BIAS.start]),
-            hidden: Matrix::new(&side[layout::HIDDEN.rows()]),
+            hidden: Matrix::new(&hidden),
             context: super::rows(side, layout::CONTEXT),
             second: Matrix::new(&side[layout::SECOND.rows()]),
             second_bias: Row::new(side[layout::SECOND_BIAS.start]),
@@ -48,11 +54,10 @@ impl ValueHead {
             if tile.is_zero() {
                 continue;
             }
-            let tile = facing(position.to_move(), tile);
-            let output = self.tile.times(lanes, &[tile]);
+            let output = self.tile.times(lanes, std::array::from_ref(tile));
             let output = output.add_saturating(lanes, self.tile_bias).relu(lanes);
             outputs = outputs.add_saturating(lanes, output.subtract(lanes, blank));
-            cells = cells.add_saturating(lanes, tile);
+            cells = cells.add_saturating(lanes, *tile);
         }
         let mut hidden = self.hidden.times(lanes, &[outputs, cells]);
         for row in layout::context(position) {

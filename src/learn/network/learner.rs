@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     eval::{
-        lanes::{Lanes, Simd},
+        lanes::{Instructions, Lanes, with_lanes},
         network::layout::Tiling,
     },
     learn::{
@@ -40,7 +40,7 @@ pub struct Learner {
     /// Laid out as [`Expanded::rows`].
     pub slopes: Vec<FloatRow>,
     pub loss: Loss,
-    pub simd: Option<Simd>,
+    pub instructions: Instructions,
     pub policy: PolicyPass,
     cells: ActiveCells,
     tiles: Vec<Tile>,
@@ -52,7 +52,7 @@ impl Learner {
         Self {
             slopes: bytemuck::zeroed_vec(Expanded::len()),
             loss: Loss::default(),
-            simd: Simd::detect(),
+            instructions: Instructions::fastest(),
             policy: PolicyPass::default(),
             cells: ActiveCells::new(),
             tiles: Vec::new(),
@@ -62,14 +62,8 @@ impl Learner {
 
     pub fn learn(&mut self, model: &Expanded, position: &mut Position, target: Target) -> Outputs {
         position.mark_candidates();
-        match self.simd {
-            // The same code, which the compiler may then vectorise twice as wide.
-            Some(simd) => simd.enabled(
-                #[inline(always)]
-                || self.both_passes(model, position, target),
-            ),
-            None => self.both_passes(model, position, target),
-        }
+        // The same code each time, which the compiler may vectorise as widely as the lanes allow.
+        with_lanes!(self.instructions, _lanes => self.both_passes(model, position, target))
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use rand::Rng;
 
 use super::{learner::Outputs, *};
 use crate::{
+    eval::lanes::Instructions,
     eval::{
         Evaluator, Network, NetworkWeights, RATING_PER_LOGIT, Rated, SCORE_PER_LOGIT,
         network::layout::REFINED_MOVES,
@@ -90,14 +91,16 @@ fn the_gradient_is_the_slope_of_the_loss() {
 
 #[test]
 fn simd_gives_the_same_gradient_as_plain_code() {
-    let slopes = [true, false].map(|simd| {
+    let slopes = |instructions| {
         let (mut model, parameters) = built_in(true);
-        model.threads[0].1.simd.take_if(|_| !simd);
+        model.threads[0].1.instructions = instructions;
         let mut position = position(Rule::Renju, "c3 d5 d3 m12 e4");
         learn(&mut model, &parameters, &mut position);
         model.gradient().slopes.to_vec()
-    });
-    assert!(slopes[0] == slopes[1] && slopes[0].iter().any(|&slope| slope != 0.0));
+    };
+    let plain = slopes(Instructions::Portable);
+    assert!(plain.iter().any(|&slope| slope != 0.0));
+    assert!(Instructions::all().all(|instructions| slopes(instructions) == plain));
 }
 
 #[test]

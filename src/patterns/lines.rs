@@ -28,7 +28,7 @@ impl Strip {
     const CELLS: u64 = 0b01_01_01_01_01_01_01_01_01_01_01;
     /// The same without the centre, and without the two ends as well.
     const FIVE_A_SIDE: u64 = 0b01_01_01_01_01_00_01_01_01_01_01;
-    const FOUR_A_SIDE: u64 = 0b00_01_01_01_01_00_01_01_01_01_00;
+    pub(super) const FOUR_A_SIDE: u64 = 0b00_01_01_01_01_00_01_01_01_01_00;
 
     pub(super) fn bits(content: Content) -> u64 {
         match content {

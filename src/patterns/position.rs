@@ -234,6 +234,7 @@ impl Position {
     pub fn make(&mut self, cell: Cell) {
         debug_assert!(self.is_empty(cell) && self.ply() < MAX_PLY);
         let hash = self.hash_after(cell);
+        let around = [0, 1, 2, 3].map(|direction| self.around(cell, direction));
         let (tables, geometry, store) = (&*self.tables, &*self.geometry, &mut *self.store);
         let parent = store.frames[usize::from(self.ply)];
         let first = usize::from(parent.changes_end);
@@ -243,11 +244,6 @@ impl Position {
             end: first,
             flips: 0,
         };
-        let stone = Strip::bits(Content::Stone(self.to_move));
-        // The 21 cells around the stone on a line hold the strips of all its neighbours there.
-        let places = [0, 1, 2, 3].map(|direction| geometry.tape(cell, direction));
-        let around =
-            places.map(|place| read_tape(&store.tape, place - Geometry::TAPE_START) | stone << 20);
         update.line::<0>(tables, geometry, cell, around[0]);
         update.line::<1>(tables, geometry, cell, around[1]);
         update.line::<2>(tables, geometry, cell, around[2]);
@@ -402,6 +398,14 @@ impl Position {
             &self.store.tape,
             self.geometry.tape(cell, direction) - Strip::REACH as usize,
         ))
+    }
+
+    /// The 21 cells around an empty one on a line, once the mover has played there. They hold the
+    /// strips of all its neighbours on that line, as [`Update::line`] draws.
+    #[inline(always)]
+    pub(super) fn around(&self, cell: Cell, direction: usize) -> u64 {
+        let first = self.geometry.tape(cell, direction) - Geometry::TAPE_START;
+        read_tape(&self.store.tape, first) | Strip::bits(Content::Stone(self.to_move)) << 20
     }
 
     /// Whether `colour` could make `threat` anywhere.

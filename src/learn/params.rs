@@ -17,6 +17,9 @@ pub mod selfplay {
     pub const DRAW_TURNS: usize = 12;
     /// A game ends once the five is this few plies away: the rest teaches nothing.
     pub const PLAYED_OUT: i32 = 5;
+    /// The hash tables' size for each node of an ordinary turn, up to so many.
+    pub const TABLE_BYTES_PER_NODE: u64 = 512;
+    pub const TABLE_NODES: u64 = 500_000;
 }
 
 pub mod openings {

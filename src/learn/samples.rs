@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::{
     dataset::Replay,
-    games::{TrainingGame, TrainingTurn},
+    games::{ScoredMove, TrainingGame, TrainingTurn},
     params::fit::POLICY_TEMPERATURE,
 };
 use crate::{
+    eval::Score,
     patterns::{Cell, Geometry, MAX_PLY, Position, Threat},
     rules::{Board, Colour, Rule, Size},
-    search::score,
+    search::{is_found_at_leaves, score},
 };
 
 /// One replay yields every so-manyth position, so that a batch is not filled by a few games.
@@ -53,24 +54,55 @@ fn good_moves(turn: &TrainingTurn, geometry: &Geometry) -> impl Iterator<Item = 
     })
 }
 
+/// Which positions a game teaches. Those with a quick win or a five to block never do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Selection {
+    /// The game's own. Version 1 models are frozen with this.
+    Played,
+    /// More like those that a search evaluates. This gained 10 ± 9 Elo in 4,192 games.
+    ///
+    /// - Most of them follow a move that is plausible but not the best, so the positions after
+    ///   the rivals are added.
+    /// - A leaf's value counts only if it has no win by fours, so those with one are left out.
+    Searched,
+}
+
+impl Selection {
+    /// Whether it takes a position that the search has given `score`.
+    fn takes(self, position: &mut Position, score: Score) -> bool {
+        !(position.quick_win().is_some()
+            || position.has(!position.to_move(), Threat::Five)
+            || self == Self::Searched && score::is_win(score) && is_found_at_leaves(position))
+    }
+
+    fn rivals(self, turn: &TrainingTurn) -> &[ScoredMove] {
+        match self {
+            Self::Played => &[],
+            Self::Searched => &turn.rivals,
+        }
+    }
+}
+
 /// Replays games on the engine's own incremental board.
 pub struct Replayer {
     lambda: f32,
+    selection: Selection,
     /// An empty position of each rule and size met so far.
     positions: Vec<Position>,
     moves: Vec<(Cell, f32)>,
 }
 
 impl Replayer {
-    pub fn new(lambda: f32) -> Self {
+    pub fn new(lambda: f32, selection: Selection) -> Self {
         Self {
             lambda,
+            selection,
             positions: Vec::new(),
             moves: Vec::new(),
         }
     }
 
-    /// Visits the replay's positions, leaving out those that the search never evaluates.
+    /// Visits the replay's positions.
     pub fn replay(
         &mut self,
         rule: Rule,
@@ -85,18 +117,32 @@ impl Replayer {
             for point in played.by_ref().take(behind) {
                 position.make(position.geometry().cell(point));
             }
-            if position.quick_win().is_some() || position.has(!position.to_move(), Threat::Five) {
-                continue;
+            let (value, turn, drawn) = (values[turn], &game.turns[turn], game.winner.is_none());
+            if self.selection.takes(position, turn.best.score) {
+                self.moves.clear();
+                self.moves.extend(good_moves(turn, position.geometry()));
+                let moves = &self.moves;
+                visit(
+                    position,
+                    Target {
+                        value,
+                        drawn,
+                        moves,
+                    },
+                );
             }
-            self.moves.clear();
-            self.moves
-                .extend(good_moves(&game.turns[turn], position.geometry()));
-            let target = Target {
-                value: values[turn],
-                drawn: game.winner.is_none(),
-                moves: &self.moves,
-            };
-            visit(position, target);
+            for rival in self.selection.rivals(turn) {
+                position.make(position.geometry().cell(rival.point));
+                if !score::is_win(rival.score) && self.selection.takes(position, -rival.score) {
+                    let target = Target {
+                        value: score::expectation(-rival.score),
+                        drawn: drawn && !score::is_decided(rival.score),
+                        moves: &[],
+                    };
+                    visit(position, target);
+                }
+                position.undo();
+            }
         }
         while position.ply() > 0 {
             position.undo();
@@ -117,7 +163,7 @@ fn empty_position(known: &mut Vec<Position>, rule: Rule, size: Size) -> &mut Pos
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{learn::games::ScoredMove, rules::Point};
+    use crate::rules::{Point, parse_points};
 
     fn scored(x: u8, score: i32) -> ScoredMove {
         let point = Point::new(x, 0);
@@ -152,5 +198,54 @@ mod tests {
         };
         let moves: Vec<_> = good_moves(&turn, &Geometry::new(Size::STANDARD)).collect();
         assert_eq!(moves, [(Cell(0), 1.0), (Cell(1), (-1.0f32).exp())]);
+    }
+
+    /// The stones and the value of each position that is taught by one turn after `opening`.
+    fn taught(opening: &str, turn: TrainingTurn, selection: Selection) -> Vec<(usize, f32)> {
+        let game = &TrainingGame {
+            number: 0,
+            size: Size::STANDARD,
+            winner: None,
+            opening: parse_points(opening).unwrap(),
+            turns: vec![turn],
+        };
+        let (mut replayer, mut found) = (Replayer::new(0.0, selection), Vec::new());
+        replayer.replay(
+            Rule::Freestyle,
+            Replay { game, first: 0 },
+            |position, target| {
+                found.push((position.ply(), target.value));
+            },
+        );
+        found
+    }
+
+    #[test]
+    fn the_position_after_a_rival_is_taught_as_the_opponent_sees_it() {
+        let turn = || TrainingTurn {
+            rivals: vec![scored(1, -200)],
+            ..turn(0, 0)
+        };
+        assert_eq!(taught("h8 i9", turn(), Selection::Played), [(2, 0.5)]);
+        assert_eq!(
+            taught("h8 i9", turn(), Selection::Searched),
+            [(2, 0.5), (3, score::expectation(200))]
+        );
+    }
+
+    #[test]
+    fn a_win_by_fours_is_left_to_the_search_and_a_deeper_one_is_taught() {
+        let turn = || TrainingTurn {
+            best: scored(0, score::win_in(9)),
+            ..turn(0, 0)
+        };
+        // h8 is a four, and then h11 is a four with an open three.
+        let by_fours = "e8 d8 f8 h7 g8 a15 h9 b15 h10 c15 e11 o15 g11 o13";
+        assert_eq!(taught(by_fours, turn(), Selection::Played).len(), 1);
+        assert_eq!(taught(by_fours, turn(), Selection::Searched), []);
+        assert_eq!(
+            taught("h8 a15 h9 o15", turn(), Selection::Searched),
+            [(4, 1.0)]
+        );
     }
 }

@@ -117,6 +117,8 @@ impl SelfPlay {
         Engine::new(Options {
             evaluator: self.evaluator,
             weights: Some(self.weights.clone()),
+            // One size for all of a game's searches, since a change empties the tables.
+            hash_size: Some((self.nodes.min(TABLE_NODES) * TABLE_BYTES_PER_NODE) as usize),
             ..Options::default()
         })
     }

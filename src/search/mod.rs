@@ -47,4 +47,5 @@ pub use root::Root;
 pub use solver::{Solution, Solver, Verdict, WinKind};
 pub use table::{Entry, HashTable};
 pub use transposition::{Bound, TtEntry};
+pub use vcf::is_found_at_leaves;
 pub use worker::{Threads, Worker, worker_memory};

@@ -6,7 +6,7 @@
 
 use std::ops::Deref;
 
-use super::NodeCounter;
+use super::{Control, Limits, NodeCounter, Params};
 use crate::patterns::{Cell, CellList, Class, MAX_PLY, Position, QuickWin, Threat};
 
 /// Which fours the quick search tries.
@@ -14,8 +14,8 @@ use crate::patterns::{Cell, CellList, Class, MAX_PLY, Position, QuickWin, Threat
 pub enum Width {
     /// Only [promising](is_promising) ones. The prover comes to the others by itself.
     Narrow,
-    /// Any as the first, and later those that make even a closed two on another line. In
-    /// alpha-beta this gained 14 ± 15 Elo in 1,632 games.
+    /// Any that could [lead on](leads_on) to another. This is for alpha-beta, where the test
+    /// spares a quarter of all nodes. It gained 30 ± 9 Elo in 4,192 games.
     Wide,
 }
 
@@ -36,6 +36,20 @@ pub fn find(
         },
     }
     .try_fours(fours, Cell::NONE)
+}
+
+/// Whether alpha-beta's leaves would find a win here, and so have no use for an evaluation.
+/// Neither side may have a quick win or a five to block.
+pub fn is_found_at_leaves(position: &mut Position) -> bool {
+    let control = Control::new(&Limits::default(), None, position.geometry().size().area());
+    let fours = Params::default().leaf_fours;
+    find(
+        position,
+        &mut NodeCounter::new(&control),
+        fours,
+        Width::Wide,
+    )
+    .is_some()
 }
 
 /// The shortest of the wins that [`find`] can find, if it takes fewer plies than `to_beat`.
@@ -186,9 +200,7 @@ impl Mode for Quick {
     fn is_tried(&self, position: &Position, cell: Cell, previous: Cell) -> bool {
         match self.width {
             Width::Narrow => is_promising(position, cell, previous),
-            Width::Wide => {
-                previous == Cell::NONE || builds_on(position, cell, previous, Class::ClosedTwo)
-            }
+            Width::Wide => follows(position, cell, previous) && leads_on(position, cell),
         }
     }
 }
@@ -200,15 +212,29 @@ pub fn is_promising(position: &Position, cell: Cell, previous: Cell) -> bool {
     } else {
         Class::ClosedThree
     };
-    builds_on(position, cell, previous, builds)
+    let classes = position.spot(cell).classes[position.to_move().index()];
+    follows(position, cell, previous)
+        && (classes.count_at_least(builds) >= 2 || may_force_foul(position, cell))
 }
 
-/// Whether a four is in line with the last, and makes at least `class` on another line.
-fn builds_on(position: &Position, cell: Cell, previous: Cell, class: Class) -> bool {
-    let classes = position.spot(cell).classes[position.to_move().index()];
-    let follows =
-        previous == Cell::NONE || position.geometry().line_between(previous, cell).is_some();
-    follows && (classes.count_at_least(class) >= 2 || may_force_foul(position, cell))
+/// Whether a four is the first, or in line with the last.
+fn follows(position: &Position, cell: Cell, previous: Cell) -> bool {
+    previous == Cell::NONE || position.geometry().line_between(previous, cell).is_some()
+}
+
+/// Whether a four would make room for a new one on another line, or strengthen one that is there.
+fn leads_on(position: &Position, cell: Cell) -> bool {
+    let us = position.to_move();
+    let classes = position.spot(cell).classes[us.index()];
+    let is_strengthened = |other: Cell| {
+        let line = position.geometry().line_between(cell, other);
+        line.is_some_and(|(direction, _)| {
+            (Class::ClosedTwo..Class::Four).contains(&classes.get(direction))
+        })
+    };
+    classes.count_at_least(Class::ClosedThree) >= 2
+        || classes.count_at_least(Class::ClosedTwo) >= 2 && position.fours(us).any(is_strengthened)
+        || may_force_foul(position, cell)
 }
 
 fn may_force_foul(position: &Position, cell: Cell) -> bool {

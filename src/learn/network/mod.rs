@@ -20,7 +20,7 @@ use sharing::Sharing;
 use super::{
     dataset::Batch,
     model::{Gradient, Group, Loss, Model},
-    samples::Replayer,
+    samples::{Replayer, Selection},
 };
 use crate::{
     eval::{
@@ -52,7 +52,8 @@ impl NetworkModel {
             Some(StoredNetwork::V2(numbers)) if carries_on => to_floats(&numbers),
             _ => bytemuck::zeroed_vec(ROWS),
         };
-        let (sharing, thread) = (Sharing::new(), |_| (Replayer::new(lambda), Learner::new()));
+        let sharing = Sharing::new();
+        let thread = |_| (Replayer::new(lambda, Selection::Searched), Learner::new());
         Self {
             bases: from.each_ref().map(base),
             from,

@@ -1,6 +1,9 @@
 //! Rows of floats. Each loop is over a fixed length, so that the compiler vectorises it.
 
-use std::ops::{AddAssign, SubAssign};
+use std::{
+    ops::{AddAssign, SubAssign},
+    sync::atomic::{Ordering, compiler_fence},
+};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -55,9 +58,17 @@ impl FloatRow {
         let mut sum = *self;
         for (&number, row) in input.0.iter().zip(&matrix[..WIDTH]) {
             sum.add_scaled(number, row);
+            keep_rows_apart();
         }
         *self = sum;
     }
+}
+
+/// Keeps the compiler from vectorising a loop across its rows, which it would do with gathers that
+/// are several times slower than working along each row. It makes no instruction.
+#[inline(always)]
+fn keep_rows_apart() {
+    compiler_fence(Ordering::SeqCst);
 }
 
 impl AddAssign<&FloatRow> for FloatRow {
@@ -105,6 +116,7 @@ impl Layers<'_> {
     ) {
         for (&number, slope) in input.0.iter().zip(&mut self.slopes[matrix..][..WIDTH]) {
             slope.add_scaled(number, &to_output);
+            keep_rows_apart();
         }
         to_input.add_product(&to_output, &self.transposed[matrix..]);
     }

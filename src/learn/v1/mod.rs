@@ -13,7 +13,7 @@ use super::{
     dataset::Batch,
     fit::Recipe,
     model::{Gradient, Group, Loss, Model},
-    samples::Replayer,
+    samples::{Replayer, Selection},
 };
 use crate::{
     eval::{StoredNetwork, Weights},
@@ -53,7 +53,7 @@ impl ModelV1 {
     pub fn new(start: V1Start, lambda: f32, threads: usize) -> Self {
         let sharing = V1Sharing::new(start.rule, start.has_network);
         let thread = |_| Thread {
-            replayer: Replayer::new(lambda),
+            replayer: Replayer::new(lambda, Selection::Played),
             learner: V1Learner::new(sharing.model_len()),
             slopes: vec![0.0; sharing.len()],
         };

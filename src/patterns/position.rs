@@ -24,10 +24,8 @@ use crate::rules::{Board, Colour, Content, Rule};
 
 /// How many moves may be made on top of the loaded board.
 pub const MAX_PLY: usize = 250;
-/// The most cells that a move changes.
-pub const MAX_CHANGES: usize = 8 * Strip::REACH as usize;
-/// A power of two, so that a mask stands in for a bounds check.
-const LOG_LIMIT: usize = (MAX_PLY * MAX_CHANGES + 1).next_power_of_two();
+/// A move changes at most 40 cells. A power of two, so that a mask stands in for a bounds check.
+const LOG_LIMIT: usize = (MAX_PLY * 41).next_power_of_two();
 /// Four cells a byte; tape places are `u16`.
 const TAPE_BYTES: usize = (1 << 16) / 4;
 const SET_WORDS: usize = Cell::LIMIT / 64;
@@ -43,16 +41,6 @@ pub struct Spot {
     pub codes: [Code; 2],
 }
 
-impl Spot {
-    /// Its shapes, with `shape` in place of the one along `direction`.
-    #[inline(always)]
-    pub fn shapes_with(&self, direction: usize, shape: Shape) -> [Shape; 4] {
-        let mut shapes = self.shapes;
-        shapes[direction % 4] = shape;
-        shapes
-    }
-}
-
 /// One line of one empty cell changed by a move. Undo restores `before`; evaluators follow the
 /// same records to update their sums, and may do so late or never.
 #[derive(Clone, Copy, Zeroable)]
@@ -62,16 +50,6 @@ pub struct Change {
     /// The changed line's shape before and after.
     pub shapes: [Shape; 2],
     pub codes: [Code; 2],
-    direction: u8,
-}
-
-impl Change {
-    /// All four of the cell's shapes after it.
-    #[inline(always)]
-    pub fn shapes_after(&self) -> [Shape; 4] {
-        self.before
-            .shapes_with(self.direction.into(), self.shapes[1])
-    }
 }
 
 /// The state after some number of plies.
@@ -520,7 +498,7 @@ impl Update<'_> {
                 &mut self.spots[cell.index()],
                 &mut self.changes[self.end % LOG_LIMIT],
             );
-            (change.before, change.direction) = (*spot, DIRECTION as u8);
+            change.before = *spot;
             (change.cell, change.shapes) = (cell, [spot.shapes[DIRECTION], line.shape]);
             let classes = Classes::both_with(spot.classes, DIRECTION, line.classes);
             let codes = Colour::BOTH.map(|colour| tables.code(classes[colour.index()], colour));

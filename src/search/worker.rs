@@ -12,7 +12,7 @@ use super::{
     table::HashTable,
 };
 use crate::{
-    eval::{Evaluator, Network},
+    eval::Evaluator,
     patterns::Position,
     rules::{Board, Colour, Size},
 };
@@ -29,11 +29,7 @@ pub struct Worker<E> {
 
 /// The bytes that one worker can come to use.
 pub fn worker_memory(size: Size) -> usize {
-    Position::MEMORY
-        + MoveStack::bytes(size.area())
-        + prover::MEMORY
-        + Network::bytes(size)
-        + 100 * size.area()
+    Position::MEMORY + MoveStack::bytes(size.area()) + prover::MEMORY + 100 * size.area()
 }
 
 impl<E: Evaluator> Worker<E> {

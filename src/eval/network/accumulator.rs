@@ -1,9 +1,9 @@
-//! Each empty cell's features and each tile's sum of them, kept in step with the search.
+//! Each tile's sum of its empty cells' features, kept in step with the search.
 
 use super::{cells::CellLayer, layout::Tiling, row::Row};
 use crate::{
-    eval::lanes::Lanes,
-    patterns::{Cell, MAX_CHANGES, MAX_PLY, Position},
+    eval::lanes::{Lanes, Portable},
+    patterns::{Cell, MAX_PLY, Position},
     rules::Size,
 };
 
@@ -15,32 +15,20 @@ struct Undo {
     hash: u64,
     /// The top left of the saved tiles.
     corner: usize,
-    /// The first `changed` of these cells had those features before it.
-    changed: usize,
-    cells: [Cell; MAX_CHANGES],
-    features: [Row; MAX_CHANGES],
-    tiles: [[Row; 3]; 3],
+    saved: [[Row; 3]; 3],
 }
 
 pub struct Accumulator {
     tiling: Tiling,
     /// By tile: the top left of the 3x3 tiles around it, moved to lie on the board.
     corners: Vec<u16>,
-    /// By cell. A filled cell keeps what it had, ready for when the move is taken back.
-    features: Vec<Row>,
     sums: Vec<Row>,
-    /// The first `plies` of these led from the loaded board to `features` and `sums`. There are
-    /// as many as the longest line has needed.
-    undos: Vec<Undo>,
+    /// The first `plies` of these led from the loaded board to `sums`.
+    undos: Box<[Undo]>,
     plies: usize,
 }
 
 impl Accumulator {
-    /// The bytes that it can come to use, given that evaluated lines are seldom half the longest.
-    pub fn bytes(size: Size) -> usize {
-        size.area() * size_of::<Row>() + MAX_PLY / 2 * size_of::<Undo>()
-    }
-
     pub fn new(size: Size) -> Self {
         let tiling = Tiling::new(size);
         let (columns, rows) = (tiling.columns, tiling.rows);
@@ -48,33 +36,26 @@ impl Accumulator {
         let corner = |tile| first(tile / columns, rows) * columns + first(tile % columns, columns);
         Self {
             corners: (0..tiling.count()).map(|i| corner(i) as u16).collect(),
-            features: vec![Row::ZERO; size.area()],
             sums: vec![Row::ZERO; tiling.count()],
-            undos: Vec::with_capacity(MAX_PLY),
+            undos: bytemuck::zeroed_slice_box(MAX_PLY + 1),
             plies: 0,
             tiling,
         }
     }
 
-    /// By cell, as of the last [`Accumulator::catch_up`].
-    pub fn features(&self) -> &[Row] {
-        &self.features
-    }
-
-    #[inline(always)]
-    pub fn load(&mut self, lanes: impl Lanes, cells: &CellLayer, position: &Position) {
+    pub fn load(&mut self, cells: &CellLayer, position: &Position) {
         self.plies = 0;
         self.sums.fill(Row::ZERO);
         for cell in position.empty_cells() {
-            let features = cells.features(lanes, &position.spot(cell).shapes);
-            self.features[cell.index()] = features;
-            let sum = &mut self.sums[usize::from(self.tiling.tiles[cell.index()])];
-            *sum = sum.add(lanes, features);
+            let sum = self.sum_at(cell);
+            *sum = sum.add(
+                Portable,
+                cells.features(Portable, &position.spot(cell).shapes),
+            );
         }
     }
 
-    /// Goes back to the last ply that `position` shares, and forward along its line. Returns the
-    /// tiles' sums.
+    /// Goes back to the last ply that `position` shares, and forward along its line.
     #[inline(always)]
     pub fn catch_up(
         &mut self,
@@ -96,46 +77,40 @@ impl Accumulator {
     #[inline(always)]
     fn retreat(&mut self) {
         self.plies -= 1;
-        let (undo, features) = (&self.undos[self.plies], &mut self.features[..]);
-        for (row, saved) in undo.tiles.iter().enumerate() {
+        let undo = &self.undos[self.plies];
+        for (row, saved) in undo.saved.iter().enumerate() {
             self.sums[undo.corner + row * self.tiling.columns..][..3].copy_from_slice(saved);
-        }
-        for (cell, saved) in undo.cells[..undo.changed].iter().zip(&undo.features) {
-            features[cell.index()] = *saved;
         }
     }
 
     #[inline(always)]
     fn advance(&mut self, lanes: impl Lanes, cells: &CellLayer, position: &Position) {
-        if self.undos.len() == self.plies {
-            self.undos.push(bytemuck::Zeroable::zeroed());
-        }
         let undo = &mut self.undos[self.plies];
         self.plies += 1;
         let (played, changes) = position.changes_at(self.plies);
-        let (features, sums) = (&mut self.features[..], &mut self.sums[..]);
-        let tiles = &self.tiling.tiles[..features.len()];
         // A pass changes nothing, so any tiles will do.
-        let tile = usize::from(tiles.get(played.index()).copied().unwrap_or(0));
-        (undo.hash, undo.changed) = (position.hash_at(self.plies), changes.len());
-        undo.corner = self.corners[tile].into();
-        for (row, saved) in undo.tiles.iter_mut().enumerate() {
-            saved.copy_from_slice(&sums[undo.corner + row * self.tiling.columns..][..3]);
+        let tile = self.tiling.tiles.get(played.index()).copied().unwrap_or(0);
+        undo.hash = position.hash_at(self.plies);
+        undo.corner = self.corners[usize::from(tile)].into();
+        for (row, saved) in undo.saved.iter_mut().enumerate() {
+            saved.copy_from_slice(&self.sums[undo.corner + row * self.tiling.columns..][..3]);
         }
         if played == Cell::NONE {
             return;
         }
-        sums[tile] = sums[tile].subtract(lanes, features[played.index()]);
-        let saved = undo.cells.iter_mut().zip(&mut undo.features);
-        for (change, (saved_cell, saved_features)) in changes.iter().zip(saved) {
-            let cell = change.cell.index();
-            let (old, new) = (
-                features[cell],
-                cells.features(lanes, &change.shapes_after()),
+        let sum = self.sum_at(played);
+        *sum = sum.subtract(lanes, cells.features(lanes, &position.spot(played).shapes));
+        for change in changes {
+            let sum = self.sum_at(change.cell);
+            *sum = sum.add(
+                lanes,
+                cells.gain(lanes, &change.before.shapes, change.shapes),
             );
-            (*saved_cell, *saved_features, features[cell]) = (change.cell, old, new);
-            let sum = &mut sums[usize::from(tiles[cell])];
-            *sum = sum.add(lanes, new.subtract(lanes, old));
         }
+    }
+
+    #[inline(always)]
+    fn sum_at(&mut self, cell: Cell) -> &mut Row {
+        &mut self.sums[usize::from(self.tiling.tiles[cell.index()])]
     }
 }

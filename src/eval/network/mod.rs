@@ -81,7 +81,7 @@ struct Incremental {
 impl Incremental {
     #[inline(always)]
     fn view<'a>(
-        &'a mut self,
+        &mut self,
         lanes: impl Lanes,
         weights: &'a NetworkWeights,
         position: &'a Position,
@@ -98,18 +98,12 @@ impl Incremental {
         View {
             position,
             cells,
-            features: self.accumulator.features(),
             hidden,
         }
     }
 }
 
 impl Network {
-    /// The bytes that one can come to use, beside its weights.
-    pub fn bytes(size: Size) -> usize {
-        Accumulator::bytes(size)
-    }
-
     pub fn new(weights: Arc<NetworkWeights>, size: Size) -> Self {
         Self {
             weights,
@@ -142,9 +136,8 @@ impl Network {
 
 impl Evaluator for Network {
     fn load(&mut self, position: &Position) {
-        let (cells, state) = (&self.weights.cells, &mut self.state);
-        with_lanes!(self.instructions, lanes => state.accumulator.load(lanes, cells, position));
-        state.hidden = None;
+        self.state.accumulator.load(&self.weights.cells, position);
+        self.state.hidden = None;
     }
 
     fn evaluate(&mut self, position: &mut Position) -> Score {

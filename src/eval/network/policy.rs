@@ -61,7 +61,7 @@ impl PolicyHead {
         let offsets = [geometry.offset_kind(last), geometry.offset_kind(own_last)];
         for rated in moves {
             let cell = rated.cell();
-            let features = view.features[cell.index()];
+            let features = view.cells.features(lanes, &position.spot(cell).shapes);
             let nearness = i32::from(recency[0][offsets[0](cell) % WIDTH])
                 + i32::from(recency[1][offsets[1](cell) % WIDTH]);
             let rating = (features.dot(lanes, weights) + nearness * ONE) >> SHIFT;
@@ -82,16 +82,13 @@ impl PolicyHead {
             moves.swap(rank, rank + best);
             let cell = moves[rank].cell();
 
-            let features = view.features[cell.index()];
+            let features = view.cells.features(lanes, &position.spot(cell).shapes);
             let mut gain = Row::ZERO;
             for direction in 0..4 {
                 for (other, new) in position.preview(cell, direction) {
-                    let shapes = position.spot(other).shapes_with(direction, new);
-                    let (before, after) = (
-                        view.features[other.index()],
-                        view.cells.features(lanes, &shapes),
-                    );
-                    gain = gain.add(lanes, after.subtract(lanes, before));
+                    let shapes = &position.spot(other).shapes;
+                    let line = [shapes[direction], new];
+                    gain = gain.add(lanes, view.cells.gain(lanes, shapes, line));
                 }
             }
             let inputs = [facing(us, &features), facing(us, &gain)];
@@ -116,7 +113,5 @@ impl PolicyHead {
 pub struct View<'a> {
     pub position: &'a Position,
     pub cells: &'a CellLayer,
-    /// By cell.
-    pub features: &'a [Row],
     pub hidden: Row,
 }

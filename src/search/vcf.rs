@@ -17,6 +17,9 @@ pub enum Width {
     /// Any that could [lead on](leads_on) to another. This is for alpha-beta, where the test
     /// spares a quarter of all nodes. It gained 30 ± 9 Elo in 4,192 games.
     Wide,
+    /// Any as the first, and later those that make even a closed two on another line. It takes in
+    /// both of the others, so it finds again whatever they have found.
+    Widest,
 }
 
 /// A win for the side to move within `fours` fours. After the first it tries only fours that build
@@ -68,7 +71,7 @@ pub fn shortest(
             counter: &mut *counter,
             mode: Quick {
                 last_ply,
-                width: Width::Wide,
+                width: Width::Widest,
             },
         };
         let Some(win) = search.try_fours((plies - 1) / 2, Cell::NONE) else {
@@ -201,6 +204,9 @@ impl Mode for Quick {
         match self.width {
             Width::Narrow => is_promising(position, cell, previous),
             Width::Wide => follows(position, cell, previous) && leads_on(position, cell),
+            Width::Widest => {
+                previous == Cell::NONE || builds_on(position, cell, previous, Class::ClosedTwo)
+            }
         }
     }
 }
@@ -212,9 +218,14 @@ pub fn is_promising(position: &Position, cell: Cell, previous: Cell) -> bool {
     } else {
         Class::ClosedThree
     };
+    builds_on(position, cell, previous, builds)
+}
+
+/// Whether a four follows the last, and makes at least `class` on another line.
+fn builds_on(position: &Position, cell: Cell, previous: Cell, class: Class) -> bool {
     let classes = position.spot(cell).classes[position.to_move().index()];
     follows(position, cell, previous)
-        && (classes.count_at_least(builds) >= 2 || may_force_foul(position, cell))
+        && (classes.count_at_least(class) >= 2 || may_force_foul(position, cell))
 }
 
 /// Whether a four is the first, or in line with the last.

@@ -223,7 +223,7 @@ fn announced_wins(board: &Board, threads: usize, first: u64, later: u64) -> Vec<
 #[test]
 fn an_announced_win_arrives_on_time_however_little_is_searched() {
     let mut long_wins = 0;
-    for (seed, rule) in (0..20).zip(Rule::ALL.into_iter().cycle()) {
+    for (seed, rule) in (0..40).zip(Rule::ALL.into_iter().cycle()) {
         for (back, board) in own_game(rule, seed)
             .iter()
             .rev()

@@ -117,14 +117,6 @@ proptest! {
     }
 }
 
-fn sample() -> Proof {
-    let path = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/tests/samples/proof-v2.json.gz"
-    );
-    Proof::read(path.as_ref()).unwrap().unwrap()
-}
-
 #[test]
 fn sparing_replies_never_changes_the_verdict_on_a_proof_with_quiet_moves() {
     let moves = parse_points("h7 a8 h9 o8").unwrap();
@@ -157,8 +149,13 @@ fn stones_far_from_the_play_are_noticed_once_they_could_make_a_four() {
 }
 
 #[test]
+#[cfg(feature = "cli")]
 fn every_damaged_mirror_is_refused() {
-    let proof = sample();
+    let path = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/samples/proof-v2.json.gz"
+    );
+    let proof = Proof::read(path.as_ref()).unwrap().unwrap();
     let id = proof
         .steps
         .iter()

@@ -7,7 +7,8 @@
 //! ```
 //!
 //! Keys tell rules and sizes apart, and an entry fits a table of any size. So the version changes
-//! only with the hash of a position or the packing of an entry.
+//! only with the hash of a position or the packing of an entry. Version 1 did not say whether a
+//! position is threatened, and left that bit zero. It only widens a margin, so both load alike.
 
 use std::{
     fs::File,
@@ -25,7 +26,7 @@ use crate::{
 };
 
 const MAGIC: &[u8; 8] = b"AINTHUHT";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 const HEADER: u64 = 26;
 const ENTRY: u64 = 16;
 const CHECKSUM: u64 = 4;
@@ -118,8 +119,8 @@ fn check(file: &mut BufReader<File>) -> Result<[u64; 2]> {
     ensure!(length >= HEADER + CHECKSUM, "it is cut short");
     let version = u16::from_le_bytes(read(file)?);
     ensure!(
-        version == VERSION,
-        "its format is version {version}, and this program reads version {VERSION}"
+        (1..=VERSION).contains(&version),
+        "its format is version {version}, and this program reads up to version {VERSION}"
     );
     let counts = [read(file)?, read(file)?].map(u64::from_le_bytes);
     let entries = u128::from(counts[0]) + u128::from(counts[1]);

@@ -108,6 +108,8 @@ impl TableSize {
 pub struct HashTables {
     pub transpositions: HashTable<TtEntry>,
     pub proofs: HashTable<ProofNumbers>,
+    /// The bytes that are left to the workers, for their rated move lists.
+    pub for_lists: usize,
     /// The size that was asked for.
     bytes: usize,
     purpose: Purpose,
@@ -152,8 +154,9 @@ impl HashTables {
                 Purpose::Solving => 8,
                 Purpose::SolvingFully => 4,
             };
+        let for_lists = (bytes - for_proofs) / LISTS_DIVISOR;
         let (transpositions, proofs) = (
-            HashTable::new(bytes - for_proofs),
+            HashTable::new(bytes - for_proofs - for_lists),
             HashTable::new(for_proofs),
         );
         log::debug!(
@@ -163,6 +166,7 @@ impl HashTables {
         Self {
             transpositions,
             proofs,
+            for_lists,
             bytes,
             purpose,
         }

@@ -355,6 +355,7 @@ impl Engine {
             size = size.at_most(for_tables);
         }
         let tables = HashTables::prepare(&mut self.tables, size, purpose, fresh);
+        pool.resize_lists(tables.for_lists);
 
         let budget = budget.filter(|_| !limits.pondering);
         let out_of_time = budget.map(|budget| started + budget.most);

@@ -7,6 +7,8 @@ pub mod memory {
     pub const TABLE_BYTES_PER_NODE: usize = 64;
     /// The prover's part of the tables while playing, in eighths.
     pub const PROVER_EIGHTHS: usize = 1;
+    /// The rest divided by this goes to the rated move lists.
+    pub const LISTS_DIVISOR: usize = 5;
 }
 
 pub mod overhead {

@@ -98,6 +98,20 @@ impl WorkerPool {
         }
     }
 
+    /// Shares out the memory for rated move lists.
+    pub fn resize_lists(&mut self, bytes: usize) {
+        fn share<E: Evaluator>(workers: &mut [Worker<E>], bytes: usize) {
+            let each = bytes / workers.len();
+            workers.iter_mut().for_each(|it| it.resize_lists(each));
+        }
+        match &mut self.workers {
+            Workers::Classic(workers) => share(workers, bytes),
+            Workers::Linear(workers) => share(workers, bytes),
+            Workers::Network(workers) => share(workers, bytes),
+            Workers::NetworkV1(workers) => share(workers, bytes),
+        }
+    }
+
     pub fn count(&self) -> usize {
         self.threads
             .as_ref()

@@ -118,14 +118,11 @@ impl Evaluator for Classic {
         (lead.sum::<i32>() / WEIGHT_PER_SCORE + TEMPO).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
-    fn rate(&mut self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32) {
+    fn rate(&mut self, position: &Position, moves: &mut [Rated]) {
         for rated in moves {
             let [attack, defence] = self.weights(position, rated.cell());
             let weight = attack + defence + self.noise(position, rated.cell());
-            *rated = Rated::new(
-                rated.cell(),
-                (weight / WEIGHT_PER_RATING).min(MAX_RATING) + bonus(rated.cell()),
-            );
+            *rated = Rated::new(rated.cell(), (weight / WEIGHT_PER_RATING).min(MAX_RATING));
         }
     }
 }

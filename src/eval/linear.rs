@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{AccumulatorStack, Evaluator, MAX_EVALUATION, Rated, Score, layout::linear as layout};
 use crate::{
-    patterns::{Cell, Change, Class, Code, Position, Threat},
+    patterns::{Cell, Change, Class, Code, Position, Tables, Threat},
     rules::{Colour, Rule},
 };
 
@@ -73,14 +73,14 @@ impl LinearWeights {
     }
 
     #[inline(always)]
-    pub(super) fn change(&self, change: &Change) -> Sums {
-        self.cell(change.codes) - self.cell(change.before.codes)
+    pub(super) fn change(&self, tables: &Tables, change: &Change) -> Sums {
+        self.cell(tables.codes(change.classes)) - self.cell(tables.codes(change.before.classes))
     }
 
     pub(super) fn sums(&self, position: &Position) -> Sums {
         position
             .empty_cells()
-            .map(|cell| self.cell(position.spot(cell).codes))
+            .map(|cell| self.cell(position.codes(cell)))
             .sum()
     }
 
@@ -107,7 +107,7 @@ impl LinearWeights {
             .map(|cell| position.geometry().offset_kind(cell));
         #[inline(always)]
         move |cell| {
-            let codes = &position.spot(cell).codes;
+            let codes = position.codes(cell);
             i32::from(attack[codes[us.index()].index()])
                 + i32::from(defence[codes[(!us).index()].index()])
                 + i32::from(recency[0][offsets[0](cell)])
@@ -143,9 +143,9 @@ impl Evaluator for Linear {
             if cell != Cell::NONE {
                 *sums += changes
                     .iter()
-                    .map(|change| weights.change(change))
+                    .map(|change| weights.change(position.tables(), change))
                     .sum::<Sums>();
-                *sums -= weights.cell(position.spot(cell).codes);
+                *sums -= weights.cell(position.codes(cell));
             }
         }
         weights
@@ -153,10 +153,10 @@ impl Evaluator for Linear {
             .clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
-    fn rate(&mut self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32) {
+    fn rate(&mut self, position: &Position, moves: &mut [Rated]) {
         let rate = self.weights.rater(position);
-        moves.iter_mut().for_each(|rated| {
-            *rated = Rated::new(rated.cell(), rate(rated.cell()) + bonus(rated.cell()))
-        });
+        moves
+            .iter_mut()
+            .for_each(|rated| *rated = Rated::new(rated.cell(), rate(rated.cell())));
     }
 }

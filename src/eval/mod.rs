@@ -47,6 +47,10 @@ impl Rated {
         self.0 >> 16
     }
 
+    pub fn plus(self, bonus: i32) -> Self {
+        Self(self.0 + (bonus << 16))
+    }
+
     /// Where the greatest stands. Both passes are free of branches, so that they vectorise.
     #[inline(always)]
     pub fn place_of_best(moves: &[Self]) -> Option<usize> {
@@ -68,8 +72,8 @@ pub trait Evaluator: Send {
 
     fn evaluate(&mut self, position: &mut Position) -> Score;
 
-    /// Gives each move its rating, with the search's `bonus` added in the same pass.
-    fn rate(&mut self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32);
+    /// Gives each move its rating.
+    fn rate(&mut self, position: &Position, moves: &mut [Rated]);
 
     /// Improves the best of the moves' ratings at a further cost, if it has a way to, and may
     /// reorder the moves.

@@ -251,21 +251,17 @@ impl NetworkV1 {
                 add(lanes, *region, blank),
                 clip(lanes, weights.cell(lanes, &spot.shapes)),
             );
-            let mut linear = sums.linear - weights.linear.cell(spot.codes);
+            let mut linear = sums.linear - weights.linear.cell(position.codes(played));
             for change in changes {
                 let before = weights.cell(lanes, &change.before.shapes);
-                let after = add(
-                    lanes,
-                    subtract(lanes, before, weights.line(change.shapes[0])),
-                    weights.line(change.shapes[1]),
-                );
+                let after = weights.cell(lanes, &change.shapes);
                 let region = &mut sums.regions[usize::from(self.regions[change.cell.index()])];
                 *region = add(
                     lanes,
                     *region,
                     subtract(lanes, clip(lanes, after), clip(lanes, before)),
                 );
-                linear += weights.linear.change(change);
+                linear += weights.linear.change(position.tables(), change);
             }
             sums.linear = linear;
         }
@@ -280,13 +276,7 @@ impl NetworkV1 {
     }
 
     #[inline(always)]
-    fn rate_with<L: Lanes>(
-        &self,
-        lanes: L,
-        position: &Position,
-        moves: &mut [Rated],
-        bonus: impl Fn(Cell) -> i32,
-    ) {
+    fn rate_with<L: Lanes>(&self, lanes: L, position: &Position, moves: &mut [Rated]) {
         const SHIFT: u32 = (ONE * MATRIX_ONE / RATING_PER_LOGIT).ilog2();
         let weights = &*self.weights;
         let policy = weights.heads[position.to_move().index()].policy[situation(position)];
@@ -297,7 +287,7 @@ impl NetworkV1 {
                 weights.cell(lanes, &position.spot(rated.cell()).shapes),
             );
             let rating = linear(rated.cell()) + (lanes.dot(&channels.0, &policy.0) >> SHIFT);
-            *rated = Rated::new(rated.cell(), rating + bonus(rated.cell()));
+            *rated = Rated::new(rated.cell(), rating);
         }
     }
 }
@@ -356,7 +346,7 @@ impl Evaluator for NetworkV1 {
         with_lanes!(self.instructions, lanes => self.evaluate_with(lanes, position))
     }
 
-    fn rate(&mut self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32) {
-        with_lanes!(self.instructions, lanes => self.rate_with(lanes, position, moves, bonus));
+    fn rate(&mut self, position: &Position, moves: &mut [Rated]) {
+        with_lanes!(self.instructions, lanes => self.rate_with(lanes, position, moves));
     }
 }

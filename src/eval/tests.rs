@@ -41,7 +41,7 @@ fn opinion(evaluator: &mut impl Evaluator, position: &mut Position) -> (Score, V
         .empty_cells()
         .map(|cell| Rated::new(cell, 0))
         .collect();
-    evaluator.rate(position, &mut moves, |_| 0);
+    evaluator.rate(position, &mut moves);
     evaluator.refine(position, &mut moves);
     (evaluator.evaluate(position), moves)
 }

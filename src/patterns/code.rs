@@ -5,10 +5,10 @@ use bytemuck::{Pod, Zeroable};
 use super::Class;
 
 /// The strongest thing that a move makes, weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Zeroable)]
 #[repr(u8)]
 pub enum Threat {
-    Quiet,
+    Quiet = 0,
     /// An overline or a double four, where those are fouls.
     Foul,
     Three,
@@ -111,12 +111,6 @@ impl Code {
             _ => Threat::Five,
         }
     }
-
-    /// Whether either colour's threat differs between the two pairs.
-    #[inline(always)]
-    pub(super) fn threats_differ(a: [Self; 2], b: [Self; 2]) -> bool {
-        (bytemuck::cast::<_, u32>(a) ^ bytemuck::cast::<_, u32>(b)) & 0xF000_F000 != 0
-    }
 }
 
 /// The classes of a cell's four lines for one colour, four bits a direction.
@@ -141,6 +135,17 @@ impl Classes {
             bytemuck::cast::<_, u32>(both) & !(0x000F_000F << (4 * direction))
                 | new << (4 * direction),
         )
+    }
+
+    /// Whether either colour's threat could differ between two pairs that are alike but for one
+    /// direction. Only open threes and better count towards a threat, and most lines have less.
+    #[inline(always)]
+    pub(super) fn threats_may_differ(a: [Self; 2], b: [Self; 2], direction: usize) -> bool {
+        const BOTH: u32 = 0x0001_0001;
+        // This much more carries such a class, and no lower one, out of its four bits.
+        const LIFT: u32 = Class::COUNT as u32 - Class::OpenThree as u32;
+        let line = |both| bytemuck::cast::<_, u32>(both) >> (4 * direction) & (15 * BOTH);
+        ((line(a) + LIFT * BOTH) | (line(b) + LIFT * BOTH)) & (16 * BOTH) != 0
     }
 
     pub fn all(self) -> [Class; 4] {

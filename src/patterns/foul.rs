@@ -76,7 +76,7 @@ impl Position {
             }
             let extension = self.geometry().along(cell, direction, gap);
             let spot = self.read_spot(extension);
-            spot.codes[Black.index()].threat() != Threat::Five
+            spot.threats[Black.index()] != Threat::Five
                 && !self.is_foul(extension, spot.classes[Black.index()])
         })
     }

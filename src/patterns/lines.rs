@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::{
     Cell,
@@ -139,7 +139,8 @@ impl HalfLine {
 
 /// Names everything that an evaluator may know of one line: the four cells on each side, and the
 /// classes, which under most rules depend on a fifth. See [`Tables::shapes`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Shape(u16);
 
 impl Shape {
@@ -158,6 +159,15 @@ impl Shape {
 
     pub fn index(self) -> usize {
         self.0.into()
+    }
+
+    /// A cell's `shapes`, with this one in `direction`. It works on one word: writing part of the
+    /// array and then reading all of it would stall.
+    #[inline(always)]
+    pub fn among(self, shapes: [Self; 4], direction: usize) -> [Self; 4] {
+        let (word, shift) = (u64::from_le_bytes(bytemuck::cast(shapes)), 16 * direction);
+        let word = word & !(0xFFFF << shift) | u64::from(self.0.to_le()) << shift;
+        bytemuck::cast(word.to_le_bytes())
     }
 }
 
@@ -243,6 +253,12 @@ impl Tables {
     #[inline(always)]
     pub(super) fn code(&self, classes: Classes, colour: Colour) -> Code {
         self.codes[colour.index()][usize::from(classes.0)]
+    }
+
+    /// The code of each colour's classes.
+    #[inline(always)]
+    pub fn codes(&self, classes: [Classes; 2]) -> [Code; 2] {
+        Colour::BOTH.map(|colour| self.code(classes[colour.index()], colour))
     }
 
     fn build(rule: Rule) -> Self {

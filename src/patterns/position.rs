@@ -24,11 +24,14 @@ use crate::rules::{Board, Colour, Content, Rule};
 
 /// How many moves may be made on top of the loaded board.
 pub const MAX_PLY: usize = 250;
-/// A move changes at most 40 cells. A power of two, so that a mask stands in for a bounds check.
-const LOG_LIMIT: usize = (MAX_PLY * 41).next_power_of_two();
+/// The most cells that one move changes.
+pub const MOST_CHANGES: usize = 8 * Strip::REACH as usize;
+/// A power of two, so that a mask stands in for a bounds check.
+const LOG_LIMIT: usize = (MAX_PLY * MOST_CHANGES + 1).next_power_of_two();
 /// Four cells a byte; tape places are `u16`.
 const TAPE_BYTES: usize = (1 << 16) / 4;
 const SET_WORDS: usize = Cell::LIMIT / 64;
+const QUIET: [Threat; 2] = [Threat::Quiet; 2];
 
 /// What is known of one empty cell. A filled cell keeps its spot as it was, ready for undo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
@@ -36,9 +39,9 @@ const SET_WORDS: usize = Cell::LIMIT / 64;
 pub struct Spot {
     /// By direction.
     pub shapes: [Shape; 4],
-    /// By colour, as are the codes.
+    /// By colour, as are the threats.
     pub classes: [Classes; 2],
-    pub codes: [Code; 2],
+    pub threats: [Threat; 2],
 }
 
 /// One line of one empty cell changed by a move. Undo restores `before`; evaluators follow the
@@ -46,10 +49,10 @@ pub struct Spot {
 #[derive(Clone, Copy, Zeroable)]
 pub struct Change {
     pub before: Spot,
+    /// What the spot's shapes and classes became.
+    pub shapes: [Shape; 4],
+    pub classes: [Classes; 2],
     pub cell: Cell,
-    /// The changed line's shape before and after.
-    pub shapes: [Shape; 2],
-    pub codes: [Code; 2],
 }
 
 /// The state after some number of plies.
@@ -60,8 +63,8 @@ struct Frame {
     /// The move that led here, and the one before it.
     last: [Cell; 2],
     changes_end: u16,
-    /// A bit for each of this move's changes that altered a threat. Few do. Bit 0 is the change
-    /// just before `changes_end`, bit 1 the one before that, and so on.
+    /// A bit for each of this move's changes that may have altered a threat. Few do. Bit 0 is the
+    /// change just before `changes_end`, bit 1 the one before that, and so on.
     flips: u64,
     empties: u16,
 }
@@ -174,8 +177,8 @@ impl Position {
             let cell = self.geometry.cell(point);
             let spot = self.read_spot(cell);
             self.store.spots[cell.index()] = spot;
-            toggle(&mut self.store.threats, cell, spot.codes);
-            count(&mut frame.counts, spot.codes, 1);
+            toggle(&mut self.store.threats, cell, spot.threats);
+            recount(&mut frame.counts, QUIET, spot.threats);
         }
         self.store.frames[0] = frame;
     }
@@ -200,11 +203,10 @@ impl Position {
         let lines = [0, 1, 2, 3].map(|direction| self.tables.line(self.strip(cell, direction)));
         let classes = [0, 1]
             .map(|colour| (0..4).fold(Classes(0), |all, i| all.with(i, lines[i].classes[colour])));
-        let codes = Colour::BOTH.map(|colour| self.tables.code(classes[colour.index()], colour));
         Spot {
             shapes: lines.map(|line| line.shape),
             classes,
-            codes,
+            threats: self.tables.codes(classes).map(Code::threat),
         }
     }
 
@@ -228,23 +230,24 @@ impl Position {
         update.line::<3>(tables, geometry, cell, around[3]);
         let Update { end, flips, .. } = update;
 
-        let frame = &mut store.frames[usize::from(self.ply + 1)];
-        *frame = Frame {
+        let (mut counts, played) = (parent.counts, store.spots[cell.index()].threats);
+        recount(&mut counts, played, QUIET);
+        toggle(&mut store.threats, cell, played);
+        for change in flipped(&store.changes, end, flips) {
+            let threats = tables.codes(change.classes).map(Code::threat);
+            store.spots[change.cell.index()].threats = threats;
+            toggle(&mut store.threats, change.cell, change.before.threats);
+            toggle(&mut store.threats, change.cell, threats);
+            recount(&mut counts, change.before.threats, threats);
+        }
+        store.frames[usize::from(self.ply + 1)] = Frame {
+            counts,
             hash,
             last: [cell, parent.last[0]],
             empties: parent.empties - 1,
             changes_end: end as u16,
             flips,
-            ..parent
         };
-        count(&mut frame.counts, store.spots[cell.index()].codes, -1);
-        toggle(&mut store.threats, cell, store.spots[cell.index()].codes);
-        for change in flipped(&store.changes, end, flips) {
-            toggle(&mut store.threats, change.cell, change.before.codes);
-            toggle(&mut store.threats, change.cell, change.codes);
-            count(&mut frame.counts, change.before.codes, -1);
-            count(&mut frame.counts, change.codes, 1);
-        }
         store.empty[cell.bit().0] ^= cell.bit().1;
         self.toggle_stone(cell, self.to_move);
         (self.ply, self.to_move) = (self.ply + 1, !self.to_move);
@@ -274,14 +277,15 @@ impl Position {
             return;
         }
         let store = &mut *self.store;
+        toggle(&mut store.threats, cell, store.spots[cell.index()].threats);
+        for change in flipped(&store.changes, changes_end.into(), flips) {
+            let threats = store.spots[change.cell.index()].threats;
+            toggle(&mut store.threats, change.cell, threats);
+            toggle(&mut store.threats, change.cell, change.before.threats);
+        }
         let parent = &store.frames[usize::from(self.ply)];
         for change in &store.changes[parent.changes_end.into()..changes_end.into()] {
             store.spots[change.cell.index()] = change.before;
-        }
-        toggle(&mut store.threats, cell, store.spots[cell.index()].codes);
-        for change in flipped(&store.changes, changes_end.into(), flips) {
-            toggle(&mut store.threats, change.cell, change.before.codes);
-            toggle(&mut store.threats, change.cell, change.codes);
         }
         store.empty[cell.bit().0] ^= cell.bit().1;
         self.toggle_stone(cell, self.to_move);
@@ -368,7 +372,13 @@ impl Position {
     }
 
     pub fn threat(&self, cell: Cell, colour: Colour) -> Threat {
-        self.spot(cell).codes[colour.index()].threat()
+        self.spot(cell).threats[colour.index()]
+    }
+
+    /// The cell's code for each colour.
+    #[inline(always)]
+    pub fn codes(&self, cell: Cell) -> [Code; 2] {
+        self.tables.codes(self.spot(cell).classes)
     }
 
     pub fn strip(&self, cell: Cell, direction: usize) -> Strip {
@@ -498,17 +508,17 @@ impl Update<'_> {
                 &mut self.spots[cell.index()],
                 &mut self.changes[self.end % LOG_LIMIT],
             );
-            change.before = *spot;
-            (change.cell, change.shapes) = (cell, [spot.shapes[DIRECTION], line.shape]);
+            let shapes = line.shape.among(spot.shapes, DIRECTION);
             let classes = Classes::both_with(spot.classes, DIRECTION, line.classes);
-            let codes = Colour::BOTH.map(|colour| tables.code(classes[colour.index()], colour));
-            self.flips = 2 * self.flips + u64::from(Code::threats_differ(spot.codes, codes));
-            (
-                spot.shapes[DIRECTION],
-                spot.classes,
-                spot.codes,
-                change.codes,
-            ) = (line.shape, classes, codes, codes);
+            let may_flip = Classes::threats_may_differ(spot.classes, classes, DIRECTION);
+            self.flips = 2 * self.flips + u64::from(may_flip);
+            *change = Change {
+                before: *spot,
+                shapes,
+                classes,
+                cell,
+            };
+            (spot.shapes, spot.classes) = (shapes, classes);
             self.end += 1;
         }
     }
@@ -521,16 +531,27 @@ fn flipped(changes: &[Change; LOG_LIMIT], end: usize, flips: u64) -> impl Iterat
 
 /// Moves a cell into the sets of its threats, or out of them.
 #[inline(always)]
-fn toggle(sets: &mut ThreatSets, cell: Cell, codes: [Code; 2]) {
+fn toggle(sets: &mut ThreatSets, cell: Cell, threats: [Threat; 2]) {
     let (word, bit) = cell.bit();
-    for (sets, code) in sets[word].iter_mut().zip(codes) {
-        sets[code.threat() as usize] ^= bit;
+    for (sets, threat) in sets[word].iter_mut().zip(threats) {
+        sets[threat as usize] ^= bit;
     }
 }
 
+/// Moves one cell from the counts of its `old` threats to those of its `new` ones. It adds whole
+/// rows, so that the counts stay in two vector registers.
 #[inline(always)]
-fn count(counts: &mut ThreatCounts, codes: [Code; 2], change: i16) {
-    for (counts, code) in counts.iter_mut().zip(codes) {
-        counts[code.threat() as usize] = counts[code.threat() as usize].wrapping_add_signed(change);
+fn recount(counts: &mut ThreatCounts, old: [Threat; 2], new: [Threat; 2]) {
+    static ONE_OF: [[u16; Threat::COUNT]; Threat::COUNT] = {
+        let (mut rows, mut threat) = ([[0; Threat::COUNT]; Threat::COUNT], 0);
+        while threat < Threat::COUNT {
+            rows[threat][threat] = 1;
+            threat += 1;
+        }
+        rows
+    };
+    for (colour, counts) in counts.iter_mut().enumerate() {
+        let (old, new) = (&ONE_OF[old[colour] as usize], &ONE_OF[new[colour] as usize]);
+        *counts = std::array::from_fn(|i| counts[i].wrapping_add(new[i]).wrapping_sub(old[i]));
     }
 }

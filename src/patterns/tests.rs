@@ -190,7 +190,9 @@ proptest! {
                 });
                 let spot = position.spot(position.geometry().cell(point));
                 prop_assert_eq!(spot.classes[colour.index()].all(), naive, "{} {}", point, colour);
-                prop_assert_eq!(spot.codes[colour.index()], Code::new(naive, board.rule().has_fouls(colour)));
+                let code = Code::new(naive, board.rule().has_fouls(colour));
+                prop_assert_eq!(position.codes(cell)[colour.index()], code);
+                prop_assert_eq!(spot.threats[colour.index()], code.threat());
             }
         }
     }

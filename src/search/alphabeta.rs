@@ -16,7 +16,7 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    eval::{Evaluator, RATING_PER_LOGIT, Score},
+    eval::{Evaluator, RATING_PER_LOGIT, Rated, Score},
     patterns::{Cell, CellList, MAX_PLY, Threat},
 };
 
@@ -120,7 +120,11 @@ impl<E: Evaluator> Searcher<'_, E> {
             return entry.score;
         }
         let evaluation = match entry {
-            Some(entry) => entry.evaluation,
+            Some(entry) => {
+                self.table
+                    .prefetch(self.worker.position.hash_after(entry.best));
+                entry.evaluation
+            }
             None => self.worker.evaluator.evaluate(&mut self.worker.position),
         };
         // The table keeps the evaluator's own opinion, since the correction changes.
@@ -135,10 +139,8 @@ impl<E: Evaluator> Searcher<'_, E> {
         // Reverse futility pruning and razoring: positions so far from the window that no move
         // is likely to bring them back.
         if !is_pv && !is_decided(beta) {
-            let guess = entry
-                .filter(|entry| !is_decided(entry.score) && entry.settles(corrected, corrected));
-            let guess = guess.map_or(corrected, |entry| entry.score);
-            if guess - self.futility_margin(depth) >= beta {
+            let guess = entry.map_or(corrected, |entry| entry.improve(corrected));
+            if guess - self.futility_margin(depth, self.worker.position.is_threatened()) >= beta {
                 if entry.is_none() {
                     self.store(Cell::NONE, corrected, Bound::Lower, evaluation, 0);
                 }
@@ -332,7 +334,10 @@ impl<E: Evaluator> Searcher<'_, E> {
     /// Tries every move but `skip`, best rated first, until one cuts off or the rest are pruned.
     fn try_others(&mut self, node: &mut Node, skip: Cell) {
         let mark = self.worker.moves.mark();
-        let list = self.worker.moves.generate(&mut self.worker.position);
+        // Better ratings save as much at every depth, but nearly all the cost is near the leaves.
+        let list = self
+            .worker
+            .list_moves(node.depth >= self.params.refine_depth);
         self.try_list(node, &list, skip);
         if is_loss(node.best) && !node.is_cut_off() && !self.counter.is_stopped() {
             if list.complete {
@@ -340,7 +345,7 @@ impl<E: Evaluator> Searcher<'_, E> {
                     self.ply() + self.worker.position.plies_if_ignored(),
                 ));
             } else {
-                let rest = self.worker.moves.remainder(&self.worker.position, list);
+                let rest = self.worker.list_remainder(list);
                 self.try_list(node, &rest, skip);
             }
         }
@@ -352,27 +357,19 @@ impl<E: Evaluator> Searcher<'_, E> {
     fn try_list(&mut self, node: &mut Node, list: &MoveList, skip: Cell) {
         let Worker {
             position,
-            evaluator,
             history,
             moves,
             ..
         } = &mut *self.worker;
         let us = position.to_move();
-        evaluator.rate(
-            position,
-            moves.moves(list),
-            history.bonus(us, self.params.history_weight),
-        );
-        // Better ratings save as much at every depth, but nearly all the cost is near the leaves.
-        if node.depth >= self.params.refine_depth && moves.moves(list).len() > 1 {
-            evaluator.refine(position, moves.moves(list));
-        }
+        history.add_bonuses(us, self.params.history_weight, moves.moves(list));
         self.barred.demote(position, moves.moves(list));
 
         let mut failed = CellList::new();
         let mut top_rating = None;
-        for rank in 0.. {
-            let Some(rated) = self.worker.moves.pick(list, rank) else {
+        let mut next = self.pick(list, 0);
+        for rank in 1.. {
+            let Some(rated) = next else {
                 break;
             };
             let (cell, gap) = (
@@ -382,6 +379,7 @@ impl<E: Evaluator> Searcher<'_, E> {
             if !is_loss(node.best) && self.is_pruned(node, gap) || self.counter.is_stopped() {
                 break;
             }
+            next = self.pick(list, rank);
             if cell == skip || !self.worker.position.is_legal(cell) {
                 continue;
             }
@@ -400,6 +398,16 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
     }
 
+    /// The move of the given rank. It is picked a move early, so that its hash entry has arrived by
+    /// the time that it is tried.
+    #[inline(always)]
+    fn pick(&mut self, list: &MoveList, rank: usize) -> Option<Rated> {
+        let rated = self.worker.moves.pick(list, rank)?;
+        self.table
+            .prefetch(self.worker.position.hash_after(rated.cell()));
+        Some(rated)
+    }
+
     /// Searches one move, rated `gap` below the best, and notes its score in `node`.
     pub fn try_move(&mut self, node: &mut Node, cell: Cell, gap: i32, extension: Depth) -> Score {
         let position = &self.worker.position;
@@ -414,16 +422,61 @@ impl<E: Evaluator> Searcher<'_, E> {
             })
         .min(PLY - LEAST_MOVE_COST);
         let depth = node.depth - PLY + refund;
-        let (alpha, is_pv) = (node.alpha, node.kind == NodeType::Pv);
+        // Late move reductions: later moves need only be shown to be no better, and at less
+        // depth unless they object.
+        let reduced = match node.tried {
+            0 => depth,
+            _ => (depth - self.reduction(node, threat, gap)).max(depth.min(1)),
+        };
+        let score = match self.known_refutation(node, cell, reduced) {
+            Some(score) => {
+                self.counter.count();
+                score
+            }
+            None => self.search_move(node, cell, depth, reduced),
+        };
+        node.tried += 1;
+        self.record_score(node, cell, score);
+        score
+    }
 
+    /// The score of a move, if the table shows that a search of it to `depth` would fail low at
+    /// once. That is so for three moves in ten, which then need not be made.
+    #[inline(always)]
+    fn known_refutation(&self, node: &Node, cell: Cell, depth: Depth) -> Option<Score> {
+        if node.kind == NodeType::Pv && node.tried == 0 || is_decided(node.alpha) {
+            return None;
+        }
+        let position = &self.worker.position;
+        let entry = self.table.get(position.hash_after(cell))?;
+        // From here on, scores are the opponent's.
+        let beta = -node.alpha;
+        if is_decided(entry.score) {
+            return None;
+        }
+        if entry.depth >= depth && entry.settles(beta - 1, beta) {
+            return (entry.score >= beta).then_some(-entry.score);
+        }
+        let moves = [cell, position.last_moves()[0]];
+        let corrections = &self.worker.corrections;
+        let corrected = corrections.apply_after(moves, !position.to_move(), entry.evaluation);
+        if depth <= 0 {
+            return (corrected >= beta).then_some(-corrected);
+        }
+        let guess = entry.improve(corrected);
+        (guess - self.futility_margin(depth, entry.is_threatened) >= beta)
+            .then_some(-(guess + beta) / 2)
+    }
+
+    /// Makes a move and searches it: a later one first to the `reduced` depth, in a null window.
+    #[inline(always)]
+    fn search_move(&mut self, node: &Node, cell: Cell, depth: Depth, reduced: Depth) -> Score {
+        let alpha = node.alpha;
         self.make(cell);
         let mut score;
         if node.tried == 0 {
             score = -self.search(-node.beta, -alpha, depth, node.kind.child());
         } else {
-            // Late move reductions: later moves need only be shown to be no better, and at less
-            // depth unless they object.
-            let reduced = (depth - self.reduction(node, threat, gap)).max(depth.min(1));
             score = -self.search(-alpha - 1, -alpha, reduced, NodeType::Cut);
             if score > alpha && reduced < depth && !is_decided(score) {
                 let kind = if node.kind == NodeType::Cut {
@@ -433,13 +486,11 @@ impl<E: Evaluator> Searcher<'_, E> {
                 };
                 score = -self.search(-alpha - 1, -alpha, depth, kind);
             }
-            if is_pv && score > alpha {
+            if node.kind == NodeType::Pv && score > alpha {
                 score = -self.search(-node.beta, -alpha, depth, NodeType::Pv);
             }
         }
         self.worker.position.undo();
-        node.tried += 1;
-        self.record_score(node, cell, score);
         score
     }
 
@@ -460,8 +511,8 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
     }
 
-    fn futility_margin(&self, depth: Depth) -> Score {
-        let threatened = if self.worker.position.is_threatened() {
+    fn futility_margin(&self, depth: Depth, is_threatened: bool) -> Score {
+        let threatened = if is_threatened {
             self.params.futility_threatened
         } else {
             0
@@ -527,6 +578,7 @@ impl<E: Evaluator> Searcher<'_, E> {
                 bound,
                 evaluation,
                 depth,
+                is_threatened: self.worker.position.is_threatened(),
             },
         );
     }

@@ -91,7 +91,7 @@ pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candid
         prefer(&mut cells, is_open);
     }
     let mut moves: Vec<Rated> = cells.iter().map(|&cell| Rated::new(cell, 0)).collect();
-    evaluator.rate(position, &mut moves, |_| 0);
+    evaluator.rate(position, &mut moves);
     evaluator.refine(position, &mut moves);
     moves.sort_unstable_by(|a, b| b.cmp(a));
     if lost {

@@ -7,6 +7,7 @@ use super::params::{Depth, PLY, correction::*};
 use crate::{
     eval::{MAX_EVALUATION, Score},
     patterns::{Cell, Position},
+    rules::Colour,
 };
 
 pub struct Corrections {
@@ -27,10 +28,14 @@ impl Corrections {
     /// The position's `evaluation`, corrected.
     #[inline(always)]
     pub fn apply(&self, position: &Position, evaluation: Score) -> Score {
-        let (us, moves) = (position.to_move().index(), position.last_moves());
-        let weighted =
-            |age: usize| i32::from(self.errors[moves[age].index()][us][age]) * WEIGHTS[age];
-        let correction = (weighted(0) + weighted(1)) / (64 * Self::UNIT);
+        self.apply_after(position.last_moves(), position.to_move(), evaluation)
+    }
+
+    /// The same for a position that is known only by its last `moves`, the latest first.
+    #[inline(always)]
+    pub fn apply_after(&self, moves: [Cell; 2], to_move: Colour, evaluation: Score) -> Score {
+        let error = |age: usize| i32::from(self.errors[moves[age].index()][to_move.index()][age]);
+        let correction = (error(0) * WEIGHTS[0] + error(1) * WEIGHTS[1]) / (64 * Self::UNIT);
         (evaluation + correction).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 

@@ -1,7 +1,7 @@
 //! The history heuristic: which cells have lately caused cut-offs. A good reply tends to stay good
 //! among siblings.
 
-use crate::{patterns::Cell, rules::Colour};
+use crate::{eval::Rated, patterns::Cell, rules::Colour};
 
 pub struct History {
     /// By cell and colour, within `-FULL..=FULL`.
@@ -18,10 +18,12 @@ impl History {
         }
     }
 
-    /// A function giving the rating to add to each cell, `weight` at most.
+    /// Adds each move's history to its rating, `weight` at most.
     #[inline(always)]
-    pub fn bonus(&self, colour: Colour, weight: i32) -> impl Fn(Cell) -> i32 {
-        move |cell| (self.score(colour, cell) * weight) >> Self::BITS
+    pub fn add_bonuses(&self, colour: Colour, weight: i32, moves: &mut [Rated]) {
+        for rated in moves {
+            *rated = rated.plus((self.score(colour, rated.cell()) * weight) >> Self::BITS);
+        }
     }
 
     fn score(&self, colour: Colour, cell: Cell) -> i32 {

@@ -25,6 +25,7 @@ mod params;
 mod picker;
 mod prover;
 mod pv;
+mod rated_lists;
 mod report;
 mod root;
 pub mod score;

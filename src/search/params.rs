@@ -144,7 +144,11 @@ pub mod alphabeta {
     /// What every move costs, however it is extended, so that no line grows without end.
     pub const LEAST_MOVE_COST: Depth = 4;
     /// The moves of a list that are picked one by one before the rest are sorted.
-    pub const PICKED_SINGLY: usize = 12;
+    pub const PICKED_SINGLY: usize = 20;
+    /// The most moves in all the rated lists that a worker keeps. It has a slot for a list for each
+    /// so many of them. Both are powers of two.
+    pub const MOST_KEPT_MOVES: usize = 1 << 21;
+    pub const MOVES_PER_SLOT: usize = 32;
     /// The replacement priority that a proof has above its depth.
     pub const PROOF_PRIORITY: i32 = 8 * PLY;
     /// The replacement priority that a hash entry loses with each search.

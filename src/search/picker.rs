@@ -61,6 +61,24 @@ impl MoveStack {
         self.list(defences.moves(position), defences.complete)
     }
 
+    /// A list of moves that are already rated.
+    #[inline]
+    pub fn push(&mut self, moves: &[Rated], complete: bool) -> MoveList {
+        self.make_room();
+        let range = self.top..self.top + moves.len();
+        self.moves[range.clone()].copy_from_slice(moves);
+        self.top = range.end;
+        MoveList { range, complete }
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self) {
+        if self.moves.len() < self.top + self.area {
+            self.moves
+                .resize(self.top + self.area, Rated::new(Cell::NONE, 0));
+        }
+    }
+
     /// Replaces `list`, the newest on the stack, with the empty cells that were not on it.
     #[cold]
     #[inline(never)]
@@ -81,10 +99,7 @@ impl MoveStack {
     #[inline(always)]
     fn list(&mut self, cells: impl Iterator<Item = Cell>, complete: bool) -> MoveList {
         let start = self.top;
-        if self.moves.len() < start + self.area {
-            self.moves
-                .resize(start + self.area, Rated::new(Cell::NONE, 0));
-        }
+        self.make_room();
         self.top = cells.fold(start, |top, cell| {
             self.moves[top] = Rated::new(cell, 0);
             top + 1

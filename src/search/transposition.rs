@@ -2,7 +2,7 @@
 
 use super::{
     params::{Depth, PLY, alphabeta::PROOF_PRIORITY},
-    score::{is_loss, is_win},
+    score::{is_decided, is_loss, is_win},
     table::Entry,
 };
 use crate::{eval::Score, patterns::Cell};
@@ -39,8 +39,8 @@ impl Bound {
 /// What alpha-beta keeps of a position.
 ///
 /// ```text
-/// bit 55     46 45          32 31   30 29         16 15          0
-///    [ depth   |  evaluation  | bound |  best move  |    score    ]
+/// bit      55     54    46 45          32 31   30 29         16 15          0
+///    [ threatened | depth |  evaluation  | bound |  best move  |    score    ]
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TtEntry {
@@ -51,6 +51,8 @@ pub struct TtEntry {
     pub evaluation: Score,
     /// Kept to the quarter ply, rounded up.
     pub depth: Depth,
+    /// Whether the mover has a threat to answer.
+    pub is_threatened: bool,
 }
 
 impl TtEntry {
@@ -60,6 +62,15 @@ impl TtEntry {
 
     pub fn settles(&self, alpha: Score, beta: Score) -> bool {
         self.bound.settles(self.score, alpha, beta)
+    }
+
+    /// The better guess at the position's worth: the score, where its bound rules `evaluation` out.
+    pub fn improve(&self, evaluation: Score) -> Score {
+        if !is_decided(self.score) && self.settles(evaluation, evaluation) {
+            self.score
+        } else {
+            evaluation
+        }
     }
 
     /// Whether it shows a win or a loss in at most so many plies, which holds at any depth.
@@ -76,7 +87,8 @@ impl Entry for TtEntry {
             | u64::from(self.best.0) << 16
             | (self.bound as u64) << 30
             | ((self.evaluation + Self::EVALUATION_ZERO) as u64) << 32
-            | (((self.depth + Self::DEPTH_STEP - 1) / Self::DEPTH_STEP).clamp(0, 1023) as u64) << 46
+            | (((self.depth + Self::DEPTH_STEP - 1) / Self::DEPTH_STEP).clamp(0, 511) as u64) << 46
+            | u64::from(self.is_threatened) << 55
     }
 
     #[inline(always)]
@@ -87,7 +99,8 @@ impl Entry for TtEntry {
             bound: [Bound::Upper, Bound::Lower, Bound::Exact, Bound::Exact]
                 [(bits >> 30) as usize & 3],
             evaluation: ((bits >> 32) as Score & 0x3FFF) - Self::EVALUATION_ZERO,
-            depth: ((bits >> 46) as Depth & 1023) * Self::DEPTH_STEP,
+            depth: ((bits >> 46) as Depth & 511) * Self::DEPTH_STEP,
+            is_threatened: bits >> 55 & 1 != 0,
         }
     }
 
@@ -124,7 +137,8 @@ mod tests {
             score: (key % 60_001) as Score - 30_000,
             bound: [Bound::Upper, Bound::Lower, Bound::Exact][key as usize % 3],
             evaluation: (key % (2 * MAX_EVALUATION as u64 + 1)) as Score - MAX_EVALUATION,
-            depth: (key % 200) as Depth * PLY,
+            depth: (key % 128) as Depth * PLY,
+            is_threatened: key.is_multiple_of(5),
         }
     }
 

@@ -6,9 +6,10 @@ use super::{
     Control, NodeCounter,
     correction::Corrections,
     history::History,
-    picker::MoveStack,
+    picker::{MoveList, MoveStack},
     prover::{self, ProofJob, ProofNumbers, Prover, Reach, SharedJob},
     pv::PvTable,
+    rated_lists::{ListFacts, RatedLists},
     table::HashTable,
 };
 use crate::{
@@ -24,12 +25,16 @@ pub struct Worker<E> {
     pub(super) history: History,
     pub(super) corrections: Corrections,
     pub(super) moves: MoveStack,
+    rated_lists: RatedLists,
     pub(super) pv: PvTable,
 }
 
-/// The bytes that one worker can come to use.
+/// The bytes that one worker can come to use, besides what it is given for its lists.
 pub fn worker_memory(size: Size) -> usize {
-    Position::MEMORY + MoveStack::bytes(size.area()) + prover::MEMORY + 100 * size.area()
+    /// Most of it is the network's.
+    const PER_CELL: usize = 164;
+    let lists = RatedLists::LEAST_BYTES + MoveStack::bytes(size.area());
+    Position::MEMORY + lists + prover::MEMORY + PER_CELL * size.area()
 }
 
 impl<E: Evaluator> Worker<E> {
@@ -41,6 +46,7 @@ impl<E: Evaluator> Worker<E> {
             history: History::new(),
             corrections: Corrections::new(),
             moves,
+            rated_lists: RatedLists::new(0),
             pv: PvTable::new(),
         }
     }
@@ -52,9 +58,52 @@ impl<E: Evaluator> Worker<E> {
         if fresh {
             self.history.clear(board.size().area());
             self.corrections.clear(board.size().area());
+            self.rated_lists.clear();
         } else {
             self.history.fade(board.size().area());
         }
+    }
+
+    /// Sets the memory in which it keeps rated move lists.
+    pub fn resize_lists(&mut self, bytes: usize) {
+        self.rated_lists.resize(bytes);
+    }
+
+    /// Puts the position's moves on the stack, rated. If they are `to_refine`, the best have their
+    /// ratings refined.
+    pub(super) fn list_moves(&mut self, to_refine: bool) -> MoveList {
+        let hash = self.position.hash();
+        let list = match self.rated_lists.get(hash) {
+            Some((moves, facts)) => {
+                let list = self.moves.push(moves, facts.complete);
+                if facts.refined || !to_refine {
+                    return list;
+                }
+                list
+            }
+            None => {
+                let list = self.moves.generate(&mut self.position);
+                self.evaluator.rate(&self.position, self.moves.moves(&list));
+                list
+            }
+        };
+        let moves = self.moves.moves(&list);
+        if to_refine && moves.len() > 1 {
+            self.evaluator.refine(&self.position, moves);
+        }
+        let facts = ListFacts {
+            complete: list.complete,
+            refined: to_refine,
+        };
+        self.rated_lists.put(hash, moves, facts);
+        list
+    }
+
+    /// Replaces `list`, the newest on the stack, with the empty cells that were not on it, rated.
+    pub(super) fn list_remainder(&mut self, list: MoveList) -> MoveList {
+        let rest = self.moves.remainder(&self.position, list);
+        self.evaluator.rate(&self.position, self.moves.moves(&rest));
+        rest
     }
 
     pub(super) fn prover<'a>(

@@ -201,10 +201,12 @@ fn a_hash_file_brings_back_what_was_found() {
 }
 
 #[test]
-fn a_version_1_hash_file_loads() {
-    let path = common::samples().join("hash-v1");
-    let loaded = long_win(&format!("yxhashload\n{}", path.display()), 50, "");
-    assert!(field(&loaded[2], "score").starts_with("+M"), "{loaded:?}");
+fn a_hash_file_of_each_version_loads() {
+    for name in ["hash-v1", "hash-v2"] {
+        let path = common::samples().join(name);
+        let loaded = long_win(&format!("yxhashload\n{}", path.display()), 50, "");
+        assert!(field(&loaded[2], "score").starts_with("+M"), "{loaded:?}");
+    }
 }
 
 #[test]

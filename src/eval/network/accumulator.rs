@@ -1,9 +1,9 @@
-//! Each tile's sum of its empty cells' features, kept in step with the search.
+//! Each empty cell's features, and each tile's sum of them, kept in step with the search.
 
 use super::{cells::CellLayer, layout::Tiling, row::Row};
 use crate::{
     eval::lanes::{Lanes, Portable},
-    patterns::{Cell, MAX_PLY, Position},
+    patterns::{Cell, MAX_PLY, MOST_CHANGES, Position},
     rules::Size,
 };
 
@@ -16,6 +16,8 @@ struct Undo {
     /// The top left of the saved tiles.
     corner: usize,
     saved: [[Row; 3]; 3],
+    /// Where its part of the log begins.
+    first: usize,
 }
 
 pub struct Accumulator {
@@ -26,6 +28,20 @@ pub struct Accumulator {
     /// The first `plies` of these led from the loaded board to `sums`.
     undos: Box<[Undo]>,
     plies: usize,
+    /// By cell. A filled cell keeps what it had, ready for undo.
+    features: Vec<Row>,
+    /// For each cell that those plies changed, the features that it had before.
+    log: Log,
+    /// Whether the last ply has yet to reach `features`. Its part of the log then holds the new
+    /// features. Most positions are leaves, which want only the sums.
+    is_pending: bool,
+}
+
+/// Cells and rows apart, since a row fills a cache line.
+struct Log {
+    cells: Box<[Cell]>,
+    rows: Box<[Row]>,
+    len: usize,
 }
 
 impl Accumulator {
@@ -39,20 +55,39 @@ impl Accumulator {
             sums: vec![Row::ZERO; tiling.count()],
             undos: bytemuck::zeroed_slice_box(MAX_PLY + 1),
             plies: 0,
+            features: vec![Row::ZERO; size.area()],
+            log: Log {
+                cells: bytemuck::zeroed_slice_box(MAX_PLY * MOST_CHANGES),
+                rows: bytemuck::zeroed_slice_box(MAX_PLY * MOST_CHANGES),
+                len: 0,
+            },
+            is_pending: false,
             tiling,
         }
     }
 
     pub fn load(&mut self, cells: &CellLayer, position: &Position) {
-        self.plies = 0;
+        (self.plies, self.log.len, self.is_pending) = (0, 0, false);
         self.sums.fill(Row::ZERO);
         for cell in position.empty_cells() {
-            let sum = self.sum_at(cell);
-            *sum = sum.add(
-                Portable,
-                cells.features(Portable, &position.spot(cell).shapes),
-            );
+            let features = cells.features(Portable, &position.spot(cell).shapes);
+            self.features[cell.index()] = features;
+            let sum = &mut self.sums[usize::from(self.tiling.tiles[cell.index()])];
+            *sum = sum.add(Portable, features);
         }
+    }
+
+    /// The features of each empty cell, in the position last caught up with.
+    #[inline(always)]
+    pub fn features(&mut self) -> &[Row] {
+        if std::mem::take(&mut self.is_pending) {
+            let part = self.undos[self.plies - 1].first..self.log.len;
+            let rows = &mut self.log.rows[part.clone()];
+            for (cell, row) in self.log.cells[part].iter().zip(rows) {
+                (self.features[cell.index()], *row) = (*row, self.features[cell.index()]);
+            }
+        }
+        &self.features
     }
 
     /// Goes back to the last ply that `position` shares, and forward along its line.
@@ -81,11 +116,20 @@ impl Accumulator {
         for (row, saved) in undo.saved.iter().enumerate() {
             self.sums[undo.corner + row * self.tiling.columns..][..3].copy_from_slice(saved);
         }
+        let part = undo.first..std::mem::replace(&mut self.log.len, undo.first);
+        if !std::mem::take(&mut self.is_pending) {
+            let rows = &self.log.rows[part.clone()];
+            for (cell, row) in self.log.cells[part].iter().zip(rows) {
+                self.features[cell.index()] = *row;
+            }
+        }
     }
 
     #[inline(always)]
     fn advance(&mut self, lanes: impl Lanes, cells: &CellLayer, position: &Position) {
+        self.features();
         let undo = &mut self.undos[self.plies];
+        undo.first = self.log.len;
         self.plies += 1;
         let (played, changes) = position.changes_at(self.plies);
         // A pass changes nothing, so any tiles will do.
@@ -98,19 +142,23 @@ impl Accumulator {
         if played == Cell::NONE {
             return;
         }
-        let sum = self.sum_at(played);
-        *sum = sum.subtract(lanes, cells.features(lanes, &position.spot(played).shapes));
-        for change in changes {
-            let sum = self.sum_at(change.cell);
-            *sum = sum.add(
-                lanes,
-                cells.gain(lanes, &change.before.shapes, change.shapes),
-            );
+        let (sums, tiles, features) = (
+            &mut self.sums[..],
+            &self.tiling.tiles[..],
+            &self.features[..],
+        );
+        let sum = &mut sums[usize::from(tile)];
+        *sum = sum.subtract(lanes, features[played.index()]);
+        let part = self.log.len..self.log.len + changes.len();
+        (self.log.len, self.is_pending) = (part.end, true);
+        let entries = self.log.cells[part.clone()]
+            .iter_mut()
+            .zip(&mut self.log.rows[part]);
+        for (change, (cell, row)) in changes.iter().zip(entries) {
+            let new = cells.features(lanes, &change.shapes);
+            let sum = &mut sums[usize::from(tiles[change.cell.index()])];
+            *sum = sum.add(lanes, new.subtract(lanes, features[change.cell.index()]));
+            (*cell, *row) = (change.cell, new);
         }
-    }
-
-    #[inline(always)]
-    fn sum_at(&mut self, cell: Cell) -> &mut Row {
-        &mut self.sums[usize::from(self.tiling.tiles[cell.index()])]
     }
 }

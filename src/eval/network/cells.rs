@@ -48,18 +48,6 @@ impl CellLayer {
         activate(lanes, self.sum(lanes, shapes)).subtract(lanes, self.blank)
     }
 
-    /// What a cell's features gain when one of its lines goes from `old` to `new`.
-    #[inline(always)]
-    pub fn gain(&self, lanes: impl Lanes, shapes: &[Shape; 4], [old, new]: [Shape; 2]) -> Row {
-        let before = self.sum(lanes, shapes);
-        let (old, new) = (&self.lines[old.index()], &self.lines[new.index()]);
-        let after = [
-            before[0].subtract(lanes, old[0]).add(lanes, new[0]),
-            before[1].subtract(lanes, old[1]).add(lanes, new[1]),
-        ];
-        activate(lanes, after).subtract(lanes, activate(lanes, before))
-    }
-
     #[inline(always)]
     fn sum(&self, lanes: impl Lanes, shapes: &[Shape; 4]) -> Factors {
         let mut sum = self.bias;

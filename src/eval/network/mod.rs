@@ -36,7 +36,7 @@ use super::{
     lanes::{Instructions, Lanes, with_lanes},
 };
 use crate::{
-    patterns::{Cell, Position},
+    patterns::Position,
     rules::{Colour, Rule, Size},
 };
 
@@ -80,25 +80,30 @@ struct Incremental {
 
 impl Incremental {
     #[inline(always)]
-    fn view<'a>(
-        &mut self,
-        lanes: impl Lanes,
-        weights: &'a NetworkWeights,
-        position: &'a Position,
-    ) -> View<'a> {
-        let cells = &weights.cells;
+    fn hidden(&mut self, lanes: impl Lanes, weights: &NetworkWeights, position: &Position) -> Row {
         let hidden = match self.hidden {
             Some((hash, hidden)) if hash == position.hash() => hidden,
             _ => {
-                let tiles = self.accumulator.catch_up(lanes, cells, position);
+                let tiles = self.accumulator.catch_up(lanes, &weights.cells, position);
                 weights.values[position.to_move().index()].hidden(lanes, tiles, position)
             }
         };
         self.hidden = Some((position.hash(), hidden));
+        hidden
+    }
+
+    #[inline(always)]
+    fn view<'a>(
+        &'a mut self,
+        lanes: impl Lanes,
+        weights: &'a NetworkWeights,
+        position: &'a Position,
+    ) -> View<'a> {
         View {
             position,
-            cells,
-            hidden,
+            cells: &weights.cells,
+            hidden: self.hidden(lanes, weights, position),
+            features: self.accumulator.features(),
         }
     }
 }
@@ -128,7 +133,7 @@ impl Network {
         let (weights, state) = (&*self.weights, &mut self.state);
         let head = &weights.values[position.to_move().index()];
         let logit = with_lanes!(self.instructions, lanes => {
-            head.draw_logit(lanes, state.view(lanes, weights, position).hidden)
+            head.draw_logit(lanes, state.hidden(lanes, weights, position))
         });
         1.0 / (1.0 + (-logit).exp())
     }
@@ -144,16 +149,16 @@ impl Evaluator for Network {
         let (weights, state) = (&*self.weights, &mut self.state);
         let head = &weights.values[position.to_move().index()];
         let score = with_lanes!(self.instructions, lanes => {
-            head.score(lanes, state.view(lanes, weights, position).hidden)
+            head.score(lanes, state.hidden(lanes, weights, position))
         });
         score.clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
-    fn rate(&mut self, position: &Position, moves: &mut [Rated], bonus: impl Fn(Cell) -> i32) {
+    fn rate(&mut self, position: &Position, moves: &mut [Rated]) {
         let (weights, state) = (&*self.weights, &mut self.state);
         let head = &weights.policies[position.to_move().index()];
         with_lanes!(self.instructions, lanes => {
-            head.rate(lanes, state.view(lanes, weights, position), moves, bonus)
+            head.rate(lanes, state.view(lanes, weights, position), moves)
         });
     }
 

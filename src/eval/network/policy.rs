@@ -11,7 +11,7 @@ use crate::{
         lanes::Lanes,
         layout::linear::{SITUATIONS, situation},
     },
-    patterns::{Cell, Geometry, Position},
+    patterns::{Geometry, Position},
 };
 
 /// Keeps a rating and its bonuses within their 16 bits, whatever the weights.
@@ -43,13 +43,7 @@ impl PolicyHead {
     /// Rates each cell by its features, with weights that the whole board chooses: whether this is
     /// a time to attack or to defend cannot be seen from the cell.
     #[inline(always)]
-    pub fn rate(
-        &self,
-        lanes: impl Lanes,
-        view: View,
-        moves: &mut [Rated],
-        bonus: impl Fn(Cell) -> i32,
-    ) {
+    pub fn rate(&self, lanes: impl Lanes, view: View, moves: &mut [Rated]) {
         const SHIFT: u32 = (ONE * ONE / RATING_PER_LOGIT).ilog2();
         let (position, situation) = (view.position, situation(view.position));
         let weights = self.policy.times(lanes, &[view.hidden]);
@@ -61,11 +55,11 @@ impl PolicyHead {
         let offsets = [geometry.offset_kind(last), geometry.offset_kind(own_last)];
         for rated in moves {
             let cell = rated.cell();
-            let features = view.cells.features(lanes, &position.spot(cell).shapes);
+            let features = view.features[cell.index()];
             let nearness = i32::from(recency[0][offsets[0](cell) % WIDTH])
                 + i32::from(recency[1][offsets[1](cell) % WIDTH]);
             let rating = (features.dot(lanes, weights) + nearness * ONE) >> SHIFT;
-            *rated = Rated::new(cell, rating.clamp(-MAX_RATING, MAX_RATING) + bonus(cell));
+            *rated = Rated::new(cell, rating.clamp(-MAX_RATING, MAX_RATING));
         }
     }
 
@@ -82,13 +76,13 @@ impl PolicyHead {
             moves.swap(rank, rank + best);
             let cell = moves[rank].cell();
 
-            let features = view.cells.features(lanes, &position.spot(cell).shapes);
+            let features = view.features[cell.index()];
             let mut gain = Row::ZERO;
             for direction in 0..4 {
                 for (other, new) in position.preview(cell, direction) {
-                    let shapes = &position.spot(other).shapes;
-                    let line = [shapes[direction], new];
-                    gain = gain.add(lanes, view.cells.gain(lanes, shapes, line));
+                    let shapes = new.among(position.spot(other).shapes, direction);
+                    let after = view.cells.features(lanes, &shapes);
+                    gain = gain.add(lanes, after.subtract(lanes, view.features[other.index()]));
                 }
             }
             let inputs = [facing(us, &features), facing(us, &gain)];
@@ -113,5 +107,7 @@ impl PolicyHead {
 pub struct View<'a> {
     pub position: &'a Position,
     pub cells: &'a CellLayer,
+    /// By cell.
+    pub features: &'a [Row],
     pub hidden: Row,
 }

@@ -207,11 +207,12 @@ fn clip(mut half: Half) -> Half {
     half
 }
 
+/// It masks bits, since the compiler would turn a choice into a branch for some lanes.
 #[inline(always)]
 fn unless_clipped(sum: Half, mut slope: Half) -> Half {
     for i in 0..HALF {
         let is_inside = (sum[i] > 0.0) & (sum[i] < TOP);
-        slope[i] = if is_inside { slope[i] } else { 0.0 };
+        slope[i] = f32::from_bits(slope[i].to_bits() & u32::from(is_inside).wrapping_neg());
     }
     slope
 }

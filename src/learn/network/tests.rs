@@ -126,7 +126,7 @@ fn the_engine_s_integers_agree_with_the_floats() {
             // The refined moves come first. Only those are given, so that both refine the same.
             let listed = &model.threads[0].1.policy.moves[..REFINED_MOVES];
             let mut rated: Vec<Rated> = listed.iter().map(|m| Rated::new(m.cell, 0)).collect();
-            network.rate(&position, &mut rated, |_| 0);
+            network.rate(&position, &mut rated);
             for stage in 0..2 {
                 for listed in listed {
                     let integer = rated.iter().find(|r| r.cell() == listed.cell).unwrap();

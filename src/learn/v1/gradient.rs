@@ -86,9 +86,8 @@ impl V1Learner {
         self.near.extend(position.candidates());
         let value_terms = || {
             let of_cell = |cell| {
-                Colour::BOTH.map(|c| {
-                    linear::value(c, position.spot(cell).codes[c.index()].index(), c != us)
-                })
+                Colour::BOTH
+                    .map(|c| linear::value(c, position.codes(cell)[c.index()].index(), c != us))
             };
             position
                 .empty_cells()
@@ -137,7 +136,7 @@ impl V1Learner {
             .defences()
             .map(|defences| defences.moves(position).collect::<Vec<_>>());
         for &cell in defences.as_ref().unwrap_or(&self.near) {
-            let codes = position.spot(cell).codes;
+            let codes = position.codes(cell);
             let terms = [
                 linear::policy(situation, us, false) + codes[us.index()].index(),
                 linear::policy(situation, us, true) + codes[(!us).index()].index(),

@@ -108,7 +108,7 @@ fn replies<E: Evaluator>(worker: &mut Worker<E>) -> Vec<Cell> {
         return position.five_blocks().to_vec();
     }
     let mut rated = Vec::from_iter(position.legal_cells().iter().map(|&it| Rated::new(it, 0)));
-    worker.evaluator.rate(position, &mut rated, |_| 0);
+    worker.evaluator.rate(position, &mut rated);
     rated.sort_unstable_by(|a, b| b.cmp(a));
     (rated.iter().map(|it| it.cell()).chain([Cell::NONE])).collect()
 }

@@ -315,7 +315,7 @@ impl<'a, E: Evaluator> Prover<'a, E> {
             rated.push(Rated::new(cell, 0));
         });
         if rated.len() > 1 {
-            evaluator.rate(position, rated, |_| 0);
+            evaluator.rate(position, rated);
         }
         let best = rated.iter().max().map_or(0, |best| best.rating());
         for rated in rated.iter() {

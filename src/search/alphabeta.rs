@@ -7,70 +7,19 @@
 use super::{
     Barred, Params,
     control::NodeCounter,
+    node::{Node, NodeType},
     params::{Depth, PLY, alphabeta::*},
     picker::MoveList,
-    score::{self, INFINITE, is_decided, is_loss, loss_in, win_in},
+    score::{self, is_decided, is_loss, loss_in, win_in},
     table::HashTable,
     transposition::{Bound, TtEntry},
     vcf,
     worker::Worker,
 };
 use crate::{
-    eval::{Evaluator, RATING_PER_LOGIT, Rated, Score},
+    eval::{Evaluator, Rated, Score},
     patterns::{Cell, CellList, MAX_PLY, Threat},
 };
-
-/// What the parent expects of a node.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum NodeType {
-    /// An exact score: the node is on the principal variation.
-    Pv,
-    /// That one move will be good enough.
-    Cut,
-    /// That no move will.
-    All,
-}
-
-impl NodeType {
-    /// What is expected of the first child.
-    fn child(self) -> Self {
-        match self {
-            Self::Pv => Self::Pv,
-            Self::Cut => Self::All,
-            Self::All => Self::Cut,
-        }
-    }
-}
-
-/// A node whose moves are being tried.
-pub struct Node {
-    pub alpha: Score,
-    pub beta: Score,
-    pub depth: Depth,
-    pub kind: NodeType,
-    pub best: Score,
-    pub best_cell: Cell,
-    /// How many moves have been searched.
-    pub tried: i32,
-}
-
-impl Node {
-    pub fn new(alpha: Score, beta: Score, depth: Depth, kind: NodeType) -> Self {
-        Self {
-            alpha,
-            beta,
-            depth,
-            kind,
-            best: -INFINITE,
-            best_cell: Cell::NONE,
-            tried: 0,
-        }
-    }
-
-    fn is_cut_off(&self) -> bool {
-        self.best >= self.beta
-    }
-}
 
 pub struct Searcher<'a, E> {
     pub worker: &'a mut Worker<E>,
@@ -121,6 +70,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
         let evaluation = match entry {
             Some(entry) => {
+                // Its move is the first that will be looked up.
                 self.table
                     .prefetch(self.worker.position.hash_after(entry.best));
                 entry.evaluation
@@ -138,18 +88,23 @@ impl<E: Evaluator> Searcher<'_, E> {
 
         // Reverse futility pruning and razoring: positions so far from the window that no move
         // is likely to bring them back.
+        let (is_threatened, mut behind) = (self.worker.position.is_threatened(), 0);
         if !is_pv && !is_decided(beta) {
             let guess = entry.map_or(corrected, |entry| entry.improve(corrected));
-            if guess - self.futility_margin(depth, self.worker.position.is_threatened()) >= beta {
+            if let Some(score) = self
+                .params
+                .futile_score(guess, beta, depth, kind, is_threatened)
+            {
                 if entry.is_none() {
                     self.store(Cell::NONE, corrected, Bound::Lower, evaluation, 0);
                 }
-                return (guess + beta) / 2;
+                return score;
             }
-            if guess + self.razor_margin(depth) <= alpha {
+            if guess + self.params.razor_margin(depth) <= alpha {
                 let score = self.quiescence(beta, evaluation, corrected, entry);
                 return if score::is_win(score) { score } else { guess };
             }
+            behind = (alpha - guess).clamp(-MOST_BEHIND, MOST_BEHIND);
         }
 
         // Pruning may drop the first four of a win, so a new node looks for one as a leaf does.
@@ -168,7 +123,12 @@ impl<E: Evaluator> Searcher<'_, E> {
         if hash_move.is_none() && depth > UNKNOWN_REDUCTION_DEPTH {
             depth -= self.params.unknown_reduction;
         }
-        let mut node = Node::new(alpha, beta, depth, kind);
+        let mut node = Node {
+            behind,
+            is_threatened,
+            has_hash_move: hash_move.is_some(),
+            ..Node::new(alpha, beta, depth, kind)
+        };
         if let (Some(cell), Some(entry)) = (hash_move, entry) {
             let mut extension = 0;
             if let Some((bar, rival)) = self.singular_search(&node, &entry) {
@@ -376,7 +336,8 @@ impl<E: Evaluator> Searcher<'_, E> {
                 rated.cell(),
                 *top_rating.get_or_insert(rated.rating()) - rated.rating(),
             );
-            if !is_loss(node.best) && self.is_pruned(node, gap) || self.counter.is_stopped() {
+            if !is_loss(node.best) && self.params.is_pruned(node, gap) || self.counter.is_stopped()
+            {
                 break;
             }
             next = self.pick(list, rank);
@@ -426,7 +387,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         // depth unless they object.
         let reduced = match node.tried {
             0 => depth,
-            _ => (depth - self.reduction(node, threat, gap)).max(depth.min(1)),
+            _ => (depth - self.params.reduction(node, threat, gap)).max(depth.min(1)),
         };
         let score = match self.known_refutation(node, cell, reduced) {
             Some(score) => {
@@ -464,8 +425,14 @@ impl<E: Evaluator> Searcher<'_, E> {
             return (corrected >= beta).then_some(-corrected);
         }
         let guess = entry.improve(corrected);
-        (guess - self.futility_margin(depth, entry.is_threatened) >= beta)
-            .then_some(-(guess + beta) / 2)
+        let kind = match node.tried {
+            0 => node.kind.child(),
+            _ => NodeType::Cut,
+        };
+        let futile = self
+            .params
+            .futile_score(guess, beta, depth, kind, entry.is_threatened);
+        futile.map(|score| -score)
     }
 
     /// Makes a move and searches it: a later one first to the `reduced` depth, in a null window.
@@ -511,46 +478,6 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
     }
 
-    fn futility_margin(&self, depth: Depth, is_threatened: bool) -> Score {
-        let threatened = if is_threatened {
-            self.params.futility_threatened
-        } else {
-            0
-        };
-        self.params.futility_base + self.params.futility_per_ply * depth / PLY + threatened
-    }
-
-    fn razor_margin(&self, depth: Depth) -> Score {
-        self.params.razor_base + self.params.razor_per_ply * depth / PLY
-    }
-
-    /// Move-count and policy pruning: whether a move this late, or rated this far below the best,
-    /// is not worth a look.
-    fn is_pruned(&self, node: &Node, gap: i32) -> bool {
-        let params = &self.params;
-        16 * node.tried >= params.count_base + params.count_per_ply * node.depth / PLY
-            || gap > params.gap_base + params.gap_per_ply * node.depth / PLY
-    }
-
-    fn reduction(&self, node: &Node, threat: Threat, gap: i32) -> Depth {
-        let params = &self.params;
-        let late = params.late_reduction * log2(node.depth / PLY + 1) * log2(node.tried + 1)
-            / (2 * 16 * 16);
-        let by_node = match node.kind {
-            NodeType::Pv => -params.pv_relief,
-            NodeType::Cut => params.cut_reduction,
-            NodeType::All => 0,
-        };
-        let relief = match threat {
-            Threat::Quiet | Threat::Foul => 0,
-            Threat::Three | Threat::DoubleThree => params.three_relief,
-            _ => params.four_relief,
-        };
-        (params.base_reduction + late + params.gap_reduction * gap / RATING_PER_LOGIT + by_node
-            - relief)
-            .max(0)
-    }
-
     fn is_playable(&mut self, cell: Cell) -> bool {
         let position = &mut self.worker.position;
         position.is_empty(cell)
@@ -582,10 +509,4 @@ impl<E: Evaluator> Searcher<'_, E> {
             },
         );
     }
-}
-
-/// Sixteen times the logarithm, straight between powers of two. It is exact on every platform.
-fn log2(n: i32) -> i32 {
-    let whole = n.max(1).ilog2();
-    16 * whole as i32 + (n.max(1) << 4 >> whole) - 16
 }

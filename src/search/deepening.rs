@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use super::{
-    alphabeta::{Node, NodeType, Searcher},
+    alphabeta::Searcher,
     candidates::Candidate,
+    node::{Node, NodeType},
     params::{
         PLY,
         root::{ASPIRATION_GROWTH, FIRST_ASPIRATION_DEPTH, POLICY_MARGIN_FACTOR},
@@ -89,7 +90,8 @@ impl<E: Evaluator> Searcher<'_, E> {
                 continue;
             }
             let (alpha, nodes) = (node.alpha, self.counter.nodes());
-            let score = self.try_move(&mut node, candidate.cell, candidate.gap, 0);
+            let gap = candidate.gap * self.params.root_gap / 64;
+            let score = self.try_move(&mut node, candidate.cell, gap, 0);
             candidate.nodes += self.counter.nodes() - nodes;
             if self.counter.is_stopped() {
                 break;
@@ -155,8 +157,7 @@ impl<E: Evaluator> Searcher<'_, E> {
 
     /// The root prunes by rating alone, and far more gently than other nodes.
     fn is_pruned_at_root(&self, node: &Node, gap: i32) -> bool {
-        gap > POLICY_MARGIN_FACTOR
-            * (self.params.gap_base + self.params.gap_per_ply * node.depth / PLY)
+        gap > POLICY_MARGIN_FACTOR * self.params.most_gap(node.depth)
     }
 }
 

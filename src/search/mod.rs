@@ -5,7 +5,7 @@
 //! ```text
 //! root.rs      one move's search, in order     solver.rs   the prover alone, for both sides
 //! worker.rs    the threads that both run on    full/       wins that need quiet moves
-//! alphabeta.rs, deepening.rs                   prover/     depth-first proof numbers
+//! alphabeta.rs, deepening.rs, pruning.rs       prover/     depth-first proof numbers
 //! vcf.rs       wins by fours, for both         wins.rs     proved wins, from move to move
 //! clock.rs     the time for a move             params.rs   every tuned number
 //! ```
@@ -21,9 +21,11 @@ mod each_move;
 mod full;
 mod history;
 mod limits;
+mod node;
 mod params;
 mod picker;
 mod prover;
+mod pruning;
 mod pv;
 mod rated_lists;
 mod report;

@@ -45,68 +45,86 @@ macro_rules! params {
 
 params! {
     /// Half the width of the first window around the last iteration's score.
-    aspiration = 30 in 4..=400, step 10;
+    aspiration = 30 in 4..=400, step 14;
 
     /// Reverse futility: how far above beta the evaluation must be, and how much more for each ply.
-    futility_base = 10 in -200..=600, step 25;
-    futility_per_ply = 49 in 0..=400, step 12;
+    futility_base = 3 in -200..=600, step 40;
+    futility_per_ply = 52 in 0..=400, step 18;
+    /// The margin curves upwards: this many eighths of depth x (depth - 2), in plies.
+    futility_curve = 31 in 0..=200, step 24;
+    /// Added where no cut-off was expected.
+    futility_unexpected = 37 in -100..=200, step 30;
+    /// Evaluations err more when one side leads. The margin grows by this many 128ths for each
+    /// [`alphabeta::LEAD_UNIT`] of lead.
+    futility_lead = 55 in 0..=200, step 40;
     /// Added when the mover must first answer a threat.
-    futility_threatened = 125 in -200..=600, step 30;
+    futility_threatened = 205 in -200..=600, step 70;
     /// Razoring: how far below alpha the evaluation must be, and how much more for each ply.
-    razor_base = 128 in -200..=1000, step 30;
-    razor_per_ply = 92 in 0..=1000, step 25;
+    razor_base = 165 in -200..=1000, step 80;
+    razor_per_ply = 132 in 0..=1000, step 45;
 
     /// Move-count pruning: the moves tried at no depth, and the more for each ply, in 16ths.
-    count_base = 24 in 0..=400, step 12;
-    count_per_ply = 34 in 0..=200, step 6;
+    count_base = 35 in 0..=400, step 20;
+    count_per_ply = 34 in 0..=200, step 12;
     /// Policy pruning: the rating below the best at which moves are dropped, and the more for each ply.
-    gap_base = 135 in 0..=2000, step 25;
-    gap_per_ply = 42 in 0..=400, step 8;
+    gap_base = 158 in 0..=2000, step 50;
+    gap_per_ply = 36 in 0..=400, step 16;
+    /// Added on the principal variation.
+    gap_pv = 62 in -100..=400, step 70;
 
     /// What the forced block of a four gives back of the ply that the four cost.
-    block_refund = 25 in -64..=60, step 10;
+    block_refund = 25 in -64..=60, step 20;
     /// What the answer to an open three or a four-three gets back.
-    defence_refund = 47 in -64..=60, step 10;
+    defence_refund = 37 in -64..=60, step 18;
     /// Taken off a node for which the table has no move.
-    unknown_reduction = 60 in 0..=192, step 16;
+    unknown_reduction = 50 in 0..=192, step 40;
 
     /// Late moves: the reduction for each unit of log(depth) x log(move number)...
-    late_reduction = 29 in 0..=128, step 6;
+    late_reduction = 35 in 0..=128, step 13;
     /// ...and for each logit that the move is rated below the best.
-    gap_reduction = 36 in 0..=128, step 6;
-    base_reduction = 4 in -128..=192, step 16;
+    gap_reduction = 66 in 0..=128, step 14;
+    /// The ratings matter less to a deep search: the last falls by this with each four plies.
+    gap_relief = 12 in -32..=64, step 16;
+    /// The root's gaps count for this many 64ths.
+    root_gap = 47 in 0..=128, step 30;
+    /// More for each 128 points that the node is below alpha, and less if it is above.
+    behind_reduction = 39 in -64..=200, step 40;
+    base_reduction = 33 in -128..=192, step 36;
     /// More where a cut-off is expected, and less on the principal variation.
-    cut_reduction = 58 in -64..=192, step 16;
-    pv_relief = 81 in -64..=192, step 16;
+    cut_reduction = 58 in -64..=192, step 44;
+    pv_relief = 94 in -64..=192, step 50;
     /// Less for a three, and for a four.
-    three_relief = 46 in -128..=192, step 16;
-    four_relief = -29 in -128..=192, step 16;
+    three_relief = 71 in -128..=192, step 44;
+    four_relief = -36 in -128..=192, step 50;
+    /// Less when the mover must answer a threat, and when the table had a move for the node.
+    defence_relief = 30 in -128..=192, step 44;
+    known_relief = 26 in -128..=192, step 36;
 
     /// Singular extension: the least depth, the margin for each ply in 16ths, and the extension.
-    singular_depth = 720 in 128..=6400, step 48;
-    singular_margin = 110 in 0..=640, step 24;
-    singular_extension = 56 in 0..=64, step 10;
+    singular_depth = 760 in 128..=6400, step 160;
+    singular_margin = 164 in 0..=640, step 55;
+    singular_extension = 56 in 0..=64, step 20;
 
     /// The rating that a perfect history adds.
-    history_weight = 150 in 0..=640, step 20;
-    history_per_ply = 120 in 1..=2000, step 40;
+    history_weight = 162 in 0..=640, step 70;
+    history_per_ply = 120 in 1..=2000, step 70;
 
     /// The least depth at which the best moves' ratings are refined.
-    refine_depth = 192 in 0..=6400, step 48;
+    refine_depth = 230 in 0..=6400, step 64;
 
     /// The most fours in a row that a leaf tries.
-    leaf_fours = 10 in 0..=40, step 2;
+    leaf_fours = 10 in 0..=40, step 3;
 
     /// The prover's part of a move's nodes, in thousandths: for our own win, and to refute our moves.
-    attack_share = 20 in 0..=300, step 10;
-    refute_share = 30 in 0..=300, step 10;
+    attack_share = 20 in 0..=300, step 15;
+    refute_share = 30 in 0..=300, step 20;
 
     /// A move's usual time is the spare time divided by this, and by so much more at a hundred
     /// stones. That grows with their square, since few moves of a long game decide it.
-    moves_ahead = 12 in 6..=60, step 2;
-    moves_ahead_growth = 12 in 0..=100, step 6;
+    moves_ahead = 8 in 4..=60, step 3;
+    moves_ahead_growth = 12 in 0..=100, step 8;
     /// The most that one move may take, as a percentage of the usual time.
-    stretch = 450 in 100..=600, step 40;
+    stretch = 450 in 100..=600, step 100;
 }
 
 impl Params {
@@ -134,9 +152,25 @@ impl Params {
 
 pub mod alphabeta {
     use super::{Depth, PLY};
+    use crate::eval::Score;
 
     /// Internal iterative reduction applies only above this depth.
     pub const UNKNOWN_REDUCTION_DEPTH: Depth = 2 * PLY;
+    /// The futility margin's curve starts from this depth, and goes straight this far past it.
+    pub const CURVE_START: Depth = 2 * PLY;
+    pub const CURVE_LENGTH: Depth = 8 * PLY;
+    /// The lead at which that margin is as given, the unit of a lead, and the most that counts.
+    pub const USUAL_LEAD: Score = 150;
+    pub const LEAD_UNIT: Score = 300;
+    pub const MOST_LEAD: Score = 600;
+    /// A futile node scores beta, and its excess divided by this.
+    pub const FUTILE_EXCESS_DIVISOR: Score = 4;
+    /// The most that a node counts as being below alpha, or above it.
+    pub const MOST_BEHIND: Score = 300;
+    /// The depth at which a gap's reduction is as given, and the most depth and gap that relieve it.
+    pub const USUAL_GAP_DEPTH: Depth = 4 * PLY;
+    pub const MOST_RELIEF_DEPTH: Depth = 14 * PLY;
+    pub const MOST_RELIEVED_GAP: i32 = 320;
     /// How much shallower than the node an entry may be, and still start a singular search.
     pub const SINGULAR_ENTRY_SLACK: Depth = 3 * PLY;
     /// A singular search gets the node's depth divided by this.
@@ -157,7 +191,7 @@ pub mod alphabeta {
 
 pub mod correction {
     /// The 64ths of the mean error that are added: for the last move, and for the one before.
-    pub const WEIGHTS: [i32; 2] = [40, 32];
+    pub const WEIGHTS: [i32; 2] = [27, 21];
     /// How far a search moves the mean, in 1024ths for each ply of its depth up to a limit.
     pub const RATE_PER_PLY: i32 = 24;
     pub const MOST_PLIES: i32 = 12;

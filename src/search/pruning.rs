@@ -1,0 +1,83 @@
+//! How selective alpha-beta is: the margins past which it gives up on a node or a move, and the
+//! depth that it takes off late moves.
+
+use super::{
+    Params,
+    node::{Node, NodeType},
+    params::{Depth, PLY, alphabeta::*},
+};
+use crate::{
+    eval::{RATING_PER_LOGIT, Score},
+    patterns::Threat,
+};
+
+impl Params {
+    /// Reverse futility pruning: the score of a node whose `guess` is so far above beta that no
+    /// search to `depth` is likely to bring it back.
+    #[inline]
+    pub(super) fn futile_score(
+        &self,
+        guess: Score,
+        beta: Score,
+        depth: Depth,
+        kind: NodeType,
+        is_threatened: bool,
+    ) -> Option<Score> {
+        let curve = depth * (depth - CURVE_START).min(CURVE_LENGTH);
+        let margin = self.futility_base
+            + self.futility_per_ply * depth / PLY
+            + self.futility_curve * curve / (8 * PLY * PLY)
+            + self.futility_threatened * i32::from(is_threatened)
+            + self.futility_unexpected * i32::from(kind == NodeType::All);
+        let lead = beta.abs().min(MOST_LEAD) - USUAL_LEAD;
+        let margin = margin.max(0) * (128 + self.futility_lead * lead / LEAD_UNIT) / 128;
+        (guess - margin >= beta).then(|| beta + (guess - beta) / FUTILE_EXCESS_DIVISOR)
+    }
+
+    pub(super) fn razor_margin(&self, depth: Depth) -> Score {
+        self.razor_base + self.razor_per_ply * depth / PLY
+    }
+
+    /// How far below the best a move may be rated, and still be searched to `depth`.
+    pub(super) fn most_gap(&self, depth: Depth) -> i32 {
+        self.gap_base + self.gap_per_ply * depth / PLY
+    }
+
+    /// Move-count and policy pruning: whether a move this late, or rated this far below the best,
+    /// is not worth a look.
+    #[inline]
+    pub(super) fn is_pruned(&self, node: &Node, gap: i32) -> bool {
+        16 * node.tried >= self.count_base + self.count_per_ply * node.depth / PLY
+            || gap > self.most_gap(node.depth) + self.gap_pv * i32::from(node.kind == NodeType::Pv)
+    }
+
+    /// The late move reduction for a move that makes `threat`, and is rated `gap` below the best.
+    #[inline]
+    pub(super) fn reduction(&self, node: &Node, threat: Threat, gap: i32) -> Depth {
+        let late =
+            self.late_reduction * log2(node.depth / PLY + 1) * log2(node.tried + 1) / (2 * 16 * 16);
+        let deeper = node.depth.min(MOST_RELIEF_DEPTH) - USUAL_GAP_DEPTH;
+        let by_rating = self.gap_reduction * gap / RATING_PER_LOGIT
+            - self.gap_relief * gap.min(MOST_RELIEVED_GAP) * deeper / (RATING_PER_LOGIT * 4 * PLY);
+        let by_kind = match node.kind {
+            NodeType::Pv => -self.pv_relief,
+            NodeType::Cut => self.cut_reduction,
+            NodeType::All => 0,
+        };
+        let by_node = self.behind_reduction * node.behind / 128
+            - self.defence_relief * i32::from(node.is_threatened)
+            - self.known_relief * i32::from(node.has_hash_move);
+        let relief = match threat {
+            Threat::Quiet | Threat::Foul => 0,
+            Threat::Three | Threat::DoubleThree => self.three_relief,
+            _ => self.four_relief,
+        };
+        (self.base_reduction + late + by_rating + by_kind + by_node - relief).max(0)
+    }
+}
+
+/// Sixteen times the logarithm, straight between powers of two. It is exact on every platform.
+fn log2(n: i32) -> i32 {
+    let whole = n.max(1).ilog2();
+    16 * whole as i32 + (n.max(1) << 4 >> whole) - 16
+}

@@ -100,6 +100,37 @@ fn training_lowers_the_loss_and_gives_weights_that_play() {
     );
 }
 
+#[test]
+fn swings_are_fitted_alone_and_outlast_a_fit_of_the_linear_evaluator() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("weights/freestyle.bin");
+    fs::copy(shipped, here.join("old.bin")).unwrap();
+    result(here, "selfplay --nodes 200 --games 20 --out games");
+    result(here, "train games --swings --from old.bin --out new.bin");
+    result(
+        here,
+        "train games --evaluator linear --from new.bin --out both.bin",
+    );
+
+    // A file ends with 260 bytes of swings and 4 of checksum.
+    let [old, new, both] = ["old.bin", "new.bin", "both.bin"].map(|name| {
+        let bytes = fs::read(here.join(name)).unwrap();
+        let (rest, swings) = bytes[..bytes.len() - 4].split_last_chunk::<260>().unwrap();
+        (rest.to_vec(), *swings)
+    });
+    assert!(new.0 == old.0 && new.1 != old.1);
+    assert!(both.0 != new.0 && both.1 == new.1);
+
+    result(here, "train games --evaluator linear --out linear.bin");
+    assert_refused(
+        here,
+        "train games --swings --from linear.bin --out x.bin",
+        "version 2 or later",
+    );
+    assert!(!here.join("x.bin").exists());
+}
+
 /// A folder with a version 1 file of games, `old.games`.
 fn with_old_games() -> tempfile::TempDir {
     let folder = tempdir().unwrap();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Analysis, Appraisal};
 use crate::{
     engine::Options,
-    eval::{Evaluator, EvaluatorKind, Network, NetworkWeights, StoredNetwork, Weights},
+    eval::{Evaluator, EvaluatorKind, Network, NetworkWeights, Weights},
     patterns::{Class, Geometry, Position},
     rules::{Board, Rule},
     search::{Line, Report, score},
@@ -14,21 +14,20 @@ use crate::{
 /// Judges the lines of one board's searches.
 pub struct DrawJudge {
     position: Position,
-    /// Only the network of version 2 knows about draws.
+    /// A network of version 1 knows nothing of draws.
     network: Option<Network>,
 }
 
 impl DrawJudge {
     pub fn new(board: &Board, options: &Options) -> Self {
         let position = Position::sharing(board, Arc::new(Geometry::new(board.size())));
-        let stored = match &options.weights {
-            Some(weights) => weights.stored_network(),
-            None => Weights::built_in(board.rule()).stored_network(),
+        let weights = match &options.weights {
+            Some(weights) => NetworkWeights::of(board.rule(), weights),
+            None => NetworkWeights::of(board.rule(), &Weights::built_in(board.rule())),
         };
-        let network = match (options.evaluator, stored) {
-            (EvaluatorKind::Network, Some(StoredNetwork::V2(stored))) => {
-                let weights = Arc::new(NetworkWeights::new(board.rule(), &stored));
-                let mut network = Network::new(weights, board.size());
+        let network = match (options.evaluator, weights) {
+            (EvaluatorKind::Network, Some(weights)) => {
+                let mut network = Network::new(Arc::new(weights), board.size());
                 network.load(&position);
                 Some(network)
             }

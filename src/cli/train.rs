@@ -38,6 +38,9 @@ pub struct Args {
     /// Fit from nothing, and take only the other evaluator from --from
     #[arg(long, requires = "from")]
     afresh: bool,
+    /// Fit only the swings of the network in --from: how far searches stray from it
+    #[arg(long, requires = "from", conflicts_with_all = ["evaluator", "afresh", "epochs", "rate", "foresight"])]
+    swings: bool,
     /// Passes over the games. With 0, --from is only carried over to this rule [default: 1 when carrying on, or else 4]
     #[arg(long)]
     epochs: Option<usize>,
@@ -96,6 +99,14 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         threads: args.threads.unwrap_or_else(Options::cores),
         out: args.out.clone(),
     };
+    if args.swings {
+        let (count, out) = (training.fit_swings(interrupt())?, args.out.display());
+        let json = json!({"games": count.games, "positions": count.positions});
+        output.print(&json, || {
+            format!("{out} has swings fitted to {} games", count.games)
+        });
+        return Ok(());
+    }
     let bar = progress_bar(0, THOUSANDTHS);
     let trained = training.run(interrupt(), &|event| match event {
         TrainingEvent::Progress(done) => bar.set_position((done * THOUSANDTHS as f32) as u64),

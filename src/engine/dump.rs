@@ -7,8 +7,8 @@
 //! ```
 //!
 //! Keys tell rules and sizes apart, and an entry fits a table of any size. So the version changes
-//! only with the hash of a position or the packing of an entry. Version 1 did not say whether a
-//! position is threatened, and left that bit zero. It only widens a margin, so both load alike.
+//! only with the hash of a position or the packing of an entry. Version 1 had neither swings nor
+//! threats, which only sway margins, so its entries load with the usual ones.
 
 use std::{
     fs::File,
@@ -21,7 +21,7 @@ use anyhow::{Context, Result, ensure};
 use super::{Engine, memory::Purpose};
 use crate::{
     rules::Board,
-    search::{Entry, HashTable, Limits},
+    search::{Entry, HashTable, Limits, ProofNumbers, TtEntry},
     support::files,
 };
 
@@ -72,12 +72,16 @@ impl Engine {
     ) -> Result<u64> {
         let mut load = || -> Result<u64> {
             let mut file = BufReader::new(open(path)?);
-            let counts = check(&mut file)?;
+            let (version, counts) = check(&mut file)?;
             self.new_game = false;
             let tables = self.prepare(board, limits, Purpose::Playing, false).tables;
             file.seek(SeekFrom::Start(HEADER))?;
-            fill(&tables.transpositions, &mut file, counts[0])?;
-            fill(&tables.proofs, &mut file, counts[1])?;
+            let unpack = match version {
+                1 => TtEntry::unpack_v1,
+                _ => TtEntry::unpack,
+            };
+            fill(&tables.transpositions, unpack, &mut file, counts[0])?;
+            fill(&tables.proofs, ProofNumbers::unpack, &mut file, counts[1])?;
             Ok(counts.iter().sum())
         };
         load().with_context(|| format!("cannot load {}", path.display()))
@@ -88,10 +92,15 @@ fn words<T: Entry>(table: &HashTable<T>) -> impl Iterator<Item = u64> {
     table.entries().flat_map(|(key, entry)| [key, entry.pack()])
 }
 
-fn fill<T: Entry>(table: &HashTable<T>, file: &mut impl Read, count: u64) -> io::Result<()> {
+fn fill<T: Entry>(
+    table: &HashTable<T>,
+    unpack: fn(u64) -> T,
+    file: &mut impl Read,
+    count: u64,
+) -> io::Result<()> {
     for _ in 0..count {
         let key = u64::from_le_bytes(read(file)?);
-        table.put(key, T::unpack(u64::from_le_bytes(read(file)?)));
+        table.put(key, unpack(u64::from_le_bytes(read(file)?)));
     }
     Ok(())
 }
@@ -113,8 +122,8 @@ fn open(path: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// Checks all of the file after its magic, and returns the number of entries for each table.
-fn check(file: &mut BufReader<File>) -> Result<[u64; 2]> {
+/// Checks all of the file after its magic, and returns its version and each table's entry count.
+fn check(file: &mut BufReader<File>) -> Result<(u16, [u64; 2])> {
     let length = file.get_ref().metadata()?.len();
     ensure!(length >= HEADER + CHECKSUM, "it is cut short");
     let version = u16::from_le_bytes(read(file)?);
@@ -138,5 +147,5 @@ fn check(file: &mut BufReader<File>) -> Result<[u64; 2]> {
         checksum.finalize() == u32::from_le_bytes(read(file)?),
         "it is damaged: the checksum does not match"
     );
-    Ok(counts)
+    Ok((version, counts))
 }

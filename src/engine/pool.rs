@@ -78,14 +78,17 @@ impl WorkerPool {
                 let weights = Arc::new(weights.linear());
                 Workers::Linear(build_workers(board, count, || Linear::new(weights.clone())))
             }
-            EvaluatorKind::Network => match weights.stored_network().expect("the file has one") {
-                StoredNetwork::V1(stored) => {
+            EvaluatorKind::Network => match NetworkWeights::of(setup.rule, weights) {
+                None => {
+                    let Some(StoredNetwork::V1(stored)) = weights.stored_network() else {
+                        unreachable!("the setup found a network");
+                    };
                     let weights = Arc::new(NetworkV1Weights::new(setup.rule, &stored));
                     let network = || NetworkV1::new(weights.clone(), setup.size);
                     Workers::NetworkV1(build_workers(board, count, network))
                 }
-                StoredNetwork::V2(stored) => {
-                    let weights = Arc::new(NetworkWeights::new(setup.rule, &stored));
+                Some(weights) => {
+                    let weights = Arc::new(weights);
                     let network = || Network::new(weights.clone(), setup.size);
                     Workers::Network(build_workers(board, count, network))
                 }

@@ -6,6 +6,7 @@ pub mod layout;
 mod linear;
 pub mod network;
 mod network_v1;
+mod swing;
 #[cfg(test)]
 mod tests;
 mod weights;
@@ -17,6 +18,7 @@ pub use classic::Classic;
 pub use linear::{Linear, LinearWeights};
 pub use network::{Network, NetworkWeights};
 pub use network_v1::{NetworkV1, NetworkV1Weights};
+pub use swing::{Estimate, Swing};
 pub use weights::{StoredNetwork, Weights};
 
 use crate::patterns::{Cell, MAX_PLY, Position};
@@ -71,6 +73,14 @@ pub trait Evaluator: Send {
     fn load(&mut self, position: &Position);
 
     fn evaluate(&mut self, position: &mut Position) -> Score;
+
+    /// The evaluation with its swing, which is the usual one unless the evaluator knows better.
+    fn estimate(&mut self, position: &mut Position) -> Estimate {
+        Estimate {
+            score: self.evaluate(position),
+            swing: Swing::default(),
+        }
+    }
 
     /// Gives each move its rating.
     fn rate(&mut self, position: &Position, moves: &mut [Rated]);

@@ -12,11 +12,8 @@ use crate::{
 const SIZES: &[(i64, i64)] = &[(15, 15), (20, 20), (7, 12), (33, 33), (60, 45), (23, 99)];
 
 fn network(weights: &Weights, board: &Board) -> Network {
-    let Some(StoredNetwork::V2(stored)) = weights.stored_network() else {
-        panic!("the network is not of version 2");
-    };
     Network::new(
-        Arc::new(NetworkWeights::new(board.rule(), &stored)),
+        Arc::new(NetworkWeights::of(board.rule(), weights).unwrap()),
         board.size(),
     )
 }
@@ -36,17 +33,17 @@ fn linear(weights: &Weights) -> Linear {
 }
 
 /// The value of the position and the rating of each empty cell.
-fn opinion(evaluator: &mut impl Evaluator, position: &mut Position) -> (Score, Vec<Rated>) {
+fn opinion(evaluator: &mut impl Evaluator, position: &mut Position) -> (Estimate, Vec<Rated>) {
     let mut moves: Vec<Rated> = position
         .empty_cells()
         .map(|cell| Rated::new(cell, 0))
         .collect();
     evaluator.rate(position, &mut moves);
     evaluator.refine(position, &mut moves);
-    (evaluator.evaluate(position), moves)
+    (evaluator.estimate(position), moves)
 }
 
-fn fresh_opinion(evaluator: &mut impl Evaluator, board: &Board) -> (Score, Vec<Rated>) {
+fn fresh_opinion(evaluator: &mut impl Evaluator, board: &Board) -> (Estimate, Vec<Rated>) {
     let mut position = Position::new(board);
     evaluator.load(&position);
     opinion(evaluator, &mut position)
@@ -107,6 +104,11 @@ fn version_2_sample(spread: u64) -> Weights {
     sample(b"AINTHUWT\x02\x00\x04\x02", 69_800 + 2 * 8_192 * 32, spread)
 }
 
+fn version_3_sample(spread: u64) -> Weights {
+    let count = 69_800 + 2 * (8_192 * 32 + 130);
+    sample(b"AINTHUWT\x03\x00\x04\x02", count, spread)
+}
+
 proptest! {
     #![proptest_config(cases(40))]
 
@@ -122,7 +124,7 @@ proptest! {
 
     #[test]
     fn simd_matches_portable_even_where_sums_overflow(board in boards(SIZES, false), steps in prop::collection::vec(any::<u16>(), 20)) {
-        let (old, new) = (version_1_sample(1 << 16), version_2_sample(1 << 16));
+        let (old, new) = (version_1_sample(1 << 16), version_3_sample(1 << 16));
         let old = |instructions| network_v1(&old, &board).using(instructions);
         let new = |instructions| network(&new, &board).using(instructions);
         for instructions in Instructions::all().skip(1) {
@@ -153,8 +155,11 @@ fn a_version_1_file_keeps_its_meaning() {
         &parse_points("h8 i9 g9 j7 e4 f10 f9").unwrap(),
     )
     .unwrap();
-    let digest = |(value, moves): (Score, Vec<Rated>)| {
-        (value, moves.iter().map(|rated| rated.rating()).sum::<i32>())
+    let digest = |(value, moves): (Estimate, Vec<Rated>)| {
+        (
+            value.score,
+            moves.iter().map(|rated| rated.rating()).sum::<i32>(),
+        )
     };
     assert_eq!(
         digest(fresh_opinion(&mut linear(&weights), &board)),
@@ -176,9 +181,22 @@ fn a_version_2_file_keeps_its_meaning() {
         let (value, moves) = fresh_opinion(&mut network, &board);
         let draw_percent = 100.0 * network.draw_chance(&Position::new(&board));
         let ratings: i32 = moves.iter().map(|rated| rated.rating()).sum();
-        (value, ratings, draw_percent.round() as i32)
+        assert_eq!(value.swing, Swing::default());
+        (value.score, ratings, draw_percent.round() as i32)
     });
     assert_eq!(meanings, [(-420, 27536, 71), (555, 22948, 69)]);
+}
+
+#[test]
+fn a_version_3_file_keeps_its_meaning() {
+    let weights = version_3_sample(1001);
+    let meanings = ["h8 i9 g9 j7 e4 f10", "h8 i9 g9 j7 e4 f10 f9"].map(|moves| {
+        let moves = parse_points(moves).unwrap();
+        let board = Board::with_moves(Size::STANDARD, Rule::Renju, &moves).unwrap();
+        let (Estimate { score, swing }, _) = fresh_opinion(&mut network(&weights, &board), &board);
+        (score, swing.rise, swing.fall)
+    });
+    assert_eq!(meanings, [(-420, -1, 2), (555, -1, -2)]);
 }
 
 #[test]
@@ -201,7 +219,7 @@ fn the_built_in_weights_are_whole_and_for_their_rules() {
     for rule in Rule::ALL {
         let weights = Weights::from_bytes(Weights::built_in(rule).bytes().to_vec()).unwrap();
         weights.check_rule(rule).unwrap();
-        assert!(weights.has_network() && weights.version() == 2);
+        assert!(weights.has_network() && weights.version() == 3);
     }
 }
 

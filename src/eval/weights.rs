@@ -5,6 +5,7 @@
 //! the linear model                                       i16 each, as in layout.rs
 //! version 1, if networks is not 0: the network's own linear model, then the rest of it
 //! version 2: that many sides, 1 or 2, black's first      as in network/layout.rs
+//! version 3: the same, and then each side's swing weights
 //! CRC-32 of all the above: u32                           little-endian throughout
 //! ```
 
@@ -12,18 +13,22 @@ use std::{borrow::Cow, fs::File, io::Read, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{LinearWeights, layout, network};
-use crate::rules::Rule;
+use super::{
+    LinearWeights, layout,
+    network::{self, layout::SwingWeights},
+};
+use crate::rules::{Colour, Rule};
 
 const MAGIC: &[u8; 8] = b"AINTHUWT";
-const VERSION: u16 = 2;
+const VERSION: u16 = 3;
 const HEADER: usize = 12;
 const LINEAR_END: usize = HEADER + 2 * layout::linear::LEN;
 const CHECKSUM: usize = 4;
 const V1_LEN: usize = layout::linear::LEN + layout::network::LEN;
 const SIDE_LEN: usize = network::layout::ROWS * network::layout::WIDTH;
+const SWING_LEN: usize = 2 * network::layout::SWING_INPUTS;
 
-/// A network's numbers, by the version of the file that holds it.
+/// A network's numbers, by the version of the file that first held its kind.
 #[derive(PartialEq, Eq)]
 pub enum StoredNetwork {
     V1(Vec<i16>),
@@ -66,8 +71,35 @@ impl Weights {
             Some(StoredNetwork::V1(numbers)) => (1, 1, numbers),
             Some(StoredNetwork::V2(numbers)) => (2, (numbers.len() / SIDE_LEN) as u8, numbers),
         };
+        Self::of_numbers(version, rule, count, &[linear, &numbers].concat())
+    }
+
+    /// The same weights, marked as being for another rule.
+    pub fn for_rule(&self, rule: Rule) -> Self {
+        self.with_linear(rule, &self.linear_numbers())
+    }
+
+    /// The same network, beside another linear model.
+    pub fn with_linear(&self, rule: Rule, linear: &[i16]) -> Self {
+        let rest = numbers(&self.bytes[LINEAR_END..self.bytes.len() - CHECKSUM]);
+        Self::of_numbers(
+            self.version(),
+            rule,
+            self.bytes[11],
+            &[linear, &rest].concat(),
+        )
+    }
+
+    /// The same weights, with these swings for the sides of their network.
+    pub fn with_swings(&self, swings: &[SwingWeights]) -> Self {
+        let mut numbers = numbers(&self.bytes[HEADER..self.network_end()]);
+        numbers.extend(swings.as_flattened().as_flattened());
+        Self::of_numbers(3, self.rule(), self.bytes[11], &numbers)
+    }
+
+    fn of_numbers(version: u16, rule: Rule, count: u8, numbers: &[i16]) -> Self {
         let mut bytes = [&MAGIC[..], &version.to_le_bytes(), &[rule.code(), count]].concat();
-        for number in linear.iter().chain(&numbers) {
+        for number in numbers {
             bytes.extend(number.to_le_bytes());
         }
         assert_eq!(bytes.len() + CHECKSUM, file_length(version, count));
@@ -174,11 +206,28 @@ impl Weights {
     }
 
     pub fn stored_network(&self) -> Option<StoredNetwork> {
-        let numbers = numbers(&self.bytes[LINEAR_END..self.bytes.len() - CHECKSUM]);
+        let numbers = numbers(&self.bytes[LINEAR_END..self.network_end()]);
         self.has_network().then(|| match self.version() {
             1 => StoredNetwork::V1(numbers),
             _ => StoredNetwork::V2(numbers),
         })
+    }
+
+    /// How many sides the network has.
+    pub fn sides(&self) -> usize {
+        self.bytes[11].into()
+    }
+
+    /// The swing weights for `mover`, which are zero before version 3.
+    pub fn swings(&self, mover: Colour) -> SwingWeights {
+        let stored = numbers(&self.bytes[self.network_end()..self.bytes.len() - CHECKSUM]);
+        let sides: &[SwingWeights] = stored.as_chunks().0.as_chunks().0;
+        let side = sides.get(mover.index()).or(sides.first());
+        side.copied().unwrap_or([[0; _]; 2])
+    }
+
+    fn network_end(&self) -> usize {
+        file_length(self.version().min(2), self.bytes[11]) - CHECKSUM
     }
 }
 
@@ -221,7 +270,8 @@ fn numbers(bytes: &[u8]) -> Vec<i16> {
 fn file_length(version: u16, networks: u8) -> usize {
     let numbers = match version {
         1 => usize::from(networks != 0) * V1_LEN,
-        _ => usize::from(networks) * SIDE_LEN,
+        2 => usize::from(networks) * SIDE_LEN,
+        _ => usize::from(networks) * (SIDE_LEN + SWING_LEN),
     };
     LINEAR_END + 2 * numbers + CHECKSUM
 }

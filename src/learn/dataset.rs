@@ -11,7 +11,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rand::{Rng, seq::SliceRandom};
 use rayon::prelude::*;
 
@@ -120,6 +120,14 @@ impl Dataset {
             games: self.files.iter().map(|file| file.training.games).sum(),
             positions: self.files.iter().map(|file| file.training.positions).sum(),
         }
+    }
+
+    pub fn ensure_games(&self) -> Result<()> {
+        ensure!(
+            self.count().games > 0,
+            "there are no games to train on: make some with selfplay"
+        );
+        Ok(())
     }
 
     /// How many replays one pass over the training games makes.

@@ -61,10 +61,7 @@ pub struct Fit<'a> {
 
 impl<'a> Fit<'a> {
     pub fn new(dataset: &'a Dataset, recipe: Recipe, seed: u64, threads: usize) -> Result<Self> {
-        ensure!(
-            dataset.count().games > 0,
-            "there are no games to train on: make some with selfplay"
-        );
+        dataset.ensure_games()?;
         Ok(Self {
             dataset,
             recipe,

@@ -5,6 +5,7 @@
 //! dataset.rs, samples.rs       stream them back, as positions with targets
 //! network/, v1/                each a Model: an evaluator in floats, and its gradient
 //! fit.rs, optimiser.rs         passes over the games          train.rs    one fit, file to file
+//! swings.rs                    then how far searches stray from the fitted network
 //! rounds/                      play, fit, test and keep, round after round
 //! params.rs                    the tuned numbers
 //! ```
@@ -21,6 +22,7 @@ mod plot;
 pub mod rounds;
 mod samples;
 pub mod selfplay;
+mod swings;
 pub mod train;
 mod v1;
 

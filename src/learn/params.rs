@@ -105,3 +105,22 @@ pub mod network {
     pub const VARIANT_RATE: f32 = 0.3;
     pub const VARIANT_DECAY: f32 = 4.0;
 }
+
+pub mod swings {
+    use crate::eval::Score;
+
+    /// Replays in a batch, and the positions after which no more are taken.
+    pub const BATCH: usize = 64;
+    pub const MOST_SAMPLES: usize = 200_000;
+    /// Larger scores and errors count as these.
+    pub const MOST_SCORE: Score = 2000;
+    pub const MOST_ERROR: Score = 600;
+    /// The pull of each weight towards zero, in positions. It keeps a fit to few games sane.
+    pub const PRIOR: f64 = 20.0;
+    /// Newton's method: its steps, the part of each that is taken, and the sweeps that solve one.
+    pub const STEPS: usize = 10;
+    pub const DAMPING: f64 = 0.6;
+    pub const SWEEPS: usize = 500;
+    /// A mean is capped at e to this power, so that no step overflows.
+    pub const MOST_LOGARITHM: f64 = 4.0;
+}

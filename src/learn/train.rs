@@ -14,6 +14,7 @@ use super::{
     optimiser::{Epoch, Optimiser},
     plot,
     selfplay::GameTotals,
+    swings,
     v1::{self, ModelV1},
 };
 use crate::{
@@ -58,7 +59,7 @@ impl Training {
         }
         if self.changes.epochs == Some(0) {
             let from = self.from.as_ref().context("--epochs 0 needs --from")?;
-            let carried = Weights::new(self.rule, &from.linear_numbers(), from.stored_network());
+            let carried = from.for_rule(self.rule);
             files::write_atomically(&self.out, carried.bytes())?;
             return Ok(Trained::default());
         }
@@ -88,11 +89,29 @@ impl Training {
             files::write_atomically(&self.out.with_added_extension("svg"), picture.as_bytes())?;
             report(TrainingEvent::Epoch(number, epoch));
         }
-        let weights = model.weights(&optimiser.parameters, self.rule);
+        let mut weights = model.weights(&optimiser.parameters, self.rule);
+        if model.version() > 1 {
+            weights = self.with_swings(&weights, &dataset, stop)?;
+        }
         files::write_atomically(&self.out, weights.bytes())?;
         std::fs::remove_file(&checkpoint)?;
         let last = optimiser.progress.epochs.last().copied();
         Ok(Trained { count, last })
+    }
+
+    /// Fits only the swings of the network in `from`.
+    pub fn fit_swings(&self, stop: &Stop) -> Result<GameTotals> {
+        let from = self.from.as_ref().context("--swings needs --from")?;
+        let (from, dataset) = (from.for_rule(self.rule), self.dataset()?);
+        dataset.ensure_games()?;
+        let weights = self.with_swings(&from, &dataset, stop)?;
+        files::write_atomically(&self.out, weights.bytes())?;
+        Ok(dataset.count())
+    }
+
+    fn with_swings(&self, weights: &Weights, dataset: &Dataset, stop: &Stop) -> Result<Weights> {
+        let fitted = swings::fit(weights, dataset, &mut jobs::rng(self.seed, 0), stop)?;
+        fitted.context("interrupted: the same command resumes")
     }
 
     fn checkpoint(&self) -> PathBuf {

@@ -191,7 +191,7 @@ proptest! {
                 let spot = position.spot(position.geometry().cell(point));
                 prop_assert_eq!(spot.classes[colour.index()].all(), naive, "{} {}", point, colour);
                 let code = Code::new(naive, board.rule().has_fouls(colour));
-                prop_assert_eq!(position.codes(cell)[colour.index()], code);
+                prop_assert_eq!(position.codes(position.geometry().cell(point))[colour.index()], code);
                 prop_assert_eq!(spot.threats[colour.index()], code.threat());
             }
         }

@@ -10,6 +10,7 @@ use super::{
     node::{Node, NodeType},
     params::{Depth, PLY, alphabeta::*},
     picker::MoveList,
+    pruning::Prospect,
     score::{self, is_decided, is_loss, loss_in, win_in},
     table::HashTable,
     transposition::{Bound, TtEntry},
@@ -17,7 +18,7 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    eval::{Evaluator, Rated, Score},
+    eval::{Estimate, Evaluator, Rated, Score},
     patterns::{Cell, CellList, MAX_PLY, Threat},
 };
 
@@ -68,40 +69,47 @@ impl<E: Evaluator> Searcher<'_, E> {
         {
             return entry.score;
         }
-        let evaluation = match entry {
+        let estimate = match entry {
             Some(entry) => {
                 // Its move is the first that will be looked up.
                 self.table
                     .prefetch(self.worker.position.hash_after(entry.best));
-                entry.evaluation
+                entry.estimate
             }
-            None => self.worker.evaluator.evaluate(&mut self.worker.position),
+            None => self.worker.evaluator.estimate(&mut self.worker.position),
         };
         // The table keeps the evaluator's own opinion, since the correction changes.
         let corrected = self
             .worker
             .corrections
-            .apply(&self.worker.position, evaluation);
+            .apply(&self.worker.position, estimate.score);
+        let guess = entry.map_or(corrected, |entry| entry.improve(corrected));
+        let shift = match is_pv || is_decided(beta) {
+            true => 0,
+            false => self.params.depth_shift(guess >= beta, estimate.swing),
+        };
+        depth += shift;
         if depth <= 0 {
-            return self.quiescence(beta, evaluation, corrected, entry);
+            return self.quiescence(beta, estimate, corrected, entry);
         }
 
         // Reverse futility pruning and razoring: positions so far from the window that no move
         // is likely to bring them back.
         let (is_threatened, mut behind) = (self.worker.position.is_threatened(), 0);
         if !is_pv && !is_decided(beta) {
-            let guess = entry.map_or(corrected, |entry| entry.improve(corrected));
-            if let Some(score) = self
-                .params
-                .futile_score(guess, beta, depth, kind, is_threatened)
-            {
+            let prospect = Prospect {
+                guess,
+                swing: estimate.swing,
+                is_threatened,
+            };
+            if let Some(score) = self.params.futile_score(prospect, beta, depth, kind) {
                 if entry.is_none() {
-                    self.store(Cell::NONE, corrected, Bound::Lower, evaluation, 0);
+                    self.store(Cell::NONE, corrected, Bound::Lower, estimate, 0);
                 }
                 return score;
             }
-            if guess + self.params.razor_margin(depth) <= alpha {
-                let score = self.quiescence(beta, evaluation, corrected, entry);
+            if guess + self.params.razor_margin(depth, estimate.swing) <= alpha {
+                let score = self.quiescence(beta, estimate, corrected, entry);
                 return if score::is_win(score) { score } else { guess };
             }
             behind = (alpha - guess).clamp(-MOST_BEHIND, MOST_BEHIND);
@@ -110,7 +118,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         // Pruning may drop the first four of a win, so a new node looks for one as a leaf does.
         // It gained 7 ± 15 Elo in 1,632 games.
         if entry.is_none_or(|entry| entry.depth == 0 && entry.bound == Bound::Lower)
-            && let Some(score) = self.win_by_fours(evaluation)
+            && let Some(score) = self.win_by_fours(estimate)
         {
             return score;
         }
@@ -155,14 +163,15 @@ impl<E: Evaluator> Searcher<'_, E> {
                 corrections,
                 ..
             } = &mut *self.worker;
-            corrections.learn(position, node.best - evaluation, depth);
+            corrections.learn(position, node.best - estimate.score, depth);
         }
         let best_cell = if bound == Bound::Upper {
             hash_move.unwrap_or(Cell::NONE)
         } else {
             node.best_cell
         };
-        self.store(best_cell, node.best, bound, evaluation, depth);
+        // The table answers for the depth that was asked for, since it is probed before the shift.
+        self.store(best_cell, node.best, bound, estimate, depth - shift);
         node.best
     }
 
@@ -201,7 +210,7 @@ impl<E: Evaluator> Searcher<'_, E> {
             self.worker.pv.clear(self.worker.position.ply());
             (proof.best, proof.score, Bound::Exact)
         };
-        self.store(cell, score, bound, proof.evaluation, node.depth);
+        self.store(cell, score, bound, proof.estimate, node.depth);
         score
     }
 
@@ -230,7 +239,7 @@ impl<E: Evaluator> Searcher<'_, E> {
     fn quiescence(
         &mut self,
         beta: Score,
-        evaluation: Score,
+        estimate: Estimate,
         corrected: Score,
         entry: Option<TtEntry>,
     ) -> Score {
@@ -239,7 +248,7 @@ impl<E: Evaluator> Searcher<'_, E> {
             entry.is_some_and(|entry| entry.bound != Bound::Lower && !is_decided(entry.score));
         if corrected < beta
             && !looked
-            && let Some(score) = self.win_by_fours(evaluation)
+            && let Some(score) = self.win_by_fours(estimate)
         {
             return score;
         }
@@ -249,14 +258,14 @@ impl<E: Evaluator> Searcher<'_, E> {
             } else {
                 Bound::Lower
             };
-            self.store(Cell::NONE, corrected, bound, evaluation, 0);
+            self.store(Cell::NONE, corrected, bound, estimate, 0);
         }
         corrected
     }
 
     /// The score of a win by fours for the mover, if the quick search finds one.
     #[inline]
-    fn win_by_fours(&mut self, evaluation: Score) -> Option<Score> {
+    fn win_by_fours(&mut self, estimate: Estimate) -> Option<Score> {
         let fours = self.params.leaf_fours;
         let win = vcf::find(
             &mut self.worker.position,
@@ -265,7 +274,7 @@ impl<E: Evaluator> Searcher<'_, E> {
             vcf::Width::Wide,
         )?;
         let score = win_in(self.ply() + win.plies);
-        self.store(win.cell, score, Bound::Lower, evaluation, 0);
+        self.store(win.cell, score, Bound::Lower, estimate, 0);
         Some(score)
     }
 
@@ -420,18 +429,24 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
         let moves = [cell, position.last_moves()[0]];
         let corrections = &self.worker.corrections;
-        let corrected = corrections.apply_after(moves, !position.to_move(), entry.evaluation);
+        let corrected = corrections.apply_after(moves, !position.to_move(), entry.estimate.score);
+        let prospect = Prospect {
+            guess: entry.improve(corrected),
+            swing: entry.estimate.swing,
+            is_threatened: entry.is_threatened,
+        };
+        let depth = depth
+            + self
+                .params
+                .depth_shift(prospect.guess >= beta, prospect.swing);
         if depth <= 0 {
             return (corrected >= beta).then_some(-corrected);
         }
-        let guess = entry.improve(corrected);
         let kind = match node.tried {
             0 => node.kind.child(),
             _ => NodeType::Cut,
         };
-        let futile = self
-            .params
-            .futile_score(guess, beta, depth, kind, entry.is_threatened);
+        let futile = self.params.futile_score(prospect, beta, depth, kind);
         futile.map(|score| -score)
     }
 
@@ -495,7 +510,7 @@ impl<E: Evaluator> Searcher<'_, E> {
     }
 
     #[inline(always)]
-    fn store(&self, best: Cell, score: Score, bound: Bound, evaluation: Score, depth: Depth) {
+    fn store(&self, best: Cell, score: Score, bound: Bound, estimate: Estimate, depth: Depth) {
         let score = score::shifted(score, -self.ply());
         self.table.put(
             self.worker.position.hash(),
@@ -503,7 +518,7 @@ impl<E: Evaluator> Searcher<'_, E> {
                 best,
                 score,
                 bound,
-                evaluation,
+                estimate,
                 depth,
                 is_threatened: self.worker.position.is_threatened(),
             },

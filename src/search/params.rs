@@ -59,9 +59,24 @@ params! {
     futility_lead = 55 in 0..=200, step 40;
     /// Added when the mover must first answer a threat.
     futility_threatened = 205 in -200..=600, step 70;
+    /// The 64ths of a doubling of that margin for each level of the swing.
+    futility_rise = 7 in -32..=64, step 8;
+    futility_fall = 13 in -32..=64, step 8;
     /// Razoring: how far below alpha the evaluation must be, and how much more for each ply.
     razor_base = 165 in -200..=1000, step 80;
     razor_per_ply = 132 in 0..=1000, step 45;
+    /// The 64ths of a doubling of that margin for each level of the swing.
+    razor_rise = 6 in -32..=64, step 10;
+    razor_fall = -4 in -32..=64, step 10;
+
+    /// The depth that a node gains when it seems above the window, and the more for each level of
+    /// its swing. The same follow for one that seems below.
+    above_base = 0 in -128..=32, step 16;
+    above_rise = 4 in -32..=64, step 8;
+    above_fall = 7 in -32..=64, step 8;
+    below_base = 0 in -128..=32, step 16;
+    below_rise = 6 in -32..=64, step 8;
+    below_fall = 1 in -32..=64, step 8;
 
     /// Move-count pruning: the moves tried at no depth, and the more for each ply, in 16ths.
     count_base = 35 in 0..=400, step 20;
@@ -163,6 +178,10 @@ pub mod alphabeta {
     pub const USUAL_LEAD: Score = 150;
     pub const LEAD_UNIT: Score = 300;
     pub const MOST_LEAD: Score = 600;
+    /// The most times that a swing doubles or halves a margin.
+    pub const MOST_DOUBLINGS: i32 = 3;
+    /// The most depth that a swing adds. With a defence's refund it is less than a ply.
+    pub const MOST_SHIFT: Depth = 24;
     /// A futile node scores beta, and its excess divided by this.
     pub const FUTILE_EXCESS_DIVISOR: Score = 4;
     /// The most that a node counts as being below alpha, or above it.

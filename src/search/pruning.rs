@@ -7,22 +7,45 @@ use super::{
     params::{Depth, PLY, alphabeta::*},
 };
 use crate::{
-    eval::{RATING_PER_LOGIT, Score},
+    eval::{RATING_PER_LOGIT, Score, Swing},
     patterns::Threat,
 };
 
+/// What is known of a node before any of its moves is tried.
+#[derive(Clone, Copy)]
+pub struct Prospect {
+    pub guess: Score,
+    pub swing: Swing,
+    pub is_threatened: bool,
+}
+
 impl Params {
+    /// The depth that a node gains for being likely to cross the window, or loses for being calm.
+    /// At the leaves this makes a quiescence search of the network's own choosing.
+    #[inline]
+    pub(super) fn depth_shift(&self, is_above: bool, Swing { rise, fall }: Swing) -> Depth {
+        let shift = match is_above {
+            true => self.above_base + self.above_rise * rise + self.above_fall * fall,
+            false => self.below_base + self.below_rise * rise + self.below_fall * fall,
+        };
+        shift.min(MOST_SHIFT)
+    }
+
     /// Reverse futility pruning: the score of a node whose `guess` is so far above beta that no
     /// search to `depth` is likely to bring it back.
     #[inline]
     pub(super) fn futile_score(
         &self,
-        guess: Score,
+        prospect: Prospect,
         beta: Score,
         depth: Depth,
         kind: NodeType,
-        is_threatened: bool,
     ) -> Option<Score> {
+        let Prospect {
+            guess,
+            swing,
+            is_threatened,
+        } = prospect;
         let curve = depth * (depth - CURVE_START).min(CURVE_LENGTH);
         let margin = self.futility_base
             + self.futility_per_ply * depth / PLY
@@ -31,11 +54,18 @@ impl Params {
             + self.futility_unexpected * i32::from(kind == NodeType::All);
         let lead = beta.abs().min(MOST_LEAD) - USUAL_LEAD;
         let margin = margin.max(0) * (128 + self.futility_lead * lead / LEAD_UNIT) / 128;
+        let margin = doubled(
+            margin,
+            self.futility_rise * swing.rise + self.futility_fall * swing.fall,
+        );
         (guess - margin >= beta).then(|| beta + (guess - beta) / FUTILE_EXCESS_DIVISOR)
     }
 
-    pub(super) fn razor_margin(&self, depth: Depth) -> Score {
-        self.razor_base + self.razor_per_ply * depth / PLY
+    pub(super) fn razor_margin(&self, depth: Depth, swing: Swing) -> Score {
+        doubled(
+            self.razor_base + self.razor_per_ply * depth / PLY,
+            self.razor_rise * swing.rise + self.razor_fall * swing.fall,
+        )
     }
 
     /// How far below the best a move may be rated, and still be searched to `depth`.
@@ -76,8 +106,31 @@ impl Params {
     }
 }
 
+/// `margin`, doubled so many 64ths of a time, and straight between whole doublings.
+#[inline]
+fn doubled(margin: Score, times: i32) -> Score {
+    let times = 64 * MOST_DOUBLINGS + times.clamp(-64 * MOST_DOUBLINGS, 64 * MOST_DOUBLINGS);
+    ((margin * (64 + times % 64) / 64) << (times / 64)) >> MOST_DOUBLINGS
+}
+
 /// Sixteen times the logarithm, straight between powers of two. It is exact on every platform.
 fn log2(n: i32) -> i32 {
     let whole = n.max(1).ilog2();
     16 * whole as i32 + (n.max(1) << 4 >> whole) - 16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_margin_doubles_and_halves_up_to_a_limit() {
+        let margins = [-999, -64, 0, 32, 64, 999].map(|times| doubled(80, times));
+        assert_eq!(margins, [10, 40, 80, 120, 160, 640]);
+    }
+
+    #[test]
+    fn a_line_of_the_sharpest_defences_still_loses_depth() {
+        assert!(Params::default().defence_refund + MOST_SHIFT < PLY);
+    }
 }

@@ -5,7 +5,10 @@ use super::{
     score::{is_decided, is_loss, is_win},
     table::Entry,
 };
-use crate::{eval::Score, patterns::Cell};
+use crate::{
+    eval::{Estimate, MAX_EVALUATION, Score, Swing},
+    patterns::Cell,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
@@ -39,8 +42,8 @@ impl Bound {
 /// What alpha-beta keeps of a position.
 ///
 /// ```text
-/// bit      55     54    46 45          32 31   30 29         16 15          0
-///    [ threatened | depth |  evaluation  | bound |  best move  |    score    ]
+/// bit 58  56 55  53      52     51   43 42        32 31   30 29       16 15    0
+///    [ fall | rise | threatened | depth | evaluation | bound | best move | score ]
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TtEntry {
@@ -48,7 +51,8 @@ pub struct TtEntry {
     /// Wins and losses are counted from this position, not from the root.
     pub score: Score,
     pub bound: Bound,
-    pub evaluation: Score,
+    /// Its score is kept to the nearest step.
+    pub estimate: Estimate,
     /// Kept to the quarter ply, rounded up.
     pub depth: Depth,
     /// Whether the mover has a threat to answer.
@@ -57,8 +61,23 @@ pub struct TtEntry {
 
 impl TtEntry {
     const DEPTH_STEP: Depth = PLY / 4;
-    /// Evaluations are kept in 14 bits.
-    const EVALUATION_ZERO: Score = 1 << 13;
+    const EVALUATION_STEP: Score = 6;
+    /// The stored number for an even evaluation, and for the usual swing.
+    const EVEN: Score = 1 << 10;
+    const USUAL: i32 = -*Swing::LEVELS.start();
+
+    /// Reads an entry of a version 1 hash file, which has 14 bits of evaluation and then the depth.
+    pub fn unpack_v1(bits: u64) -> Self {
+        let score = ((bits >> 32) as Score & 0x3FFF) - (1 << 13);
+        Self {
+            estimate: Estimate {
+                score: score.clamp(-MAX_EVALUATION, MAX_EVALUATION),
+                swing: Swing::default(),
+            },
+            depth: ((bits >> 46) as Depth & 511) * Self::DEPTH_STEP,
+            ..Self::unpack(bits & u64::from(u32::MAX))
+        }
+    }
 
     pub fn settles(&self, alpha: Score, beta: Score) -> bool {
         self.bound.settles(self.score, alpha, beta)
@@ -83,12 +102,16 @@ impl TtEntry {
 impl Entry for TtEntry {
     #[inline(always)]
     fn pack(self) -> u64 {
+        let Estimate { score, swing } = self.estimate;
+        let evaluation = score + Self::EVEN * Self::EVALUATION_STEP + Self::EVALUATION_STEP / 2;
         u64::from(self.score as u16)
             | u64::from(self.best.0) << 16
             | (self.bound as u64) << 30
-            | ((self.evaluation + Self::EVALUATION_ZERO) as u64) << 32
-            | (((self.depth + Self::DEPTH_STEP - 1) / Self::DEPTH_STEP).clamp(0, 511) as u64) << 46
-            | u64::from(self.is_threatened) << 55
+            | (evaluation as u64 / Self::EVALUATION_STEP as u64) << 32
+            | (((self.depth + Self::DEPTH_STEP - 1) / Self::DEPTH_STEP).clamp(0, 511) as u64) << 43
+            | u64::from(self.is_threatened) << 52
+            | ((swing.rise + Self::USUAL) as u64) << 53
+            | ((swing.fall + Self::USUAL) as u64) << 56
     }
 
     #[inline(always)]
@@ -98,9 +121,15 @@ impl Entry for TtEntry {
             best: Cell((bits >> 16) as u16 & 0x3FFF),
             bound: [Bound::Upper, Bound::Lower, Bound::Exact, Bound::Exact]
                 [(bits >> 30) as usize & 3],
-            evaluation: ((bits >> 32) as Score & 0x3FFF) - Self::EVALUATION_ZERO,
-            depth: ((bits >> 46) as Depth & 511) * Self::DEPTH_STEP,
-            is_threatened: bits >> 55 & 1 != 0,
+            estimate: Estimate {
+                score: (((bits >> 32) as Score & 0x7FF) - Self::EVEN) * Self::EVALUATION_STEP,
+                swing: Swing {
+                    rise: ((bits >> 53) as i32 & 7) - Self::USUAL,
+                    fall: ((bits >> 56) as i32 & 7) - Self::USUAL,
+                },
+            },
+            depth: ((bits >> 43) as Depth & 511) * Self::DEPTH_STEP,
+            is_threatened: bits >> 52 & 1 != 0,
         }
     }
 
@@ -122,7 +151,6 @@ mod tests {
 
     use super::*;
     use crate::{
-        eval::MAX_EVALUATION,
         patterns::mix,
         search::{score::win_in, table::HashTable},
     };
@@ -136,7 +164,13 @@ mod tests {
             },
             score: (key % 60_001) as Score - 30_000,
             bound: [Bound::Upper, Bound::Lower, Bound::Exact][key as usize % 3],
-            evaluation: (key % (2 * MAX_EVALUATION as u64 + 1)) as Score - MAX_EVALUATION,
+            estimate: Estimate {
+                score: (key % 2001) as Score * TtEntry::EVALUATION_STEP - MAX_EVALUATION,
+                swing: Swing {
+                    rise: (key >> 8 & 7) as i32 - 4,
+                    fall: (key >> 16 & 7) as i32 - 4,
+                },
+            },
             depth: (key % 128) as Depth * PLY,
             is_threatened: key.is_multiple_of(5),
         }

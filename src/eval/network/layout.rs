@@ -87,6 +87,12 @@ pub const REFINE_OUTPUT: Block = REFINE_BIAS.then(SITUATIONS, MATRIX_ONE);
 /// The rows of one side.
 pub const ROWS: usize = REFINE_OUTPUT.end();
 
+/// The swing's inputs: the hidden layer, the second, and [`ONE`].
+pub const SWING_INPUTS: usize = 2 * WIDTH + 1;
+/// A side's weights for the rise and for the fall, in levels times [`MATRIX_ONE`]. They are fitted
+/// after all the rows, and stored apart from them.
+pub type SwingWeights = [[i16; SWING_INPUTS]; 2];
+
 const OWN_THREATS: usize = 1 << 5;
 const OPPOSING_THREATS: usize = 1 << 6;
 /// The empty cells are counted in sixteens, so that a board that is filling up looks drawn.

@@ -8,6 +8,7 @@
 //! hidden     relu(tile x matrix) summed over the tiles,
 //!            with the sum of all cells and the threats     32                           value.rs
 //!   value, draw    hidden -> 32 -> 1 each
+//!   rise, fall     the same two layers -> 1 each                                        swing.rs
 //!   rating         a cell . (hidden x matrix)                                          policy.rs
 //!   refinement     hidden, a cell, and what a stone there would change -> 32 -> 1
 //! ```
@@ -20,6 +21,7 @@ mod cells;
 pub mod layout;
 mod policy;
 mod row;
+mod swing;
 mod value;
 
 use std::sync::Arc;
@@ -29,10 +31,11 @@ use cells::CellLayer;
 use layout::{Block, ROWS, WIDTH};
 use policy::{PolicyHead, View};
 use row::Row;
+use swing::SwingHead;
 use value::ValueHead;
 
 use super::{
-    Evaluator, MAX_EVALUATION, Rated, Score,
+    Estimate, Evaluator, Rated, Score, StoredNetwork, Weights,
     lanes::{Instructions, Lanes, with_lanes},
 };
 use crate::{
@@ -45,19 +48,25 @@ pub struct NetworkWeights {
     cells: CellLayer,
     /// By the colour to move.
     values: [ValueHead; 2],
+    swings: [SwingHead; 2],
     policies: [PolicyHead; 2],
 }
 
 impl NetworkWeights {
-    /// `stored` is black's side and then white's, or one side for both.
-    pub fn new(rule: Rule, stored: &[i16]) -> Self {
+    /// Nothing if the file has no network, or one of version 1.
+    pub fn of(rule: Rule, weights: &Weights) -> Option<Self> {
+        let StoredNetwork::V2(stored) = weights.stored_network()? else {
+            return None;
+        };
+        // There is black's side and then white's, or one side for both.
         let rows: &[[i16; WIDTH]] = stored.as_chunks().0;
         let sides = [&rows[..ROWS], &rows[rows.len() - ROWS..]];
-        Self {
+        Some(Self {
             cells: CellLayer::new(rule, sides),
             values: Colour::BOTH.map(|mover| ValueHead::new(sides[mover.index()], mover)),
+            swings: Colour::BOTH.map(|mover| SwingHead::new(&weights.swings(mover))),
             policies: sides.map(PolicyHead::new),
-        }
+        })
     }
 }
 
@@ -90,6 +99,17 @@ impl Incremental {
         };
         self.hidden = Some((position.hash(), hidden));
         hidden
+    }
+
+    #[inline(always)]
+    fn layers(
+        &mut self,
+        lanes: impl Lanes,
+        weights: &NetworkWeights,
+        position: &Position,
+    ) -> [Row; 2] {
+        let hidden = self.hidden(lanes, weights, position);
+        weights.values[position.to_move().index()].layers(lanes, hidden)
     }
 
     #[inline(always)]
@@ -133,9 +153,20 @@ impl Network {
         let (weights, state) = (&*self.weights, &mut self.state);
         let head = &weights.values[position.to_move().index()];
         let logit = with_lanes!(self.instructions, lanes => {
-            head.draw_logit(lanes, state.hidden(lanes, weights, position))
+            head.draw_logit(lanes, state.layers(lanes, weights, position))
         });
         1.0 / (1.0 + (-logit).exp())
+    }
+
+    /// What the swing is worked out from, for fitting it.
+    #[cfg(feature = "cli")]
+    pub fn swing_inputs(&mut self, position: &Position) -> [i16; layout::SWING_INPUTS] {
+        let (weights, state) = (&*self.weights, &mut self.state);
+        let layers =
+            with_lanes!(self.instructions, lanes => state.layers(lanes, weights, position));
+        let mut inputs = [layout::ONE as i16; layout::SWING_INPUTS];
+        inputs[..2 * WIDTH].copy_from_slice(bytemuck::cast_slice(&layers));
+        inputs
     }
 }
 
@@ -146,12 +177,18 @@ impl Evaluator for Network {
     }
 
     fn evaluate(&mut self, position: &mut Position) -> Score {
-        let (weights, state) = (&*self.weights, &mut self.state);
-        let head = &weights.values[position.to_move().index()];
-        let score = with_lanes!(self.instructions, lanes => {
-            head.score(lanes, state.hidden(lanes, weights, position))
-        });
-        score.clamp(-MAX_EVALUATION, MAX_EVALUATION)
+        self.estimate(position).score
+    }
+
+    fn estimate(&mut self, position: &mut Position) -> Estimate {
+        let (weights, state, us) = (&*self.weights, &mut self.state, position.to_move().index());
+        with_lanes!(self.instructions, lanes => {
+            let layers = state.layers(lanes, weights, position);
+            Estimate {
+                score: weights.values[us].score(lanes, layers),
+                swing: weights.swings[us].swing(lanes, layers),
+            }
+        })
     }
 
     fn rate(&mut self, position: &Position, moves: &mut [Rated]) {

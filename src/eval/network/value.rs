@@ -5,7 +5,7 @@ use super::{
     row::{Matrix, Row},
 };
 use crate::{
-    eval::{SCORE_PER_LOGIT, Score, lanes::Lanes},
+    eval::{MAX_EVALUATION, SCORE_PER_LOGIT, Score, lanes::Lanes},
     patterns::Position,
     rules::Colour,
 };
@@ -66,22 +66,29 @@ impl ValueHead {
         hidden.relu(lanes)
     }
 
+    /// The hidden layer and the second, of which every output is a weighted sum.
     #[inline(always)]
-    pub fn score(&self, lanes: impl Lanes, hidden: Row) -> Score {
-        let output = i64::from(self.output(lanes, hidden, &self.value));
-        (output * i64::from(SCORE_PER_LOGIT) / i64::from(OUTPUT_ONE)) as Score
-    }
-
-    #[inline(always)]
-    pub fn draw_logit(&self, lanes: impl Lanes, hidden: Row) -> f32 {
-        self.output(lanes, hidden, &self.draw) as f32 / OUTPUT_ONE as f32
-    }
-
-    #[inline(always)]
-    fn output(&self, lanes: impl Lanes, hidden: Row, weights: &[Row; 2]) -> i32 {
+    pub fn layers(&self, lanes: impl Lanes, hidden: Row) -> [Row; 2] {
         let second = self.second.times(lanes, &[hidden]);
         let second = second.add_saturating(lanes, self.second_bias).relu(lanes);
-        let direct = hidden.dot(lanes, weights[0]);
-        direct.wrapping_add(second.dot(lanes, weights[1]))
+        [hidden, second]
     }
+
+    #[inline(always)]
+    pub fn score(&self, lanes: impl Lanes, layers: [Row; 2]) -> Score {
+        let output = i64::from(output(lanes, layers, &self.value));
+        let score = (output * i64::from(SCORE_PER_LOGIT) / i64::from(OUTPUT_ONE)) as Score;
+        score.clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    }
+
+    #[inline(always)]
+    pub fn draw_logit(&self, lanes: impl Lanes, layers: [Row; 2]) -> f32 {
+        output(lanes, layers, &self.draw) as f32 / OUTPUT_ONE as f32
+    }
+}
+
+#[inline(always)]
+pub fn output(lanes: impl Lanes, [hidden, second]: [Row; 2], weights: &[Row; 2]) -> i32 {
+    let direct = hidden.dot(lanes, weights[0]);
+    direct.wrapping_add(second.dot(lanes, weights[1]))
 }

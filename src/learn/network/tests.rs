@@ -109,11 +109,8 @@ fn the_engine_s_integers_agree_with_the_floats() {
     for rule in Rule::ALL {
         let weights = Weights::built_in(rule);
         assert!(model.weights(&parameters, rule).stored_network() == weights.stored_network());
-        let Some(StoredNetwork::V2(stored)) = weights.stored_network() else {
-            panic!("the built-in network is of version 2");
-        };
-        let mut network =
-            Network::new(Arc::new(NetworkWeights::new(rule, &stored)), Size::STANDARD);
+        let unpacked = NetworkWeights::of(rule, &weights).unwrap();
+        let mut network = Network::new(Arc::new(unpacked), Size::STANDARD);
         for moves in ["h8 i9 g9 j7 e4 f10", "c3 d5 d3 m12 e4", "f1 g2 e2"] {
             let mut position = position(rule, moves);
             let floats = learn(&mut model, &parameters, &mut position);

@@ -27,6 +27,7 @@ use super::{
     network::NetworkModel,
     optimiser::{Epoch, Optimiser},
     selfplay::SelfPlay,
+    swings,
 };
 use crate::{
     eval::{EvaluatorKind, StoredNetwork, Weights},
@@ -311,10 +312,17 @@ impl Round<'_> {
         }
         let Some(epoch) = last else { return Ok(None) };
         optimiser.save(&self.folder.floats(self.number))?;
-        let weights = settings.rules.iter();
-        let weights = weights.map(|&rule| model.weights(&optimiser.parameters, rule));
-        let weights = weights.collect();
-        Ok(Some(Fitted { weights, epoch }))
+        let weights = settings.rules.iter().map(|&rule| {
+            let weights = model.weights(&optimiser.parameters, rule);
+            swings::fit(
+                &weights,
+                dataset,
+                &mut jobs::rng(settings.seed, 0),
+                self.stop,
+            )
+        });
+        let weights: Option<_> = weights.collect::<Result<_>>()?;
+        Ok(weights.map(|weights| Fitted { weights, epoch }))
     }
 
     /// The rules share a trunk, so they are kept or not together, on four times the evidence.

@@ -127,7 +127,7 @@ impl Model for ModelV1 {
             let network = StoredNetwork::V1(fitted);
             Weights::new(rule, &from.linear_numbers(), Some(network))
         } else {
-            Weights::new(rule, &fitted, from.stored_network())
+            from.with_linear(rule, &fitted)
         }
     }
 }

@@ -13,7 +13,7 @@ use std::{
 use super::params::alphabeta::AGE_COST;
 use memory::{Bucket, Memory};
 
-/// What a table keeps in 56 bits.
+/// What a table keeps in 59 bits.
 pub trait Entry: Copy {
     fn pack(self) -> u64;
     fn unpack(bits: u64) -> Self;
@@ -25,7 +25,9 @@ pub trait Entry: Copy {
     }
 }
 
-const AGE_SHIFT: u32 = 56;
+const AGE_SHIFT: u32 = 59;
+/// Ages wrap. By then an entry has long been the first to be replaced.
+const AGES: u8 = 1 << (u64::BITS - AGE_SHIFT);
 
 pub struct HashTable<T> {
     memory: Memory,
@@ -114,7 +116,7 @@ impl<T: Entry> HashTable<T> {
         let now = self.age.load(Relaxed);
         let slot = self.bucket(key).iter().min_by_key(|[check, data]| {
             let data = data.load(Relaxed);
-            let age = now.wrapping_sub((data >> AGE_SHIFT) as u8);
+            let age = now.wrapping_sub((data >> AGE_SHIFT) as u8) % AGES;
             match check.load(Relaxed) ^ data {
                 same if same == key => i32::MIN,
                 0 => i32::MIN + 1,

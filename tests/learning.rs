@@ -200,7 +200,7 @@ fn a_run_stopped_by_the_first_release_is_finished_as_it_began() {
         "train old.games --from old.bin --afresh --out new.bin",
     );
     let versions = ["old.bin", "further.bin", "new.bin"].map(|name| version_of(&here.join(name)));
-    assert_eq!(versions, [1, 1, 2]);
+    assert_eq!(versions, [1, 1, 3]);
     let analysis = result(here, "analyze --moves h8i9 --weights further.bin --depth 3");
     assert!(analysis["draw_chance"].is_null() && analysis["win_chance"].is_f64());
 }

@@ -218,6 +218,14 @@ impl Weights {
         self.bytes[11].into()
     }
 
+    /// The bytes of the side through which `colour` sees the board. Version 1 has no sides.
+    pub fn side(&self, colour: Colour) -> Option<&[u8]> {
+        (self.version() > 1).then(|| {
+            let start = LINEAR_END + colour.index() % self.sides() * 2 * SIDE_LEN;
+            &self.bytes[start..][..2 * SIDE_LEN]
+        })
+    }
+
     /// The swing weights for `mover`, which are zero before version 3.
     pub fn swings(&self, mover: Colour) -> SwingWeights {
         let stored = numbers(&self.bytes[self.network_end()..self.bytes.len() - CHECKSUM]);

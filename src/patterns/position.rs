@@ -25,7 +25,7 @@ use crate::rules::{Board, Colour, Content, Rule};
 /// How many moves may be made on top of the loaded board.
 pub const MAX_PLY: usize = 250;
 /// The most cells that one move changes.
-pub const MOST_CHANGES: usize = 8 * Strip::REACH as usize;
+const MOST_CHANGES: usize = 8 * Strip::REACH as usize;
 /// A power of two, so that a mask stands in for a bounds check.
 const LOG_LIMIT: usize = (MAX_PLY * MOST_CHANGES + 1).next_power_of_two();
 /// Four cells a byte; tape places are `u16`.

@@ -3,7 +3,7 @@
 use super::{cells::CellLayer, layout::Tiling, row::Row};
 use crate::{
     eval::lanes::{Lanes, Portable},
-    patterns::{Cell, MAX_PLY, MOST_CHANGES, Position},
+    patterns::{Cell, MAX_PLY, Position},
     rules::Size,
 };
 
@@ -37,11 +37,21 @@ pub struct Accumulator {
     is_pending: bool,
 }
 
-/// Cells and rows apart, since a row fills a cache line.
+/// Cells and rows apart, since a row fills a cache line. It grows with the longest line, as room
+/// for the worst would not fit in the least memory.
+#[derive(Default)]
 struct Log {
-    cells: Box<[Cell]>,
-    rows: Box<[Row]>,
+    cells: Vec<Cell>,
+    rows: Vec<Row>,
     len: usize,
+}
+
+impl Log {
+    #[cold]
+    fn grow_to(&mut self, len: usize) {
+        self.cells.resize(len, Cell::NONE);
+        self.rows.resize(len, Row::ZERO);
+    }
 }
 
 impl Accumulator {
@@ -56,11 +66,7 @@ impl Accumulator {
             undos: bytemuck::zeroed_slice_box(MAX_PLY + 1),
             plies: 0,
             features: vec![Row::ZERO; size.area()],
-            log: Log {
-                cells: bytemuck::zeroed_slice_box(MAX_PLY * MOST_CHANGES),
-                rows: bytemuck::zeroed_slice_box(MAX_PLY * MOST_CHANGES),
-                len: 0,
-            },
+            log: Log::default(),
             is_pending: false,
             tiling,
         }
@@ -150,6 +156,9 @@ impl Accumulator {
         let sum = &mut sums[usize::from(tile)];
         *sum = sum.subtract(lanes, features[played.index()]);
         let part = self.log.len..self.log.len + changes.len();
+        if self.log.rows.len() < part.end {
+            self.log.grow_to(part.end);
+        }
         (self.log.len, self.is_pending) = (part.end, true);
         let entries = self.log.cells[part.clone()]
             .iter_mut()

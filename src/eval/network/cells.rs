@@ -1,9 +1,6 @@
 //! The first layer: from an empty cell's four lines to its features.
 
-use super::{
-    layout::{self, WIDTH},
-    row::Row,
-};
+use super::{layout, row::Row, side::Side};
 use crate::{
     eval::lanes::{Lanes, Portable},
     patterns::{Shape, Tables},
@@ -24,18 +21,19 @@ pub struct CellLayer {
 }
 
 impl CellLayer {
-    pub fn new(rule: Rule, sides: [&[[i16; WIDTH]]; 2]) -> Self {
+    pub fn new(rule: Rule, sides: [Side; 2]) -> Self {
         let tables = Tables::of(rule);
         let lines = tables.shapes().iter().map(|shape| {
             factors(Colour::BOTH.map(|view| {
-                let [window, pair] = layout::line(shape, view).map(|row| sides[view.index()][row]);
+                let [window, pair] =
+                    layout::line(shape, view).map(|row| sides[view.index()].row(row));
                 match shape.has_stones {
-                    true => Row::new(window).add(Portable, Row::new(pair)),
+                    true => window.add(Portable, pair),
                     false => Row::ZERO,
                 }
             }))
         });
-        let bias = factors(sides.map(|side| Row::new(side[layout::CELL_BIAS.start])));
+        let bias = factors(sides.map(|side| side.row(layout::CELL_BIAS.start)));
         Self {
             lines: lines.collect(),
             bias,

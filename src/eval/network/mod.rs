@@ -21,6 +21,7 @@ mod cells;
 pub mod layout;
 mod policy;
 mod row;
+mod side;
 mod swing;
 mod value;
 
@@ -28,14 +29,14 @@ use std::sync::Arc;
 
 use accumulator::Accumulator;
 use cells::CellLayer;
-use layout::{Block, ROWS, WIDTH};
 use policy::{PolicyHead, View};
 use row::Row;
+use side::Side;
 use swing::SwingHead;
 use value::ValueHead;
 
 use super::{
-    Estimate, Evaluator, Rated, Score, StoredNetwork, Weights,
+    Estimate, Evaluator, Rated, Score, Weights,
     lanes::{Instructions, Lanes, with_lanes},
 };
 use crate::{
@@ -55,12 +56,8 @@ pub struct NetworkWeights {
 impl NetworkWeights {
     /// Nothing if the file has no network, or one of version 1.
     pub fn of(rule: Rule, weights: &Weights) -> Option<Self> {
-        let StoredNetwork::V2(stored) = weights.stored_network()? else {
-            return None;
-        };
-        // There is black's side and then white's, or one side for both.
-        let rows: &[[i16; WIDTH]] = stored.as_chunks().0;
-        let sides = [&rows[..ROWS], &rows[rows.len() - ROWS..]];
+        let [black, white] = Colour::BOTH.map(|colour| weights.side(colour).map(Side::new));
+        let sides = [black?, white?];
         Some(Self {
             cells: CellLayer::new(rule, sides),
             values: Colour::BOTH.map(|mover| ValueHead::new(sides[mover.index()], mover)),
@@ -68,10 +65,6 @@ impl NetworkWeights {
             policies: sides.map(PolicyHead::new),
         })
     }
-}
-
-fn rows<const N: usize>(side: &[[i16; WIDTH]], block: Block) -> [Row; N] {
-    std::array::from_fn(|row| Row::new(side[block.rows()][row]))
 }
 
 pub struct Network {
@@ -165,7 +158,7 @@ impl Network {
         let layers =
             with_lanes!(self.instructions, lanes => state.layers(lanes, weights, position));
         let mut inputs = [layout::ONE as i16; layout::SWING_INPUTS];
-        inputs[..2 * WIDTH].copy_from_slice(bytemuck::cast_slice(&layers));
+        inputs[..2 * layout::WIDTH].copy_from_slice(bytemuck::cast_slice(&layers));
         inputs
     }
 }

@@ -4,6 +4,7 @@ use super::{
     cells::{CellLayer, facing},
     layout::{self, MATRIX_ONE, ONE, REFINED_MOVES, WIDTH},
     row::{Matrix, Row},
+    side::Side,
 };
 use crate::{
     eval::{
@@ -28,15 +29,15 @@ pub struct PolicyHead {
 }
 
 impl PolicyHead {
-    pub fn new(side: &[[i16; WIDTH]]) -> Self {
+    pub fn new(side: Side) -> Self {
         Self {
-            policy: Matrix::new(&side[layout::POLICY.rows()]),
-            policy_bias: super::rows(side, layout::POLICY_BIAS),
-            recency: std::array::from_fn(|row| side[layout::RECENCY.start + row]),
-            refine_context: Matrix::new(&side[layout::REFINE_CONTEXT.rows()]),
-            refine: Matrix::new(&side[layout::REFINE.rows()]),
-            refine_bias: super::rows(side, layout::REFINE_BIAS),
-            refine_output: super::rows(side, layout::REFINE_OUTPUT),
+            policy: Matrix::new(&side.matrix(layout::POLICY)),
+            policy_bias: side.rows(layout::POLICY_BIAS),
+            recency: std::array::from_fn(|row| side.numbers(layout::RECENCY.start + row)),
+            refine_context: Matrix::new(&side.matrix(layout::REFINE_CONTEXT)),
+            refine: Matrix::new(&side.matrix(layout::REFINE)),
+            refine_bias: side.rows(layout::REFINE_BIAS),
+            refine_output: side.rows(layout::REFINE_OUTPUT),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::{
     layout::{self, MATRIX_ONE, ONE, WIDTH},
     row::{Matrix, Row},
+    side::Side,
 };
 use crate::{
     eval::{MAX_EVALUATION, SCORE_PER_LOGIT, Score, lanes::Lanes},
@@ -25,22 +26,22 @@ pub struct ValueHead {
 }
 
 impl ValueHead {
-    pub fn new(side: &[[i16; WIDTH]], mover: Colour) -> Self {
+    pub fn new(side: Side, mover: Colour) -> Self {
         // The stored matrices take the mover's view first, and cells have black's first.
-        let mut tile = side[layout::TILE.rows()].to_vec();
-        let mut hidden = side[layout::HIDDEN.rows()].to_vec();
+        let mut tile = side.matrix(layout::TILE);
+        let mut hidden = side.matrix(layout::HIDDEN);
         for from_cells in [&mut tile[..], &mut hidden[WIDTH..]] {
             from_cells.rotate_left(mover.index() * WIDTH / 2);
         }
         Self {
             tile: Matrix::new(&tile),
-            tile_bias: Row::new(side[layout::TILE_BIAS.start]),
+            tile_bias: side.row(layout::TILE_BIAS.start),
             hidden: Matrix::new(&hidden),
-            context: super::rows(side, layout::CONTEXT),
-            second: Matrix::new(&side[layout::SECOND.rows()]),
-            second_bias: Row::new(side[layout::SECOND_BIAS.start]),
-            value: super::rows(side, layout::VALUE),
-            draw: super::rows(side, layout::DRAW),
+            context: side.rows(layout::CONTEXT),
+            second: Matrix::new(&side.matrix(layout::SECOND)),
+            second_bias: side.row(layout::SECOND_BIAS.start),
+            value: side.rows(layout::VALUE),
+            draw: side.rows(layout::DRAW),
         }
     }
 

@@ -49,7 +49,7 @@ params! {
 
     /// Reverse futility: how far above beta the evaluation must be, and how much more for each ply.
     futility_base = 3 in -200..=600, step 40;
-    futility_per_ply = 52 in 0..=400, step 18;
+    futility_per_ply = 70 in 0..=400, step 18;
     /// The margin curves upwards: this many eighths of depth x (depth - 2), in plies.
     futility_curve = 31 in 0..=200, step 24;
     /// Added where no cut-off was expected.
@@ -58,25 +58,25 @@ params! {
     /// [`alphabeta::LEAD_UNIT`] of lead.
     futility_lead = 55 in 0..=200, step 40;
     /// Added when the mover must first answer a threat.
-    futility_threatened = 205 in -200..=600, step 70;
+    futility_threatened = 199 in -200..=600, step 70;
     /// The 64ths of a doubling of that margin for each level of the swing.
-    futility_rise = 7 in -32..=64, step 8;
-    futility_fall = 13 in -32..=64, step 8;
+    futility_rise = 10 in -32..=64, step 8;
+    futility_fall = 18 in -32..=64, step 8;
     /// Razoring: how far below alpha the evaluation must be, and how much more for each ply.
-    razor_base = 165 in -200..=1000, step 80;
-    razor_per_ply = 132 in 0..=1000, step 45;
+    razor_base = 84 in -200..=1000, step 80;
+    razor_per_ply = 121 in 0..=1000, step 45;
     /// The 64ths of a doubling of that margin for each level of the swing.
-    razor_rise = 6 in -32..=64, step 10;
-    razor_fall = -4 in -32..=64, step 10;
+    razor_rise = 9 in -32..=64, step 10;
+    razor_fall = 3 in -32..=64, step 10;
 
     /// The depth that a node gains when it seems above the window, and the more for each level of
     /// its swing. The same follow for one that seems below.
-    above_base = 0 in -128..=32, step 16;
-    above_rise = 4 in -32..=64, step 8;
-    above_fall = 7 in -32..=64, step 8;
-    below_base = 0 in -128..=32, step 16;
-    below_rise = 6 in -32..=64, step 8;
-    below_fall = 1 in -32..=64, step 8;
+    above_base = 10 in -128..=32, step 16;
+    above_rise = 2 in -32..=64, step 8;
+    above_fall = 12 in -32..=64, step 8;
+    below_base = 12 in -128..=32, step 16;
+    below_rise = 8 in -32..=64, step 8;
+    below_fall = 4 in -32..=64, step 8;
 
     /// Move-count pruning: the moves tried at no depth, and the more for each ply, in 16ths.
     count_base = 35 in 0..=400, step 20;
@@ -90,7 +90,7 @@ params! {
     /// What the forced block of a four gives back of the ply that the four cost.
     block_refund = 25 in -64..=60, step 20;
     /// What the answer to an open three or a four-three gets back.
-    defence_refund = 37 in -64..=60, step 18;
+    defence_refund = 39 in -64..=60, step 18;
     /// Taken off a node for which the table has no move.
     unknown_reduction = 50 in 0..=192, step 40;
 

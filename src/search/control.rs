@@ -69,7 +69,7 @@ impl Control {
     }
 }
 
-/// One thread's count of nodes, a node being one move made.
+/// One thread's count of nodes, a node being one move tried: made, or refuted by the table.
 pub struct NodeCounter<'a> {
     control: &'a Control,
     nodes: u64,

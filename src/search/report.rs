@@ -66,7 +66,7 @@ impl Report {
         self.depth
     }
 
-    /// The moves made while searching, on all threads.
+    /// The moves tried while searching, on all threads.
     pub fn nodes(&self) -> u64 {
         self.nodes
     }

@@ -93,8 +93,8 @@ fn max_memory_holds_when_the_workers_are_rebuilt() {
             }
         }
         let peak = engine.status("VmHWM");
-        // The tests' build has over a megabyte more code than a release.
-        let limit = (megabytes + u64::from(cfg!(debug_assertions))) << 10;
+        // The tests' build peaks over 2 MB above a release, mostly for its larger code.
+        let limit = (megabytes + 2 * u64::from(cfg!(debug_assertions))) << 10;
         assert!(peak < limit, "{threads} threads: {peak} KB");
     }
 }

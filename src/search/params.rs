@@ -263,6 +263,9 @@ pub mod prover {
     /// to a defence's disproof number.
     pub const ATTACK_PER_LOGIT: u32 = 2;
     pub const DEFENCE_PER_LOGIT: u32 = 1;
+    /// In a search by fours alone, a four's rating for each two that it also makes. A three counts
+    /// twice.
+    pub const FOUR_RATING_PER_STEP: i32 = 32;
     /// One over the epsilon of the "1 + epsilon" trick.
     pub const EPSILON_DIVISOR: u32 = 4;
     /// The most nodes that a thread spends before it looks at what the others have found.

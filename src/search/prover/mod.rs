@@ -298,10 +298,11 @@ impl<'a, E: Evaluator> Prover<'a, E> {
     }
 
     /// Pushes the legal ones of the moves that `list` gives. One not yet in the table starts with
-    /// numbers from the evaluator's ratings, so that likely moves are tried first.
+    /// numbers from its rating, so that likely moves are tried first.
     fn push(&mut self, list: impl FnOnce(&Position, &mut dyn FnMut(Cell))) {
         let (attacking, salt) = (self.is_attacking(), self.key(0));
         let Self {
+            reach,
             position,
             evaluator,
             table,
@@ -314,7 +315,9 @@ impl<'a, E: Evaluator> Prover<'a, E> {
             table.prefetch(position.hash_after(cell) ^ salt);
             rated.push(Rated::new(cell, 0));
         });
-        if rated.len() > 1 {
+        if *reach == Reach::Fours {
+            rate_fours(position, rated);
+        } else if rated.len() > 1 {
             evaluator.rate(position, rated);
         }
         let best = rated.iter().max().map_or(0, |best| best.rating());
@@ -327,6 +330,17 @@ impl<'a, E: Evaluator> Prover<'a, E> {
                 children.push(Child { cell, numbers });
             }
         }
+    }
+}
+
+/// Rates fours by the twos and threes that they also make. The evaluator is slower at this, and
+/// worse, since it is never taught a position that has a win by fours.
+fn rate_fours(position: &Position, fours: &mut [Rated]) {
+    for four in fours {
+        let classes = position.spot(four.cell()).classes[position.to_move().index()];
+        let steps =
+            classes.count_at_least(Class::ClosedTwo) + classes.count_at_least(Class::ClosedThree);
+        *four = Rated::new(four.cell(), FOUR_RATING_PER_STEP * steps as i32);
     }
 }
 

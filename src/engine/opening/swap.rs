@@ -76,12 +76,7 @@ impl Engine {
 /// often.
 fn prepared(board: &Board, rng: &mut impl Rng) -> Option<Vec<Point>> {
     let size = board.size();
-    let book = match board.rule() {
-        _ if size != Size::STANDARD || !board.moves().is_empty() => return None,
-        Rule::Standard => include_str!("../../../openings/swap2-standard15.txt"),
-        Rule::Freestyle => include_str!("../../../openings/swap2-freestyle15.txt"),
-        _ => return None,
-    };
+    let book = book(board.rule(), size).filter(|_| board.moves().is_empty())?;
     let (stones, symmetry) = (
         parse_points(book.lines().choose(rng)?).ok()?,
         rng.random_range(0..size.symmetries()),
@@ -94,6 +89,17 @@ fn prepared(board: &Board, rng: &mut impl Rng) -> Option<Vec<Point>> {
     )
 }
 
+/// Openings of three stones, one to a line.
+fn book(rule: Rule, size: Size) -> Option<&'static str> {
+    Some(match (rule, size.width(), size.height()) {
+        (Rule::Freestyle, 15, 15) => include_str!("../../../openings/swap2-freestyle15.txt"),
+        (Rule::Freestyle, 20, 20) => include_str!("../../../openings/swap2-freestyle20.txt"),
+        (Rule::Standard, 15, 15) => include_str!("../../../openings/swap2-standard15.txt"),
+        (Rule::Renju, 15, 15) => include_str!("../../../openings/swap2-renju15.txt"),
+        _ => return None,
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use rand::SeedableRng;
@@ -102,14 +108,23 @@ mod tests {
 
     #[test]
     fn the_prepared_openings_are_three_stones_and_vary() {
-        for rule in [Rule::Freestyle, Rule::Standard] {
+        for (rule, side) in [
+            (Rule::Freestyle, 15),
+            (Rule::Freestyle, 20),
+            (Rule::Standard, 15),
+            (Rule::Renju, 15),
+        ] {
+            let size = Size::new(side, side).unwrap();
             let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
             let openings: std::collections::HashSet<_> = (0..200)
-                .map(|_| prepared(&Board::new(Size::STANDARD, rule), &mut rng).unwrap())
+                .map(|_| prepared(&Board::new(size, rule), &mut rng).unwrap())
                 .collect();
             assert!(openings.len() > 50);
-            assert!(openings.iter().all(|stones| stones.len() == 3
-                && Board::with_moves(Size::STANDARD, rule, stones).is_ok()));
+            assert!(
+                openings.iter().all(
+                    |stones| stones.len() == 3 && Board::with_moves(size, rule, stones).is_ok()
+                )
+            );
         }
     }
 }

@@ -1,14 +1,19 @@
-//! The smaller commands, as one program, since each is slow to link.
+//! The commands but `match`, as one program, since each is slow to link.
 
 #[path = "../common/mod.rs"]
 mod common;
 
 mod analyze;
 mod bench;
+mod book;
+mod family;
+mod learning;
 mod opening_rules;
 mod openings;
 mod passes;
 mod play;
+mod proofs;
+mod quiet_proofs;
 mod records;
 mod review;
 mod rows;

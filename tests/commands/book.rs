@@ -1,16 +1,17 @@
 //! Books, through the toolbox and the engine.
 
-mod common;
-
 use std::{
     fs,
     io::{Read, Write},
     path::Path,
 };
 
-use common::{ENGINE, Program, TOOLBOX, assert_refused, command, result, samples, start_toolbox};
 use serde_json::{Value, json};
 use tempfile::tempdir;
+
+use crate::common::{
+    ENGINE, Program, TOOLBOX, assert_refused, command, result, samples, start_toolbox,
+};
 
 fn engine_in(folder: &Path) -> Program {
     Program::start(command(ENGINE).current_dir(folder))

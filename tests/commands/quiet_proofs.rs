@@ -1,11 +1,10 @@
 //! `solve --kind full`, its work folders, and the proofs that it writes.
 
-mod common;
-
 use std::{fs, path::Path};
 
-use common::{assert_refused, result, samples, start_toolbox, wait_until};
 use tempfile::tempdir;
+
+use crate::common::{assert_refused, result, samples, start_toolbox, wait_until};
 
 /// Black wins, but not by threats alone.
 const QUIET: &str = "--moves 'h8 a8 k8 o8'";

@@ -1,11 +1,10 @@
 //! `selfplay`, `train` and `learn`.
 
-mod common;
-
 use std::{fs, path::Path};
 
-use common::{assert_refused, json_lines, result, samples, start_toolbox, wait_until};
 use tempfile::tempdir;
+
+use crate::common::{assert_refused, json_lines, result, samples, start_toolbox, wait_until};
 
 #[test]
 fn selfplay_resumes_a_file_cut_short_and_shards_evenly() {

@@ -1,12 +1,11 @@
 //! The tic-tac-toe family, through the real commands.
 
-mod common;
-
 use std::fs;
 
-use common::{assert_refused, json_lines, play, result, samples, start_toolbox};
 use serde_json::{Value, json};
 use tempfile::tempdir;
+
+use crate::common::{assert_refused, json_lines, play, result, samples, start_toolbox};
 
 fn solve(game: &str) -> Value {
     result(samples(), &format!("solve --time 30s --game {game}"))

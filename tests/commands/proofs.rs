@@ -1,12 +1,11 @@
 //! `solve` and `verify`.
 
-mod common;
-
 use std::{fs, path::Path};
 
-use common::{assert_refused, result, samples, start_toolbox};
 use serde_json::{Value, json};
 use tempfile::tempdir;
+
+use crate::common::{assert_refused, result, samples, start_toolbox};
 
 /// Black's free first stones, against two that are far away.
 const BY_THREATS: &str = "--moves 'h8 a1 i8 o1 h9 a15'";
@@ -208,7 +207,7 @@ fn the_engine_plays_from_a_proof_and_refuses_a_false_one() {
     let good = fs::read_to_string(here.join("good.json")).unwrap();
     fs::write(here.join("bad.json"), good.replacen("h9", "o9", 1)).unwrap();
     let answer = |file: &str| {
-        let mut engine = common::Program::engine();
+        let mut engine = crate::common::Program::engine();
         let stones = "7,7,1\n0,0,2\n8,7,1\n14,0,2\n7,8,1\n0,14,2";
         let path = here.join(file).display().to_string();
         engine.send(format!(

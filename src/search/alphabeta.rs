@@ -35,7 +35,15 @@ impl<E: Evaluator> Searcher<'_, E> {
         self.worker.position.ply() as i32
     }
 
-    fn search(&mut self, alpha: Score, beta: Score, mut depth: Depth, kind: NodeType) -> Score {
+    /// The parent's evaluation, if it has one, comes as the score `expected` here.
+    fn search(
+        &mut self,
+        alpha: Score,
+        beta: Score,
+        mut depth: Depth,
+        kind: NodeType,
+        expected: Option<Score>,
+    ) -> Score {
         let (ply, is_pv) = (self.ply(), kind == NodeType::Pv);
         if is_pv {
             self.worker.pv.clear(ply as usize);
@@ -79,10 +87,11 @@ impl<E: Evaluator> Searcher<'_, E> {
             None => self.worker.evaluator.estimate(&mut self.worker.position),
         };
         // The table keeps the evaluator's own opinion, since the correction changes.
-        let corrected = self
+        let evaluation = self
             .worker
             .corrections
             .apply(&self.worker.position, estimate.score);
+        let corrected = self.params.tempered(evaluation, expected);
         let guess = entry.map_or(corrected, |entry| entry.improve(corrected));
         let shift = match is_pv || is_decided(beta) {
             true => 0,
@@ -135,6 +144,7 @@ impl<E: Evaluator> Searcher<'_, E> {
             behind,
             is_threatened,
             has_hash_move: hash_move.is_some(),
+            expected_next: Some(-evaluation),
             ..Node::new(alpha, beta, depth, kind)
         };
         if let (Some(cell), Some(entry)) = (hash_move, entry) {
@@ -224,7 +234,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         };
         for &cell in self.worker.position.five_blocks().iter() {
             self.make(cell);
-            let score = -self.search(-node.beta, -node.alpha, depth, node.kind.child());
+            let score = -self.search(-node.beta, -node.alpha, depth, node.kind.child(), None);
             self.worker.position.undo();
             self.record_score(&mut node, cell, score);
             if node.is_cut_off() {
@@ -296,6 +306,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         );
         // Only the comparison with the bar matters, so no loss need be proved.
         rivals.best = bar - 1;
+        rivals.expected_next = node.expected_next;
         self.try_others(&mut rivals, entry.best);
         Some((bar, rivals.best))
     }
@@ -429,7 +440,8 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
         let moves = [cell, position.last_moves()[0]];
         let corrections = &self.worker.corrections;
-        let corrected = corrections.apply_after(moves, !position.to_move(), entry.estimate.score);
+        let evaluation = corrections.apply_after(moves, !position.to_move(), entry.estimate.score);
+        let corrected = self.params.tempered(evaluation, node.expected_next);
         let prospect = Prospect {
             guess: entry.improve(corrected),
             swing: entry.estimate.swing,
@@ -453,23 +465,23 @@ impl<E: Evaluator> Searcher<'_, E> {
     /// Makes a move and searches it: a later one first to the `reduced` depth, in a null window.
     #[inline(always)]
     fn search_move(&mut self, node: &Node, cell: Cell, depth: Depth, reduced: Depth) -> Score {
-        let alpha = node.alpha;
+        let (alpha, expected) = (node.alpha, node.expected_next);
         self.make(cell);
         let mut score;
         if node.tried == 0 {
-            score = -self.search(-node.beta, -alpha, depth, node.kind.child());
+            score = -self.search(-node.beta, -alpha, depth, node.kind.child(), expected);
         } else {
-            score = -self.search(-alpha - 1, -alpha, reduced, NodeType::Cut);
+            score = -self.search(-alpha - 1, -alpha, reduced, NodeType::Cut, expected);
             if score > alpha && reduced < depth && !is_decided(score) {
                 let kind = if node.kind == NodeType::Cut {
                     NodeType::All
                 } else {
                     NodeType::Cut
                 };
-                score = -self.search(-alpha - 1, -alpha, depth, kind);
+                score = -self.search(-alpha - 1, -alpha, depth, kind, expected);
             }
             if node.kind == NodeType::Pv && score > alpha {
-                score = -self.search(-node.beta, -alpha, depth, NodeType::Pv);
+                score = -self.search(-node.beta, -alpha, depth, NodeType::Pv, expected);
             }
         }
         self.worker.position.undo();

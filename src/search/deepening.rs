@@ -62,6 +62,10 @@ impl<E: Evaluator> Searcher<'_, E> {
             );
             width = (width * ASPIRATION_GROWTH).min(INFINITE);
             if best <= alpha {
+                // The score is unlikely to come back to the top of the window.
+                if ![best, alpha, beta].into_iter().any(is_decided) {
+                    beta = (alpha + beta) / 2;
+                }
                 alpha = if is_decided(best) {
                     -INFINITE
                 } else {

@@ -35,11 +35,13 @@ pub struct Node {
     pub best_cell: Cell,
     /// How many moves have been searched.
     pub tried: i32,
-    /// How far its evaluation is below alpha. This and the rest only sway reductions, and are left
-    /// unset where they are not known.
+    /// How far its evaluation is below alpha. This and the rest only sway how selective the search
+    /// is, and are left unset where they are not known.
     pub behind: Score,
     pub is_threatened: bool,
     pub has_hash_move: bool,
+    /// Its evaluation, as the opponent would see it after the best move.
+    pub expected_next: Option<Score>,
 }
 
 impl Node {
@@ -55,6 +57,7 @@ impl Node {
             behind: 0,
             is_threatened: false,
             has_hash_move: false,
+            expected_next: None,
         }
     }
 

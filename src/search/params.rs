@@ -45,7 +45,10 @@ macro_rules! params {
 
 params! {
     /// Half the width of the first window around the last iteration's score.
-    aspiration = 30 in 4..=400, step 14;
+    aspiration = 22 in 4..=400, step 10;
+
+    /// The 64ths that are not believed of what a move seems to gain on its parent's evaluation.
+    surprise_discount = 20 in 0..=64, step 16;
 
     /// Reverse futility: how far above beta the evaluation must be, and how much more for each ply.
     futility_base = 3 in -200..=600, step 40;
@@ -86,6 +89,12 @@ params! {
     gap_per_ply = 36 in 0..=400, step 16;
     /// Added on the principal variation.
     gap_pv = 62 in -100..=400, step 70;
+    /// Off it, the doubt narrows that gap: by this for each 128 points that the node is below
+    /// alpha, and by this for each doubling of what its best move falls short.
+    doubt_behind = 52 in 0..=200, step 40;
+    doubt_shortfall = 12 in 0..=64, step 12;
+    /// The 16ths of a move that each logit of doubt takes off the count.
+    count_doubt = 10 in 0..=64, step 12;
 
     /// What the forced block of a four gives back of the ply that the four cost.
     block_refund = 25 in -64..=60, step 20;
@@ -186,6 +195,12 @@ pub mod alphabeta {
     pub const FUTILE_EXCESS_DIVISOR: Score = 4;
     /// The most that a node counts as being below alpha, or above it.
     pub const MOST_BEHIND: Score = 300;
+    /// The most of a move's seeming gain that is discounted.
+    pub const MOST_SURPRISE: Score = 200;
+    /// The shortfall that raises no doubt, the most that counts, and what is added to each.
+    pub const USUAL_SHORTFALL: Score = 32;
+    pub const MOST_SHORTFALL: Score = 500;
+    pub const SHORTFALL_NOISE: Score = 8;
     /// The depth at which a gap's reduction is as given, and the most depth and gap that relieve it.
     pub const USUAL_GAP_DEPTH: Depth = 4 * PLY;
     pub const MOST_RELIEF_DEPTH: Depth = 14 * PLY;

@@ -87,19 +87,19 @@ impl<E: Evaluator> Searcher<'_, E> {
             None => self.worker.evaluator.estimate(&mut self.worker.position),
         };
         // The table keeps the evaluator's own opinion, since the correction changes.
-        let evaluation = self
+        let corrected = self
             .worker
             .corrections
             .apply(&self.worker.position, estimate.score);
-        let corrected = self.params.tempered(evaluation, expected);
-        let guess = entry.map_or(corrected, |entry| entry.improve(corrected));
+        let tempered = self.params.tempered(corrected, expected);
+        let guess = entry.map_or(tempered, |entry| entry.improve(tempered));
         let shift = match is_pv || is_decided(beta) {
             true => 0,
             false => self.params.depth_shift(guess >= beta, estimate.swing),
         };
         depth += shift;
         if depth <= 0 {
-            return self.quiescence(beta, estimate, corrected, entry);
+            return self.quiescence(beta, estimate, tempered, entry);
         }
 
         // Reverse futility pruning and razoring: positions so far from the window that no move
@@ -113,12 +113,12 @@ impl<E: Evaluator> Searcher<'_, E> {
             };
             if let Some(score) = self.params.futile_score(prospect, beta, depth, kind) {
                 if entry.is_none() {
-                    self.store(Cell::NONE, corrected, Bound::Lower, estimate, 0);
+                    self.store(Cell::NONE, tempered, Bound::Lower, estimate, 0);
                 }
                 return score;
             }
             if guess + self.params.razor_margin(depth, estimate.swing) <= alpha {
-                let score = self.quiescence(beta, estimate, corrected, entry);
+                let score = self.quiescence(beta, estimate, tempered, entry);
                 return if score::is_win(score) { score } else { guess };
             }
             behind = (alpha - guess).clamp(-MOST_BEHIND, MOST_BEHIND);
@@ -144,7 +144,7 @@ impl<E: Evaluator> Searcher<'_, E> {
             behind,
             is_threatened,
             has_hash_move: hash_move.is_some(),
-            expected_next: Some(-evaluation),
+            expected_next: Some(-corrected),
             ..Node::new(alpha, beta, depth, kind)
         };
         if let (Some(cell), Some(entry)) = (hash_move, entry) {
@@ -167,7 +167,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
 
         let bound = Bound::of(node.best, alpha, beta);
-        if bound.settles(node.best, corrected, corrected) {
+        if bound.settles(node.best, tempered, tempered) {
             let Worker {
                 position,
                 corrections,
@@ -244,33 +244,33 @@ impl<E: Evaluator> Searcher<'_, E> {
         node.best
     }
 
-    /// Quiescence search: the corrected evaluation, unless the mover wins by fours. Not looking
+    /// Quiescence search: the tempered evaluation, unless the mover wins by fours. Not looking
     /// for such a win when far below alpha lost 40 ± 12 Elo in 2,782 games.
     fn quiescence(
         &mut self,
         beta: Score,
         estimate: Estimate,
-        corrected: Score,
+        tempered: Score,
         entry: Option<TtEntry>,
     ) -> Score {
         // Any entry but a lower bound was made after looking for such a win.
         let looked =
             entry.is_some_and(|entry| entry.bound != Bound::Lower && !is_decided(entry.score));
-        if corrected < beta
+        if tempered < beta
             && !looked
             && let Some(score) = self.win_by_fours(estimate)
         {
             return score;
         }
         if entry.is_none() && !self.counter.is_stopped() {
-            let bound = if corrected < beta {
+            let bound = if tempered < beta {
                 Bound::Exact
             } else {
                 Bound::Lower
             };
-            self.store(Cell::NONE, corrected, bound, estimate, 0);
+            self.store(Cell::NONE, tempered, bound, estimate, 0);
         }
-        corrected
+        tempered
     }
 
     /// The score of a win by fours for the mover, if the quick search finds one.
@@ -440,10 +440,10 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
         let moves = [cell, position.last_moves()[0]];
         let corrections = &self.worker.corrections;
-        let evaluation = corrections.apply_after(moves, !position.to_move(), entry.estimate.score);
-        let corrected = self.params.tempered(evaluation, node.expected_next);
+        let corrected = corrections.apply_after(moves, !position.to_move(), entry.estimate.score);
+        let tempered = self.params.tempered(corrected, node.expected_next);
         let prospect = Prospect {
-            guess: entry.improve(corrected),
+            guess: entry.improve(tempered),
             swing: entry.estimate.swing,
             is_threatened: entry.is_threatened,
         };
@@ -452,7 +452,7 @@ impl<E: Evaluator> Searcher<'_, E> {
                 .params
                 .depth_shift(prospect.guess >= beta, prospect.swing);
         if depth <= 0 {
-            return (corrected >= beta).then_some(-corrected);
+            return (tempered >= beta).then_some(-tempered);
         }
         let kind = match node.tried {
             0 => node.kind.child(),

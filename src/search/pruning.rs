@@ -22,7 +22,8 @@ pub struct Prospect {
 impl Params {
     /// An evaluation below the `expected` one says that the last move did better than its player
     /// had hoped. The search picks out just such errors, so only part of that is believed.
-    /// With the doubt below and narrower aspiration windows, it gained 8 ± 7 Elo in 5,700 games.
+    /// With the doubt below and narrower aspiration windows, it gained 4 ± 7 Elo in 4,500 games,
+    /// and a close variant 10 ± 8 in 4,200.
     #[inline]
     pub(super) fn tempered(&self, evaluation: Score, expected: Option<Score>) -> Score {
         let surprise = expected.map_or(0, |it| (it - evaluation).clamp(0, MOST_SURPRISE));
@@ -154,7 +155,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_move_that_seems_better_than_hoped_is_doubted() {
+    fn only_a_move_that_seems_better_than_hoped_is_tempered() {
         let params = Params::default();
         assert!((-99..0).contains(&params.tempered(-100, Some(0))));
         assert_eq!(params.tempered(100, Some(0)), 100);

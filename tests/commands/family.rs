@@ -11,6 +11,10 @@ fn solve(game: &str) -> Value {
     result(samples(), &format!("solve --time 30s --game {game}"))
 }
 
+fn moves_of(line: &Value) -> Vec<String> {
+    serde_json::from_value(line.clone()).unwrap()
+}
+
 /// The moves that have this result, in alphabetical order.
 fn moves_that(outcome: &str, game: &str) -> String {
     let analysis = result(samples(), &format!("analyze --time 30s --game {game}"));
@@ -82,12 +86,7 @@ fn analyze_shows_how_soon_a_move_loses_and_why() {
         (&worst["result"], &worst["distance"], &worst["score"]),
         (&json!("loss"), &json!(4), &json!(-29996))
     );
-    let line: Vec<_> = worst["pv"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .flat_map(Value::as_str)
-        .collect();
+    let line = moves_of(&worst["pv"]);
     assert_eq!(
         result(
             samples(),
@@ -110,12 +109,7 @@ fn threats_win_in_large_games() {
         ),
     ] {
         let solved = solve(&format!("{game} --moves '{moves}'"));
-        let line: Vec<_> = solved["line"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .flat_map(Value::as_str)
-            .collect();
+        let line = moves_of(&solved["line"]);
         let end = result(
             samples(),
             &format!("show --game {game} --moves '{moves} {}'", line.join(" ")),

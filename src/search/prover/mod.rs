@@ -315,10 +315,11 @@ impl<'a, E: Evaluator> Prover<'a, E> {
             table.prefetch(position.hash_after(cell) ^ salt);
             rated.push(Rated::new(cell, 0));
         });
-        if *reach == Reach::Fours {
-            rate_fours(position, rated);
-        } else if rated.len() > 1 {
-            evaluator.rate(position, rated);
+        if rated.len() > 1 {
+            match reach {
+                Reach::Fours => rate_fours(position, rated),
+                _ => evaluator.rate(position, rated),
+            }
         }
         let best = rated.iter().max().map_or(0, |best| best.rating());
         for rated in rated.iter() {

@@ -9,7 +9,7 @@ use crate::{
     rules::Size,
 };
 
-const TOP: f32 = CLIP as f32 / LINE_ONE as f32;
+pub const TOP: f32 = CLIP as f32 / LINE_ONE as f32;
 const HALF: usize = WIDTH / 2;
 
 type Half = [f32; HALF];

@@ -1,5 +1,6 @@
 //! Training the network. [`crate::eval::network`] draws it, and the files here match those there.
 
+mod blank;
 mod cells;
 mod expanded;
 mod learner;
@@ -25,7 +26,7 @@ use super::{
 use crate::{
     eval::{
         StoredNetwork, Weights,
-        network::layout::{ROWS, WIDTH},
+        network::layout::{CELL_BIAS, ROWS, WIDTH},
     },
     rules::Rule,
 };
@@ -143,6 +144,7 @@ impl Model for NetworkModel {
         let mut numbers = Vec::new();
         for side in 0..sides(rule) {
             let rows = self.expanded.stored(side);
+            blank::make_whole(&mut rows[CELL_BIAS.start]);
             for block in sharing::blocks() {
                 let weights = rows[block.rows()].iter().flat_map(|row| row.0);
                 numbers.extend(weights.map(|weight| (weight * block.one as f32).round() as i16));

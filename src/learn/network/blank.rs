@@ -1,0 +1,51 @@
+//! Makes a blank cell's features whole numbers of the engine's.
+//!
+//! The engine rounds them, and then takes them off every cell near a stone. So one rounding error
+//! is made a hundred times over, always in the same direction. Without it, the engine's values
+//! are about half as far from the floats', by cross-entropy.
+
+use super::{cells::TOP, row::FloatRow};
+use crate::eval::network::layout::{ONE, WIDTH};
+
+/// Storing the factors as integers may move their product by this much of a step. Leaving such a
+/// miss alone lets stored weights come through unchanged.
+const NEAR_ENOUGH: f32 = 0.125;
+
+/// Moves each pair of factors in the cells' `bias` the shortest way to a whole product.
+pub fn make_whole(bias: &mut FloatRow) {
+    let (firsts, seconds) = bias.0.split_at_mut(WIDTH / 2);
+    for (first, second) in firsts.iter_mut().zip(seconds) {
+        let (a, b) = (*first, *second);
+        let steps = a * b * ONE as f32;
+        let miss = steps.round() - steps;
+        let is_unclipped = [a, b].iter().all(|factor| (0.0..TOP).contains(factor));
+        // To reach zero, a factor would have to move by all of itself.
+        if is_unclipped && steps >= 0.5 && miss.abs() > NEAR_ENOUGH {
+            let length = miss / ONE as f32 / (a * a + b * b);
+            (*first, *second) = (a + length * b, b + length * a);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn products_become_whole_by_small_moves_and_then_stay() {
+        let before = FloatRow(std::array::from_fn(|i| 0.2 + 0.037 * i as f32));
+        let worst_miss = |bias: &FloatRow| {
+            let steps = (0..WIDTH / 2).map(|i| bias.0[i] * bias.0[i + WIDTH / 2] * ONE as f32);
+            steps.fold(0.0, |worst: f32, it| worst.max((it - it.round()).abs()))
+        };
+        let mut after = before;
+        make_whole(&mut after);
+        assert!(worst_miss(&before) > NEAR_ENOUGH);
+        assert!(worst_miss(&after) <= NEAR_ENOUGH);
+        assert!((0..WIDTH).all(|i| (after.0[i] - before.0[i]).abs() < 0.01));
+
+        let mut again = after;
+        make_whole(&mut again);
+        assert_eq!(again.0, after.0);
+    }
+}

@@ -118,7 +118,7 @@ impl Evaluator for Classic {
         (lead.sum::<i32>() / WEIGHT_PER_SCORE + TEMPO).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
-    fn rate(&mut self, position: &Position, moves: &mut [Rated]) {
+    fn rate(&mut self, position: &mut Position, moves: &mut [Rated]) {
         for rated in moves {
             let [attack, defence] = self.weights(position, rated.cell());
             let weight = attack + defence + self.noise(position, rated.cell());

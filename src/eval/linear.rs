@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{AccumulatorStack, Evaluator, MAX_EVALUATION, Rated, Score, layout::linear as layout};
 use crate::{
-    patterns::{Cell, Change, Class, Code, Position, Tables, Threat},
+    patterns::{Cell, Change, Class, Code, Position, Step, Tables, Threat},
     rules::{Colour, Rule},
 };
 
@@ -74,7 +74,14 @@ impl LinearWeights {
 
     #[inline(always)]
     pub(super) fn change(&self, tables: &Tables, change: &Change) -> Sums {
-        self.cell(tables.codes(change.classes)) - self.cell(tables.codes(change.before.classes))
+        self.cell(tables.codes(change.after.classes))
+            - self.cell(tables.codes(change.before.classes))
+    }
+
+    /// What the cell of a move added until it was filled.
+    #[inline(always)]
+    pub(super) fn played(&self, step: Step) -> Sums {
+        self.cell(step.tables().codes(step.spot(step.played()).classes))
     }
 
     pub(super) fn sums(&self, position: &Position) -> Sums {
@@ -137,23 +144,16 @@ impl Evaluator for Linear {
 
     fn evaluate(&mut self, position: &mut Position) -> Score {
         let weights = &*self.weights;
-        for ply in self.stack.stale_plies(position) {
-            let sums = self.stack.advance(position, ply);
-            let (cell, changes) = position.changes_at(ply);
-            if cell != Cell::NONE {
-                *sums += changes
-                    .iter()
-                    .map(|change| weights.change(position.tables(), change))
-                    .sum::<Sums>();
-                *sums -= weights.cell(position.codes(cell));
-            }
-        }
+        let sums = *self.stack.catch_up(position, |sums, step| {
+            let changes = step.changes().map(|it| weights.change(step.tables(), &it));
+            *sums += changes.sum::<Sums>() - weights.played(step);
+        });
         weights
-            .score(position, *self.stack.at(position.ply()))
+            .score(position, sums)
             .clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
-    fn rate(&mut self, position: &Position, moves: &mut [Rated]) {
+    fn rate(&mut self, position: &mut Position, moves: &mut [Rated]) {
         let rate = self.weights.rater(position);
         moves
             .iter_mut()

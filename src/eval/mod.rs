@@ -21,7 +21,7 @@ pub use network_v1::{NetworkV1, NetworkV1Weights};
 pub use swing::{Estimate, Swing};
 pub use weights::{StoredNetwork, Weights};
 
-use crate::patterns::{Cell, MAX_PLY, Position};
+use crate::patterns::{Cell, MAX_PLY, Position, Step};
 
 /// The worth of a position to the side to move: [`SCORE_PER_LOGIT`] times the log-odds of winning.
 pub type Score = i32;
@@ -67,7 +67,7 @@ impl Rated {
 }
 
 /// An evaluator is never told of makes and undos. When asked for a value it catches up from
-/// [`Position::changes_at`], so positions that are never evaluated cost it nothing.
+/// [`Position::retrace`], so positions that are never evaluated cost it nothing.
 pub trait Evaluator: Send {
     /// Starts from a freshly loaded position.
     fn load(&mut self, position: &Position);
@@ -83,11 +83,11 @@ pub trait Evaluator: Send {
     }
 
     /// Gives each move its rating.
-    fn rate(&mut self, position: &Position, moves: &mut [Rated]);
+    fn rate(&mut self, position: &mut Position, moves: &mut [Rated]);
 
     /// Improves the best of the moves' ratings at a further cost, if it has a way to, and may
     /// reorder the moves.
-    fn refine(&mut self, _position: &Position, _moves: &mut [Rated]) {}
+    fn refine(&mut self, _position: &mut Position, _moves: &mut [Rated]) {}
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -140,26 +140,23 @@ impl<T: Copy + bytemuck::Zeroable> AccumulatorStack<T> {
         self.sums[0] = sums;
     }
 
-    /// The plies of the current line since the last one whose sums are known.
+    /// The sums of `position`. `update` applies each move since the last ply whose sums are known.
     #[inline(always)]
-    fn stale_plies(&self, position: &Position) -> std::ops::Range<usize> {
-        let now = position.ply();
-        let known = (1..now + 1)
+    fn catch_up(&mut self, position: &mut Position, mut update: impl FnMut(&mut T, Step)) -> &T {
+        let known = (1..position.ply() + 1)
             .rev()
-            .find(|&ply| self.hashes[ply] == position.hash_at(ply))
-            .unwrap_or(0);
-        known + 1..now + 1
-    }
-
-    /// Copies the sums forward to `ply`, for the caller to apply that move's changes.
-    #[inline(always)]
-    fn advance(&mut self, position: &Position, ply: usize) -> &mut T {
-        self.hashes[ply] = position.hash_at(ply);
-        self.sums[ply] = self.sums[ply - 1];
-        &mut self.sums[ply]
-    }
-
-    fn at(&self, ply: usize) -> &T {
-        &self.sums[ply]
+            .find(|&ply| self.hashes[ply] == position.hash_at(ply));
+        position.retrace(
+            known.unwrap_or(0),
+            #[inline(always)]
+            |step| {
+                self.hashes[step.ply] = step.hash();
+                self.sums[step.ply] = self.sums[step.ply - 1];
+                if step.played() != Cell::NONE {
+                    update(&mut self.sums[step.ply], step);
+                }
+            },
+        );
+        &self.sums[position.ply()]
     }
 }

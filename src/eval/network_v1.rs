@@ -20,7 +20,7 @@ use super::{
     linear::{self, LinearWeights},
 };
 use crate::{
-    patterns::{Cell, Position, Shape, Tables},
+    patterns::{Position, Shape, Tables},
     rules::{Board, Colour, Rule, Size},
 };
 
@@ -235,37 +235,35 @@ impl NetworkV1 {
     }
 
     #[inline(always)]
-    fn evaluate_with<L: Lanes>(&mut self, lanes: L, position: &Position) -> Score {
+    fn evaluate_with<L: Lanes>(&mut self, lanes: L, position: &mut Position) -> Score {
         let weights = &*self.weights;
         let blank = clip(lanes, weights.bias);
-        for ply in self.stack.stale_plies(position) {
-            let sums = self.stack.advance(position, ply);
-            let (played, changes) = position.changes_at(ply);
-            if played == Cell::NONE {
-                continue;
-            }
-            let spot = position.spot(played);
-            let region = &mut sums.regions[usize::from(self.regions[played.index()])];
-            *region = subtract(
-                lanes,
-                add(lanes, *region, blank),
-                clip(lanes, weights.cell(lanes, &spot.shapes)),
-            );
-            let mut linear = sums.linear - weights.linear.cell(position.codes(played));
-            for change in changes {
-                let before = weights.cell(lanes, &change.before.shapes);
-                let after = weights.cell(lanes, &change.shapes);
-                let region = &mut sums.regions[usize::from(self.regions[change.cell.index()])];
-                *region = add(
+        let sums = self.stack.catch_up(
+            position,
+            #[inline(always)]
+            |sums, step| {
+                let (played, spot) = (step.played(), step.spot(step.played()));
+                let region = &mut sums.regions[usize::from(self.regions[played.index()])];
+                *region = subtract(
                     lanes,
-                    *region,
-                    subtract(lanes, clip(lanes, after), clip(lanes, before)),
+                    add(lanes, *region, blank),
+                    clip(lanes, weights.cell(lanes, &spot.shapes)),
                 );
-                linear += weights.linear.change(position.tables(), change);
-            }
-            sums.linear = linear;
-        }
-        let sums = self.stack.at(position.ply());
+                let mut linear = sums.linear - weights.linear.played(step);
+                for change in step.changes() {
+                    let before = weights.cell(lanes, &change.before.shapes);
+                    let after = weights.cell(lanes, &change.after.shapes);
+                    let region = &mut sums.regions[usize::from(self.regions[change.cell.index()])];
+                    *region = add(
+                        lanes,
+                        *region,
+                        subtract(lanes, clip(lanes, after), clip(lanes, before)),
+                    );
+                    linear += weights.linear.change(step.tables(), &change);
+                }
+                sums.linear = linear;
+            },
+        );
         let correction = value(
             lanes,
             &weights.heads[position.to_move().index()],
@@ -346,7 +344,7 @@ impl Evaluator for NetworkV1 {
         with_lanes!(self.instructions, lanes => self.evaluate_with(lanes, position))
     }
 
-    fn rate(&mut self, position: &Position, moves: &mut [Rated]) {
+    fn rate(&mut self, position: &mut Position, moves: &mut [Rated]) {
         with_lanes!(self.instructions, lanes => self.rate_with(lanes, position, moves));
     }
 }

@@ -179,7 +179,7 @@ fn a_version_2_file_keeps_its_meaning() {
         let board = Board::with_moves(Size::STANDARD, Rule::Renju, &moves).unwrap();
         let mut network = network(&weights, &board);
         let (value, moves) = fresh_opinion(&mut network, &board);
-        let draw_percent = 100.0 * network.draw_chance(&Position::new(&board));
+        let draw_percent = 100.0 * network.draw_chance(&mut Position::new(&board));
         let ratings: i32 = moves.iter().map(|rated| rated.rating()).sum();
         assert_eq!(value.swing, Swing::default());
         (value.score, ratings, draw_percent.round() as i32)

@@ -6,11 +6,11 @@
 use crate::rules::{Colour, Rule};
 
 /// What a stone makes along one line, weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::Zeroable)]
 #[repr(u8)]
 pub enum Class {
     /// No five can ever pass through the cell.
-    Dead,
+    Dead = 0,
     ClosedOne,
     OpenOne,
     ClosedTwo,
@@ -41,6 +41,24 @@ pub enum Class {
 
 impl Class {
     pub const COUNT: usize = 16;
+
+    /// A power of five for each kind of line that counts towards a threat. So the sum over a
+    /// cell's four lines says how many it has of each kind.
+    #[inline(always)]
+    pub(super) const fn threat_term(self) -> usize {
+        const TERMS: [u16; Class::COUNT] = {
+            let mut terms = [0; Class::COUNT];
+            terms[Class::OpenThree as usize] = 1;
+            terms[Class::FreeThree as usize] = 1;
+            terms[Class::Four as usize] = 5;
+            terms[Class::OpenFour as usize] = 25;
+            terms[Class::SplitFours as usize] = 125;
+            terms[Class::Overline as usize] = 125;
+            terms[Class::Five as usize] = 625;
+            terms
+        };
+        TERMS[self as usize] as usize
+    }
 
     /// The class in the low four bits.
     pub fn from_bits(bits: usize) -> Self {

@@ -119,33 +119,17 @@ impl Code {
 pub struct Classes(pub u16);
 
 impl Classes {
+    #[inline(always)]
+    pub(super) fn new([a, b, c, d]: [Class; 4]) -> Self {
+        Self(a as u16 | (b as u16) << 4 | (c as u16) << 8 | (d as u16) << 12)
+    }
+
     pub fn get(self, direction: usize) -> Class {
         Class::from_bits(usize::from(self.0) >> (4 * direction))
     }
 
     pub fn with(self, direction: usize, class: Class) -> Self {
         Self(self.0 & !(15 << (4 * direction)) | (class as u16) << (4 * direction))
-    }
-
-    /// [`Classes::with`] for both colours at once.
-    #[inline(always)]
-    pub(super) fn both_with(both: [Self; 2], direction: usize, classes: [Class; 2]) -> [Self; 2] {
-        let new: u32 = bytemuck::cast(classes.map(|class| class as u16));
-        bytemuck::cast(
-            bytemuck::cast::<_, u32>(both) & !(0x000F_000F << (4 * direction))
-                | new << (4 * direction),
-        )
-    }
-
-    /// Whether either colour's threat could differ between two pairs that are alike but for one
-    /// direction. Only open threes and better count towards a threat, and most lines have less.
-    #[inline(always)]
-    pub(super) fn threats_may_differ(a: [Self; 2], b: [Self; 2], direction: usize) -> bool {
-        const BOTH: u32 = 0x0001_0001;
-        // This much more carries such a class, and no lower one, out of its four bits.
-        const LIFT: u32 = Class::COUNT as u32 - Class::OpenThree as u32;
-        let line = |both| bytemuck::cast::<_, u32>(both) >> (4 * direction) & (15 * BOTH);
-        ((line(a) + LIFT * BOTH) | (line(b) + LIFT * BOTH)) & (16 * BOTH) != 0
     }
 
     pub fn all(self) -> [Class; 4] {

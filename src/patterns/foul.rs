@@ -75,9 +75,9 @@ impl Position {
                 return false;
             }
             let extension = self.geometry().along(cell, direction, gap);
-            let spot = self.read_spot(extension);
-            spot.threats[Black.index()] != Threat::Five
-                && !self.is_foul(extension, spot.classes[Black.index()])
+            let classes = self.read_spot(extension).classes[Black.index()];
+            self.tables().code(classes, Black).threat() != Threat::Five
+                && !self.is_foul(extension, classes)
         })
     }
 }

@@ -36,6 +36,32 @@ impl Cell {
     }
 }
 
+/// A set of the cells within a stone's reach. Each direction has sixteen bits, of which the first
+/// eleven are for the cells from five before the stone to five after it. One word serves all four,
+/// so that one loop does: the end of each would be mispredicted.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Neighbours(u64);
+
+impl Neighbours {
+    pub const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub fn add_line(&mut self, direction: usize, cells: u16) {
+        self.0 |= u64::from(cells) << (16 * direction);
+    }
+
+    /// A bit's direction, and its place among the eleven.
+    #[inline(always)]
+    pub fn place(bit: usize) -> (usize, usize) {
+        (bit / 16, bit % 16)
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+}
+
 #[derive(Clone, Copy, Zeroable)]
 struct CellFacts {
     /// Where the cell lies on the tape, once for each direction.
@@ -53,6 +79,8 @@ pub struct Geometry {
     places: Box<[CellFacts; Cell::LIMIT]>,
     /// What a step along each direction adds to a cell's number.
     steps: [i32; 4],
+    /// The same from a stone to each of its [`Neighbours`], by bit.
+    neighbour_steps: [u16; 64],
     /// For each difference of `wide` values, its [`Geometry::offset_kind`].
     offset_kinds: Vec<u8>,
     /// For each cell, `near_words` words of a set, starting at `first_near_word`.
@@ -87,10 +115,16 @@ impl Geometry {
         }
         let near_words = ((2 * usize::from(NEAR_LINE) * (width + 1)).div_ceil(64) + 1)
             .min(size.area().div_ceil(64));
+        let steps = DIRECTIONS.map(|(dx, dy)| dy * width as i32 + dx);
+        let neighbour_step = |bit| {
+            let (direction, i) = Neighbours::place(bit);
+            (steps[direction] * (i as i32 - Strip::REACH)) as u16
+        };
         let mut geometry = Self {
             size,
             places,
-            steps: DIRECTIONS.map(|(dx, dy)| dy * width as i32 + dx),
+            steps,
+            neighbour_steps: std::array::from_fn(neighbour_step),
             offset_kinds: offset_kinds(size),
             near: vec![0; size.area() * near_words],
             near_words,
@@ -150,6 +184,7 @@ impl Geometry {
         Point::new(place.x, place.y)
     }
 
+    #[inline(always)]
     pub(super) fn tape(&self, cell: Cell, direction: usize) -> usize {
         self.places[cell.index()].tape[direction].into()
     }
@@ -157,6 +192,19 @@ impl Geometry {
     /// The cell `offset` steps from `cell`, which the caller knows to be on the board.
     pub(super) fn along(&self, cell: Cell, direction: usize, offset: i32) -> Cell {
         Cell((i32::from(cell.0) + offset * self.steps[direction]) as u16)
+    }
+
+    /// Some `neighbours` of a `stone`, each with its bit.
+    #[inline(always)]
+    pub(super) fn neighbours(
+        &self,
+        stone: Cell,
+        neighbours: Neighbours,
+    ) -> impl Iterator<Item = (usize, Cell)> {
+        Cell::in_word(0, neighbours.0).map(move |Cell(bit)| {
+            let bit = usize::from(bit) % 64;
+            (bit, Cell(stone.0.wrapping_add(self.neighbour_steps[bit])))
+        })
     }
 
     /// The direction and the number of steps from one cell to another, if they share a strip.

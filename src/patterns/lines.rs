@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{
     Cell,
     class::{Arm, Class, Classifier},
-    code::{Classes, Code},
+    code::{Classes, Code, Threat},
 };
 use crate::rules::{Colour, Content, Rule};
 
@@ -160,15 +160,6 @@ impl Shape {
     pub fn index(self) -> usize {
         self.0.into()
     }
-
-    /// A cell's `shapes`, with this one in `direction`. It works on one word: writing part of the
-    /// array and then reading all of it would stall.
-    #[inline(always)]
-    pub fn among(self, shapes: [Self; 4], direction: usize) -> [Self; 4] {
-        let (word, shift) = (u64::from_le_bytes(bytemuck::cast(shapes)), 16 * direction);
-        let word = word & !(0xFFFF << shift) | u64::from(self.0.to_le()) << shift;
-        bytemuck::cast(word.to_le_bytes())
-    }
 }
 
 /// What a [`Shape`] stands for.
@@ -181,10 +172,23 @@ pub struct ShapeFacts {
     pub has_stones: bool,
 }
 
-#[derive(Clone, Copy)]
+/// What the tables know of a cell on one line.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(4))]
 pub(super) struct LineFacts {
     pub shape: Shape,
     pub classes: [Class; 2],
+}
+
+impl LineFacts {
+    /// Whether a cell could have other threats with the `other` line in place of this one.
+    #[inline(always)]
+    pub fn threats_may_differ(self, other: Self) -> bool {
+        let differs = |colour: usize| {
+            self.classes[colour].threat_term() != other.classes[colour].threat_term()
+        };
+        differs(0) | differs(1)
+    }
 }
 
 /// A rule's lookup tables. Five cells have 1,024 bit patterns but only 364 meanings, since nothing
@@ -197,9 +201,6 @@ pub(super) struct LineFacts {
 /// a cell's four classes -> codes -> code, with its threat
 /// ```
 pub struct Tables {
-    /// The cells of a strip that its centre influences: four a side, or five where the cell past a
-    /// five matters.
-    within_reach: u64,
     /// From the five cells below the centre, and those above it, to two terms of an index into
     /// `lines`.
     below: [u32; 1024],
@@ -207,9 +208,13 @@ pub struct Tables {
     lines: Vec<LineFacts>,
     shapes: Vec<ShapeFacts>,
     codes: [&'static CodeTable; 2],
+    /// By colour, and the sum of a cell's [`Class::threat_term`]s.
+    threats: [[Threat; THREAT_SUMS]; 2],
 }
 
 type CodeTable = [Code; 1 << 16];
+/// Above the greatest such sum, and a power of two so that a mask stands in for a bounds check.
+const THREAT_SUMS: usize = (4 * Class::Five.threat_term()).next_power_of_two();
 
 /// The tables that have been built, by rule.
 static BUILT: Mutex<[Option<Arc<Tables>>; Rule::ALL.len()]> =
@@ -228,10 +233,6 @@ impl Tables {
         for other in Rule::ALL.into_iter().filter(|&other| other != rule) {
             built[other as usize] = None;
         }
-    }
-
-    pub(super) fn within_reach(&self) -> u64 {
-        self.within_reach
     }
 
     /// The meaning of each [`Shape`], by its index.
@@ -258,10 +259,25 @@ impl Tables {
     /// The code of each colour's classes.
     #[inline(always)]
     pub fn codes(&self, classes: [Classes; 2]) -> [Code; 2] {
-        Colour::BOTH.map(|colour| self.code(classes[colour.index()], colour))
+        [
+            self.code(classes[0], Colour::Black),
+            self.code(classes[1], Colour::White),
+        ]
+    }
+
+    /// Each colour's threat on a cell with these lines. It is that of its code, from a table so
+    /// much smaller that it stays in the cache.
+    #[inline(always)]
+    pub(super) fn threats(&self, lines: [LineFacts; 4]) -> [Threat; 2] {
+        let threat = |colour: usize| {
+            let terms = lines.iter().map(|line| line.classes[colour].threat_term());
+            self.threats[colour][terms.sum::<usize>() % THREAT_SUMS]
+        };
+        [threat(0), threat(1)]
     }
 
     fn build(rule: Rule) -> Self {
+        // The fifth cell counts only where the cell past a five matters.
         let reach = if rule == Rule::Freestyle { 4 } else { 5 };
         let sides = HalfLine::count(reach);
         let number = |bits: usize, order: [usize; 5]| {
@@ -275,16 +291,12 @@ impl Tables {
         };
         let (lines, shapes) = classify_lines(rule, reach);
         Self {
-            within_reach: if reach == 4 {
-                Strip::FOUR_A_SIDE
-            } else {
-                Strip::FIVE_A_SIDE
-            },
             below: std::array::from_fn(|bits| (number(bits, [4, 3, 2, 1, 0]) * sides) as u32),
             above: std::array::from_fn(|bits| number(bits, [0, 1, 2, 3, 4]) as u16),
             lines,
             shapes,
             codes: Colour::BOTH.map(|colour| code_table(rule.has_fouls(colour))),
+            threats: Colour::BOTH.map(|colour| threat_table(rule.has_fouls(colour))),
         }
     }
 }
@@ -379,4 +391,13 @@ fn code_table(fouls: bool) -> &'static CodeTable {
         }
         table
     })
+}
+
+fn threat_table(fouls: bool) -> [Threat; THREAT_SUMS] {
+    let mut table = [Threat::Quiet; THREAT_SUMS];
+    for classes in Code::combinations() {
+        let sum: usize = classes.iter().map(|class| class.threat_term()).sum();
+        table[sum] = Threat::of(classes, fouls);
+    }
+    table
 }

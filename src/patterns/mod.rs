@@ -3,7 +3,7 @@
 //! ```text
 //! the cells around it on one line    ->  Shape and Class (lines.rs, class.rs)
 //! the classes of its four lines      ->  Code     (code.rs)
-//! the code's Threat                  ->  cell sets, so forcing moves need no scan (position.rs)
+//! the code's Threat                  ->  cell sets, so forcing moves need no scan (position/)
 //! ```
 //!
 //! Every class, code and threat describes an *empty* cell, as things would stand *after* a stone
@@ -18,6 +18,7 @@ mod lines;
 mod params;
 mod position;
 mod preview;
+mod ripple;
 #[cfg(test)]
 mod tests;
 
@@ -26,4 +27,4 @@ pub use code::{Code, Threat};
 pub use forcing::{CellList, QuickWin};
 pub use geometry::{Cell, Geometry};
 pub use lines::{Shape, ShapeFacts, Strip, Tables};
-pub use position::{Change, MAX_PLY, Position, mix};
+pub use position::{Change, MAX_PLY, Position, Step, mix};

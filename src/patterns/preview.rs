@@ -8,13 +8,12 @@ impl Position {
     #[inline(always)]
     pub fn preview(&self, cell: Cell, direction: usize) -> impl Iterator<Item = (Cell, Shape)> {
         let (around, tables) = (self.around(cell, direction), self.tables());
-        let empties = !(around | around >> 1) >> 10 & Strip::FOUR_A_SIDE;
         let geometry = self.geometry();
-        Cell::in_word(0, empties).map(
+        around.near_gaps().map(
             #[inline(always)]
-            move |Cell(shift)| {
-                let other = geometry.along(cell, direction, i32::from(shift / 2) - Strip::REACH);
-                (other, tables.line(Strip(around >> shift)).shape)
+            move |i| {
+                let other = geometry.along(cell, direction, i as i32 - Strip::REACH);
+                (other, tables.line(around.strip(i)).shape)
             },
         )
     }

@@ -192,7 +192,7 @@ proptest! {
                 prop_assert_eq!(spot.classes[colour.index()].all(), naive, "{} {}", point, colour);
                 let code = Code::new(naive, board.rule().has_fouls(colour));
                 prop_assert_eq!(position.codes(position.geometry().cell(point))[colour.index()], code);
-                prop_assert_eq!(spot.threats[colour.index()], code.threat());
+                prop_assert_eq!(position.threat(position.geometry().cell(point), colour), code.threat());
             }
         }
     }
@@ -385,6 +385,23 @@ proptest! {
             let made: Vec<_> = cells.map(|other| (other, position.spot(other).shapes[direction])).collect();
             preview.sort_by_key(|&(other, _)| other);
             prop_assert_eq!(preview, made);
+        }
+    }
+}
+
+#[test]
+fn the_small_table_of_threats_agrees_with_the_codes() {
+    let is_foul_only = |class: &Class| matches!(class, Class::SplitFours | Class::Overline);
+    let tables = Tables::of(Rule::Renju);
+    for classes in Code::combinations() {
+        let lines = classes.map(|class| lines::LineFacts {
+            classes: [class; 2],
+            ..bytemuck::Zeroable::zeroed()
+        });
+        let [black, white] = tables.threats(lines);
+        assert_eq!(black, Code::new(classes, true).threat(), "{classes:?}");
+        if !classes.iter().any(is_foul_only) {
+            assert_eq!(white, Code::new(classes, false).threat(), "{classes:?}");
         }
     }
 }

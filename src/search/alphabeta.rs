@@ -102,6 +102,9 @@ impl<E: Evaluator> Searcher<'_, E> {
             return self.quiescence(beta, estimate, tempered, entry);
         }
 
+        let hash = self.worker.position.hash();
+        self.worker.rated_lists.prefetch(hash);
+
         // Reverse futility pruning and razoring: positions so far from the window that no move
         // is likely to bring them back.
         let (is_threatened, mut behind) = (self.worker.position.is_threatened(), 0);

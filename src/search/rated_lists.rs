@@ -8,7 +8,10 @@
 
 use bytemuck::Zeroable;
 
-use super::params::alphabeta::{MOST_KEPT_MOVES, MOVES_PER_SLOT};
+use super::{
+    params::alphabeta::{MOST_KEPT_MOVES, MOVES_PER_SLOT},
+    table::prefetch,
+};
 use crate::{eval::Rated, patterns::Cell};
 
 /// What is known of a list besides its moves.
@@ -68,6 +71,12 @@ impl RatedLists {
     /// Skips a whole lap, so that every list counts as overwritten.
     pub fn clear(&mut self) {
         self.written = self.written.next_multiple_of(self.lap()) + 2 * self.lap();
+    }
+
+    /// Starts fetching the slot of a list that may soon be wanted.
+    #[inline(always)]
+    pub fn prefetch(&self, hash: u64) {
+        prefetch(&self.slots[self.slot_of(hash)]);
     }
 
     #[inline]

@@ -25,7 +25,7 @@ pub struct Worker<E> {
     pub(super) history: History,
     pub(super) corrections: Corrections,
     pub(super) moves: MoveStack,
-    rated_lists: RatedLists,
+    pub(super) rated_lists: RatedLists,
     pub(super) pv: PvTable,
 }
 
@@ -83,13 +83,14 @@ impl<E: Evaluator> Worker<E> {
             }
             None => {
                 let list = self.moves.generate(&mut self.position);
-                self.evaluator.rate(&self.position, self.moves.moves(&list));
+                self.evaluator
+                    .rate(&mut self.position, self.moves.moves(&list));
                 list
             }
         };
         let moves = self.moves.moves(&list);
         if to_refine && moves.len() > 1 {
-            self.evaluator.refine(&self.position, moves);
+            self.evaluator.refine(&mut self.position, moves);
         }
         let facts = ListFacts {
             complete: list.complete,
@@ -102,7 +103,8 @@ impl<E: Evaluator> Worker<E> {
     /// Replaces `list`, the newest on the stack, with the empty cells that were not on it, rated.
     pub(super) fn list_remainder(&mut self, list: MoveList) -> MoveList {
         let rest = self.moves.remainder(&self.position, list);
-        self.evaluator.rate(&self.position, self.moves.moves(&rest));
+        self.evaluator
+            .rate(&mut self.position, self.moves.moves(&rest));
         rest
     }
 

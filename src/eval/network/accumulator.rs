@@ -3,7 +3,7 @@
 use super::{cells::CellLayer, layout::Tiling, row::Row};
 use crate::{
     eval::lanes::{Lanes, Portable},
-    patterns::{Cell, MAX_PLY, Position},
+    patterns::{Cell, MAX_PLY, Position, Step},
     rules::Size,
 };
 
@@ -75,8 +75,9 @@ impl Accumulator {
     pub fn load(&mut self, cells: &CellLayer, position: &Position) {
         (self.plies, self.log.len, self.is_pending) = (0, 0, false);
         self.sums.fill(Row::ZERO);
+        let features_of = cells.features(Portable);
         for cell in position.empty_cells() {
-            let features = cells.features(Portable, &position.spot(cell).shapes);
+            let features = features_of(position.spot(cell).shapes);
             self.features[cell.index()] = features;
             let sum = &mut self.sums[usize::from(self.tiling.tiles[cell.index()])];
             *sum = sum.add(Portable, features);
@@ -102,16 +103,18 @@ impl Accumulator {
         &mut self,
         lanes: impl Lanes,
         cells: &CellLayer,
-        position: &Position,
+        position: &mut Position,
     ) -> &[Row] {
         while self.plies > position.ply()
             || self.plies > 0 && self.undos[self.plies - 1].hash != position.hash_at(self.plies)
         {
             self.retreat();
         }
-        while self.plies < position.ply() {
-            self.advance(lanes, cells, position);
-        }
+        position.retrace(
+            self.plies,
+            #[inline(always)]
+            |step| self.advance(lanes, cells, step),
+        );
         &self.sums
     }
 
@@ -132,15 +135,15 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn advance(&mut self, lanes: impl Lanes, cells: &CellLayer, position: &Position) {
+    fn advance(&mut self, lanes: impl Lanes, cells: &CellLayer, step: Step) {
         self.features();
         let undo = &mut self.undos[self.plies];
         undo.first = self.log.len;
         self.plies += 1;
-        let (played, changes) = position.changes_at(self.plies);
+        let played = step.played();
         // A pass changes nothing, so any tiles will do.
         let tile = self.tiling.tiles.get(played.index()).copied().unwrap_or(0);
-        undo.hash = position.hash_at(self.plies);
+        undo.hash = step.hash();
         undo.corner = self.corners[usize::from(tile)].into();
         for (row, saved) in undo.saved.iter_mut().enumerate() {
             saved.copy_from_slice(&self.sums[undo.corner + row * self.tiling.columns..][..3]);
@@ -150,24 +153,24 @@ impl Accumulator {
         }
         let (sums, tiles, features) = (
             &mut self.sums[..],
-            &self.tiling.tiles[..],
+            &self.tiling.tiles[..self.features.len()],
             &self.features[..],
         );
         let sum = &mut sums[usize::from(tile)];
         *sum = sum.subtract(lanes, features[played.index()]);
-        let part = self.log.len..self.log.len + changes.len();
+        let part = self.log.len..self.log.len + step.change_count();
         if self.log.rows.len() < part.end {
             self.log.grow_to(part.end);
         }
         (self.log.len, self.is_pending) = (part.end, true);
-        let entries = self.log.cells[part.clone()]
-            .iter_mut()
-            .zip(&mut self.log.rows[part]);
-        for (change, (cell, row)) in changes.iter().zip(entries) {
-            let new = cells.features(lanes, &change.shapes);
-            let sum = &mut sums[usize::from(tiles[change.cell.index()])];
-            *sum = sum.add(lanes, new.subtract(lanes, features[change.cell.index()]));
-            (*cell, *row) = (change.cell, new);
+        let (logged_cells, logged_rows) =
+            (&mut self.log.cells[part.clone()], &mut self.log.rows[part]);
+        let features_of = cells.features(lanes);
+        for (i, cell) in step.changed_cells().enumerate() {
+            let new = features_of(step.spot(cell).shapes);
+            let sum = &mut sums[usize::from(tiles[cell.index()])];
+            *sum = sum.add(lanes, new.subtract(lanes, features[cell.index()]));
+            (logged_cells[i], logged_rows[i]) = (cell, new);
         }
     }
 }

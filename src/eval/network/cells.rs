@@ -41,19 +41,20 @@ impl CellLayer {
         }
     }
 
+    /// A function from a cell's shapes to its features. It holds its own copy of what it needs,
+    /// which can then stay in registers through a loop that writes to memory.
     #[inline(always)]
-    pub fn features(&self, lanes: impl Lanes, shapes: &[Shape; 4]) -> Row {
-        activate(lanes, self.sum(lanes, shapes)).subtract(lanes, self.blank)
-    }
-
-    #[inline(always)]
-    fn sum(&self, lanes: impl Lanes, shapes: &[Shape; 4]) -> Factors {
-        let mut sum = self.bias;
-        for shape in shapes {
-            let line = &self.lines[shape.index()];
-            sum = [sum[0].add(lanes, line[0]), sum[1].add(lanes, line[1])];
+    pub fn features(&self, lanes: impl Lanes) -> impl Fn([Shape; 4]) -> Row {
+        let (lines, bias, blank) = (&self.lines[..], self.bias, self.blank);
+        #[inline(always)]
+        move |shapes| {
+            let mut sum = bias;
+            for shape in shapes {
+                let line = &lines[shape.index()];
+                sum = [sum[0].add(lanes, line[0]), sum[1].add(lanes, line[1])];
+            }
+            activate(lanes, sum).subtract(lanes, blank)
         }
-        sum
     }
 }
 

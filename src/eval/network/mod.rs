@@ -82,7 +82,12 @@ struct Incremental {
 
 impl Incremental {
     #[inline(always)]
-    fn hidden(&mut self, lanes: impl Lanes, weights: &NetworkWeights, position: &Position) -> Row {
+    fn hidden(
+        &mut self,
+        lanes: impl Lanes,
+        weights: &NetworkWeights,
+        position: &mut Position,
+    ) -> Row {
         let hidden = match self.hidden {
             Some((hash, hidden)) if hash == position.hash() => hidden,
             _ => {
@@ -99,7 +104,7 @@ impl Incremental {
         &mut self,
         lanes: impl Lanes,
         weights: &NetworkWeights,
-        position: &Position,
+        position: &mut Position,
     ) -> [Row; 2] {
         let hidden = self.hidden(lanes, weights, position);
         weights.values[position.to_move().index()].layers(lanes, hidden)
@@ -110,12 +115,13 @@ impl Incremental {
         &'a mut self,
         lanes: impl Lanes,
         weights: &'a NetworkWeights,
-        position: &'a Position,
+        position: &'a mut Position,
     ) -> View<'a> {
+        let hidden = self.hidden(lanes, weights, position);
         View {
             position,
             cells: &weights.cells,
-            hidden: self.hidden(lanes, weights, position),
+            hidden,
             features: self.accumulator.features(),
         }
     }
@@ -142,7 +148,7 @@ impl Network {
     }
 
     /// The chance that the game ends in a draw, as the training games did.
-    pub fn draw_chance(&mut self, position: &Position) -> f32 {
+    pub fn draw_chance(&mut self, position: &mut Position) -> f32 {
         let (weights, state) = (&*self.weights, &mut self.state);
         let head = &weights.values[position.to_move().index()];
         let logit = with_lanes!(self.instructions, lanes => {
@@ -153,7 +159,7 @@ impl Network {
 
     /// What the swing is worked out from, for fitting it.
     #[cfg(feature = "cli")]
-    pub fn swing_inputs(&mut self, position: &Position) -> [i16; layout::SWING_INPUTS] {
+    pub fn swing_inputs(&mut self, position: &mut Position) -> [i16; layout::SWING_INPUTS] {
         let (weights, state) = (&*self.weights, &mut self.state);
         let layers =
             with_lanes!(self.instructions, lanes => state.layers(lanes, weights, position));
@@ -184,7 +190,7 @@ impl Evaluator for Network {
         })
     }
 
-    fn rate(&mut self, position: &Position, moves: &mut [Rated]) {
+    fn rate(&mut self, position: &mut Position, moves: &mut [Rated]) {
         let (weights, state) = (&*self.weights, &mut self.state);
         let head = &weights.policies[position.to_move().index()];
         with_lanes!(self.instructions, lanes => {
@@ -192,7 +198,7 @@ impl Evaluator for Network {
         });
     }
 
-    fn refine(&mut self, position: &Position, moves: &mut [Rated]) {
+    fn refine(&mut self, position: &mut Position, moves: &mut [Rated]) {
         let (weights, state) = (&*self.weights, &mut self.state);
         let head = &weights.policies[position.to_move().index()];
         with_lanes!(self.instructions, lanes => {

@@ -12,7 +12,7 @@ use crate::{
         lanes::Lanes,
         layout::linear::{SITUATIONS, situation},
     },
-    patterns::{Geometry, Position},
+    patterns::{Cell, Geometry, Position},
 };
 
 /// Keeps a rating and its bonuses within their 16 bits, whatever the weights.
@@ -78,14 +78,15 @@ impl PolicyHead {
             let cell = moves[rank].cell();
 
             let features = view.features[cell.index()];
-            let mut gain = Row::ZERO;
-            for direction in 0..4 {
-                for (other, new) in position.preview(cell, direction) {
-                    let shapes = new.among(position.spot(other).shapes, direction);
-                    let after = view.cells.features(lanes, &shapes);
-                    gain = gain.add(lanes, after.subtract(lanes, view.features[other.index()]));
-                }
-            }
+            let gain = [
+                view.gain::<0>(lanes, cell),
+                view.gain::<1>(lanes, cell),
+                view.gain::<2>(lanes, cell),
+                view.gain::<3>(lanes, cell),
+            ];
+            let gain = gain[0]
+                .add(lanes, gain[1])
+                .add(lanes, gain[2].add(lanes, gain[3]));
             let inputs = [facing(us, &features), facing(us, &gain)];
             let mut layer = self
                 .refine
@@ -111,4 +112,19 @@ pub struct View<'a> {
     /// By cell.
     pub features: &'a [Row],
     pub hidden: Row,
+}
+
+impl View<'_> {
+    /// What a stone on `cell` would add to the features of the cells on one of its lines.
+    #[inline(always)]
+    fn gain<const DIRECTION: usize>(&self, lanes: impl Lanes, cell: Cell) -> Row {
+        let (features_of, mut gain) = (self.cells.features(lanes), Row::ZERO);
+        for (other, new) in self.position.preview(cell, DIRECTION) {
+            let mut shapes = self.position.spot(other).shapes;
+            shapes[DIRECTION] = new;
+            let change = features_of(shapes).subtract(lanes, self.features[other.index()]);
+            gain = gain.add(lanes, change);
+        }
+        gain
+    }
 }

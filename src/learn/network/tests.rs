@@ -118,12 +118,12 @@ fn the_engine_s_integers_agree_with_the_floats() {
             let value = network.evaluate(&mut position) as f32 / SCORE_PER_LOGIT as f32;
             assert!((value - floats.value_logit).abs() < 0.2, "{rule} {moves}");
             let draw = 1.0 / (1.0 + (-floats.draw_logit).exp());
-            assert!((network.draw_chance(&position) - draw).abs() < 0.02);
+            assert!((network.draw_chance(&mut position) - draw).abs() < 0.02);
 
             // The refined moves come first. Only those are given, so that both refine the same.
             let listed = &model.threads[0].1.policy.moves[..REFINED_MOVES];
             let mut rated: Vec<Rated> = listed.iter().map(|m| Rated::new(m.cell, 0)).collect();
-            network.rate(&position, &mut rated);
+            network.rate(&mut position, &mut rated);
             for stage in 0..2 {
                 for listed in listed {
                     let integer = rated.iter().find(|r| r.cell() == listed.cell).unwrap();
@@ -133,7 +133,7 @@ fn the_engine_s_integers_agree_with_the_floats() {
                         "{rule} {moves}"
                     );
                 }
-                network.refine(&position, &mut rated);
+                network.refine(&mut position, &mut rated);
             }
         }
     }

@@ -93,14 +93,7 @@ impl<T: Entry> HashTable<T> {
     /// Starts fetching the key's bucket, so that it arrives while the move is being made.
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        let _bucket = self.bucket(key);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch changes no memory, and every x86-64 processor has the instruction.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
-                _bucket.as_ptr().cast(),
-            );
-        }
+        prefetch(self.bucket(key));
     }
 
     #[inline]
@@ -140,5 +133,16 @@ impl<T: Entry> HashTable<T> {
             let key = check.load(Relaxed) ^ data;
             (key != 0).then(|| (key, T::unpack(data)))
         })
+    }
+}
+
+/// Starts fetching `_item` into the cache, on the processors that Rust can ask to.
+#[inline(always)]
+pub fn prefetch<T>(_item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch changes no memory, and every x86-64 processor has the instruction.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_item).cast());
     }
 }

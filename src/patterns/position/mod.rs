@@ -7,19 +7,24 @@
 //! ##########  row 1  #####  row 2  #####  ...  column a  #####  ...  diagonals  #####
 //! ```
 //!
-//! Each ply has a frame, and the changes of all plies are one log:
-//!
-//! ```text
-//! frames    | loaded | ply 1           | ply 2 (a pass) | ply 3           |
-//! changes            | up to 40 cells  |                | up to 40 cells  |
-//!                    ^ changes_end     ^ changes_end of plies 1 and 2     ^ changes_end
-//! ```
+//! What the tables say of each cell lies in the same order. So a move rewrites four short
+//! stretches of that, which it copies from its [ripples](super::ripple), and its frame keeps what
+//! was there for undo. Only a cell whose threats may have changed is visited by itself.
+
+mod retrace;
 
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
+pub use retrace::{Change, Step};
 
-use super::{Cell, Code, Geometry, Shape, Strip, Tables, Threat, code::Classes};
+use super::{
+    Cell, Code, Geometry, Shape, Strip, Tables, Threat,
+    code::Classes,
+    geometry::Neighbours,
+    lines::LineFacts,
+    ripple::{Around, Ripples, STRETCH, Stretch},
+};
 use crate::rules::{Board, Colour, Content, Rule};
 
 /// How many moves may be made on top of the loaded board.
@@ -28,31 +33,39 @@ pub const MAX_PLY: usize = 250;
 const MOST_CHANGES: usize = 8 * Strip::REACH as usize;
 /// A power of two, so that a mask stands in for a bounds check.
 const LOG_LIMIT: usize = (MAX_PLY * MOST_CHANGES + 1).next_power_of_two();
-/// Four cells a byte; tape places are `u16`.
-const TAPE_BYTES: usize = (1 << 16) / 4;
+/// Places on the tape are `u16`.
+const TAPE_PLACES: usize = 1 << 16;
+const TAPE_BYTES: usize = TAPE_PLACES / 4;
 const SET_WORDS: usize = Cell::LIMIT / 64;
 const QUIET: [Threat; 2] = [Threat::Quiet; 2];
 
-/// What is known of one empty cell. A filled cell keeps its spot as it was, ready for undo.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
-#[repr(C, align(16))]
+/// What is known of one empty cell's lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spot {
     /// By direction.
     pub shapes: [Shape; 4],
-    /// By colour, as are the threats.
+    /// By colour.
     pub classes: [Classes; 2],
-    pub threats: [Threat; 2],
 }
 
-/// One line of one empty cell changed by a move. Undo restores `before`; evaluators follow the
-/// same records to update their sums, and may do so late or never.
+impl Spot {
+    #[inline(always)]
+    fn new([a, b, c, d]: [LineFacts; 4]) -> Self {
+        Self {
+            shapes: [a.shape, b.shape, c.shape, d.shape],
+            classes: [
+                Classes::new([a.classes[0], b.classes[0], c.classes[0], d.classes[0]]),
+                Classes::new([a.classes[1], b.classes[1], c.classes[1], d.classes[1]]),
+            ],
+        }
+    }
+}
+
+/// A cell whose threats a move may have changed, and what they were.
 #[derive(Clone, Copy, Zeroable)]
-pub struct Change {
-    pub before: Spot,
-    /// What the spot's shapes and classes became.
-    pub shapes: [Shape; 4],
-    pub classes: [Classes; 2],
-    pub cell: Cell,
+struct Flip {
+    cell: Cell,
+    before: [Threat; 2],
 }
 
 /// The state after some number of plies.
@@ -60,12 +73,12 @@ pub struct Change {
 struct Frame {
     counts: ThreatCounts,
     hash: u64,
+    /// The cells to which the move gave a new shape.
+    changed: Neighbours,
     /// The move that led here, and the one before it.
     last: [Cell; 2],
-    changes_end: u16,
-    /// A bit for each of this move's changes that may have altered a threat. Few do. Bit 0 is the
-    /// change just before `changes_end`, bit 1 the one before that, and so on.
-    flips: u64,
+    /// Where the flips of this ply end, and those of the next begin.
+    flips_end: u16,
     empties: u16,
 }
 
@@ -78,15 +91,30 @@ type ThreatCounts = [[u16; Threat::COUNT]; 2];
 /// The big arrays, taken zeroed from the system so that the unused parts cost nothing.
 #[derive(Zeroable)]
 struct Store {
-    spots: [Spot; Cell::LIMIT],
+    ripples: Ripples,
     tape: [u8; TAPE_BYTES + 8],
-    threats: ThreatSets,
+    /// By place on the tape. Those of filled cells and of walls mean nothing.
+    lines: [LineFacts; TAPE_PLACES + STRETCH],
+    /// By cell and colour. A filled cell keeps what it had, ready for undo.
+    threats: [[Threat; 2]; Cell::LIMIT],
+    sets: ThreatSets,
     empty: [u64; SET_WORDS],
     /// The cells near a stone of the loaded board, and room to add those of later moves.
     near_root: [u64; SET_WORDS],
     near: [u64; SET_WORDS],
     frames: [Frame; 256],
-    changes: [Change; LOG_LIMIT],
+    /// By ply and direction: the stretch that its move wrote over.
+    saved: [[Stretch; 4]; 256],
+    flips: [Flip; LOG_LIMIT],
+}
+
+impl Store {
+    /// The facts of a cell's four lines.
+    #[inline(always)]
+    fn lines(&self, geometry: &Geometry, cell: Cell) -> [LineFacts; 4] {
+        let line = |direction| self.lines[geometry.tape(cell, direction)];
+        [line(0), line(1), line(2), line(3)]
+    }
 }
 
 pub struct Position {
@@ -144,7 +172,7 @@ impl Position {
         (self.ply, self.to_move) = (0, board.to_move());
         // All walls, until each cell is toggled to what it holds.
         self.store.tape[..size.area() + 4 * (size.width() + size.height()) + 16].fill(0xFF);
-        self.store.threats[..words].fill(Zeroable::zeroed());
+        self.store.sets[..words].fill(Zeroable::zeroed());
         self.store.empty[..words].fill(0);
         self.store.near_root[..words].fill(0);
 
@@ -175,10 +203,14 @@ impl Position {
         }
         for point in board.empty_points() {
             let cell = self.geometry.cell(point);
-            let spot = self.read_spot(cell);
-            self.store.spots[cell.index()] = spot;
-            toggle(&mut self.store.threats, cell, spot.threats);
-            recount(&mut frame.counts, QUIET, spot.threats);
+            let lines = self.read_lines(cell);
+            for (direction, line) in lines.into_iter().enumerate() {
+                self.store.lines[self.geometry.tape(cell, direction)] = line;
+            }
+            let threats = self.tables.threats(lines);
+            self.store.threats[cell.index()] = threats;
+            toggle(&mut self.store.sets, cell, threats);
+            recount(&mut frame.counts, QUIET, threats);
         }
         self.store.frames[0] = frame;
     }
@@ -200,53 +232,54 @@ impl Position {
 
     /// Works a spot out from the tape alone.
     pub(super) fn read_spot(&self, cell: Cell) -> Spot {
-        let lines = [0, 1, 2, 3].map(|direction| self.tables.line(self.strip(cell, direction)));
-        let classes = [0, 1]
-            .map(|colour| (0..4).fold(Classes(0), |all, i| all.with(i, lines[i].classes[colour])));
-        Spot {
-            shapes: lines.map(|line| line.shape),
-            classes,
-            threats: self.tables.codes(classes).map(Code::threat),
-        }
+        Spot::new(self.read_lines(cell))
+    }
+
+    fn read_lines(&self, cell: Cell) -> [LineFacts; 4] {
+        [0, 1, 2, 3].map(|direction| self.tables.line(self.strip(cell, direction)))
     }
 
     /// Plays on an empty cell for the side to move.
     pub fn make(&mut self, cell: Cell) {
         debug_assert!(self.is_empty(cell) && self.ply() < MAX_PLY);
-        let hash = self.hash_after(cell);
-        let around = [0, 1, 2, 3].map(|direction| self.around(cell, direction));
+        let (hash, parent, ply) = (
+            self.hash_after(cell),
+            *self.frame(),
+            usize::from(self.ply + 1),
+        );
         let (tables, geometry, store) = (&*self.tables, &*self.geometry, &mut *self.store);
-        let parent = store.frames[usize::from(self.ply)];
-        let first = usize::from(parent.changes_end);
-        let mut update = Update {
-            spots: &mut store.spots,
-            changes: &mut store.changes,
-            end: first,
-            flips: 0,
-        };
-        update.line::<0>(tables, geometry, cell, around[0]);
-        update.line::<1>(tables, geometry, cell, around[1]);
-        update.line::<2>(tables, geometry, cell, around[2]);
-        update.line::<3>(tables, geometry, cell, around[3]);
-        let Update { end, flips, .. } = update;
-
-        let (mut counts, played) = (parent.counts, store.spots[cell.index()].threats);
-        recount(&mut counts, played, QUIET);
-        toggle(&mut store.threats, cell, played);
-        for change in flipped(&store.changes, end, flips) {
-            let threats = tables.codes(change.classes).map(Code::threat);
-            store.spots[change.cell.index()].threats = threats;
-            toggle(&mut store.threats, change.cell, change.before.threats);
-            toggle(&mut store.threats, change.cell, threats);
-            recount(&mut counts, change.before.threats, threats);
+        let (mut changed, mut flipped) = (Neighbours::NONE, Neighbours::NONE);
+        for direction in 0..4 {
+            let place = geometry.tape(cell, direction);
+            let stretch = stretch_at(&mut store.lines, place);
+            let around = around(&store.tape, place, self.to_move);
+            let ripple = store.ripples.get(tables, around, stretch);
+            store.saved[ply][direction] = *stretch;
+            *stretch = ripple.stretch;
+            changed.add_line(direction, ripple.changed);
+            flipped.add_line(direction, ripple.flipped);
         }
-        store.frames[usize::from(self.ply + 1)] = Frame {
+
+        let (mut counts, played) = (parent.counts, store.threats[cell.index()]);
+        recount(&mut counts, played, QUIET);
+        toggle(&mut store.sets, cell, played);
+        let mut flips_end = parent.flips_end;
+        for (_, cell) in geometry.neighbours(cell, flipped) {
+            let after = tables.threats(store.lines(geometry, cell));
+            let before = std::mem::replace(&mut store.threats[cell.index()], after);
+            toggle(&mut store.sets, cell, before);
+            toggle(&mut store.sets, cell, after);
+            recount(&mut counts, before, after);
+            store.flips[usize::from(flips_end) % LOG_LIMIT] = Flip { cell, before };
+            flips_end += 1;
+        }
+        store.frames[ply] = Frame {
             counts,
             hash,
+            changed,
             last: [cell, parent.last[0]],
+            flips_end,
             empties: parent.empties - 1,
-            changes_end: end as u16,
-            flips,
         };
         store.empty[cell.bit().0] ^= cell.bit().1;
         self.toggle_stone(cell, self.to_move);
@@ -259,33 +292,29 @@ impl Position {
         (self.ply, self.to_move) = (self.ply + 1, !self.to_move);
         self.store.frames[usize::from(self.ply)] = Frame {
             hash: parent.hash ^ WHITE_TO_MOVE,
+            changed: Neighbours::NONE,
             last: [Cell::NONE, parent.last[0]],
             ..parent
         };
     }
 
     pub fn undo(&mut self) {
-        let Frame {
-            last: [cell, _],
-            changes_end,
-            flips,
-            ..
-        } = *self.frame();
+        let (ply, cell, flips_end) = (self.ply(), self.frame().last[0], self.frame().flips_end);
         self.ply -= 1;
         self.to_move = !self.to_move;
         if cell == Cell::NONE {
             return;
         }
-        let store = &mut *self.store;
-        toggle(&mut store.threats, cell, store.spots[cell.index()].threats);
-        for change in flipped(&store.changes, changes_end.into(), flips) {
-            let threats = store.spots[change.cell.index()].threats;
-            toggle(&mut store.threats, change.cell, threats);
-            toggle(&mut store.threats, change.cell, change.before.threats);
+        let (flips_start, store) = (self.frame().flips_end, &mut *self.store);
+        for direction in 0..4 {
+            let place = self.geometry.tape(cell, direction);
+            *stretch_at(&mut store.lines, place) = store.saved[ply][direction];
         }
-        let parent = &store.frames[usize::from(self.ply)];
-        for change in &store.changes[parent.changes_end.into()..changes_end.into()] {
-            store.spots[change.cell.index()] = change.before;
+        toggle(&mut store.sets, cell, store.threats[cell.index()]);
+        for &Flip { cell, before } in &store.flips[flips_start.into()..flips_end.into()] {
+            let after = std::mem::replace(&mut store.threats[cell.index()], before);
+            toggle(&mut store.sets, cell, after);
+            toggle(&mut store.sets, cell, before);
         }
         store.empty[cell.bit().0] ^= cell.bit().1;
         self.toggle_stone(cell, self.to_move);
@@ -341,13 +370,9 @@ impl Position {
         self.store.frames[ply].hash
     }
 
-    /// The move that led to `ply` of the current line, and what it changed.
-    pub fn changes_at(&self, ply: usize) -> (Cell, &[Change]) {
-        let (parent, frame) = (&self.store.frames[ply - 1], &self.store.frames[ply]);
-        (
-            frame.last[0],
-            &self.store.changes[parent.changes_end.into()..frame.changes_end.into()],
-        )
+    /// The move that led to `ply` of the current line.
+    pub fn move_at(&self, ply: usize) -> Cell {
+        self.store.frames[ply].last[0]
     }
 
     /// The opponent's last move and the mover's own, or [`Cell::NONE`].
@@ -367,12 +392,14 @@ impl Position {
         self.store.empty[cell.bit().0] & cell.bit().1 != 0
     }
 
-    pub fn spot(&self, cell: Cell) -> &Spot {
-        &self.store.spots[cell.index()]
+    /// What is not used of it costs nothing, since it is put together here.
+    #[inline(always)]
+    pub fn spot(&self, cell: Cell) -> Spot {
+        Spot::new(self.store.lines(&self.geometry, cell))
     }
 
     pub fn threat(&self, cell: Cell, colour: Colour) -> Threat {
-        self.spot(cell).threats[colour.index()]
+        self.store.threats[cell.index()][colour.index()]
     }
 
     /// The cell's code for each colour.
@@ -388,12 +415,14 @@ impl Position {
         ))
     }
 
-    /// The 21 cells around an empty one on a line, once the mover has played there. They hold the
-    /// strips of all its neighbours on that line, as [`Update::line`] draws.
+    /// The surroundings of an empty cell on a line, once the mover has played there.
     #[inline(always)]
-    pub(super) fn around(&self, cell: Cell, direction: usize) -> u64 {
-        let first = self.geometry.tape(cell, direction) - Geometry::TAPE_START;
-        read_tape(&self.store.tape, first) | Strip::bits(Content::Stone(self.to_move)) << 20
+    pub(super) fn around(&self, cell: Cell, direction: usize) -> Around {
+        around(
+            &self.store.tape,
+            self.geometry.tape(cell, direction),
+            self.to_move,
+        )
     }
 
     /// Whether `colour` could make `threat` anywhere.
@@ -414,7 +443,7 @@ impl Position {
         let (mut next_word, mut bits) = (0, 0u64);
         (0..count).map(move |_| {
             while bits == 0 {
-                bits = self.store.threats[next_word][colour.index()][threat as usize];
+                bits = self.store.sets[next_word][colour.index()][threat as usize];
                 next_word += 1;
             }
             let cell = Cell((next_word as u32 * 64 - 64 + bits.trailing_zeros()) as u16);
@@ -463,70 +492,18 @@ fn read_tape(tape: &[u8; TAPE_BYTES + 8], place: usize) -> u64 {
     u64::from_le_bytes(*bytes) >> (place % 4 * 2)
 }
 
-/// The part of `make` that takes the time.
-struct Update<'a> {
-    spots: &'a mut [Spot; Cell::LIMIT],
-    changes: &'a mut [Change; LOG_LIMIT],
-    end: usize,
-    /// As [`Frame::flips`], the newest change lowest. It stays in a register: a list would make
-    /// each store's address wait for the table lookups before it.
-    flips: u64,
-}
-
-impl Update<'_> {
-    /// Updates the empty cells within reach of a new stone on one of its lines.
-    ///
-    /// `around` holds the 21 cells from ten before the stone to ten after it. The strip of the
-    /// neighbour at offset `n` is that shifted right by `2 * (n + 5)` bits, and the same number is
-    /// the neighbour's bit in `empties`:
-    ///
-    /// ```text
-    /// bit        40        30        20        10         0
-    /// around      . . . . . . . . . . S . . . . . . . . . .     S is the stone
-    /// n = -5                          [ . . . . n . . . . ]     shift 0
-    /// n = +2            [ . . . . n . S . . ]                   shift 14
-    /// ```
-    #[inline(always)]
-    fn line<const DIRECTION: usize>(
-        &mut self,
-        tables: &Tables,
-        geometry: &Geometry,
-        stone: Cell,
-        around: u64,
-    ) {
-        let mut empties = !(around | around >> 1) >> 10 & tables.within_reach();
-        let (first, step) = (
-            geometry.along(stone, DIRECTION, -Strip::REACH).0,
-            geometry.along(Cell(0), DIRECTION, 1).0,
-        );
-        while empties != 0 {
-            let shift = empties.trailing_zeros();
-            empties &= empties - 1;
-            let cell = Cell(first.wrapping_add(step * (shift as u16 / 2)));
-            let line = tables.line(Strip(around >> shift));
-            let (spot, change) = (
-                &mut self.spots[cell.index()],
-                &mut self.changes[self.end % LOG_LIMIT],
-            );
-            let shapes = line.shape.among(spot.shapes, DIRECTION);
-            let classes = Classes::both_with(spot.classes, DIRECTION, line.classes);
-            let may_flip = Classes::threats_may_differ(spot.classes, classes, DIRECTION);
-            self.flips = 2 * self.flips + u64::from(may_flip);
-            *change = Change {
-                before: *spot,
-                shapes,
-                classes,
-                cell,
-            };
-            (spot.shapes, spot.classes) = (shapes, classes);
-            self.end += 1;
-        }
-    }
+/// The surroundings of an empty `place` with a `stone` on it.
+#[inline(always)]
+fn around(tape: &[u8; TAPE_BYTES + 8], place: usize, stone: Colour) -> Around {
+    let cells = read_tape(tape, place - Geometry::TAPE_START);
+    Around::new(cells, Strip::bits(Content::Stone(stone)))
 }
 
 #[inline(always)]
-fn flipped(changes: &[Change; LOG_LIMIT], end: usize, flips: u64) -> impl Iterator<Item = &Change> {
-    Cell::in_word(0, flips).map(move |back| &changes[(end - 1 - usize::from(back.0)) % LOG_LIMIT])
+fn stretch_at(lines: &mut [LineFacts; TAPE_PLACES + STRETCH], place: usize) -> &mut Stretch {
+    lines[(place - Strip::REACH as usize) % TAPE_PLACES..]
+        .first_chunk_mut()
+        .expect("there is a spare stretch")
 }
 
 /// Moves a cell into the sets of its threats, or out of them.

@@ -134,6 +134,7 @@ impl Knowledge {
             let report = Report {
                 lines: vec![line_of(best)],
                 refuted: Vec::new(),
+                sample: Vec::new(),
                 depth: best.depth,
                 nodes: 0,
                 time: limits.start().elapsed(),

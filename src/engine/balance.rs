@@ -73,6 +73,7 @@ impl Engine {
                 moves,
             }],
             refuted: Vec::new(),
+            sample: Vec::new(),
             depth: balancer.depth,
             nodes: balancer.spent,
             time: limits.start().elapsed(),

@@ -23,7 +23,7 @@ use super::{
 use crate::{patterns::mix, rules::Rule, stop::Stop};
 
 const CHUNK_GAMES: usize = 64;
-/// A load takes about 60 MB.
+/// A load takes about 250 MB.
 const LOAD_CHUNKS: usize = 512;
 /// One game in this many is held out, to show whether the fit carries over to others.
 const HELD_OUT: u64 = 32;

@@ -7,11 +7,13 @@
 //! other bodies number: u32  width: u8  height: u8  winner: u8 (0 black, 1 white, 2 nobody)
 //!              opening length: u8  the opening's cells: x, y
 //!              for each turn: played x, y  best x, y  score: i16
-//!                             rivals: u8  for each: x, y  score: i16    little-endian throughout
+//!                             rivals: u8  for each: x, y  score: i16
+//!                             offshoots: u8  for each: length: u8  its line: x, y
+//!                                                      best x, y  score: i16
 //! ```
 //!
-//! Version 1 has no rivals, nor their count. Games are only ever appended, so a file cut short
-//! loses only its last one.
+//! Numbers are little-endian. Version 2 has no offshoots, nor their count, and version 1 no rivals
+//! either. Games are only ever appended, so a file cut short loses only its last one.
 
 use std::{
     fs::File,
@@ -25,14 +27,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     eval::{EvaluatorKind, Score},
-    rules::{Board, Colour, Content, Point, Rule, Size},
+    rules::{Colour, Point, Rule, Size},
     support::files,
 };
 
 pub const EXTENSION: &str = "games";
 const MAGIC: &[u8; 8] = b"AINTHUGM";
-const VERSION: u16 = 2;
+const VERSION: u16 = 3;
 const FIRST_VERSION_WITH_RIVALS: u16 = 2;
+const FIRST_VERSION_WITH_OFFSHOOTS: u16 = 3;
 /// Far above the longest game on the largest board.
 const MAX_RECORD: usize = 1 << 17;
 
@@ -55,6 +58,14 @@ pub struct ScoredMove {
     pub score: Score,
 }
 
+/// A position off the game's line that a search met, and what a search of its own made of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Offshoot {
+    /// The moves to it: from the offshoot before it, or for the first from the turn's position.
+    pub line: Vec<Point>,
+    pub best: ScoredMove,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TrainingTurn {
     /// The best move, except for the occasional random detour.
@@ -62,6 +73,7 @@ pub struct TrainingTurn {
     pub best: ScoredMove,
     /// The next best moves, on the turns that were searched for several lines.
     pub rivals: Vec<ScoredMove>,
+    pub offshoots: Vec<Offshoot>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,6 +107,13 @@ impl Body<'_> {
         })
     }
 
+    fn offshoot(&mut self) -> Result<Offshoot> {
+        Ok(Offshoot {
+            line: self.list(Self::point)?,
+            best: self.scored_move()?,
+        })
+    }
+
     fn list<T>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let [count] = self.take()?;
         (0..count).map(|_| item(self)).collect()
@@ -106,6 +125,11 @@ impl ScoredMove {
         let [low, high] = (self.score as i16).to_le_bytes();
         [self.point.x, self.point.y, low, high]
     }
+}
+
+fn encode_line(line: &[Point]) -> impl Iterator<Item = u8> {
+    let cells = line.iter().flat_map(|point| [point.x, point.y]);
+    std::iter::once(line.len() as u8).chain(cells)
 }
 
 impl TrainingGame {
@@ -120,15 +144,20 @@ impl TrainingGame {
             self.size.width() as u8,
             self.size.height() as u8,
             self.winner.map_or(2, |colour| colour as u8),
-            self.opening.len() as u8,
         ]);
-        body.extend(self.opening.iter().flat_map(|point| [point.x, point.y]));
+        body.extend(encode_line(&self.opening));
         for turn in &self.turns {
             body.extend([turn.played.x, turn.played.y]);
             body.extend(turn.best.encode());
             if version >= FIRST_VERSION_WITH_RIVALS {
                 body.push(turn.rivals.len() as u8);
                 body.extend(turn.rivals.iter().flat_map(ScoredMove::encode));
+            }
+            if version >= FIRST_VERSION_WITH_OFFSHOOTS {
+                body.push(turn.offshoots.len() as u8);
+                for offshoot in &turn.offshoots {
+                    body.extend(encode_line(&offshoot.line).chain(offshoot.best.encode()));
+                }
             }
         }
         body
@@ -153,6 +182,10 @@ impl TrainingGame {
                     true => body.list(Body::scored_move)?,
                     false => Vec::new(),
                 },
+                offshoots: match version >= FIRST_VERSION_WITH_OFFSHOOTS {
+                    true => body.list(Body::offshoot)?,
+                    false => Vec::new(),
+                },
             });
         }
         game.check_cells()?;
@@ -161,16 +194,38 @@ impl TrainingGame {
 
     /// The trainer's board takes it on trust that a move is to an empty cell.
     fn check_cells(&self) -> Result<()> {
-        let mut board = Board::new(self.size, Rule::Freestyle);
-        for &point in &self.opening {
-            board.place(point, Content::Wall)?;
-        }
+        let is_free =
+            |filled: &[Point], point| self.size.contains(point) && !filled.contains(&point);
+        let play = |filled: &mut Vec<Point>, line: &[Point]| {
+            line.iter().try_for_each(|&point| {
+                ensure!(
+                    is_free(filled, point),
+                    "it plays a move that is not to an empty cell"
+                );
+                filled.push(point);
+                Ok(())
+            })
+        };
+        let score = |filled: &[Point], scored: &ScoredMove| {
+            ensure!(
+                is_free(filled, scored.point),
+                "it scores a move that is not to an empty cell"
+            );
+            Ok(())
+        };
+        let mut filled = Vec::new();
+        play(&mut filled, &self.opening)?;
         for turn in &self.turns {
-            for &ScoredMove { point, .. } in turn.rivals.iter().chain([&turn.best]) {
-                let is_free = self.size.contains(point) && board.at(point) == Content::Empty;
-                ensure!(is_free, "it scores a move that is not to an empty cell");
+            let stones = filled.len();
+            for scored in turn.rivals.iter().chain([&turn.best]) {
+                score(&filled, scored)?;
             }
-            board.place(turn.played, Content::Wall)?;
+            for offshoot in &turn.offshoots {
+                play(&mut filled, &offshoot.line)?;
+                score(&filled, &offshoot.best)?;
+            }
+            filled.truncate(stones);
+            play(&mut filled, &[turn.played])?;
         }
         Ok(())
     }
@@ -340,6 +395,9 @@ mod tests {
             let (path, settings, games) = sample(version);
             let has_rivals = |game: &TrainingGame| game.turns.iter().any(|t| !t.rivals.is_empty());
             assert_eq!(games.iter().any(has_rivals), version >= 2);
+            let has_offshoots = |turn: &TrainingTurn| !turn.offshoots.is_empty();
+            let mut turns = games.iter().flat_map(|game| &game.turns);
+            assert_eq!(turns.any(has_offshoots), version >= 3);
 
             let (folder, bytes) = (tempfile::tempdir().unwrap(), std::fs::read(path).unwrap());
             let copy = folder.path().join("cut.games");
@@ -351,6 +409,15 @@ mod tests {
             drop(writer);
             assert!(std::fs::read(&copy).unwrap() == bytes);
         }
+    }
+
+    #[test]
+    fn an_offshoot_through_a_filled_cell_is_refused() {
+        let mut game = sample(3).2.remove(0);
+        let first = game.turns[0].offshoots[0].clone();
+        game.turns[0].offshoots.push(first);
+        let refusal = TrainingGame::decode(&game.encode(VERSION), VERSION).unwrap_err();
+        assert!(refusal.to_string().contains("not to an empty cell"));
     }
 
     #[test]

@@ -10,6 +10,11 @@ pub mod selfplay {
     pub const STUDY_NODES: u64 = 4;
     /// The chance of playing a random move. The search meets many positions that good play never reaches.
     pub const DETOUR: f64 = 0.025;
+    /// A turn has at most this many offshoots. None comes from a position with this many stones, or
+    /// with a score beyond this: games are seldom decided there.
+    pub const MOST_OFFSHOOTS: usize = 3;
+    pub const OFFSHOOT_STONES: usize = 80;
+    pub const OFFSHOOT_SCORE: Score = 500;
     /// A game is drawn once it has this many stones, and the score has stayed this near even for this
     /// many turns. It is late, so that the evaluator sees what a dead ending looks like.
     pub const DRAW_STONES: usize = 140;

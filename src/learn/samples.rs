@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     dataset::Replay,
-    games::{ScoredMove, TrainingGame, TrainingTurn},
+    games::{Offshoot, ScoredMove, TrainingGame, TrainingTurn},
     params::fit::POLICY_TEMPERATURE,
 };
 use crate::{
@@ -62,7 +62,7 @@ pub enum Selection {
     /// More like those that a search evaluates. This gained 10 ± 9 Elo in 4,192 games.
     ///
     /// - Most of them follow a move that is plausible but not the best, so the positions after
-    ///   the rivals are added.
+    ///   the rivals are added, and the offshoots.
     /// - A leaf's value counts only if it has no win by fours, so those with one are left out.
     Searched,
 }
@@ -79,6 +79,49 @@ impl Selection {
         match self {
             Self::Played => &[],
             Self::Searched => &turn.rivals,
+        }
+    }
+
+    fn offshoots(self, turn: &TrainingTurn) -> &[Offshoot] {
+        match self {
+            Self::Played => &[],
+            Self::Searched => &turn.offshoots,
+        }
+    }
+
+    /// Visits the offshoots of a `turn` that was played in `position`. No game went on from them,
+    /// so each teaches its own search's score.
+    fn visit_offshoots(
+        self,
+        position: &mut Position,
+        turn: &TrainingTurn,
+        drawn: bool,
+        visit: &mut impl FnMut(&mut Position, Target),
+    ) {
+        let start = position.ply();
+        for Offshoot { line, best } in self.offshoots(turn) {
+            if position.ply() + line.len() >= MAX_PLY {
+                break;
+            }
+            for &point in line {
+                position.make(position.geometry().cell(point));
+            }
+            if self.takes(position, best.score) {
+                let moves = [(position.geometry().cell(best.point), 1.0)];
+                let target = Target {
+                    value: score::expectation(best.score),
+                    drawn: drawn && !score::is_decided(best.score),
+                    moves: if score::is_loss(best.score) {
+                        &[]
+                    } else {
+                        &moves
+                    },
+                };
+                visit(position, target);
+            }
+        }
+        while position.ply() > start {
+            position.undo();
         }
     }
 }
@@ -143,6 +186,8 @@ impl Replayer {
                 }
                 position.undo();
             }
+            self.selection
+                .visit_offshoots(position, turn, drawn, &mut visit);
         }
         while position.ply() > 0 {
             position.undo();
@@ -175,6 +220,7 @@ mod tests {
             played: Point::new(played, 0),
             best: scored(best, 0),
             rivals: Vec::new(),
+            offshoots: Vec::new(),
         }
     }
 
@@ -230,6 +276,27 @@ mod tests {
         assert_eq!(
             taught("h8 i9", turn(), Selection::Searched),
             [(2, 0.5), (3, score::expectation(200))]
+        );
+    }
+
+    #[test]
+    fn each_offshoot_goes_on_from_the_last_and_teaches_its_own_score() {
+        let offshoot = |line, score| Offshoot {
+            line: parse_points(line).unwrap(),
+            best: scored(1, score),
+        };
+        let turn = || TrainingTurn {
+            offshoots: vec![offshoot("g9 j8 f7", 200), offshoot("k5", -100)],
+            ..turn(0, 0)
+        };
+        assert_eq!(taught("h8 i9", turn(), Selection::Played), [(2, 0.5)]);
+        assert_eq!(
+            taught("h8 i9", turn(), Selection::Searched),
+            [
+                (2, 0.5),
+                (5, score::expectation(200)),
+                (6, score::expectation(-100))
+            ]
         );
     }
 

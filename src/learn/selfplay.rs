@@ -10,7 +10,7 @@ use anyhow::Result;
 use rand::{Rng, seq::IndexedRandom};
 
 use super::{
-    games::{self, GameSettings, GameWriter, ScoredMove, TrainingGame, TrainingTurn},
+    games::{self, GameSettings, GameWriter, Offshoot, ScoredMove, TrainingGame, TrainingTurn},
     openings,
     params::selfplay::*,
 };
@@ -19,7 +19,7 @@ use crate::{
     eval::{EvaluatorKind, Weights},
     patterns::MAX_PLY,
     rules::{Board, Point, Rule, Size},
-    search::{Limits, score},
+    search::{Limits, Report, score},
     stop::Stop,
     support::jobs::{self, Shard},
 };
@@ -170,7 +170,38 @@ impl SelfPlay {
             played: detour.unwrap_or(best.point),
             best,
             rivals: moves.collect(),
+            offshoots: self.offshoots(engine, board.clone(), report)?,
         })
+    }
+
+    /// Searches a position that the search of `board` met, then one that this search met, and so
+    /// on. That leads as far from the game as a deep search would go.
+    fn offshoots(
+        &self,
+        engine: &mut Engine,
+        mut board: Board,
+        mut report: Report,
+    ) -> Result<Vec<Offshoot>> {
+        let mut offshoots = Vec::new();
+        // The other evaluators are fitted to the games alone.
+        while self.evaluator == EvaluatorKind::Network
+            && offshoots.len() < MOST_OFFSHOOTS
+            && board.moves().len() < OFFSHOOT_STONES
+            && report.score().abs() <= OFFSHOOT_SCORE
+            && !report.sample.is_empty()
+        {
+            let line = report.sample;
+            for &point in &line {
+                board.play(point)?;
+            }
+            report = engine.search(&board, &Limits::about(self.nodes))?;
+            let best = ScoredMove {
+                point: report.best(),
+                score: report.score(),
+            };
+            offshoots.push(Offshoot { line, best });
+        }
+        Ok(offshoots)
     }
 
     fn is_drawn(&self, game: &TrainingGame) -> bool {

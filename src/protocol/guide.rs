@@ -44,6 +44,7 @@ impl ProofSetting {
         (!limits.blocked.contains(&guidance.point) && limits.lines == 1).then(|| Report {
             lines: vec![line],
             refuted: Vec::new(),
+            sample: Vec::new(),
             depth: 0,
             nodes: 0,
             time: Duration::ZERO,

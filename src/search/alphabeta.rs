@@ -84,7 +84,7 @@ impl<E: Evaluator> Searcher<'_, E> {
                     .prefetch(self.worker.position.hash_after(entry.best));
                 entry.estimate
             }
-            None => self.worker.evaluator.estimate(&mut self.worker.position),
+            None => self.worker.estimate(),
         };
         // The table keeps the evaluator's own opinion, since the correction changes.
         let corrected = self

@@ -30,6 +30,7 @@ mod pv;
 mod rated_lists;
 mod report;
 mod root;
+mod sample;
 pub mod score;
 mod solver;
 mod table;

@@ -92,7 +92,7 @@ impl Params {
             NodeType::Pv => (0, self.gap_pv),
             _ => (self.doubt(node), 0),
         };
-        16 * node.tried + self.count_doubt * doubt / 64
+        16 * node.tried + self.count_doubt * doubt / RATING_PER_LOGIT
             >= self.count_base + self.count_per_ply * node.depth / PLY
             || gap + doubt > self.most_gap(node.depth) + pv_gap
     }

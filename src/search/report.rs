@@ -39,6 +39,8 @@ pub struct Report {
     pub(crate) lines: Vec<Line>,
     /// The other moves that have had a look.
     pub(crate) refuted: Vec<Refuted>,
+    /// The line to one of the positions that were evaluated, drawn by chance.
+    pub(crate) sample: Vec<Point>,
     pub(crate) depth: u32,
     pub(crate) nodes: u64,
     pub(crate) time: Duration,

@@ -12,7 +12,7 @@ use std::sync::Mutex;
 use web_time::Instant;
 
 use super::{
-    Limits, Line, Params, Progress, Report, Threads,
+    Limits, Line, Params, Progress, Report, Threads, Worker,
     alphabeta::Searcher,
     candidates::{self, Candidate},
     clock::{Budget, Outlook},
@@ -25,10 +25,7 @@ use super::{
     transposition::TtEntry,
     wins,
 };
-use crate::{
-    eval::Evaluator,
-    patterns::{Cell, Position},
-};
+use crate::{eval::Evaluator, patterns::Cell};
 
 const MAX_DEPTH: u32 = 99;
 
@@ -55,12 +52,7 @@ impl Root<'_> {
             self.apply_proofs(threads, &mut candidates);
             (candidates, depth) = self.deepen_all(threads, candidates, progress);
         }
-        self.report(
-            &mut threads.main().position,
-            &candidates,
-            depth,
-            self.control.nodes(),
-        )
+        self.report(threads.main(), &candidates, depth, self.control.nodes())
     }
 
     /// Whether the choice is made, and only a score is wanted.
@@ -262,7 +254,7 @@ impl Root<'_> {
             if index > 0 {
                 continue;
             }
-            let report = self.report(&mut searcher.worker.position, candidates, depth, nodes);
+            let report = self.report(searcher.worker, candidates, depth, nodes);
             progress.lock().expect("only the first worker reports")(&report);
 
             let own_nodes = searcher.counter.nodes();
@@ -292,13 +284,14 @@ impl Root<'_> {
         last
     }
 
-    fn report(
+    fn report<E>(
         &self,
-        position: &mut Position,
+        worker: &mut Worker<E>,
         candidates: &[Candidate],
         depth: u32,
         nodes: u64,
     ) -> Report {
+        let position = &mut worker.position;
         let line = |candidate: &Candidate| {
             let mut cells = [&[candidate.cell], &candidate.replies[..]].concat();
             if is_decided(candidate.score) {
@@ -327,9 +320,11 @@ impl Root<'_> {
                 upper_bound: candidate.score,
             })
             .collect();
+        let sample = worker.sample.line().iter();
         Report {
             lines,
             refuted,
+            sample: sample.map(|&it| position.geometry().point(it)).collect(),
             depth,
             nodes,
             time: self.started.elapsed(),

@@ -10,10 +10,11 @@ use super::{
     prover::{self, ProofJob, ProofNumbers, Prover, Reach, SharedJob},
     pv::PvTable,
     rated_lists::{ListFacts, RatedLists},
+    sample::Sample,
     table::HashTable,
 };
 use crate::{
-    eval::Evaluator,
+    eval::{Estimate, Evaluator},
     patterns::Position,
     rules::{Board, Colour, Size},
 };
@@ -27,6 +28,7 @@ pub struct Worker<E> {
     pub(super) moves: MoveStack,
     pub(super) rated_lists: RatedLists,
     pub(super) pv: PvTable,
+    pub(super) sample: Sample,
 }
 
 /// The bytes that one worker can come to use, besides what it is given for its lists.
@@ -48,6 +50,7 @@ impl<E: Evaluator> Worker<E> {
             moves,
             rated_lists: RatedLists::new(0),
             pv: PvTable::new(),
+            sample: Sample::new(),
         }
     }
 
@@ -55,6 +58,7 @@ impl<E: Evaluator> Worker<E> {
     pub fn load(&mut self, board: &Board, fresh: bool) {
         self.position.load(board);
         self.evaluator.load(&self.position);
+        self.sample = Sample::new();
         if fresh {
             self.history.clear(board.size().area());
             self.corrections.clear(board.size().area());
@@ -67,6 +71,12 @@ impl<E: Evaluator> Worker<E> {
     /// Sets the memory in which it keeps rated move lists.
     pub fn resize_lists(&mut self, bytes: usize) {
         self.rated_lists.resize(bytes);
+    }
+
+    #[inline(always)]
+    pub(super) fn estimate(&mut self) -> Estimate {
+        self.sample.offer(&self.position);
+        self.evaluator.estimate(&mut self.position)
     }
 
     /// Puts the position's moves on the stack, rated. If they are `to_refine`, the best have their

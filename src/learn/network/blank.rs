@@ -4,8 +4,11 @@
 //! is made a hundred times over, always in the same direction. Without it, the engine's values
 //! are about half as far from the floats', by cross-entropy.
 
-use super::{cells::TOP, row::FloatRow};
-use crate::eval::network::layout::{ONE, WIDTH};
+use super::{
+    cells::{HALF, TOP},
+    row::FloatRow,
+};
+use crate::eval::network::layout::ONE;
 
 /// Storing the factors as integers may move their product by this much of a step. Leaving such a
 /// miss alone lets stored weights come through unchanged.
@@ -13,7 +16,7 @@ const NEAR_ENOUGH: f32 = 0.125;
 
 /// Moves each pair of factors in the cells' `bias` the shortest way to a whole product.
 pub fn make_whole(bias: &mut FloatRow) {
-    let (firsts, seconds) = bias.0.split_at_mut(WIDTH / 2);
+    let (firsts, seconds) = bias.0.split_at_mut(HALF);
     for (first, second) in firsts.iter_mut().zip(seconds) {
         let (a, b) = (*first, *second);
         let steps = a * b * ONE as f32;
@@ -30,12 +33,13 @@ pub fn make_whole(bias: &mut FloatRow) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::network::layout::WIDTH;
 
     #[test]
     fn products_become_whole_by_small_moves_and_then_stay() {
         let before = FloatRow(std::array::from_fn(|i| 0.2 + 0.037 * i as f32));
         let worst_miss = |bias: &FloatRow| {
-            let steps = (0..WIDTH / 2).map(|i| bias.0[i] * bias.0[i + WIDTH / 2] * ONE as f32);
+            let steps = (0..HALF).map(|i| bias.0[i] * bias.0[i + HALF] * ONE as f32);
             steps.fold(0.0, |worst: f32, it| worst.max((it - it.round()).abs()))
         };
         let mut after = before;

@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub const TOP: f32 = CLIP as f32 / LINE_ONE as f32;
-const HALF: usize = WIDTH / 2;
+pub const HALF: usize = WIDTH / 2;
 
 type Half = [f32; HALF];
 type FloatViews = [FloatRow; 2];

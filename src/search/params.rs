@@ -48,81 +48,81 @@ params! {
     aspiration = 22 in 4..=400, step 10;
 
     /// The 64ths that are not believed of what a move seems to gain on its parent's evaluation.
-    surprise_discount = 20 in 0..=64, step 16;
+    surprise_discount = 26 in 0..=64, step 16;
 
     /// Reverse futility: how far above beta the evaluation must be, and how much more for each ply.
-    futility_base = 3 in -200..=600, step 40;
-    futility_per_ply = 70 in 0..=400, step 18;
+    futility_base = -10 in -200..=600, step 40;
+    futility_per_ply = 56 in 0..=400, step 18;
     /// The margin curves upwards: this many eighths of depth x (depth - 2), in plies.
-    futility_curve = 31 in 0..=200, step 24;
+    futility_curve = 26 in 0..=200, step 24;
     /// Added where no cut-off was expected.
-    futility_unexpected = 37 in -100..=200, step 30;
+    futility_unexpected = 30 in -100..=200, step 30;
     /// Evaluations err more when one side leads. The margin grows by this many 128ths for each
     /// [`alphabeta::LEAD_UNIT`] of lead.
-    futility_lead = 55 in 0..=200, step 40;
+    futility_lead = 64 in 0..=200, step 40;
     /// Added when the mover must first answer a threat.
-    futility_threatened = 199 in -200..=600, step 70;
+    futility_threatened = 270 in -200..=600, step 70;
     /// The 64ths of a doubling of that margin for each level of the swing.
-    futility_rise = 10 in -32..=64, step 8;
-    futility_fall = 18 in -32..=64, step 8;
+    futility_rise = 5 in -32..=64, step 8;
+    futility_fall = 42 in -32..=64, step 8;
     /// Razoring: how far below alpha the evaluation must be, and how much more for each ply.
-    razor_base = 84 in -200..=1000, step 80;
-    razor_per_ply = 121 in 0..=1000, step 45;
+    razor_base = 2 in -200..=1000, step 80;
+    razor_per_ply = 148 in 0..=1000, step 45;
     /// The 64ths of a doubling of that margin for each level of the swing.
-    razor_rise = 9 in -32..=64, step 10;
-    razor_fall = 3 in -32..=64, step 10;
+    razor_rise = 14 in -32..=64, step 10;
+    razor_fall = 5 in -32..=64, step 10;
 
     /// The depth that a node gains when it seems above the window, and the more for each level of
     /// its swing. The same follow for one that seems below.
-    above_base = 10 in -128..=32, step 16;
-    above_rise = 2 in -32..=64, step 8;
-    above_fall = 12 in -32..=64, step 8;
-    below_base = 12 in -128..=32, step 16;
-    below_rise = 8 in -32..=64, step 8;
-    below_fall = 4 in -32..=64, step 8;
+    above_base = 7 in -128..=32, step 16;
+    above_rise = 1 in -32..=64, step 8;
+    above_fall = 22 in -32..=64, step 8;
+    below_base = 13 in -128..=32, step 16;
+    below_rise = 14 in -32..=64, step 8;
+    below_fall = 0 in -32..=64, step 8;
 
     /// Move-count pruning: the moves tried at no depth, and the more for each ply, in 16ths.
-    count_base = 35 in 0..=400, step 20;
-    count_per_ply = 34 in 0..=200, step 12;
+    count_base = 39 in 0..=400, step 20;
+    count_per_ply = 30 in 0..=200, step 12;
     /// Policy pruning: the rating below the best at which moves are dropped, and the more for each ply.
-    gap_base = 158 in 0..=2000, step 50;
-    gap_per_ply = 36 in 0..=400, step 16;
+    gap_base = 76 in 0..=2000, step 50;
+    gap_per_ply = 51 in 0..=400, step 16;
     /// Added on the principal variation.
-    gap_pv = 62 in -100..=400, step 70;
+    gap_pv = 58 in -100..=400, step 70;
     /// Off it, the doubt narrows that gap: by this for each 128 points that the node is below
     /// alpha, and by this for each doubling of what its best move falls short.
-    doubt_behind = 52 in 0..=200, step 40;
-    doubt_shortfall = 12 in 0..=64, step 12;
+    doubt_behind = 58 in 0..=200, step 40;
+    doubt_shortfall = 3 in 0..=64, step 12;
     /// The 16ths of a move that each logit of doubt takes off the count.
-    count_doubt = 10 in 0..=64, step 12;
+    count_doubt = 18 in 0..=64, step 12;
 
     /// What the forced block of a four gives back of the ply that the four cost.
-    block_refund = 25 in -64..=60, step 20;
+    block_refund = 17 in -64..=60, step 20;
     /// What the answer to an open three or a four-three gets back.
     defence_refund = 39 in -64..=60, step 18;
     /// Taken off a node for which the table has no move.
-    unknown_reduction = 50 in 0..=192, step 40;
+    unknown_reduction = 52 in 0..=192, step 40;
 
     /// Late moves: the reduction for each unit of log(depth) x log(move number)...
-    late_reduction = 35 in 0..=128, step 13;
+    late_reduction = 38 in 0..=128, step 13;
     /// ...and for each logit that the move is rated below the best.
-    gap_reduction = 66 in 0..=128, step 14;
+    gap_reduction = 46 in 0..=128, step 14;
     /// The ratings matter less to a deep search: the last falls by this with each four plies.
     gap_relief = 12 in -32..=64, step 16;
     /// The root's gaps count for this many 64ths.
-    root_gap = 47 in 0..=128, step 30;
+    root_gap = 49 in 0..=128, step 30;
     /// More for each 128 points that the node is below alpha, and less if it is above.
-    behind_reduction = 39 in -64..=200, step 40;
-    base_reduction = 33 in -128..=192, step 36;
+    behind_reduction = 34 in -64..=200, step 40;
+    base_reduction = -50 in -128..=192, step 36;
     /// More where a cut-off is expected, and less on the principal variation.
-    cut_reduction = 58 in -64..=192, step 44;
-    pv_relief = 94 in -64..=192, step 50;
+    cut_reduction = 71 in -64..=192, step 44;
+    pv_relief = 100 in -64..=192, step 50;
     /// Less for a three, and for a four.
-    three_relief = 71 in -128..=192, step 44;
-    four_relief = -36 in -128..=192, step 50;
+    three_relief = 43 in -128..=192, step 44;
+    four_relief = -82 in -128..=192, step 50;
     /// Less when the mover must answer a threat, and when the table had a move for the node.
-    defence_relief = 30 in -128..=192, step 44;
-    known_relief = 26 in -128..=192, step 36;
+    defence_relief = 29 in -128..=192, step 44;
+    known_relief = 46 in -128..=192, step 36;
 
     /// Singular extension: the least depth, the margin for each ply in 16ths, and the extension.
     singular_depth = 760 in 128..=6400, step 160;
@@ -130,11 +130,11 @@ params! {
     singular_extension = 56 in 0..=64, step 20;
 
     /// The rating that a perfect history adds.
-    history_weight = 162 in 0..=640, step 70;
+    history_weight = 256 in 0..=640, step 70;
     history_per_ply = 120 in 1..=2000, step 70;
 
     /// The least depth at which the best moves' ratings are refined.
-    refine_depth = 230 in 0..=6400, step 64;
+    refine_depth = 256 in 0..=6400, step 64;
 
     /// The most fours in a row that a leaf tries.
     leaf_fours = 10 in 0..=40, step 3;

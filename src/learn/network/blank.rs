@@ -8,7 +8,7 @@ use super::{
     cells::{HALF, TOP},
     row::FloatRow,
 };
-use crate::eval::network::layout::ONE;
+use crate::eval::network::layout::{LINE_ONE, ONE};
 
 /// Storing the factors as integers may move their product by this much of a step. Leaving such a
 /// miss alone lets stored weights come through unchanged.
@@ -18,7 +18,8 @@ const NEAR_ENOUGH: f32 = 0.125;
 pub fn make_whole(bias: &mut FloatRow) {
     let (firsts, seconds) = bias.0.split_at_mut(HALF);
     for (first, second) in firsts.iter_mut().zip(seconds) {
-        let (a, b) = (*first, *second);
+        // Judged as floats, a miss could be near enough now, and no longer so once stored.
+        let (a, b) = (as_stored(*first), as_stored(*second));
         let steps = a * b * ONE as f32;
         let miss = steps.round() - steps;
         let is_unclipped = [a, b].iter().all(|factor| (0.0..TOP).contains(factor));
@@ -30,13 +31,19 @@ pub fn make_whole(bias: &mut FloatRow) {
     }
 }
 
+fn as_stored(factor: f32) -> f32 {
+    (factor * LINE_ONE as f32).round() / LINE_ONE as f32
+}
+
 #[cfg(test)]
 mod tests {
+    use rand::Rng;
+
     use super::*;
-    use crate::eval::network::layout::WIDTH;
+    use crate::{eval::network::layout::WIDTH, support::jobs};
 
     #[test]
-    fn products_become_whole_by_small_moves_and_then_stay() {
+    fn products_become_whole_by_small_moves() {
         let before = FloatRow(std::array::from_fn(|i| 0.2 + 0.037 * i as f32));
         let worst_miss = |bias: &FloatRow| {
             let steps = (0..HALF).map(|i| bias.0[i] * bias.0[i + HALF] * ONE as f32);
@@ -45,11 +52,22 @@ mod tests {
         let mut after = before;
         make_whole(&mut after);
         assert!(worst_miss(&before) > NEAR_ENOUGH);
-        assert!(worst_miss(&after) <= NEAR_ENOUGH);
+        assert!(worst_miss(&FloatRow(after.0.map(as_stored))) <= NEAR_ENOUGH);
         assert!((0..WIDTH).all(|i| (after.0[i] - before.0[i]).abs() < 0.01));
+    }
 
-        let mut again = after;
-        make_whole(&mut again);
-        assert_eq!(again.0, after.0);
+    #[test]
+    fn a_stored_bias_comes_through_unchanged() {
+        let store = |mut bias: FloatRow| {
+            make_whole(&mut bias);
+            FloatRow(bias.0.map(as_stored))
+        };
+        let mut rng = jobs::rng(0, 0);
+        for _ in 0..1000 {
+            let stored = store(FloatRow(std::array::from_fn(|_| {
+                rng.random_range(0.0..TOP)
+            })));
+            assert_eq!(store(stored).0, stored.0);
+        }
     }
 }

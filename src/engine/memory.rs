@@ -1,6 +1,9 @@
 //! How much memory the engine may take, and the hash tables that get most of it.
 
-use super::{Options, params::memory::*};
+use super::{
+    Options,
+    params::{memory::*, swindle::RIVAL_TABLES},
+};
 use crate::{
     rules::Size,
     search::{Budget, HashTable, Limits, ProofNumbers, TtEntry, worker_memory},
@@ -33,6 +36,14 @@ pub fn most_for_proof(options: &Options, size: Size) -> usize {
 
 pub fn thread_memory(size: Size) -> usize {
     worker_memory(size) + STACK / 8
+}
+
+/// What is kept for the engine that swindles are tried on: its worker, tables and weights.
+pub fn rival_memory(options: &Options, size: Size) -> usize {
+    match options.has_rival() {
+        true => worker_memory(size) + RIVAL_TABLES + MB,
+        false => 0,
+    }
 }
 
 /// The threads that were asked for, or as many as fit in half of the spare memory.

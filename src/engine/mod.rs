@@ -4,7 +4,7 @@
 //! pool.rs       its threads and their workers      strength.rs   levels, and varied openings
 //! memory.rs     its hash tables, and their size    balance.rs    stones that leave the game even
 //! dump.rs       those tables in a file             opening       its choices under an opening rule
-//! options.rs    how it is set up
+//! options.rs    how it is set up                   swindle.rs    traps, when the game is lost
 //! ```
 
 mod balance;
@@ -16,6 +16,7 @@ mod options;
 mod params;
 mod pool;
 mod strength;
+mod swindle;
 #[cfg(test)]
 mod tests;
 
@@ -78,9 +79,11 @@ pub struct Engine {
     pub(crate) options: Options,
     pool: Option<WorkerPool>,
     tables: Option<HashTables>,
-    /// The most that its threads have needed. The allocator may never give that back.
+    /// The most that its threads and its rival have needed. The allocator may never give that back.
     thread_memory: usize,
     new_game: bool,
+    /// The weaker engine that swindles are tried on, once one has been.
+    rival: Option<Box<Engine>>,
 }
 
 /// What the engine lends to one search.
@@ -225,8 +228,10 @@ impl Engine {
         }
         Ok(if self.options.strength < FULL_STRENGTH {
             self.search_weakly(board, &limits.running())
-        } else if self.options.varies_openings && !limits.analysis {
+        } else if self.may_vary(board, limits) {
             self.search_variously(board, limits, progress)
+        } else if self.may_swindle(board, limits) {
+            self.search_or_swindle(board, limits, progress)
         } else {
             self.search_fully(board, limits, progress)
         })
@@ -347,7 +352,8 @@ impl Engine {
             .get_or_insert_with(|| WorkerPool::new(setup, &weights, board));
 
         let budget = limits.clock.budget(&options.params, board);
-        let needed = pool.count() * memory::thread_memory(board.size());
+        let needed = pool.count() * memory::thread_memory(board.size())
+            + memory::rival_memory(options, board.size());
         self.thread_memory = self.thread_memory.max(needed);
         let mut size = TableSize::new(options, pool.count(), self.thread_memory, limits, budget);
         let (for_tables, for_proof) = memory::for_proofs(options, self.thread_memory);

@@ -27,15 +27,16 @@ impl Engine {
         )
     }
 
+    pub(super) fn may_vary(&self, board: &Board, limits: &Limits) -> bool {
+        self.options.varies_openings && !limits.analysis && board.moves().len() < VARIED_STONES
+    }
+
     pub(super) fn search_variously(
         &mut self,
         board: &Board,
         limits: &Limits,
         progress: Progress,
     ) -> Report {
-        if board.moves().len() >= VARIED_STONES {
-            return self.search_fully(board, limits, progress);
-        }
         let mut report = self.search_fully(
             board,
             &Limits {

@@ -250,6 +250,8 @@ pub mod root {
     /// An only move is searched for the nodes of a whole move divided by this, up to a limit.
     pub const FORCED_NODES_DIVISOR: u64 = 32;
     pub const MOST_FORCED_NODES: u64 = 20_000;
+    /// A position may be given up as lost after the nodes of a whole move divided by this.
+    pub const LOST_NODES_DIVISOR: u64 = 7;
     /// The prover tries to refute this many of the best rated candidates.
     pub const REFUTED_AT_MOST: usize = 16;
     /// Whether a pass loses is tested with the nodes for refuting divided by this.

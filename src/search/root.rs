@@ -271,8 +271,11 @@ impl Root<'_> {
             let may_shorten = is_win(best.score)
                 && (depth as i32) < score::plies(best.score)
                 && own_nodes < MOST_SHORTENING_NODES;
+            let is_given_up = limits.lost_at.is_some_and(|lost| best.score <= lost)
+                && own_nodes >= self.planned_nodes(1) / LOST_NODES_DIVISOR;
             if decided > ITERATIONS_AFTER_DECIDED && !may_shorten
                 || is_scored
+                || is_given_up
                 || limits.soft_nodes.is_some_and(|limit| nodes >= limit)
                 || self
                     .budget

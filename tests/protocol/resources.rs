@@ -98,3 +98,14 @@ fn max_memory_holds_when_the_workers_are_rebuilt() {
         assert!(peak < limit, "{threads} threads: {peak} KB");
     }
 }
+
+#[test]
+fn max_memory_holds_while_the_engine_swindles() {
+    let info = format!("max_memory {};hash_size 1000000;max_node 400000", 32 << 20);
+    let mut engine = started("15", &info);
+    for moves in swindle::LOST {
+        point(&engine.ask(&board(moves)));
+    }
+    let peak = engine.status("VmHWM");
+    assert!(peak < 32 << 10, "{peak} KB");
+}

@@ -1,3 +1,4 @@
 mod full;
 mod search;
 mod solve;
+mod swindle;

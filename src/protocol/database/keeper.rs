@@ -272,6 +272,8 @@ impl Study {
         let Some((errand, position)) = errand.and_then(with_position) else {
             return engine.play_on(board, limits, progress);
         };
+        // A book holds the soundest moves.
+        engine.options.swindles = false;
         let budget = limits.clock.budget(&engine.options.params, board);
         let patience = || {
             budget.map_or(Duration::MAX, |budget| {

@@ -342,7 +342,7 @@ impl Engine {
         let setup = Setup::new(options, &weights, board);
         if self.pool.as_ref().is_some_and(|pool| pool.setup != setup) {
             // Free the old before building the new. The tables hold the old evaluator's opinions.
-            (self.pool, self.tables) = (None, None);
+            (self.pool, self.tables, self.rival) = (None, None, None);
             if options.max_memory.is_some() {
                 Tables::keep_only(board.rule());
             }

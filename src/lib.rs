@@ -33,10 +33,9 @@
 // The lower modules have helpers that only the toolbox calls.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// Each module imports only from those above it. `docs/architecture.md` says what each is for.
+// `docs/architecture.md` says what each part is for, and `tests/layers.rs` what each may import.
 
-mod stop;
-
+// The engine, from the bottom up.
 mod support;
 
 mod rules;
@@ -47,58 +46,33 @@ mod patterns;
 
 mod eval;
 
+mod prover;
+
 mod search;
 
+mod solver;
+
 mod engine;
-
-#[cfg(feature = "web")]
-mod record;
-
-#[cfg(feature = "cli")]
-mod book;
 
 #[cfg(not(target_family = "wasm"))]
 mod protocol;
 
+// What is built on it.
 #[cfg(feature = "web")]
-mod render;
+mod study;
+
+#[cfg(feature = "web")]
+mod games;
 
 #[cfg(feature = "cli")]
-mod openings;
+mod lab;
 
 #[cfg(feature = "web")]
-mod analysis;
-
-#[cfg(feature = "web")]
-mod game;
-
-#[cfg(feature = "web")]
-mod family;
-
-#[cfg(feature = "web")]
-mod catalogue;
-
-#[cfg(feature = "web")]
-mod web;
-
-#[cfg(feature = "cli")]
-mod play;
-
-#[cfg(feature = "cli")]
-mod arena;
-
-#[cfg(feature = "cli")]
-mod learn;
-
-#[cfg(feature = "cli")]
-mod cli;
+mod ui;
 
 #[cfg(test)]
 mod testing;
 
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::run as run_toolbox;
 pub use engine::{Engine, Options, SearchError};
 pub use proof::{Proof, ProofError};
 #[cfg(not(target_family = "wasm"))]
@@ -107,5 +81,9 @@ pub use rules::{
     Board, Colour, Foul, MoveError, MoveListError, Outcome, ParsePointError, ParseRuleError, Point,
     Rule, Size, SizeError, parse_points,
 };
-pub use search::{Limits, Line, Report, Solution, Verdict, WinKind, score::Evaluation};
-pub use stop::Stop;
+pub use search::{Limits, Line, Report, score::Evaluation};
+pub use solver::{Solution, Verdict, WinKind};
+pub use support::stop::Stop;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use ui::cli::run as run_toolbox;

@@ -11,7 +11,7 @@ use crate::{
     eval::{MAX_EVALUATION, Score},
     rules::{Board, Point},
     search::{Budget, Limits, Line, NODES_PER_MS, Report},
-    stop::Stop,
+    support::stop::Stop,
 };
 
 /// One way to place the stones.

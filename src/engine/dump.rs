@@ -20,9 +20,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Engine, memory::Purpose};
 use crate::{
+    prover::ProofNumbers,
     rules::Board,
-    search::{Entry, HashTable, Limits, ProofNumbers, TtEntry},
-    support::files,
+    search::{Limits, TtEntry},
+    support::{
+        files,
+        table::{Entry, HashTable},
+    },
 };
 
 const MAGIC: &[u8; 8] = b"AINTHUHT";

@@ -5,8 +5,10 @@ use super::{
     params::{memory::*, swindle::RIVAL_TABLES},
 };
 use crate::{
+    prover::ProofNumbers,
     rules::Size,
-    search::{Budget, HashTable, Limits, ProofNumbers, TtEntry, worker_memory},
+    search::{Budget, Limits, TtEntry, worker_memory},
+    support::table::HashTable,
 };
 
 const MB: usize = 1 << 20;

@@ -35,10 +35,9 @@ use crate::{
     eval::Weights,
     patterns::Tables,
     rules::{Board, Outcome, Point, Rule},
-    search::{
-        Budget, Campaign, Control, FullSolver, Halt, Limits, Progress, Report, Root, Solution,
-        Solver, Verdict, WinKind,
-    },
+    search::{Budget, Limits, Progress, Report, Root},
+    solver::{Campaign, FullSolver, Halt, Solution, Solver, Verdict, WinKind},
+    support::control::Control,
 };
 
 pub const FULL_STRENGTH: u8 = 100;
@@ -366,7 +365,7 @@ impl Engine {
         let budget = budget.filter(|_| !limits.pondering);
         let out_of_time = budget.map(|budget| started + budget.most);
         let deadline = out_of_time.into_iter().chain(limits.deadline).min();
-        let control = Control::new(limits, deadline, board.size().area());
+        let control = limits.control(deadline, board.size().area());
         Prepared {
             pool,
             tables,

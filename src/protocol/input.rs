@@ -14,7 +14,7 @@ use super::{
     opening::{StepCommand, StepRequest},
     soosorv::SoosorvStep,
 };
-use crate::{rules::Size, stop::Stop};
+use crate::{rules::Size, support::stop::Stop};
 
 /// Longer lines are refused. The longest that a manager sends holds a path.
 const MAX_LINE: usize = 8192;

@@ -24,7 +24,7 @@ use crate::{
         pos_text,
     },
     search::Limits,
-    stop::Stop,
+    support::stop::Stop,
 };
 
 pub struct Responder<W> {

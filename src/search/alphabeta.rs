@@ -6,20 +6,20 @@
 
 use super::{
     Barred, Params,
-    control::NodeCounter,
     node::{Node, NodeType},
     params::{Depth, PLY, alphabeta::*},
     picker::MoveList,
     pruning::Prospect,
-    score::{self, is_decided, is_loss, loss_in, win_in},
-    table::HashTable,
+    score,
+    score::{is_decided, is_loss, loss_in, win_in},
     transposition::{Bound, TtEntry},
-    vcf,
     worker::Worker,
 };
 use crate::{
     eval::{Estimate, Evaluator, Rated, Score},
     patterns::{Cell, CellList, MAX_PLY, Threat},
+    prover::vcf,
+    support::{control::NodeCounter, table::HashTable},
 };
 
 pub struct Searcher<'a, E> {

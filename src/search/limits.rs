@@ -5,7 +5,11 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::{Barred, Clock};
-use crate::{eval::Score, rules::Point, stop::Stop};
+use crate::{
+    eval::Score,
+    rules::Point,
+    support::{control::Control, stop::Stop},
+};
 
 /// What one search may spend. It ends at whichever limit comes first, and with none it runs until
 /// it is stopped or the game is decided.
@@ -150,6 +154,12 @@ impl Limits {
             started: Some(self.start()),
             ..self.clone()
         }
+    }
+
+    /// What tells the threads of a search on a board of `area` cells when to stop.
+    pub(crate) fn control(&self, deadline: Option<Instant>, area: usize) -> Control {
+        let nodes = self.nodes.filter(|_| !self.pondering);
+        Control::new(self.stop.clone(), nodes, deadline, area)
     }
 
     /// Whether a node or depth limit asks for the same move every time.

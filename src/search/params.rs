@@ -219,8 +219,6 @@ pub mod alphabeta {
     pub const MOVES_PER_SLOT: usize = 32;
     /// The replacement priority that a proof has above its depth.
     pub const PROOF_PRIORITY: i32 = 8 * PLY;
-    /// The replacement priority that a hash entry loses with each search.
-    pub const AGE_COST: i32 = 256;
 }
 
 pub mod correction {
@@ -264,92 +262,6 @@ pub mod root {
     pub fn nodes_for_depth(depth: u32) -> u64 {
         1000 << (depth / 2).min(15)
     }
-}
-
-pub mod prover {
-    /// How many fours the quick search tries at each node before the proof numbers take over.
-    pub const QUICK_FOURS: i32 = 8;
-    /// The longest quiet threat that is looked for, in fours, unless the search must be thorough.
-    pub const THREAT_FOURS: i32 = 12;
-    /// The first proof number of each kind of attack. A four is cheap to try, but most only use
-    /// themselves up.
-    pub const THREE_PROOF: u32 = 1;
-    pub const QUIET_PROOF: u32 = 2;
-    pub const FOUR_PROOF: u32 = 3;
-    /// What each logit that a move is rated below the best adds: to an attack's proof number, and
-    /// to a defence's disproof number.
-    pub const ATTACK_PER_LOGIT: u32 = 2;
-    pub const DEFENCE_PER_LOGIT: u32 = 1;
-    /// In a search by fours alone, a four's rating for each two that it also makes. A three counts
-    /// twice.
-    pub const FOUR_RATING_PER_STEP: i32 = 32;
-    /// One over the epsilon of the "1 + epsilon" trick.
-    pub const EPSILON_DIVISOR: u32 = 4;
-    /// The most nodes that a thread spends before it looks at what the others have found.
-    pub const SLICE: u64 = 10_000;
-    /// Replacement priorities. Proofs are kept longest, since the game may be following one.
-    pub const PROVED_PRIORITY: i32 = 1024;
-    pub const MOST_OPEN_PRIORITY: u32 = 512;
-    pub const DISPROVED_PRIORITY: i32 = 4;
-}
-
-pub mod solver {
-    /// The nodes for each unit of a job's weight in the first round.
-    pub const FIRST_ROUND: u64 = 200;
-    /// Each round is longer than the last by its nodes divided by this.
-    pub const ROUND_GROWTH_DIVISOR: u64 = 2;
-    /// The weights of the searches for our win and for our loss, by reach from the narrowest.
-    pub const VCF_ATTACKS: &[u64] = &[32];
-    pub const VCF_DEFENCES: &[u64] = &[1];
-    pub const VCT_ATTACKS: &[u64] = &[2, 2, 16, 1];
-    pub const VCT_DEFENCES: &[u64] = &[1, 1, 1];
-    /// What a search for our loss has its weight multiplied by once a pass is proved to lose.
-    pub const LOST_PASS_FACTOR: u64 = 8;
-}
-
-/// For proofs with quiet moves. They were chosen for the least time on a few sound openings.
-pub mod full {
-    use crate::eval::Score;
-
-    /// The nodes for looking for a win by threats at the root, before any quiet move is tried.
-    pub const THREATS_ALONE_NODES: u64 = 10_000_000;
-    /// The prover's nodes for each reply of a sweep, and again for one that the sweep left.
-    pub const SWEEP_NODES: u64 = 4_000;
-    pub const FIRST_LOOK_NODES: u64 = 5_000;
-    /// Where the engine already knows a win: the prover's nodes, and those for finding a shorter.
-    pub const KNOWN_LOOK_NODES: u64 = 500;
-    pub const KNOWN_NODES: u64 = 2_000;
-    /// Short of a win, higher scores say no more about the size of a proof.
-    pub const MOST_SCORE: Score = 5000;
-    /// The nodes for first choosing an attack: with that score, and at most.
-    pub const LEAST_NODES: u64 = 10_000;
-    pub const FIRST_CHOICE_NODES: u64 = 8_000_000;
-    /// A choice compares one move for each so many of its nodes, up to a limit.
-    pub const NODES_PER_LINE: u64 = 200_000;
-    pub const MOST_LINES: u64 = 6;
-    /// A choice may take this many even if the one above it took fewer.
-    pub const ALWAYS_AFFORDED_NODES: u64 = 160_000;
-    /// The engine thinks again when so many nodes for each attack chosen below a position would be
-    /// this many times its last effort there, up to a limit.
-    pub const NODES_PER_WORK: u64 = 1_000;
-    pub const EFFORT_GROWTH: u64 = 4;
-    pub const MOST_NODES: u64 = 16_000_000;
-    /// The nodes for guessing which side is the winner.
-    pub const SIDE_NODES: u64 = 100_000;
-    /// What each ply from the root takes off an attack's value.
-    pub const SCORE_PER_PLY: Score = 40;
-    /// How far an attack's value may fall below the next best's.
-    pub const MARGIN: Score = 100;
-    /// What an attack gains on its rivals each time that the work on it doubles.
-    pub const LOYALTY_PER_DOUBLING: Score = 40;
-    /// An attack that is only copied from a like position is left once it scores below this, or
-    /// once this many new attacks have had to be chosen below it.
-    pub const HINT_FLOOR: Score = 1000;
-    pub const HINT_WORK: u64 = 10;
-    /// The tables grow older each time that there has been a node for so many of their bytes.
-    pub const BYTES_PER_AGEING_NODE: u64 = 32;
-    /// Progress is reported for the moves this near to the root.
-    pub const REPORTED_PLIES: usize = 3;
 }
 
 pub mod clock {

@@ -8,11 +8,8 @@
 
 use bytemuck::Zeroable;
 
-use super::{
-    params::alphabeta::{MOST_KEPT_MOVES, MOVES_PER_SLOT},
-    table::prefetch,
-};
-use crate::{eval::Rated, patterns::Cell};
+use super::params::alphabeta::{MOST_KEPT_MOVES, MOVES_PER_SLOT};
+use crate::{eval::Rated, patterns::Cell, support::table::prefetch};
 
 /// What is known of a list besides its moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]

@@ -14,18 +14,25 @@ use web_time::Instant;
 use super::{
     Limits, Line, Params, Progress, Report, Threads, Worker,
     alphabeta::Searcher,
-    candidates::{self, Candidate},
+    candidates,
+    candidates::Candidate,
     clock::{Budget, Outlook},
-    control::{Control, NodeCounter},
     params::{clock::NODES_PER_MS, root::*},
-    prover::{Expansion, Need, ProofJob, ProofNumbers, Reach},
     report::Refuted,
-    score::{self, is_decided, is_loss, is_win, loss_in, win_in},
-    table::HashTable,
+    score,
+    score::{is_decided, is_loss, is_win, loss_in, win_in},
     transposition::TtEntry,
     wins,
 };
-use crate::{eval::Evaluator, patterns::Cell};
+use crate::{
+    eval::Evaluator,
+    patterns::Cell,
+    prover::{Expansion, Need, ProofJob, ProofNumbers, Reach},
+    support::{
+        control::{Control, NodeCounter},
+        table::HashTable,
+    },
+};
 
 const MAX_DEPTH: u32 = 99;
 

@@ -3,11 +3,11 @@
 use super::{
     params::{Depth, PLY, alphabeta::PROOF_PRIORITY},
     score::{is_decided, is_loss, is_win},
-    table::Entry,
 };
 use crate::{
     eval::{Estimate, MAX_EVALUATION, Score, Swing},
     patterns::Cell,
+    support::table::Entry,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,10 +150,7 @@ mod tests {
     use rayon::prelude::*;
 
     use super::*;
-    use crate::{
-        patterns::mix,
-        search::{score::win_in, table::HashTable},
-    };
+    use crate::{patterns::mix, search::score::win_in, support::table::HashTable};
 
     fn entry_for(key: u64) -> TtEntry {
         TtEntry {

@@ -6,14 +6,13 @@
 use std::cmp::Reverse;
 
 use super::{
-    Control, Limits, NodeCounter,
-    params::root::RECALL_NODES,
-    score::{self, is_win},
-    table::HashTable,
-    transposition::TtEntry,
-    vcf,
+    Limits, Params, params::root::RECALL_NODES, score, score::is_win, transposition::TtEntry,
 };
-use crate::patterns::{Cell, MAX_PLY, Position, QuickWin, Threat};
+use crate::{
+    patterns::{Cell, MAX_PLY, Position, QuickWin, Threat},
+    prover::vcf,
+    support::{control::NodeCounter, table::HashTable},
+};
 
 /// The shortest win for the side to move that takes no real search.
 pub fn recall(position: &mut Position, table: &HashTable<TtEntry>) -> Option<QuickWin> {
@@ -22,7 +21,7 @@ pub fn recall(position: &mut Position, table: &HashTable<TtEntry>) -> Option<Qui
     }
     let stored = stored_win(position, table);
     let limits = Limits::default().with_nodes(RECALL_NODES);
-    let control = Control::new(&limits, None, position.geometry().size().area());
+    let control = limits.control(None, position.geometry().size().area());
     let to_beat = stored.map_or(MAX_PLY as i32, |win| win.plies);
     vcf::shortest(position, &mut NodeCounter::new(&control), to_beat).or(stored)
 }
@@ -110,4 +109,18 @@ fn longest_defence(position: &mut Position, table: &HashTable<TtEntry>) -> Optio
     longest
         .map(|(cell, _)| cell)
         .or_else(|| position.most_threatened(position.empty_cells()))
+}
+
+/// Whether alpha-beta's leaves would find a win here, and so have no use for an evaluation.
+/// Neither side may have a quick win or a five to block.
+pub fn is_found_at_leaves(position: &mut Position) -> bool {
+    let control = Limits::default().control(None, position.geometry().size().area());
+    let fours = Params::default().leaf_fours;
+    vcf::find(
+        position,
+        &mut NodeCounter::new(&control),
+        fours,
+        vcf::Width::Wide,
+    )
+    .is_some()
 }

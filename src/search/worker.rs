@@ -3,26 +3,29 @@
 use rayon::{ThreadPool, prelude::*};
 
 use super::{
-    Control, NodeCounter,
     correction::Corrections,
     history::History,
     picker::{MoveList, MoveStack},
-    prover::{self, ProofJob, ProofNumbers, Prover, Reach, SharedJob},
     pv::PvTable,
     rated_lists::{ListFacts, RatedLists},
     sample::Sample,
-    table::HashTable,
 };
 use crate::{
     eval::{Estimate, Evaluator},
     patterns::Position,
+    prover,
+    prover::{ProofJob, ProofNumbers, Prover, Reach, SharedJob},
     rules::{Board, Colour, Size},
+    support::{
+        control::{Control, NodeCounter},
+        table::HashTable,
+    },
 };
 
 /// One thread's state.
 pub struct Worker<E> {
-    pub(super) position: Position,
-    pub(super) evaluator: E,
+    pub position: Position,
+    pub evaluator: E,
     pub(super) history: History,
     pub(super) corrections: Corrections,
     pub(super) moves: MoveStack,
@@ -118,7 +121,7 @@ impl<E: Evaluator> Worker<E> {
         rest
     }
 
-    pub(super) fn prover<'a>(
+    pub fn prover<'a>(
         &'a mut self,
         table: &'a HashTable<ProofNumbers>,
         control: &'a Control,
@@ -144,20 +147,17 @@ pub struct Threads<'a, E> {
 }
 
 impl<E: Evaluator> Threads<'_, E> {
-    pub(super) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.workers.len()
     }
 
     /// The worker for whatever one thread does alone.
-    pub(super) fn main(&mut self) -> &mut Worker<E> {
+    pub fn main(&mut self) -> &mut Worker<E> {
         &mut self.workers[0]
     }
 
     /// Runs `job` on every worker at once.
-    pub(super) fn on_each<T: Send>(
-        &mut self,
-        job: impl Fn(usize, &mut Worker<E>) -> T + Sync,
-    ) -> Vec<T> {
+    pub fn on_each<T: Send>(&mut self, job: impl Fn(usize, &mut Worker<E>) -> T + Sync) -> Vec<T> {
         match self.pool {
             None => vec![job(0, self.main())],
             Some(pool) => pool.install(|| {
@@ -172,7 +172,7 @@ impl<E: Evaluator> Threads<'_, E> {
     }
 
     /// Sets every thread to `job`, until it is done or about `nodes` are spent.
-    pub(super) fn prove(
+    pub fn prove(
         &mut self,
         job: &mut ProofJob,
         table: &HashTable<ProofNumbers>,

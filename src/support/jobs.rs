@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::stop::Stop;
+use crate::support::stop::Stop;
 
 /// The random numbers of one item of a job. They do not depend on which worker or shard takes it.
 pub fn rng(seed: u64, item: u64) -> ChaCha8Rng {

@@ -1,5 +1,7 @@
-//! What has nothing to do with any game: files, text, long jobs and match statistics.
+//! What has nothing to do with any game: files, text, stopping, the shared hash table, long jobs
+//! and match statistics.
 
+pub mod control;
 #[cfg(not(target_family = "wasm"))]
 pub mod files;
 pub mod jobs;
@@ -9,6 +11,8 @@ pub mod overwrite;
 pub mod parse;
 #[cfg(feature = "cli")]
 pub mod stats;
+pub mod stop;
+pub mod table;
 #[cfg(feature = "web")]
 pub mod text;
 

@@ -8,7 +8,8 @@ use crate::{
     engine::{Engine, Options},
     proof::{Guide, Proof},
     rules::{Board, Colour, Content, Rule, Size, parse_points},
-    search::{Campaign, Halt, Lemmas, Limits, Verdict, WinKind},
+    search::Limits,
+    solver::{Campaign, Halt, Lemmas, Verdict, WinKind},
     support::jobs,
 };
 

@@ -9,7 +9,8 @@ use crate::{
     engine::{Engine, Options},
     proof::Proof,
     rules::{Board, Colour, Content, Outcome, Rule, Size},
-    search::{Limits, Solution, Verdict, WinKind},
+    search::Limits,
+    solver::{Solution, Verdict, WinKind},
     testing::{boards, cases, own_game, published_positions},
 };
 

@@ -4,7 +4,7 @@ use crate::{
     engine::{Engine, Options},
     rules::{Board, Rule},
     search::{Limits, Report},
-    stop::Stop,
+    support::stop::Stop,
     testing::own_game,
 };
 

@@ -13,21 +13,24 @@ use super::{
     marks::{self, message},
 };
 use crate::{
-    book::{
-        Access, Book, BookPosition, Entries, Entry, Label, Shown, change,
-        check::Faults,
-        exchange::{self, FileType, Imported, Target},
-        prune,
-    },
     protocol::{
         game::{ManagedGame, Owner},
         output::say,
         responder::Responder,
         yixin::file,
     },
-    record::{Given, Reading},
     rules::Point,
-    stop::Stop,
+    study::{
+        book::{
+            Access, Book, BookPosition, Entries, Entry, Label, Shown, change,
+            check::Faults,
+            exchange,
+            exchange::{FileType, Imported, Target},
+            prune,
+        },
+        record::{Given, Reading},
+    },
+    support::stop::Stop,
 };
 
 pub fn answer(responder: &mut Responder<impl Write + Send>, command: Database) -> Result<()> {

@@ -11,15 +11,15 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use crate::{
-    book::{
+    engine::{Engine, FULL_STRENGTH, Options, SearchError},
+    rules::Board,
+    search::{Limits, Progress, Report},
+    study::book::{
         Access, Book, BookPosition, Memory,
         params::{CLOCK_DIVISOR, memory::SMALL_BOOK},
         study::Knowledge,
         surviving_damage,
     },
-    engine::{Engine, FULL_STRENGTH, Options, SearchError},
-    rules::Board,
-    search::{Limits, Progress, Report},
 };
 
 /// In the working folder, for a GUI that asks for a database and names none.

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::command::Query;
 use crate::{
-    book::{Book, BookPosition, Bound, Entry, Shown},
     search::score,
+    study::book::{Book, BookPosition, Bound, Entry, Shown},
 };
 
 /// The GUI takes so many bytes of a cell's text.

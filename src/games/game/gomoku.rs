@@ -1,0 +1,249 @@
+//! Five in a row on a board with edges, under any of its rules.
+
+use anyhow::{Result, bail};
+use rand_chacha::ChaCha8Rng;
+
+use super::playable::{Ending, OnIteration, Playable};
+use crate::{
+    engine::{Engine, Options},
+    eval::Score,
+    rules::{
+        Board, Colour, Move, Point, Rule,
+        opening::{Action, OpeningPhase},
+    },
+    search::{Limits, Report},
+    solver::{Campaign, Solution, Verdict, WinKind},
+    study::{
+        analysis::{Analysis, Appraisal, DrawJudge, GameCount, SettledMove, Solved},
+        record::Record,
+        render,
+        render::{Diagram, Look, Picture},
+    },
+    support::jobs,
+};
+#[cfg(feature = "cli")]
+use crate::{study::book::Book, study::book::study};
+
+pub struct Gomoku {
+    record: Record,
+    /// The record's last position.
+    board: Board,
+    engine: Engine,
+    #[cfg(feature = "cli")]
+    book: Option<std::sync::Arc<Book>>,
+}
+
+impl Gomoku {
+    pub fn new(record: Record) -> Result<Self> {
+        Ok(Self {
+            board: record.replay()?,
+            record,
+            engine: Engine::default(),
+            #[cfg(feature = "cli")]
+            book: None,
+        })
+    }
+
+    fn legal_points(&self) -> impl Iterator<Item = Point> {
+        let us = self.board.to_move();
+        self.board
+            .empty_points()
+            .filter(move |&point| self.board.foul(point, us).is_none())
+    }
+
+    fn solved(&self, solution: Solution, kind: WinKind) -> Solved {
+        // The solver tries only stones. If they all lose, a second pass still draws.
+        let mut solved = if solution.verdict == Verdict::Loss && self.board.follows_pass() {
+            Solved::new(
+                Verdict::Draw,
+                vec![Move::Pass.to_string()],
+                None,
+                solution.nodes,
+            )
+        } else {
+            let line = solution.line.iter().map(Point::to_string).collect();
+            let mut solved = Solved::new(solution.verdict, line, None, solution.nodes);
+            solved.proof = solution.proof;
+            solved
+        };
+        solved.kind = Some(kind);
+        solved
+    }
+}
+
+/// Puts a pass that draws the game among the best lines, ahead of those that are worse.
+fn offer_pass(lines: &mut Vec<Appraisal>, most: usize) {
+    let pass = Appraisal {
+        win_chance: Some(0.5),
+        draw_chance: Some(1.0),
+        ..Appraisal::proved(Verdict::Draw, 1, true, vec![Move::Pass.to_string()])
+    };
+    lines.insert(lines.partition_point(|line| line.score >= 0), pass);
+    lines.truncate(most.max(1));
+}
+
+impl Playable for Gomoku {
+    fn play(&mut self, text: &str) -> Result<String> {
+        let played = text.parse()?;
+        self.board.make(played)?;
+        self.record.moves.push(played);
+        Ok(played.to_string())
+    }
+
+    fn undo(&mut self) {
+        self.board.take_back();
+        self.record.moves.pop();
+        self.record.times.truncate(self.record.moves.len());
+    }
+
+    fn mover(&self) -> Colour {
+        self.board.to_move()
+    }
+
+    fn outcome(&self) -> Option<Ending> {
+        let outcome = self.board.outcome()?;
+        Some(Ending {
+            winner: outcome.winner(),
+            reason: outcome.reason(),
+        })
+    }
+
+    fn legal(&self) -> Option<Vec<String>> {
+        Some(self.legal_points().map(|point| point.to_string()).collect())
+    }
+
+    fn diagram(&self, hint: Option<&str>) -> Diagram {
+        let hint = hint.and_then(|text| text.parse().ok());
+        let last = self.record.moves.last().and_then(|last| last.point());
+        Diagram::of(&self.board, self.record.rows, last, hint)
+    }
+
+    fn picture(&self) -> Picture {
+        Picture::of(&self.diagram(None), Look::Stones)
+    }
+
+    fn analyze(
+        &mut self,
+        options: &Options,
+        limits: &Limits,
+        progress: OnIteration,
+    ) -> Result<Analysis> {
+        self.engine.options = options.clone();
+        let mut judge = DrawJudge::new(&self.board, options);
+        let may_draw = self.board.follows_pass();
+        let mut analysis = |report: &Report| {
+            let mut analysis = judge.analysis(report);
+            if may_draw {
+                offer_pass(&mut analysis.lines, limits.lines);
+            }
+            analysis
+        };
+        let on_iteration = |report: &Report| progress(&analysis(report));
+        let (engine, board) = (&mut self.engine, &self.board);
+        #[cfg(feature = "cli")]
+        if let Some(book) = &self.book {
+            let report = study::analyze(book, engine, board, limits, on_iteration)?;
+            return Ok(analysis(&report));
+        }
+        let report = engine.search_with_progress(board, limits, on_iteration)?;
+        Ok(analysis(&report))
+    }
+
+    #[cfg(feature = "cli")]
+    fn use_book(&mut self, book: Option<std::sync::Arc<Book>>) -> Result<()> {
+        self.book = book;
+        Ok(())
+    }
+
+    fn solve(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {
+        self.engine.options = options.clone();
+        let solution = self.engine.solve(&self.board, limits, kind)?;
+        Ok(self.solved(solution, kind))
+    }
+
+    fn prove(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {
+        self.engine.options = options.clone();
+        let solution = self.engine.prove(&self.board, limits, kind)?;
+        Ok(self.solved(solution, kind))
+    }
+
+    fn prove_fully(
+        &mut self,
+        options: &Options,
+        limits: &Limits,
+        campaign: Campaign,
+    ) -> Result<Solved> {
+        self.engine.options = options.clone();
+        let (solution, halt) = self.engine.prove_fully(&self.board, limits, campaign)?;
+        let mut solved = self.solved(solution, WinKind::Full);
+        solved.halt = halt;
+        Ok(solved)
+    }
+
+    fn settle_each(
+        &mut self,
+        options: &Options,
+        limits: &Limits,
+        kind: WinKind,
+    ) -> Result<Vec<SettledMove>> {
+        self.engine.options = options.clone();
+        let stones = self.engine.settle_each(&self.board, limits, kind)?;
+        let stones = stones.into_iter().map(|(at, result)| (at.into(), result));
+        let pass = (self.board.follows_pass()).then_some((Move::Pass, Verdict::Draw));
+        let settled = |(played, result): (Move, Verdict)| SettledMove {
+            played: played.to_string(),
+            result,
+        };
+        Ok(stones.chain(pass).map(settled).collect())
+    }
+
+    fn count_games(&self, _: &Limits) -> Result<GameCount> {
+        bail!("--count is for the small games, such as --game tictactoe")
+    }
+
+    fn open(
+        &mut self,
+        phase: &OpeningPhase,
+        options: &Options,
+        limits: &Limits,
+        rng: &mut ChaCha8Rng,
+    ) -> Result<Vec<Action>> {
+        self.engine.options = options.clone();
+        self.engine.take_turn(phase, limits, rng)
+    }
+
+    fn balance(
+        &mut self,
+        options: &Options,
+        limits: &Limits,
+        moves: usize,
+        target: Score,
+    ) -> Result<Analysis> {
+        self.engine.options = options.clone();
+        let mut rng = jobs::rng(options.seed, 0);
+        let report = (self.engine).balance(&self.board, moves, target, limits, &mut rng)?;
+        Ok(DrawJudge::new(&self.board, options).analysis(&report))
+    }
+
+    fn check_intended(&self, text: &str) -> Result<()> {
+        if let Move::Stone(point) = text.parse()?
+            && let Some(foul) = self.board.foul(point, self.board.to_move())
+        {
+            bail!("{point} is a foul, a {foul}");
+        }
+        Ok(())
+    }
+
+    fn svg(&self, line: &[String]) -> String {
+        let line: Vec<Move> = line.iter().map_while(|text| text.parse().ok()).collect();
+        render::stones_svg(&self.board, self.record.rows, &self.record.moves, &line)
+    }
+
+    fn engine_rule(&self) -> Option<Rule> {
+        Some(self.record.rule)
+    }
+
+    fn record(&self) -> Option<&Record> {
+        Some(&self.record)
+    }
+}

@@ -1,0 +1,11 @@
+//! What makes the engine stronger.
+//!
+//! ```text
+//! start_positions/   balanced positions to begin games from     learn/      self-play and training
+//! arena/             matches, and tuning by them                fifths.rs   the values of renju's openings
+//! ```
+
+pub mod arena;
+pub mod fifths;
+pub mod learn;
+pub mod start_positions;

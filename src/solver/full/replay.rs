@@ -1,0 +1,176 @@
+//! Tries a strategy of threats in a position that it was not made for. That is far quicker than a
+//! search, and most replies to a quiet move fall to one of a few strategies.
+
+use std::collections::HashSet;
+
+use crate::{
+    patterns::{Cell, Class, MAX_PLY, Position, Threat},
+    proof::{Step, StepId, Steps},
+    prover::FourTree,
+    rules::{Colour, Rule},
+    support::control::NodeCounter,
+};
+
+pub struct Replay<'a, 'c> {
+    position: &'a mut Position,
+    counter: &'a mut NodeCounter<'c>,
+    steps: &'a Steps,
+    seen: HashSet<(u64, StepId)>,
+    /// The cells on which one more stone of the defender's could matter, if they are wanted.
+    zone: Option<Vec<bool>>,
+}
+
+impl<'a, 'c> Replay<'a, 'c> {
+    pub fn new(
+        position: &'a mut Position,
+        counter: &'a mut NodeCounter<'c>,
+        steps: &'a Steps,
+    ) -> Self {
+        Self {
+            position,
+            counter,
+            steps,
+            seen: HashSet::new(),
+            zone: None,
+        }
+    }
+
+    /// Whether the step, exactly as it stands, wins for the side to move.
+    pub fn wins(mut self, id: StepId) -> bool {
+        self.attack(id)
+    }
+
+    /// If the step wins after a pass: for each cell, whether a stone there might do better. Such a
+    /// stone must take a cell of the attacker's, or help to make a four. So it stands where the
+    /// defender, at some time, could have three in a row of five. Shut fives and fouls would be
+    /// other ways, so caro and renju get nothing.
+    pub fn zone(mut self, id: StepId) -> Option<Vec<bool>> {
+        if !matches!(self.position.rule(), Rule::Freestyle | Rule::Standard) {
+            return None;
+        }
+        let (position, defender) = (&*self.position, self.position.to_move());
+        let mut zone = vec![false; position.geometry().size().area()];
+        for cell in position.empty_cells() {
+            zone[cell.index()] = makes_three(position, cell, defender);
+        }
+        self.zone = Some(zone);
+        self.position.pass();
+        let wins = self.attack(id);
+        self.position.undo();
+        self.zone.filter(|_| wins)
+    }
+
+    fn attack(&mut self, id: StepId) -> bool {
+        let Some(cell) = self.move_of(id) else {
+            return false;
+        };
+        if self.position.threat(cell, self.position.to_move()) == Threat::Five {
+            return true;
+        }
+        self.play(cell);
+        let wins = self.defences(id).is_some_and(|replies| {
+            let step = self.steps.get(id);
+            (replies.into_iter()).all(|reply| self.after(step, reply, Self::attack) == Some(true))
+        });
+        self.position.undo();
+        wins
+    }
+
+    /// The replies to a step's move that must be played out, unless it has already failed.
+    fn defences(&mut self, id: StepId) -> Option<Vec<Cell>> {
+        let (step, defender) = (self.steps.get(id), self.position.to_move());
+        if self.position.has(defender, Threat::Five) || self.position.is_full() {
+            return None;
+        }
+        if self.position.has(!defender, Threat::Five) {
+            return Some(self.blocks());
+        }
+        if !self.seen.insert((self.position.hash(), id)) {
+            return Some(Vec::new());
+        }
+        let mut replies = match step.otherwise {
+            Some(threat) => {
+                self.position.pass();
+                let threat = self.four_tree(threat);
+                self.position.undo();
+                threat?.zone(self.position)
+            }
+            None => self.position.empty_cells().collect(),
+        };
+        let position = &mut *self.position;
+        let listed = step.replies.iter().map(|it| position.geometry().cell(it.0));
+        replies.extend(position.fours(defender).chain(listed));
+        replies.sort_unstable();
+        replies.dedup();
+        replies.retain(|&cell| position.is_empty(cell) && position.is_legal(cell));
+        Some(replies)
+    }
+
+    /// The step as a win by fours, if it is one.
+    fn four_tree(&mut self, id: StepId) -> Option<FourTree> {
+        let (cell, attacker) = (self.move_of(id)?, self.position.to_move());
+        let mut blocks = Some(Vec::new());
+        if self.position.threat(cell, attacker) != Threat::Five {
+            self.play(cell);
+            let is_four = self.position.has(attacker, Threat::Five)
+                && !self.position.has(!attacker, Threat::Five);
+            let step = self.steps.get(id);
+            blocks = is_four.then(|| self.blocks()).and_then(|blocks| {
+                let go_on = |block| Some((block, self.after(step, block, Self::four_tree)??));
+                blocks.into_iter().map(go_on).collect()
+            });
+            self.position.undo();
+        }
+        blocks.map(|blocks| FourTree { cell, blocks })
+    }
+
+    /// The step's move, if it can be played.
+    fn move_of(&mut self, id: StepId) -> Option<Cell> {
+        let cell = self.position.geometry().cell(self.steps.get(id).play?);
+        if let Some(zone) = &mut self.zone {
+            zone[cell.index()] = true;
+        }
+        let has_room = self.position.ply() + 4 < MAX_PLY && !self.counter.is_stopped();
+        (has_room && self.position.is_empty(cell) && self.position.is_legal(cell)).then_some(cell)
+    }
+
+    fn blocks(&mut self) -> Vec<Cell> {
+        if let Some(zone) = &mut self.zone {
+            let fives = self.position.cells(!self.position.to_move(), Threat::Five);
+            fives.for_each(|five| zone[five.index()] = true);
+        }
+        self.position.five_blocks().to_vec()
+    }
+
+    /// Goes on with the step's answer to `reply`, if it has one.
+    fn after<T>(
+        &mut self,
+        step: &Step,
+        reply: Cell,
+        go_on: fn(&mut Self, StepId) -> T,
+    ) -> Option<T> {
+        let answer = step.answer(self.position.geometry().point(reply))?;
+        let (defender, mut gaps) = (self.position.to_move(), Vec::new());
+        if self.zone.is_some() {
+            (self.position).for_gaps(reply, defender, Class::ClosedTwo, |gap| gaps.push(gap));
+        }
+        self.play(reply);
+        if let Some(zone) = &mut self.zone {
+            for gap in gaps {
+                zone[gap.index()] |= makes_three(self.position, gap, defender);
+            }
+        }
+        let result = go_on(self, answer);
+        self.position.undo();
+        Some(result)
+    }
+
+    fn play(&mut self, cell: Cell) {
+        self.position.make(cell);
+        self.counter.count();
+    }
+}
+
+fn makes_three(position: &Position, cell: Cell, colour: Colour) -> bool {
+    position.spot(cell).classes[colour.index()].count_at_least(Class::ClosedThree) > 0
+}

@@ -1,0 +1,268 @@
+//! The book in other formats.
+//!
+//! A tree goes on from each position once. Another move order that reaches it ends there, and of
+//! twins only one is written.
+
+use std::{cmp::Reverse, collections::HashMap, fmt::Write, io, path::Path, rc::Rc};
+
+use anyhow::{Result, bail, ensure};
+use encoding_rs::Encoding;
+use serde::Serialize;
+
+use super::{FileType, table};
+use crate::{
+    rules::{Board, Colour, Move, Rows, Size, moves_text},
+    search::score,
+    study::{
+        book::{Book, BookPosition, Entries, Entry, Kind, store::Snapshot},
+        record::{Format, Given, Loss, NodeId, Note, Record, Tree, Writer},
+    },
+    support::files,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Sgf,
+    Lib,
+    Csv,
+    /// Each line of the tree, as pos text.
+    Pos,
+}
+
+impl Target {
+    pub fn of(path: &Path) -> Result<Self> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy();
+        Ok(match ending.to_lowercase().as_str() {
+            "sgf" => Self::Sgf,
+            "lib" => Self::Lib,
+            "csv" => Self::Csv,
+            "pos" => Self::Pos,
+            _ => bail!("{} must end in .sgf, .lib, .csv or .pos", path.display()),
+        })
+    }
+}
+
+#[derive(Default, Serialize)]
+pub struct Exported {
+    /// The book's positions that are in the file.
+    pub positions: u64,
+    /// Those that the format cannot hold, since no game reaches them.
+    pub left_out: u64,
+    /// Whether the encoding lacks some character of the text.
+    pub lost_characters: bool,
+}
+
+/// Writes the positions of the rule and the size that are given, or all.
+pub fn export(
+    book: &Book,
+    only: Given,
+    target: Target,
+    encoding: Option<&'static Encoding>,
+    path: &Path,
+) -> Result<Exported> {
+    ensure!(
+        !matches!(FileType::of(path)?, FileType::Book | FileType::Rapfi),
+        "{} is a book, and would be overwritten: name another file",
+        path.display()
+    );
+    let (entries, mut exported) = (book.read()?, Exported::default());
+    let mut kinds = entries.kinds()?;
+    kinds.retain(|kind| {
+        only.rule.is_none_or(|it| it == kind.rule) && only.size.is_none_or(|it| it == kind.size)
+    });
+    if target == Target::Csv {
+        files::stream_atomically(path, |file| {
+            exported.positions = table::write(&entries, &kinds, file).map_err(io::Error::other)?;
+            Ok(())
+        })?;
+        return Ok(exported);
+    }
+    ensure!(!kinds.is_empty(), "the book has no position to write");
+    if target == Target::Lib {
+        let names: Vec<String> = kinds.iter().map(Kind::to_string).collect();
+        ensure!(
+            kinds.len() == 1 && kinds[0].size == Size::STANDARD,
+            "a RenLib library holds one rule on 15x15, and the book has {}: choose by --rule and --size",
+            names.join(", ")
+        );
+    }
+    book.memory.check_positions(entries.count()? as usize)?;
+
+    let format = [Format::Sgf, Format::Lib][usize::from(target == Target::Lib)];
+    let (mut writer, mut lines) = (Writer::new(format, Rows::Down), String::new());
+    for kind in kinds {
+        for (tree, positions) in Planter::trees(&entries, kind, target)? {
+            let is_set_up = tree
+                .notes(NodeId::ROOT)
+                .iter()
+                .any(|it| matches!(it, Note::Turn(_)));
+            match target {
+                Target::Lib | Target::Pos if is_set_up => {
+                    exported.left_out += positions;
+                    continue;
+                }
+                Target::Pos => write_lines(&tree, &mut lines)?,
+                _ => writer.add(&tree)?,
+            }
+            exported.positions += positions;
+        }
+    }
+    ensure!(
+        exported.positions > 0,
+        "only SGF and CSV can hold positions that no game reaches"
+    );
+    let written = writer.finish(encoding);
+    exported.lost_characters = encoding.is_some() && written.losses.contains(Loss::Characters);
+    let bytes = if target == Target::Pos {
+        lines.as_bytes()
+    } else {
+        &written.bytes
+    };
+    files::write_atomically(path, bytes)?;
+    Ok(exported)
+}
+
+fn write_lines(tree: &Tree, text: &mut String) -> Result<()> {
+    writeln!(text, "# {} {}", tree.rule, tree.size)?;
+    for leaf in tree.in_order().filter(|&id| tree.is_leaf(id)) {
+        let path = std::iter::successors(Some(leaf), |&id| tree.parent(id));
+        let named = |id| {
+            Some(
+                tree.play(id)?
+                    .1
+                    .map(|point| Rows::Up.flip(tree.size, point)),
+            )
+        };
+        let mut moves: Vec<Move> = path.filter_map(named).collect();
+        moves.reverse();
+        writeln!(text, "{}", moves_text(&moves))?;
+    }
+    Ok(())
+}
+
+/// Makes trees of the positions of one kind.
+struct Planter<'a> {
+    book: &'a Snapshot,
+    /// By fingerprint, each position of the book and whether it is in a tree yet. It spares a
+    /// look-up for each move that leads out of the book.
+    is_planted: HashMap<u64, bool>,
+    with_scores: bool,
+}
+
+impl Planter<'_> {
+    /// The tree from the empty board, and one for each position that no game reaches, each with the
+    /// number of the book's positions in it.
+    fn trees(book: &Snapshot, kind: Kind, target: Target) -> Result<Vec<(Tree, u64)>> {
+        let mut fingerprints = Vec::new();
+        for row in book.all(Some(kind))? {
+            fingerprints.push(BookPosition::of(&row?.0)?.fingerprints()(None));
+        }
+        let mut planter = Planter {
+            book,
+            is_planted: fingerprints.iter().map(|&it| (it, false)).collect(),
+            with_scores: target == Target::Sgf,
+        };
+        let given = Given {
+            rule: Some(kind.rule),
+            size: Some(kind.size),
+        };
+        let mut trees = vec![(Tree::new(given), 0)];
+        // Fewest stones first, so whatever is not planted by its turn has no parent in the book.
+        for (row, fingerprint) in book.all(Some(kind))?.zip(fingerprints) {
+            if planter.is_planted[&fingerprint] {
+                continue;
+            }
+            let position = BookPosition::of(&row?.0)?;
+            let board = position.board();
+            // Passes stand in for set-up stones only where the format has none.
+            let suits = |moves: &Vec<Move>| target != Target::Sgf || !moves.contains(&Move::Pass);
+            let (place, id) = match order_of_play(board).filter(suits) {
+                Some(moves) => (0, trees[0].0.graft(NodeId::ROOT, Colour::Black, &moves)?),
+                None => {
+                    let record = Record {
+                        setup: Colour::BOTH.map(|colour| board.stones(colour).collect()),
+                        first: board.to_move(),
+                        ..Record::new(given)
+                    };
+                    trees.push((Tree::of(&record)?, 0));
+                    (trees.len() - 1, NodeId::ROOT)
+                }
+            };
+            let (tree, positions) = &mut trees[place];
+            *positions += planter.plant(tree, id, position)?;
+        }
+        trees.retain(|&(_, positions)| positions > 0);
+        Ok(trees)
+    }
+
+    /// Adds all that follows a node's position and is not planted yet, and counts it.
+    fn plant(&mut self, tree: &mut Tree, id: NodeId, position: BookPosition) -> Result<u64> {
+        // Nodes, with their parents' positions and their moves.
+        let (mut waiting, mut count) = (vec![(id, Rc::new(position), None)], 0);
+        while let Some((id, mut position, played)) = waiting.pop() {
+            let mut ending = position
+                .board()
+                .outcome()
+                .filter(|_| Option::is_none(&played));
+            if let Some(played) = played {
+                ending = Rc::make_mut(&mut position).make(played)?;
+            }
+            let fingerprint = position.fingerprints();
+            let is_new = self.is_planted.get(&fingerprint(None)) == Some(&false);
+            let entry = position.entry(self.book)?;
+            tree.annotate(id, self.notes(entry, position.board().to_move()));
+            count += u64::from(is_new);
+            self.is_planted.insert(fingerprint(None), true);
+            if !is_new || ending.is_some() {
+                continue;
+            }
+            let mut children = Vec::new();
+            for played in position.moves() {
+                if self.is_planted.contains_key(&fingerprint(Some(played)))
+                    && played.point().is_none_or(|it| position.leads_its_twins(it))
+                {
+                    children.extend(position.child(self.book, played)?);
+                }
+            }
+            children.sort_by_cached_key(|child| {
+                Reverse((child.value().map(|it| it.score), child.entry.games.games))
+            });
+            let (mover, elder) = (position.board().to_move(), waiting.len());
+            for child in children {
+                let id = tree.graft(id, mover, &[child.played])?;
+                waiting.push((id, position.clone(), Some(child.played)));
+            }
+            waiting[elder..].reverse();
+        }
+        Ok(count)
+    }
+
+    fn notes(&self, entry: Entry, to_move: Colour) -> Vec<Note> {
+        let mut notes = Vec::new();
+        if let Some(value) = entry.shown().honest_value().filter(|_| self.with_scores) {
+            let for_black = [value.score, -value.score][to_move.index()];
+            notes.push(Note::property("V", &for_black.to_string()));
+            if score::is_decided(for_black) {
+                notes.push(Note::property(if for_black > 0 { "GB" } else { "GW" }, "2"));
+            }
+        }
+        let texts = entry.texts.into_iter();
+        notes.extend(texts.map(|(point, text)| Note::Label(point, text.into())));
+        notes.extend((!entry.comment.is_empty()).then(|| Note::Comment(entry.comment.into())));
+        notes
+    }
+}
+
+/// The stones as a game, with a pass for each one that a side lacks, if they can be played so.
+fn order_of_play(board: &Board) -> Option<Vec<Move>> {
+    let mut stones = Colour::BOTH.map(|colour| board.stones(colour));
+    let (mut replay, mut moves) = (Board::new(board.size(), board.rule()), Vec::new());
+    while replay.moves().len() < board.moves().len() || replay.to_move() != board.to_move() {
+        let played = stones[replay.to_move().index()].next();
+        let played = played.map_or(Move::Pass, Move::Stone);
+        replay.make(played).ok()?;
+        moves.push(played);
+    }
+    // An ending by a foul would keep the tree from going on.
+    (replay.outcome() == board.outcome()).then_some(moves)
+}

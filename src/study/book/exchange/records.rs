@@ -1,0 +1,141 @@
+//! Games, studies and libraries, with their variations, comments and labels.
+
+use std::{collections::HashMap, path::Path, rc::Rc};
+
+use anyhow::{Context, Result, ensure};
+
+use super::import::Importer;
+use crate::{
+    rules::{Board, Colour, Move},
+    study::{
+        book::{BookPosition, Entry, games::PlayedGame},
+        record::{Collection, NodeId, Note, Reading, Record, Tree},
+    },
+};
+
+/// How many nodes past a setup its first move is looked for.
+const LOOK_AHEAD: usize = 16;
+
+pub fn read(importer: &mut Importer, path: &Path, reading: Reading) -> Result<()> {
+    let collection = Collection::open(path, reading)?;
+    if let Some(doubt) = &collection.doubt {
+        importer.remark(doubt.clone());
+    }
+    let (mut repeats, mut faults) = (HashMap::new(), 0);
+    for number in 1..=collection.games() {
+        let read = collection.game(number).and_then(|tree| {
+            let game = match PlayedGame::of(&tree) {
+                // The variations may be sound, and the walk names the fault.
+                Err(_) if tree.lines() > 1 => None,
+                game => game?,
+            };
+            Ok((start_of(&tree)?, tree, game))
+        });
+        match read {
+            Ok((start, tree, game)) => {
+                add_tree(importer, &tree, start, number)?;
+                if let Some(game) = game {
+                    let repeat = repeats.entry(game.id(&tree, 0)?).or_insert(0);
+                    importer.add_game(&game.id(&tree, *repeat)?, &game, |_| Ok(true))?;
+                    *repeat += 1;
+                }
+            }
+            Err(fault) => {
+                faults += 1;
+                if faults == collection.games() {
+                    return Err(fault).with_context(|| path.display().to_string());
+                }
+                importer.leave_out(&format!("game {number}"), &fault);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn start_of(tree: &Tree) -> Result<BookPosition> {
+    let mut start = BookPosition::new(Board::new(tree.size, tree.rule))?;
+    enter(&mut start, tree, NodeId::ROOT)?;
+    Ok(start)
+}
+
+fn add_tree(
+    importer: &mut Importer,
+    tree: &Tree,
+    start: BookPosition,
+    number: usize,
+) -> Result<()> {
+    // Nodes with their parents' positions. A last child takes that over, and the others copy it.
+    let mut waiting = vec![(NodeId::ROOT, Rc::new(start))];
+    while let Some((id, mut position)) = waiting.pop() {
+        if id != NodeId::ROOT
+            && let Err(fault) = enter(Rc::make_mut(&mut position), tree, id)
+        {
+            importer.leave_out(&format!("a line of game {number}"), &fault);
+            continue;
+        }
+        let texts = tree.notes(id).iter().filter_map(|note| match note {
+            Note::Label(point, text) if !text.is_empty() => Some((*point, text.to_string())),
+            _ => None,
+        });
+        let entry = Entry {
+            comment: tree.comment(id).unwrap_or_default(),
+            texts: texts.collect(),
+            ..Entry::default()
+        };
+        importer.add(&position, entry)?;
+        let elder = waiting.len();
+        waiting.extend(tree.children(id).map(|child| (child, position.clone())));
+        waiting[elder..].reverse();
+    }
+    Ok(())
+}
+
+/// Makes a node's move, and sets up its stones.
+fn enter(position: &mut BookPosition, tree: &Tree, id: NodeId) -> Result<()> {
+    if let Some((colour, played)) = tree.play(id) {
+        let (board, due) = (position.board(), position.board().to_move());
+        // A pass out of turn leaves the turn where it is, and one after the end does no harm.
+        if played != Move::Pass || colour == due && board.outcome().is_none() {
+            let stones = board.moves().len();
+            ensure!(colour == due, "after {stones} stones it is {due}'s turn");
+            let made = position.make(played);
+            made.with_context(|| format!("after {stones} stones"))?;
+        }
+    }
+    let notes = tree.notes(id);
+    let is_set_up = notes
+        .iter()
+        .any(|it| matches!(it, Note::Setup(..) | Note::Turn(_)));
+    if !is_set_up && id != NodeId::ROOT {
+        return Ok(());
+    }
+    let board = position.board();
+    let mut stones = Colour::BOTH.map(|colour| board.stones(colour).collect::<Vec<_>>());
+    let mut turn = (!board.moves().is_empty()).then_some(board.to_move());
+    for note in notes {
+        match *note {
+            Note::Setup(colour, cells) => {
+                let [from, to] = cells.corners();
+                for own in &mut stones {
+                    own.retain(|at| {
+                        !(from.x..=to.x).contains(&at.x) || !(from.y..=to.y).contains(&at.y)
+                    });
+                }
+                if let Some(colour) = colour {
+                    stones[colour.index()].extend(cells.points());
+                }
+            }
+            Note::Turn(colour) => turn = Some(colour),
+            _ => (),
+        }
+    }
+    // The next move has the last word on whose turn it is.
+    let line = std::iter::successors(tree.children(id).next(), |&id| tree.children(id).next());
+    let next = line.take(LOOK_AHEAD).find_map(|id| Some(tree.play(id)?.0));
+    let turn = next.or(turn).unwrap_or(Record::due_after(&stones));
+    let [black, white] = &stones;
+    *position = BookPosition::new(Board::with_stones(
+        tree.size, tree.rule, black, white, turn,
+    )?)?;
+    Ok(())
+}

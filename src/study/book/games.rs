@@ -1,0 +1,72 @@
+//! The games that a book has counted. It keeps each, so that none is counted twice, whether a file
+//! is imported again or two books are merged.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{BookPosition, entry::Tally, key::Key};
+use crate::{
+    rules::{Move, Outcome, Point, Rows},
+    study::record::{Tree, Winner},
+};
+
+pub type GameId = [u8; 16];
+
+/// It is stored by `postcard`, as an entry is.
+#[derive(Serialize, Deserialize)]
+pub struct PlayedGame {
+    start: Key,
+    /// Turned as `start` is stored. `None` is a pass.
+    moves: Vec<Option<Point>>,
+    pub tally: Tally,
+}
+
+impl PlayedGame {
+    /// The main line, if it was played: a tree of variations with no players and no result is a
+    /// study, not a game.
+    pub fn of(tree: &Tree) -> Result<Option<Self>> {
+        let details = &tree.details;
+        let has_players = details.names.iter().any(|name| !name.is_empty());
+        if !tree.has_moves() || tree.lines() > 1 && !has_players && details.winner().is_none() {
+            return Ok(None);
+        }
+        let record = tree.record(Rows::Down)?;
+        let on_board = record.replay()?.outcome().map(Winner::from);
+        let winner = on_board.or(details.winner());
+        let start = BookPosition::new(record.start()?)?.address();
+        let turned = |played: &Move| Some(start.symmetry.apply(played.point()?));
+        Ok(Some(Self {
+            moves: record.moves.iter().map(turned).collect(),
+            start: start.key,
+            tally: Tally {
+                games: 1,
+                black_wins: (winner == Some(Winner::Black)).into(),
+                white_wins: (winner == Some(Winner::White)).into(),
+                draws: (winner == Some(Winner::Draw)).into(),
+            },
+        }))
+    }
+
+    /// Games are the same if their moves, players, date, event and result are. `repeat` tells apart
+    /// those of one file.
+    pub fn id(&self, tree: &Tree, repeat: u32) -> Result<GameId> {
+        let details = &tree.details;
+        let identity = (self, &details.names, &details.date, &details.event, repeat);
+        let hash = Sha256::digest(serde_json::to_vec(&identity)?);
+        Ok(hash[..size_of::<GameId>()].try_into()?)
+    }
+
+    /// The positions that it went through.
+    pub fn keys(&self) -> Result<Vec<Key>> {
+        let (mut position, mut keys) = (BookPosition::of(&self.start)?, vec![self.start.clone()]);
+        for played in &self.moves {
+            match position.make(played.map_or(Move::Pass, Move::Stone)) {
+                // A second pass leads back, and a game may outgrow the book.
+                Ok(Some(Outcome::Passes)) | Err(_) => break,
+                Ok(_) => keys.push(position.address().key),
+            }
+        }
+        Ok(keys)
+    }
+}

@@ -1,0 +1,178 @@
+//! `ainthu analyze`: the best moves in a position.
+
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::{Result, ensure};
+
+use super::{
+    Output,
+    args::{self, Effort, EvaluatorArgs},
+    book,
+    output::paint,
+    position::PositionArgs,
+};
+use crate::{
+    engine::Options,
+    eval::{MAX_EVALUATION, Score},
+    games::game::Game,
+    rules::parse_points,
+    search::{Limits, score},
+    solver::Verdict,
+    study::analysis::{Analysis, Appraisal},
+    support::{files, overwrite},
+};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(3);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// How long to search [default: 3s, unless a depth or node limit is given]
+    #[arg(long, value_parser = args::time)]
+    time: Option<Duration>,
+    /// Stop after this many plies
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=99))]
+    depth: Option<u32>,
+    /// Stop after this many nodes
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// [default: all cores, or one with a depth or node limit, so that the result repeats]
+    #[arg(long, value_parser = args::threads)]
+    threads: Option<usize>,
+    /// How many best lines to show. A solved position shows every move
+    #[arg(long, default_value = "1", value_parser = args::count::<100>)]
+    lines: usize,
+    /// List no two moves that are alike by symmetry, as renju's fifth moves must not be
+    #[arg(long)]
+    distinct: bool,
+    /// Leave these moves out
+    #[arg(long, value_name = "CELLS")]
+    exclude: Option<String>,
+    /// Find one move, or two, that leave the game even, in place of the best
+    #[arg(long, value_name = "MOVES", num_args = 0..=1, default_missing_value = "1", value_parser = args::count::<2>,
+        conflicts_with_all = ["depth", "lines", "distinct", "exclude", "book"])]
+    balance: Option<usize>,
+    /// The score that --balance aims at, for the side to move [default: 0]
+    #[arg(long, value_name = "SCORE", requires = "balance", allow_hyphen_values = true,
+        value_parser = clap::value_parser!(i32).range(-i64::from(MAX_EVALUATION)..=i64::from(MAX_EVALUATION)))]
+    target: Option<Score>,
+    /// Draw the position and the best line in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Start from what this book knows, and keep the result in it
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    #[command(flatten)]
+    evaluator: EvaluatorArgs,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    match args.book {
+        Some(_) => book::guarded(|| analyze(args, output)),
+        None => analyze(args, output),
+    }
+}
+
+fn analyze(args: &Args, output: Output) -> Result<()> {
+    let inputs = [args.position.file(), args.evaluator.file()];
+    overwrite::check_outputs(&inputs, &[args.svg.as_deref(), args.book.as_deref()])?;
+    let mut game = args.position.read()?;
+    let output = output.with_rows(game.rows());
+    let rule = game.position.engine_rule();
+    ensure!(
+        rule.is_some() || args.evaluator.is_default(),
+        "{} takes no --evaluator or --weights",
+        game.name
+    );
+    game.check_ongoing()?;
+    let effort = Effort {
+        time: args.time,
+        depth: args.depth,
+        nodes: args.nodes,
+        threads: args.threads,
+    };
+    let options = Options {
+        threads: effort.threads(),
+        ..args.evaluator.options(rule.unwrap_or_default())?
+    };
+    let excluded = parse_points(args.exclude.as_deref().unwrap_or_default())?;
+    let limits = Limits {
+        blocked: game.left_out(&excluded, args.distinct)?,
+        blocks_are_strict: true,
+        ..effort.limits(DEFAULT_TIME).with_lines(args.lines)
+    };
+
+    if let Some(path) = &args.book {
+        book::lend(path, &mut game)?;
+    }
+    output.tell(|| format!("{}\n", game.position.diagram(None).text(paint)));
+    let mut has_progress = false;
+    let mut progress = |so_far: &Analysis| {
+        has_progress = true;
+        output.print(so_far, || {
+            format!(
+                "depth {:>2}  {}",
+                so_far.depth,
+                describe_line(so_far.best(), false)
+            )
+        });
+    };
+    let analysis = match args.balance {
+        Some(moves) => {
+            (game.position).balance(&options, &limits, moves, args.target.unwrap_or(0))?
+        }
+        None => game.analyze(&options, &limits, &mut progress)?,
+    };
+    if has_progress {
+        output.tell(String::new);
+    }
+    output.print(&analysis, || {
+        describe(&game, &analysis, args.balance.is_some())
+    });
+    if let Some(path) = &args.svg {
+        files::write_atomically(path, game.position.svg(&analysis.best().line).as_bytes())?;
+    }
+    Ok(())
+}
+
+fn describe(game: &Game, analysis: &Analysis, is_balanced: bool) -> String {
+    let mover = game.player(game.position.mover());
+    let mut lines = vec![match is_balanced {
+        true => format!("To balance the game: {}", analysis.best().line.join(" ")),
+        false => format!("Best for {mover}: {}", analysis.best_move()),
+    }];
+    for appraisal in &analysis.lines {
+        let line = describe_line(appraisal, analysis.is_exact);
+        lines.push(format!("{:>8}  {line}", appraisal.line[0]));
+    }
+    let how = if analysis.is_exact {
+        "Solved. Both players' moves are counted".into()
+    } else {
+        format!("Depth {}", analysis.depth)
+    };
+    lines.push(format!(
+        "{how}. {} nodes in {} ms, {} nodes a second",
+        analysis.nodes,
+        analysis.time.as_millis(),
+        analysis.nodes_per_second()
+    ));
+    lines.join("\n")
+}
+
+fn describe_line(appraisal: &Appraisal, is_exact: bool) -> String {
+    let worth = match appraisal.win_chance {
+        Some(chance) => format!(
+            "{:>6} {:>4.0}%  {}",
+            score::text(appraisal.score),
+            100.0 * chance,
+            appraisal
+                .draw_chance
+                .map_or_else(String::new, |draw| format!("draw {:>3.0}%  ", 100.0 * draw))
+        ),
+        // In a solved position a move that there was no time for has no score worth showing.
+        None if is_exact && appraisal.verdict == Verdict::Unknown => format!("{:<22}", "unknown"),
+        None => format!("{:<22}", appraisal.outlook()),
+    };
+    worth + &appraisal.line.join(" ")
+}

@@ -1,0 +1,420 @@
+//! `ainthu book`: fills a book, reads it and writes it out.
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use comfy_table::{CellAlignment, Table, presets::NOTHING};
+use encoding_rs::Encoding;
+use indicatif::ProgressBar;
+
+use super::{
+    Output,
+    args::{self, EvaluatorArgs},
+    interrupt::interrupt,
+    output::{counted, paint, progress_bar},
+    position::{self, PositionArgs, ReadingArgs, usual_rows},
+};
+use crate::{
+    engine::Options,
+    games::game::Game,
+    rules::{Board, Rows, Rule, Size, pos_text},
+    search::score,
+    solver::Verdict,
+    study::{
+        book::{
+            Access, Book, BookPosition, Bound, Entries, Kind, Memory, exchange,
+            exchange::{Imported, Target},
+            grow,
+            grow::{Growth, Plan},
+            summary::{MoveSummary, Summary, Worth},
+            surviving_damage,
+        },
+        record::{Given, Reading},
+    },
+    support::{jobs::Shard, text},
+};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// Where no bar can be drawn, a line of progress comes so often.
+const BETWEEN_LINES: Duration = Duration::from_secs(10);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: BookCommand,
+}
+
+#[derive(clap::Subcommand)]
+enum BookCommand {
+    /// Add records, libraries, .db files or other books
+    Import(ImportArgs),
+    /// Write the book as SGF, .lib, CSV or pos text
+    Export(ExportArgs),
+    /// Say what is known of a position and its moves
+    Show(ShowArgs),
+    /// Search where it matters most to a position, and keep the results
+    Grow(GrowArgs),
+}
+
+#[derive(clap::Args)]
+struct ImportArgs {
+    /// The book, which is made if it is not there
+    #[arg(long, value_name = "FILE")]
+    book: PathBuf,
+    /// Records in any format, Rapfi's or Yixin's .db, a book, or a book's CSV. - is stdin
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// For records: freestyle, standard, renju, caro or caro-exact [default: what the file says]
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// For records: 15, or 20x15 [default: what the file says]
+    #[arg(long)]
+    size: Option<Size>,
+    #[command(flatten)]
+    reading: ReadingArgs,
+}
+
+#[derive(clap::Args)]
+struct ExportArgs {
+    /// The book
+    #[arg(long, value_name = "FILE")]
+    book: PathBuf,
+    /// The file to write, which ends in .sgf, .lib, .csv or .pos
+    out: PathBuf,
+    /// Only the positions of this rule
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// Only the positions on this board
+    #[arg(long)]
+    size: Option<Size>,
+    /// For a library: the encoding of its text, such as gbk [default: UTF-8]
+    #[arg(long, value_name = "LABEL", value_parser = text::encoding)]
+    encoding: Option<&'static Encoding>,
+}
+
+#[derive(clap::Args)]
+struct ShowArgs {
+    /// The book
+    #[arg(long, value_name = "FILE")]
+    book: PathBuf,
+    #[command(flatten)]
+    position: PositionArgs,
+}
+
+#[derive(clap::Args)]
+struct GrowArgs {
+    /// The book, which is made if it is not there
+    #[arg(long, value_name = "FILE")]
+    book: PathBuf,
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Stop after this long [default: 1m, unless --positions is given]
+    #[arg(long, value_parser = args::time)]
+    time: Option<Duration>,
+    /// Stop after adding so many positions
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    positions: Option<u64>,
+    /// About so many nodes for each search
+    #[arg(long, value_name = "N", default_value = "200000", value_parser = clap::value_parser!(u64).range(1..=1 << 40))]
+    nodes: u64,
+    /// Grow only this part of the tree. Each shard needs a book of its own
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+    /// Searches at a time. With one, a run repeats [default: all cores]
+    #[arg(long, visible_alias = "concurrency", value_parser = args::threads)]
+    threads: Option<usize>,
+    #[command(flatten)]
+    evaluator: EvaluatorArgs,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    guarded(|| match &args.command {
+        BookCommand::Import(args) => import(args, output),
+        BookCommand::Export(args) => export(args, output),
+        BookCommand::Show(args) => show(args, output),
+        BookCommand::Grow(args) => grow(args, output),
+    })
+}
+
+/// Runs a command that uses a book, and makes one line of the store's panic at a damaged page.
+pub fn guarded(command: impl FnOnce() -> Result<()>) -> Result<()> {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic
+            .location()
+            .is_some_and(|at| at.file().contains("redb"))
+        {
+            usual(panic);
+        }
+    }));
+    surviving_damage(command)
+}
+
+fn open(path: &Path, access: Access) -> Result<Book> {
+    Book::open(path, access, Memory::default())
+}
+
+fn import(args: &ImportArgs, output: Output) -> Result<()> {
+    let reading = Reading {
+        given: Given {
+            rule: args.rule,
+            size: args.size,
+        },
+        rows: args.reading.rows.or(usual_rows()?),
+        encoding: args.reading.encoding,
+    };
+    let is_new = !args.book.exists();
+    let (book, mut total) = (open(&args.book, Access::Write)?, Imported::default());
+    for (count, path) in args.files.iter().enumerate() {
+        let (name, bar) = (path.display(), ProgressBar::new_spinner());
+        let progress = |read| bar.set_message(format!("{name}: {read} positions read"));
+        let imported = exchange::import(&book, path, reading, interrupt(), &progress);
+        bar.finish_and_clear();
+        let imported = match imported {
+            Ok(imported) => imported,
+            Err(error) if count > 0 => {
+                let kept = counted(count, "file");
+                return Err(error.context(format!("stopped after importing {kept}")));
+            }
+            Err(error) => {
+                if is_new {
+                    drop(book);
+                    let _ = std::fs::remove_file(&args.book);
+                }
+                return Err(error);
+            }
+        };
+        for remark in &imported.remarks {
+            eprintln!("{name}: {}", plain(remark));
+        }
+        total.add(&imported);
+    }
+    output.print(&total, || {
+        let games = counted(total.games as usize, "game");
+        let left_out = (total.left_out > 0).then(|| format!(", and left out {}", total.left_out));
+        format!(
+            "Added {} and {games}{}. The book has {}",
+            positions(total.added),
+            left_out.unwrap_or_default(),
+            positions(total.positions)
+        )
+    });
+    Ok(())
+}
+
+fn positions(count: u64) -> String {
+    counted(count as usize, "position")
+}
+
+fn export(args: &ExportArgs, output: Output) -> Result<()> {
+    let (target, book) = (Target::of(&args.out)?, open(&args.book, Access::Read)?);
+    ensure!(
+        args.encoding.is_none() || target == Target::Lib,
+        "--encoding is for a .lib"
+    );
+    let only = Given {
+        rule: args.rule,
+        size: args.size,
+    };
+    let exported = exchange::export(&book, only, target, args.encoding, &args.out)?;
+    output.print(&exported, || {
+        format!(
+            "{} in {}",
+            positions(exported.positions),
+            args.out.display()
+        )
+    });
+    if exported.left_out > 0 {
+        let count = positions(exported.left_out);
+        eprintln!("what is written drops {count} that no game reaches, which SGF can hold");
+    }
+    if exported.lost_characters {
+        eprintln!("what is written drops characters that the encoding lacks");
+    }
+    Ok(())
+}
+
+fn read(position: &PositionArgs) -> Result<(Game, Board)> {
+    let mut source = position.source()?;
+    source.usual_rows.get_or_insert(Rows::Up);
+    let game = position::open(&source)?.game;
+    board_of(&game).map(|board| (game, board))
+}
+
+pub fn board_of(game: &Game) -> Result<Board> {
+    let record = game.position.record();
+    record
+        .with_context(|| format!("a book is for gomoku, not {}", game.name))?
+        .replay()
+}
+
+/// Has the game's analysis use the book at `path`.
+pub fn lend(path: &Path, game: &mut Game) -> Result<()> {
+    let book = open_for(path, game)?;
+    game.position.use_book(Some(book.into()))
+}
+
+/// Opens the book at `path` to keep what is found about the game.
+pub fn open_for(path: &Path, game: &Game) -> Result<Book> {
+    let kind = Kind::of(BookPosition::to_search(&board_of(game)?)?.board());
+    let book = open(path, Access::Write)?;
+    mention_other_kinds(&book, kind)?;
+    Ok(book)
+}
+
+/// A forgotten `--rule` would otherwise look like an empty book.
+fn mention_other_kinds(book: &Book, kind: Kind) -> Result<()> {
+    let kinds = book.read()?.kinds()?;
+    if !kinds.is_empty() && !kinds.contains(&kind) {
+        let names: Vec<String> = kinds.iter().map(Kind::to_string).collect();
+        eprintln!(
+            "the book has nothing yet for {kind}, only for {}",
+            names.join(", ")
+        );
+    }
+    Ok(())
+}
+
+fn show(args: &ShowArgs, output: Output) -> Result<()> {
+    let ((game, board), book) = (read(&args.position)?, open(&args.book, Access::Read)?);
+    mention_other_kinds(&book, Kind::of(&board))?;
+    let summary = Summary::of(&book.read()?, &BookPosition::new(board)?)?;
+    output.with_rows(game.rows()).print(&summary, || {
+        let diagram = game.position.diagram(None).text(paint);
+        format!("{diagram}\n\n{}", describe(&game, &summary))
+    });
+    Ok(())
+}
+
+/// Text from a file cannot command the terminal.
+fn plain(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', " ")
+}
+
+fn describe(game: &Game, summary: &Summary) -> String {
+    let mover = game.player(game.position.mover());
+    let mut lines = vec![format!("{}, {mover} to move", summary.kind)];
+    if !summary.known {
+        lines.push("The position is not in the book".into());
+    }
+    if let Some(depth) = summary.worth.depth {
+        let (score, line) = (score_text(&summary.worth), pos_text(&summary.pv));
+        lines.push(
+            format!("{score} at depth {depth}  {line}")
+                .trim_end()
+                .into(),
+        );
+    }
+    lines.extend(
+        summary
+            .label
+            .as_ref()
+            .map(|it| format!("The last move is labelled {it}")),
+    );
+    if summary.games.games > 0 {
+        lines.push(counted(summary.games.games as usize, "game"));
+    }
+    lines.extend((!summary.comment.is_empty()).then(|| plain(&summary.comment)));
+    let texts = summary.texts.iter();
+    lines.extend(texts.map(|it| format!("On {}: {}", it.cell, plain(&it.text))));
+    if !summary.moves.is_empty() {
+        lines.push(format!("\n{}", moves_table(&summary.moves)));
+    }
+    lines.join("\n")
+}
+
+fn score_text(worth: &Worth) -> String {
+    let sign = match worth.bound {
+        Some(Bound::Upper) => "<=",
+        Some(Bound::Lower) => ">=",
+        _ => "",
+    };
+    match (worth.result, worth.score) {
+        (Verdict::Draw, _) => "draw".into(),
+        (_, score) => score.map_or(String::new(), |it| format!("{sign}{}", score::text(it))),
+    }
+}
+
+fn moves_table(moves: &[MoveSummary]) -> String {
+    const HEADER: [&str; 9] = [
+        "move", "score", "depth", "label", "games", "black", "draws", "white", "same",
+    ];
+    let mut table = Table::new();
+    table.load_preset(NOTHING).set_header(HEADER);
+    // Twins follow the move that stands for them.
+    for twins in moves.chunk_by(|_, next| next.same_as.is_some()) {
+        let (first, games) = (&twins[0], twins[0].games);
+        let count = |count: u32| (games.games > 0).then(|| count.to_string());
+        let same: Vec<String> = twins[1..].iter().map(|it| it.played.to_string()).collect();
+        let cells = [
+            Some(first.played.to_string()),
+            Some(score_text(&first.worth)),
+            first.worth.depth.map(|depth| depth.to_string()),
+            first.label.clone(),
+            count(games.games),
+            count(games.black_wins),
+            count(games.draws),
+            count(games.white_wins),
+            Some(same.join(" ")),
+        ];
+        table.add_row(cells.map(Option::unwrap_or_default));
+    }
+    for column in table.column_iter_mut().take(HEADER.len() - 1) {
+        column.set_cell_alignment(CellAlignment::Right);
+    }
+    table.trim_fmt()
+}
+
+fn grow(args: &GrowArgs, output: Output) -> Result<()> {
+    let (game, board) = read(&args.position)?;
+    let root = BookPosition::to_search(&board)?;
+    let plan = Plan {
+        options: args.evaluator.options(board.rule())?,
+        nodes: args.nodes,
+        workers: args.threads.unwrap_or_else(Options::cores),
+        time: args
+            .time
+            .or(args.positions.is_none().then_some(DEFAULT_TIME)),
+        positions: args.positions,
+        shard: args.shard,
+    };
+    let book = open(&args.book, Access::Write)?;
+    mention_other_kinds(&book, Kind::of(&board))?;
+    let seconds = plan.time.unwrap_or_default().as_secs();
+    let (bar, mut last_line) = (
+        progress_bar(0, plan.positions.unwrap_or(seconds)),
+        Instant::now(),
+    );
+    let growth = grow::grow(&book, &root, &plan, interrupt(), |so_far| {
+        bar.set_position(
+            plan.positions
+                .map_or(so_far.time_ms / 1000, |_| so_far.added),
+        );
+        bar.set_message(describe_growth(so_far));
+        if bar.is_hidden() && (so_far.searches == 1 || last_line.elapsed() >= BETWEEN_LINES) {
+            last_line = Instant::now();
+            eprintln!("{}", describe_growth(so_far));
+        }
+    });
+    bar.finish_and_clear();
+    let growth = growth?;
+    output.with_rows(game.rows()).print(&growth, || {
+        let end = if growth.finished {
+            ", and nothing is left to search here"
+        } else {
+            ""
+        };
+        let total = positions(growth.positions);
+        format!("{}\nThe book has {total}{end}", describe_growth(&growth))
+    });
+    Ok(())
+}
+
+fn describe_growth(growth: &Growth) -> String {
+    let (added, score) = (positions(growth.added), score_text(&growth.worth));
+    let line = format!("Added {added}  {score}  {}", pos_text(&growth.pv));
+    line.trim_end().into()
+}

@@ -1,0 +1,199 @@
+//! `ainthu convert`: writes games in another format.
+
+use std::{
+    io::{IsTerminal, stdout},
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+use super::{
+    Output,
+    faults::Faults,
+    output::{counted, report_losses, write_out},
+    position::{self, PositionArgs},
+};
+use crate::{
+    games::source::Source,
+    rules::{Move, Rows, Rule, Size},
+    study::record::{Format, Losses, Writer},
+    support::{files, overwrite},
+};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatArg {
+    Sgf,
+    /// RenLib's library
+    Lib,
+    Psq,
+    Pos,
+    /// To gomocalc.com
+    Link,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// The file to write, whose ending says the format [default: stdout]
+    #[arg(value_name = "OUT")]
+    out: Option<PathBuf>,
+    /// The same, for a game given by flags
+    #[arg(long = "out", value_name = "FILE", conflicts_with = "out")]
+    out_flag: Option<PathBuf>,
+    /// The format [default: by the file's ending, or pos on stdout]
+    #[arg(long, ignore_case = true)]
+    to: Option<FormatArg>,
+    /// Every game of the file. A library merges them into one tree
+    #[arg(long, requires = "file", conflicts_with_all = ["index", "line", "ply"])]
+    all: bool,
+    /// Let the output replace the input, whatever that loses
+    #[arg(long)]
+    overwrite: bool,
+}
+
+/// What has been handed to the writer.
+#[derive(Serialize)]
+struct Taken {
+    #[serde(flatten)]
+    game: Option<OneGame>,
+    games: usize,
+    lines: usize,
+    /// Games that could not be read or written.
+    left_out: usize,
+    rows: Rows,
+}
+
+#[derive(Serialize)]
+struct OneGame {
+    rule: Rule,
+    size: Size,
+    moves: Vec<Move>,
+}
+
+#[derive(Serialize)]
+struct Converted<'a> {
+    #[serde(flatten)]
+    taken: &'a Taken,
+    dropped: &'a Losses,
+    /// Present unless it went to a file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<&'a str>,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    let out = args.out.as_deref().or(args.out_flag.as_deref());
+    let format = match (args.to, out) {
+        (Some(FormatArg::Sgf), _) => Format::Sgf,
+        (Some(FormatArg::Lib), _) => Format::Lib,
+        (Some(FormatArg::Psq), _) => Format::Psq,
+        (Some(FormatArg::Link), _) => Format::Link,
+        (Some(FormatArg::Pos), _) | (None, None) => Format::Pos,
+        (None, Some(path)) => Format::of(path)?,
+    };
+    ensure!(
+        format != Format::Lib || out.is_some() || !output.is_json() && !stdout().is_terminal(),
+        "a library is not text, so name a file for it"
+    );
+    if let Some((out, input)) = out.zip(args.position.file()) {
+        ensure!(
+            args.overwrite || !overwrite::would_replace(out, input),
+            "{} is the input: name another file, or give --overwrite",
+            out.display()
+        );
+    }
+    let mut source = args.position.source()?;
+    // Only so does a name stay what it was, and a picture too, where the output is opened.
+    if format.rows() == Rows::Up {
+        source.usual_rows.get_or_insert(Rows::Up);
+    }
+    let (writer, taken) = match args.all {
+        true => take_all(&source, format)?,
+        false => take_one(&source, format)?,
+    };
+    let written = writer.finish(source.encoding);
+    let converted = |text| Converted {
+        taken: &taken,
+        dropped: &written.losses,
+        text,
+    };
+    if let Some(path) = out {
+        files::write_atomically(path, &written.bytes)?;
+        output.print(&converted(None), || {
+            format!("{} in {}", describe(&taken), path.display())
+        });
+    } else if output.is_json() {
+        output.print(
+            &converted(Some(str::from_utf8(&written.bytes)?)),
+            String::new,
+        );
+    } else {
+        write_out(&written.bytes);
+    }
+    report_losses(&written.losses);
+    Ok(())
+}
+
+fn take_one(source: &Source, format: Format) -> Result<(Writer, Taken)> {
+    let (record, tree) = position::open(source)?.into_gomoku()?;
+    let mut writer = Writer::new(format, record.rows);
+    writer.add(&tree)?;
+    let taken = Taken {
+        games: 1,
+        lines: writer.lines(),
+        left_out: 0,
+        rows: record.rows,
+        game: Some(OneGame {
+            rule: record.rule,
+            size: record.size,
+            moves: record.moves,
+        }),
+    };
+    Ok((writer, taken))
+}
+
+fn take_all(source: &Source, format: Format) -> Result<(Writer, Taken)> {
+    let collection = source.collection()?;
+    let (mut writer, mut faults) = (Writer::new(format, collection.rows), Faults::default());
+    for number in 1..=collection.games() {
+        let added = collection.game(number).and_then(|tree| {
+            let is_lost = format == Format::Pos && collection.games() > 1 && !tree.has_moves();
+            ensure!(!is_lost, "pos text has no line for a game without moves");
+            writer.add(&tree)
+        });
+        if let Err(fault) = added {
+            faults.add(number, &fault);
+        }
+    }
+    let left_out = faults
+        .report(collection.games())
+        .context("no game can be converted")?;
+    if let Some(doubt) = &collection.doubt {
+        eprintln!("{doubt}");
+    }
+    let taken = Taken {
+        game: None,
+        games: collection.games() - left_out,
+        lines: writer.lines(),
+        left_out,
+        rows: collection.rows,
+    };
+    Ok((writer, taken))
+}
+
+fn describe(taken: &Taken) -> String {
+    let what = match &taken.game {
+        Some(game) => format!(
+            "{} moves of {} on {}",
+            game.moves.len(),
+            game.rule,
+            game.size
+        ),
+        None => counted(taken.games, "game"),
+    };
+    match taken.lines == taken.games {
+        true => what,
+        false => format!("{what}, with {},", counted(taken.lines, "line")),
+    }
+}

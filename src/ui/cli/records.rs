@@ -1,0 +1,114 @@
+//! `ainthu records`: lists a file's games.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::{
+    Output,
+    faults::Faults,
+    output::{counted, word, write_out},
+    position::{ReadingArgs, usual_rows},
+};
+use crate::{
+    rules::{Rule, Size},
+    study::record::{Collection, Filter, Given, Reading, Summary},
+};
+
+/// So many bytes are printed at a time.
+const PAGE: usize = 64 << 10;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file of games in any format, or - for stdin
+    file: PathBuf,
+    /// Only the games of a player with this in its name
+    #[arg(long, value_name = "TEXT")]
+    player: Option<String>,
+    /// Only the games that reach this position, in any line and order and under any symmetry
+    #[arg(long, value_name = "MOVES")]
+    reaching: Option<String>,
+    /// freestyle, standard, renju, caro or caro-exact [default: what the file says]
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// The board: 15, or 20x15 [default: what the file says]
+    #[arg(long)]
+    size: Option<Size>,
+    #[command(flatten)]
+    reading: ReadingArgs,
+}
+
+#[derive(Default, Serialize)]
+struct Totals {
+    games: usize,
+    lines: usize,
+    /// Games that could not be read, and so were not listed.
+    unreadable: usize,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    let reading = Reading {
+        given: Given {
+            rule: args.rule,
+            size: args.size,
+        },
+        rows: args.reading.rows.or(usual_rows()?),
+        encoding: args.reading.encoding,
+    };
+    let filter =
+        Filter::new(args.player.as_deref(), args.reaching.as_deref()).context("--reaching")?;
+    let (collection, path) = (Collection::open(&args.file, reading)?, args.file.display());
+    let (mut totals, mut page) = (Totals::default(), String::new());
+    let (mut is_garbled, mut faults) = (false, Faults::default());
+    for (number, summary) in collection.list(&filter) {
+        match summary {
+            Ok(game) => {
+                page += &(output.line(&game, || describe(&game)) + "\n");
+                (totals.games, totals.lines) = (totals.games + 1, totals.lines + game.lines);
+                is_garbled |= game.is_garbled;
+            }
+            Err(fault) => faults.add(number, &fault),
+        }
+        if page.len() >= PAGE {
+            write_out(std::mem::take(&mut page).as_bytes());
+        }
+    }
+    write_out(page.as_bytes());
+    totals.unreadable = faults
+        .report(collection.games())
+        .with_context(|| path.to_string())?;
+    if let Some(doubt) = &collection.doubt {
+        eprintln!("{path}: {doubt}");
+    }
+    if is_garbled {
+        eprintln!("{path}: some of its text cannot be decoded, and --encoding may mend that");
+    }
+    output.with_rows(Some(collection.rows)).print(&totals, || {
+        format!(
+            "{}, {}",
+            counted(totals.games, "game"),
+            counted(totals.lines, "line")
+        )
+    });
+    Ok(())
+}
+
+fn describe(game: &Summary) -> String {
+    let name = |name: &str| if name.is_empty() { "?" } else { name }.to_string();
+    let result = game.result.map_or("-".into(), word);
+    let lines = (game.lines > 1).then(|| counted(game.lines, "line"));
+    let reached = (game.reached).map(|at| format!("at --line {} --ply {}", at.line, at.ply));
+    let about = [
+        format!("{} - {}", name(&game.black), name(&game.white)),
+        game.date.clone(),
+        game.event.clone(),
+        lines.unwrap_or_default(),
+        reached.unwrap_or_default(),
+    ];
+    let about: Vec<String> = about.into_iter().filter(|it| !it.is_empty()).collect();
+    let (index, plies, rule) = (game.index, game.plies, game.rule);
+    // A name stays text: it cannot start a line or command the terminal.
+    let about = about.join(", ").replace(char::is_control, " ");
+    format!("{index:>6}  {rule:<9} {plies:>3} moves  {result:<5}  {about}")
+}

@@ -1,0 +1,34 @@
+//! `ainthu report`: one result from the folders of a match.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Output, engines::MixingArgs, standings};
+use crate::lab::{arena, arena::PgnFile};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Folders written by `match --out`. A game found twice counts once
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// Leave out the games that this engine forfeited
+    #[arg(long, value_name = "NAME")]
+    without_forfeits_by: Option<String>,
+    #[command(flatten)]
+    mixing: MixingArgs,
+    /// Write the results as PGN, for Ordo or BayesElo
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    let pgn = args
+        .pgn
+        .as_deref()
+        .map(|path| PgnFile::new(path, None))
+        .transpose()?;
+    let left_out = args.without_forfeits_by.as_deref();
+    let merged = arena::merge(&args.folders, left_out, args.mixing.mixing())?;
+    standings::publish(&merged, pgn, output)
+}

@@ -1,0 +1,120 @@
+//! `ainthu review`: a game's mistakes, its missed wins, and the move that lost it.
+
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::Result;
+
+use super::{
+    Output,
+    args::{self, Effort, EvaluatorArgs},
+    opening_rule,
+    output::{progress_bar, report_losses},
+    position::PositionArgs,
+};
+use crate::{
+    engine::{Engine, Options},
+    rules::{moves_text, opening::OpeningRule},
+    study::{
+        analysis::{review, review::MoveReview},
+        record::{Format, Writer},
+    },
+    support::{files, overwrite},
+    ui::{web, web::Reviewed},
+};
+
+const DEFAULT_TIME: Duration = Duration::from_millis(300);
+
+#[derive(clap::Args)]
+#[command(mut_arg("rule", opening_rule::default_to_renju))]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Also write one self-contained page to step through
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Also write the game with its marks, scores and better lines
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
+    /// The game's opening rule, whose moves are not judged [default: what the file says]
+    #[arg(long, value_name = "RULE", ignore_case = true)]
+    opening: Option<OpeningRule>,
+    /// Time for each move [default: 300ms, unless there is a node limit]
+    #[arg(long, value_parser = args::time)]
+    time: Option<Duration>,
+    /// Nodes for each move
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// [default: all cores, or one with a node limit, so that the result repeats]
+    #[arg(long, value_parser = args::threads)]
+    threads: Option<usize>,
+    #[command(flatten)]
+    evaluator: EvaluatorArgs,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    let inputs = [args.position.file(), args.evaluator.file()];
+    overwrite::check_outputs(&inputs, &[args.html.as_deref(), args.sgf.as_deref()])?;
+    let (record, mut tree) = args.position.open()?.into_gomoku()?;
+    let output = output.with_rows(Some(record.rows));
+    if let Some(rule) = args.opening {
+        record.phase_under(rule)?;
+    }
+    let opening = (args.opening).or_else(|| OpeningRule::named_in(&tree.details.opening_rule));
+    if args.sgf.is_some() {
+        // A board that SGF cannot hold is refused before the search rather than after it.
+        Writer::one(&tree.only_line(1, Some(0))?, Format::Sgf, record.rows)?;
+    }
+    let effort = Effort {
+        time: args.time,
+        depth: None,
+        nodes: args.nodes,
+        threads: args.threads,
+    };
+    let mut engine = Engine::new(Options {
+        threads: effort.threads(),
+        ..args.evaluator.options(record.rule)?
+    });
+    let bar = progress_bar(0, record.moves.len() as u64 + 1);
+    let reviews = review::review(
+        &record,
+        opening,
+        &mut engine,
+        &effort.limits(DEFAULT_TIME),
+        || bar.inc(1),
+    );
+    bar.finish_and_clear();
+    let reviews = reviews?;
+    for reviewed in &reviews {
+        output.print(reviewed, || describe(reviewed));
+    }
+    if let Some(path) = &args.html {
+        let page = web::review_page(&Reviewed::new(&record, reviews.clone())?);
+        files::write_atomically(path, page.as_bytes())?;
+    }
+    if let Some(path) = &args.sgf {
+        review::annotate(&mut tree, record.rows, &reviews)?;
+        let written = Writer::one(&tree, Format::Sgf, record.rows)?;
+        files::write_atomically(path, &written.bytes)?;
+        report_losses(&written.losses);
+    }
+    Ok(())
+}
+
+fn describe(reviewed: &MoveReview) -> String {
+    let mut text = format!(
+        "{:>3}. {} {:<5} {:>5}  {}",
+        reviewed.ply,
+        reviewed.colour,
+        reviewed.played.to_string(),
+        review::outlook(reviewed.score, reviewed.win_chance),
+        reviewed.remarks()
+    );
+    if reviewed.has_better() {
+        text += &format!(
+            "; better was {} ({})",
+            moves_text(&reviewed.line),
+            review::outlook(reviewed.best_score, reviewed.best_win_chance)
+        );
+    }
+    text.trim_end().into()
+}

@@ -1,0 +1,227 @@
+//! `ainthu solve`: proves a win or a loss.
+
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{
+    Output, args, book, interrupt::interrupt, position::PositionArgs, solve_progress::SolveProgress,
+};
+use crate::{
+    engine::{Options, most_for_proof},
+    games::game::{Game, SolveRequest},
+    search::Limits,
+    solver::{Campaign, Halt, Lemmas, Verdict, WinKind},
+    study::{
+        analysis::{GameCount, SettledMove, Solved},
+        book::proved,
+    },
+    support::{jobs::Shard, overwrite},
+};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum KindArg {
+    /// By consecutive fours
+    Vcf,
+    /// By consecutive threats, fours included
+    Vct,
+    /// Any win, quiet moves included
+    Full,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// The kind of win to look for
+    #[arg(long, default_value = "vct", ignore_case = true)]
+    kind: KindArg,
+    /// How long to search [default: 10s, and with --kind full until it is stopped]
+    #[arg(long, value_parser = args::time)]
+    time: Option<Duration>,
+    /// Stop after this many nodes
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// [default: all cores]
+    #[arg(long, value_parser = args::threads)]
+    threads: Option<usize>,
+    /// Write the proof of a win or a loss to this file, for `verify`
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Also count the different games that can be played from a small position
+    #[arg(long)]
+    count: bool,
+    /// Also settle every move, to list each win and each defence. That has a --time of its own
+    #[arg(long, conflicts_with_all = ["proof", "book"])]
+    all: bool,
+    /// Put the positions of the proof into this book
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// With --kind full: keep what is proved in this folder, and start from all that it holds
+    #[arg(long, value_name = "DIR")]
+    work: Option<PathBuf>,
+    /// With --work: prove only this part. A run without it then joins the parts
+    #[arg(long, value_name = "I/N", requires = "work")]
+    shard: Option<Shard>,
+    /// With --kind full: stop rather than take more than this [default: 2000]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(32..))]
+    memory: Option<u32>,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    match args.book {
+        Some(_) => book::guarded(|| solve(args, output)),
+        None => solve(args, output),
+    }
+}
+
+fn solve(args: &Args, output: Output) -> Result<()> {
+    let outputs = [args.proof.as_deref(), args.book.as_deref()];
+    overwrite::check_outputs(&[args.position.file()], &outputs)?;
+    let mut game = args.position.read()?;
+    let output = output.with_rows(game.rows());
+    let book = (args.book.as_deref())
+        .map(|path| book::open_for(path, &game))
+        .transpose()?;
+    let options = Options {
+        max_memory: args.memory.map(|mb| (mb as usize).saturating_mul(1 << 20)),
+        ..Options::default().with_threads(args.threads.unwrap_or_else(Options::default_threads))
+    };
+    let mut limits = Limits::default().with_stop(interrupt().clone());
+    limits.nodes = args.nodes;
+    if let Some(time) = args
+        .time
+        .or((args.kind != KindArg::Full).then_some(DEFAULT_TIME))
+    {
+        limits = limits.with_time(time);
+    }
+
+    let mut solved = match args.kind {
+        KindArg::Vcf => game.solve(&options, &limits, request(args, WinKind::Vcf)?)?,
+        KindArg::Vct => game.solve(&options, &limits, request(args, WinKind::Vct)?)?,
+        KindArg::Full => solve_fully(args, &mut game, &options, &limits)?,
+    };
+    output.print(&solved, || describe(&game, &solved));
+    let is_decisive = matches!(solved.verdict, Verdict::Win | Verdict::Loss);
+    let proof = || (solved.proof.as_ref()).context("interrupted before the proof was written");
+    match &args.proof {
+        Some(path) if is_decisive => proof()?.write(path)?,
+        Some(path) => eprintln!(
+            "no win or loss was proved, so {} was not written",
+            path.display()
+        ),
+        None => (),
+    }
+    if let Some(book) = book.filter(|_| is_decisive) {
+        proved::keep(&book, &book::board_of(&game)?, proof()?)?;
+    }
+    match solved.halt.take() {
+        Some(Halt::Journal(error)) => Err(error),
+        Some(Halt::OutOfMemory) if !is_decisive => {
+            bail!("the proof needs more than --memory allows")
+        }
+        Some(Halt::ShardIsDone) => {
+            eprintln!("this shard is proved. When all are, run without --shard to join them");
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn request(args: &Args, kind: WinKind) -> Result<SolveRequest> {
+    ensure!(
+        args.work.is_none() && args.memory.is_none(),
+        "--work and --memory are for --kind full"
+    );
+    Ok(SolveRequest {
+        kind,
+        with_proof: args.proof.is_some() || args.book.is_some(),
+        counts_games: args.count,
+        settles_each: args.all,
+    })
+}
+
+fn solve_fully(args: &Args, game: &mut Game, options: &Options, limits: &Limits) -> Result<Solved> {
+    ensure!(
+        !args.all && !args.count,
+        "--all and --count are not for --kind full"
+    );
+    let progress = SolveProgress::new();
+    let mut campaign = Campaign {
+        progress: &|headway| progress.show(headway),
+        ..Campaign::default()
+    };
+    campaign.shard = args.shard.unwrap_or(campaign.shard);
+    if let (Some(folder), Some(record)) = (&args.work, game.position.record()) {
+        let board = record.replay()?;
+        let most_bytes = most_for_proof(options, board.size());
+        campaign.lemmas = Lemmas::open(folder, campaign.shard, &board, most_bytes)?;
+    }
+    game.solve_fully(options, limits, campaign)
+}
+
+fn describe(game: &Game, solved: &Solved) -> String {
+    let mover = game.position.mover();
+    let (us, them, line) = (
+        game.player(mover),
+        game.player(!mover),
+        solved.line.join(" "),
+    );
+    let means = solved.kind.map(|kind| match kind {
+        WinKind::Vcf => " by fours",
+        WinKind::Vct => " by threats",
+        WinKind::Full => "",
+    });
+    let when = solved
+        .distance
+        .map(|moves| format!(" at move {moves} from here"));
+    let wins = format!(
+        "wins{}{}",
+        means.unwrap_or_default(),
+        when.unwrap_or_default()
+    );
+    let finding = match solved.verdict {
+        Verdict::Win => format!("Win: {us} {wins}: {line}"),
+        Verdict::Loss => format!("Loss: whatever {us} plays, {them} {wins}: {line}"),
+        Verdict::Draw if line.is_empty() => "Draw: neither side has room for five".into(),
+        Verdict::Draw => format!("Draw: neither side can force a win: {line}"),
+        Verdict::None => format!("None: {us} has no win{}", means.unwrap_or(" of that kind")),
+        Verdict::Unknown => "Unknown: the search did not finish".into(),
+    };
+    let games = match solved.games {
+        Some(GameCount(Some(games))) => {
+            format!("\n{games} different games can be played from here")
+        }
+        Some(GameCount(None)) => "\nThe games could not all be counted".into(),
+        None => String::new(),
+    };
+    let moves = solved
+        .moves
+        .as_deref()
+        .map(describe_moves)
+        .unwrap_or_default();
+    format!(
+        "{finding}{moves}{games}\n{} nodes in {} ms",
+        solved.nodes, solved.time_ms
+    )
+}
+
+/// A line for each result.
+fn describe_moves(moves: &[SettledMove]) -> String {
+    let headings = [
+        (Verdict::Win, "Wins"),
+        (Verdict::Draw, "Draws"),
+        (Verdict::None, "No such win for either side"),
+        (Verdict::Unknown, "Unknown"),
+        (Verdict::Loss, "Loses"),
+    ];
+    let line = |(result, heading): (Verdict, &str)| {
+        let alike = moves.iter().filter(|it| it.result == result);
+        let names: Vec<&str> = alike.map(|it| it.played.as_str()).collect();
+        let line = format!("\n{heading} ({}): {}", names.len(), names.join(" "));
+        (!names.is_empty()).then_some(line)
+    };
+    headings.into_iter().filter_map(line).collect()
+}

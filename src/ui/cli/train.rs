@@ -1,0 +1,141 @@
+//! `ainthu train`: fits one evaluator to training games.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::{Output, args, interrupt::interrupt, output::progress_bar, selfplay};
+use crate::{
+    engine::Options,
+    eval::{EvaluatorKind, Weights},
+    lab::learn::{
+        Epoch, RecipeChanges,
+        train::{Trained, Training, TrainingEvent},
+    },
+    rules::Rule,
+};
+
+/// The length of a bar that shows a part of a whole.
+pub const THOUSANDTHS: u64 = 1000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files of games, or folders of them [default: where selfplay puts them]
+    games: Vec<PathBuf>,
+    /// freestyle, standard, renju, caro or caro-exact
+    #[arg(long, default_value_t)]
+    rule: Rule,
+    /// Which to fit: linear or network. The other is copied from --from
+    #[arg(long, default_value_t)]
+    evaluator: EvaluatorKind,
+    /// The weights file to write. FILE.svg plots the loss, and FILE.checkpoint resumes a stopped run
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Weights to carry on from, of any rule [default: none]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Fit from nothing, and take only the other evaluator from --from
+    #[arg(long, requires = "from")]
+    afresh: bool,
+    /// Fit only the swings of the network in --from: how far searches stray from it
+    #[arg(long, requires = "from", conflicts_with_all = ["evaluator", "afresh", "epochs", "rate", "foresight"])]
+    swings: bool,
+    /// Passes over the games. With 0, --from is only carried over to this rule [default: 1 when carrying on, or else 4]
+    #[arg(long)]
+    epochs: Option<usize>,
+    #[command(flatten)]
+    recipe: RecipeArgs,
+    /// For the first weights and the order of the games
+    #[arg(long, default_value = "0")]
+    seed: u64,
+    /// [default: all cores]
+    #[arg(long, value_parser = args::threads)]
+    threads: Option<usize>,
+}
+
+#[derive(clap::Args)]
+pub struct RecipeArgs {
+    /// The highest learning rate [default: 0.002 when carrying on, or else 0.01]
+    #[arg(long, value_parser = rate)]
+    rate: Option<f32>,
+    /// TD(lambda): from 0, to learn each search's own score, to 1, to learn the game's result [default: 0.8]
+    #[arg(long, value_parser = share)]
+    foresight: Option<f32>,
+}
+
+impl RecipeArgs {
+    pub fn changes(&self, epochs: Option<usize>) -> RecipeChanges {
+        RecipeChanges {
+            epochs,
+            rate: self.rate,
+            lambda: self.foresight,
+        }
+    }
+}
+
+fn rate(text: &str) -> Result<f32> {
+    let rate = share(text).ok().filter(|&rate| rate > 0.0);
+    rate.context("it must be above 0 and at most 1")
+}
+
+fn share(text: &str) -> Result<f32> {
+    let share = text.parse().ok().filter(|it| (0.0..=1.0).contains(it));
+    share.context("it must be from 0 to 1")
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    let training = Training {
+        games: match args.games.is_empty() && args.epochs != Some(0) {
+            true => vec![selfplay::default_folder(args.rule)?],
+            false => args.games.clone(),
+        },
+        rule: args.rule,
+        evaluator: args.evaluator,
+        from: args.from.as_deref().map(Weights::read).transpose()?,
+        afresh: args.afresh,
+        changes: args.recipe.changes(args.epochs),
+        seed: args.seed,
+        threads: args.threads.unwrap_or_else(Options::cores),
+        out: args.out.clone(),
+    };
+    if args.swings {
+        let (count, out) = (training.fit_swings(interrupt())?, args.out.display());
+        let json = json!({"games": count.games, "positions": count.positions});
+        output.print(&json, || {
+            format!("{out} has swings fitted to {} games", count.games)
+        });
+        return Ok(());
+    }
+    let bar = progress_bar(0, THOUSANDTHS);
+    let trained = training.run(interrupt(), &|event| match event {
+        TrainingEvent::Progress(done) => bar.set_position((done * THOUSANDTHS as f32) as u64),
+        TrainingEvent::Epoch(number, epoch) => bar.suspend(|| {
+            let mut json = json!(epoch);
+            json["epoch"] = number.into();
+            output.print(&json, || format!("epoch {number:>3}  {}", describe(&epoch)));
+        }),
+    });
+    bar.finish_and_clear();
+
+    let (Trained { count, last }, out) = (trained?, args.out.display());
+    let (games, positions) = (count.games, count.positions);
+    let mut json = json!({"games": games, "positions": positions});
+    if let Some(last) = last {
+        json["validation"] = json!(last.validation);
+    }
+    output.print(&json, || match last {
+        Some(_) => format!("{out} fitted to {games} games with {positions} positions"),
+        None => format!("{out} is now for {}", args.rule),
+    });
+    Ok(())
+}
+
+pub fn describe(epoch: &Epoch) -> String {
+    let ([value, policy], [held_value, held_policy]) = (epoch.training, epoch.validation);
+    format!(
+        "value {value:.5} (held out {held_value:.5})  \
+         policy {policy:.4} (held out {held_policy:.4})  {} positions a second",
+        epoch.positions_per_second
+    )
+}

@@ -1,0 +1,85 @@
+//! `ainthu web`: the browser board, on the native engine.
+
+use std::{path::PathBuf, sync::Arc};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::{
+    Output, args,
+    interrupt::interrupt,
+    position::{self, PositionArgs},
+};
+use crate::{
+    engine::Options,
+    rules::Rows,
+    study::{
+        book,
+        book::{Access, Book, Memory},
+    },
+    support::overwrite,
+    ui::web::{Clerk, Server, Study},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// 0 takes any that is free [default: 5515, or any if that is taken]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Only print the address, and start no browser
+    #[arg(long)]
+    no_open: bool,
+    /// Show this book beside the analysis, and keep the analysis in it
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// [default: all cores]
+    #[arg(long, value_parser = args::threads)]
+    threads: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Serving<'a> {
+    address: &'a str,
+}
+
+pub fn run(args: &Args, output: Output) -> Result<()> {
+    overwrite::check_outputs(&[args.position.file()], &[args.book.as_deref()])?;
+    let given = given(&args.position)?;
+    let server = Server::bind(args.port)?;
+    let open_book = |path| book::surviving_damage(|| Book::open(path, Access::Write, Memory(None)));
+    let book = args.book.as_deref().map(open_book).transpose()?;
+
+    // The page asks for the game only when its address says so, so that a reload keeps any edits.
+    let address = server.address() + if given.is_some() { "#given" } else { "" };
+    let stop = interrupt();
+    output.print(&Serving { address: &address }, || address.clone());
+    eprintln!("The board is at that address until you press Ctrl-C.");
+    if !args.no_open
+        && let Err(error) = open::that_detached(&address)
+    {
+        eprintln!("No browser could be started ({error}), so open it yourself.");
+    }
+    let clerk = Clerk {
+        options: Options::default().with_threads(args.threads.unwrap_or(Options::cores())),
+        given,
+        book: book.map(Arc::new),
+    };
+    server.serve(clerk, stop)
+}
+
+/// The game that the flags name, if they name any.
+fn given(args: &PositionArgs) -> Result<Option<Study>> {
+    let mut source = args.source()?;
+    if source.is_blank() {
+        return Ok(None);
+    }
+    source.usual_rows = Some(Rows::Up);
+    let opened = position::open(&source)?;
+    let study = match &opened.tree {
+        Some(tree) => Study::of_tree(tree).context("cannot show it")?,
+        None => Study::of_game(&opened.game),
+    };
+    Ok(Some(study))
+}

@@ -1,0 +1,80 @@
+//! The server's book, as the page reads it and adds to it.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{
+    clerk::{Clerk, NO_BOOK},
+    messages::{BookMove, BookPage},
+    position::Position,
+};
+use crate::{
+    search::score,
+    study::{
+        book,
+        book::{
+            Book, BookPosition, Bound,
+            params::MAX_COMMENT,
+            summary::{MoveSummary, Summary},
+        },
+    },
+};
+
+impl Clerk {
+    pub(super) fn has_book(&self) -> bool {
+        self.book.is_some()
+    }
+
+    fn place(&self, position: &Position) -> Result<(&Book, BookPosition)> {
+        let book = self.book.as_deref().context(NO_BOOK)?;
+        let board = position.stand()?.record()?.replay()?;
+        Ok((book, BookPosition::new(board)?))
+    }
+
+    pub(super) fn look_up(&self, position: &Position) -> Result<BookPage> {
+        let (book, here) = self.place(position)?;
+        let summary = book::surviving_damage(|| Summary::of(&book.read()?, &here))?;
+        let moves = summary.moves.into_iter().filter(|it| it.same_as.is_none());
+        Ok(BookPage {
+            is_known: summary.known,
+            comment: summary.comment,
+            moves: moves.map(BookMove::from).collect(),
+            positions: summary.positions,
+        })
+    }
+
+    pub(super) fn keep(&self, position: &Position, comment: Option<String>) -> Result<()> {
+        let (book, here) = self.place(position)?;
+        ensure!(
+            comment
+                .as_ref()
+                .is_none_or(|text| text.len() <= MAX_COMMENT),
+            "a book's comment may hold {MAX_COMMENT} bytes"
+        );
+        let write = || {
+            book.write(|edit| {
+                book::change(edit, &here, |entry| {
+                    if let Some(text) = comment {
+                        entry.comment = text;
+                    }
+                    Ok(())
+                })
+            })
+        };
+        book::surviving_damage(write).map(drop)
+    }
+}
+
+impl From<MoveSummary> for BookMove {
+    fn from(it: MoveSummary) -> Self {
+        let is_exact = it.worth.bound == Some(Bound::Exact);
+        Self {
+            played: it.played.to_string(),
+            result: it.worth.result,
+            points: it.worth.score.filter(|_| is_exact).map(score::expectation),
+            depth: it.worth.depth,
+            label: it.label,
+            games: it.games.games.into(),
+            comment: it.comment,
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Answers what needs no search.
+
+#[cfg(feature = "cli")]
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{
+    files,
+    games::Catalogue,
+    messages::{Answer, Defended, Question},
+    study::Study,
+    view::View,
+};
+#[cfg(feature = "cli")]
+use crate::study::book::Book;
+use crate::{engine::Options, proof::Proof};
+
+/// What a back end was started with.
+#[derive(Default)]
+pub struct Clerk {
+    pub options: Options,
+    /// A game for the page to open.
+    pub given: Option<Study>,
+    #[cfg(feature = "cli")]
+    pub book: Option<Arc<Book>>,
+}
+
+impl Clerk {
+    pub(super) fn answer(&self, question: Question) -> Result<Answer> {
+        Ok(match question {
+            Question::Catalogue => {
+                Answer::Catalogue(Catalogue::new(self.options.threads, self.has_book()))
+            }
+            Question::View { position } => Answer::View(View::of(&position.stand()?)),
+            Question::Open {
+                name,
+                base64,
+                encoding,
+                index,
+                player,
+            } => {
+                let contents = files::read(&name, &base64, encoding.as_deref())?;
+                Answer::Open(files::open(contents, index, player.as_deref())?)
+            }
+            Question::Given => Answer::Given(self.given.clone()),
+            Question::Save { study, format } => Answer::Save(files::save(&study, format)?),
+            Question::Link { position } => Answer::Link(files::link(&position.stand()?)),
+            Question::Defend { proof, tries } => {
+                let attack = Proof::from_json(&proof)?.attack(&tries)?;
+                Answer::Defend(Defended {
+                    line: attack.line,
+                    defences: attack.defences,
+                })
+            }
+            Question::Book { position } => Answer::Book(self.look_up(&position)?),
+            Question::Keep { position, comment } => {
+                self.keep(&position, comment)?;
+                Answer::Keep(self.look_up(&position)?)
+            }
+        })
+    }
+}
+
+pub const NO_BOOK: &str = "there is no book: start `ainthu web` with --book FILE";
+
+/// A browser has no book. The server's is in `book.rs`.
+#[cfg(not(feature = "cli"))]
+impl Clerk {
+    fn has_book(&self) -> bool {
+        false
+    }
+
+    fn look_up(&self, _: &super::position::Position) -> Result<super::messages::BookPage> {
+        anyhow::bail!(NO_BOOK)
+    }
+
+    fn keep(&self, _: &super::position::Position, _: Option<String>) -> Result<()> {
+        anyhow::bail!(NO_BOOK)
+    }
+}

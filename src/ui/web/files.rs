@@ -1,0 +1,154 @@
+//! Files that the page opens and saves. They come and go as bytes, and no path is ever used.
+
+use anyhow::{Context, Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    position::{ROWS, Standing},
+    study::Study,
+};
+use crate::{
+    games::family,
+    study::record::{Collection, Contents, Filter, Format, Reading, SavedGame, Shared, Writer},
+    support::text,
+};
+
+/// So many of a file's games are offered at once. A player's name finds the others.
+const MOST_LISTED: usize = 200;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "holds", rename_all = "lowercase")]
+pub enum Opened {
+    One {
+        study: Box<Study>,
+        /// Something that may not have been read as it was meant.
+        doubt: Option<String>,
+        /// Whether some text was not in the encoding that it was read in.
+        is_garbled: bool,
+    },
+    Several {
+        games: usize,
+        listed: Vec<ListedGame>,
+    },
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ListedGame {
+    index: usize,
+    /// Its players, event, date and length, or why it cannot be read.
+    text: String,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum SaveFormat {
+    Sgf,
+    Lib,
+    Psq,
+    Pos,
+    /// For the games of the family, which no other can hold.
+    Json,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Saved {
+    base64: String,
+    /// What the format has no place for, or nothing.
+    losses: String,
+}
+
+pub fn read(name: &str, base64: &str, encoding: Option<&str>) -> Result<Contents> {
+    let reading = Reading {
+        rows: Some(ROWS),
+        encoding: encoding.map(text::encoding).transpose()?,
+        ..Reading::default()
+    };
+    Contents::read(&BASE64_STANDARD.decode(base64)?[..], name, reading)
+}
+
+pub fn open(contents: Contents, index: Option<usize>, player: Option<&str>) -> Result<Opened> {
+    let (study, doubt, is_garbled) = match contents {
+        Contents::Games(games) if games.games() > 1 && index.is_none() => {
+            return list(&games, player);
+        }
+        Contents::Games(games) => {
+            let tree = games.game(index.unwrap_or(1))?;
+            (Study::of_tree(&tree)?, games.doubt, tree.is_garbled())
+        }
+        Contents::Saved(saved) => {
+            let mut game = family::start(&saved.game, &saved.flags)?;
+            game.play_all(&saved.moves)?;
+            (Study::of_game(&game), None, false)
+        }
+    };
+    study.main_line().stand()?;
+    Ok(Opened::One {
+        study: Box::new(study),
+        doubt,
+        is_garbled,
+    })
+}
+
+fn list(games: &Collection, player: Option<&str>) -> Result<Opened> {
+    let filter = Filter::new(player, None)?;
+    let listed = games.list(&filter).map(|(index, summary)| {
+        let text = match summary {
+            Ok(it) => {
+                let names = [it.black, it.white];
+                let are_named = names.iter().any(|name| !name.is_empty());
+                let names = names.join(" – ");
+                let parts = are_named.then_some(names).into_iter();
+                let parts = parts.chain([it.event, it.date, format!("{} moves", it.plies)]);
+                let parts: Vec<String> = parts.filter(|part| !part.is_empty()).collect();
+                parts.join(", ")
+            }
+            Err(error) => format!("cannot be read: {error:#}"),
+        };
+        ListedGame { index, text }
+    });
+    Ok(Opened::Several {
+        games: games.games(),
+        listed: listed.take(MOST_LISTED).collect(),
+    })
+}
+
+pub fn save(study: &Study, format: SaveFormat) -> Result<Saved> {
+    let format = match format {
+        SaveFormat::Sgf => Some(Format::Sgf),
+        SaveFormat::Lib => Some(Format::Lib),
+        SaveFormat::Psq => Some(Format::Psq),
+        SaveFormat::Pos => Some(Format::Pos),
+        SaveFormat::Json => None,
+    };
+    let (bytes, losses) = if study.game.is_gomoku() {
+        let format = format.context("that format is for the other games")?;
+        let written = Writer::one(&study.to_tree()?, format, ROWS)?;
+        (written.bytes, written.losses.to_string())
+    } else {
+        ensure!(format.is_none(), "that format holds only gomoku");
+        let saved = saved_game(&study.main_line().stand()?).to_json();
+        let losses = (!study.is_bare()).then_some("variations and comments");
+        (saved.into_bytes(), losses.unwrap_or_default().into())
+    };
+    Ok(Saved {
+        base64: BASE64_STANDARD.encode(bytes),
+        losses,
+    })
+}
+
+pub fn link(standing: &Standing) -> String {
+    let shared = match standing.game.position.record() {
+        Some(record) => Shared::Gomoku(record.clone()),
+        None => Shared::Family(saved_game(standing)),
+    };
+    shared.fragment()
+}
+
+fn saved_game(Standing { game, .. }: &Standing) -> SavedGame {
+    SavedGame::new(game.name, game.variant().clone(), game.moves().to_vec())
+}

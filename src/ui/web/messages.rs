@@ -1,0 +1,200 @@
+//! Everything that the page asks, and what it gets back.
+//!
+//! `web/page/engine/messages.d.ts` is made from these types, and a test holds it to them. They are
+//! private to the page, which always comes with the engine that it was built with.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    files::{Opened, SaveFormat, Saved},
+    games::Catalogue,
+    outlook::Outlooks,
+    position::Position,
+    reviewed::Reviewed,
+    study::Study,
+    view::View,
+};
+use crate::{
+    rules::Point,
+    solver::Verdict,
+    study::analysis::{bench::BenchTotal, review::MoveReview},
+};
+
+/// A request that is answered at once, even during a search.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Question {
+    Catalogue,
+    View {
+        position: Position,
+    },
+    Open {
+        name: String,
+        base64: String,
+        encoding: Option<String>,
+        /// Which of the file's games, from 1. Without it, several games are listed to choose from.
+        index: Option<usize>,
+        /// Lists only the games of players with this in their names.
+        player: Option<String>,
+    },
+    /// The file that the server was started with.
+    Given,
+    Save {
+        study: Study,
+        format: SaveFormat,
+    },
+    Link {
+        position: Position,
+    },
+    Defend {
+        proof: String,
+        tries: Vec<Point>,
+    },
+    Book {
+        position: Position,
+    },
+    /// Adds a position to the book, and sets its comment if one is given.
+    Keep {
+        position: Position,
+        comment: Option<String>,
+    },
+}
+
+/// A request that searches, until its time is up or the page abandons it.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Search {
+    /// A move, or a whole turn under an opening rule.
+    Act {
+        position: Position,
+        millis: u32,
+        level: u8,
+        seed: u32,
+    },
+    Analyse {
+        position: Position,
+        millis: u32,
+        lines: usize,
+    },
+    Prove {
+        position: Position,
+        millis: u32,
+    },
+    /// `millis` is for each move.
+    Review {
+        position: Position,
+        millis: u32,
+        names: [String; 2],
+        /// The opening rule as a record names it, if the position has none.
+        opening_rule: String,
+    },
+    /// Reviews only the position's last move.
+    Attempt {
+        position: Position,
+        millis: u32,
+    },
+    Bench,
+}
+
+/// Each answers the request of the same name.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", content = "value", rename_all = "lowercase")]
+pub enum Answer {
+    Catalogue(Catalogue),
+    View(View),
+    Open(Opened),
+    Given(Option<Study>),
+    Save(Saved),
+    /// What follows the page's address.
+    Link(String),
+    Defend(Defended),
+    Book(BookPage),
+    Keep(BookPage),
+    /// Moves, or the choices of an opening rule.
+    Act(Vec<String>),
+    Analyse(Outlooks),
+    Prove(Proved),
+    Review(Reviewed),
+    Attempt(MoveReview),
+    Bench(BenchTotal),
+}
+
+/// A request gets any number of the first two, and then one of the others.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", content = "body", rename_all = "lowercase")]
+pub enum Reply {
+    /// An analysis so far.
+    Outlooks(Outlooks),
+    /// The share of a review that is done.
+    Progress(f32),
+    Done(Box<Answer>),
+    Error(String),
+    /// WebAssembly has no weights built in. Give it these, and ask again.
+    #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
+    Needs(&'static str),
+}
+
+impl From<anyhow::Result<Answer>> for Reply {
+    fn from(result: anyhow::Result<Answer>) -> Self {
+        match result {
+            Ok(answer) => Self::Done(Box::new(answer)),
+            Err(error) => Self::Error(format!("{error:#}")),
+        }
+    }
+}
+
+impl Reply {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a reply is plain data")
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Proved {
+    /// For the side to move.
+    pub result: Verdict,
+    /// In gomoku, the proof of a win or a loss. It has been verified.
+    pub proof: Option<String>,
+    /// How many positions verifying it took.
+    pub positions: Option<u64>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Defended {
+    /// Both sides' moves from the proof's position.
+    pub line: Vec<Point>,
+    /// The replies that hold out longer than the rest.
+    pub defences: Vec<Point>,
+}
+
+/// What the book knows of a position.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct BookPage {
+    pub is_known: bool,
+    pub comment: String,
+    /// Best first.
+    pub moves: Vec<BookMove>,
+    /// In the whole book.
+    pub positions: u64,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct BookMove {
+    pub played: String,
+    pub result: Verdict,
+    /// The share of the points to expect, if the score is more than a bound.
+    pub points: Option<f32>,
+    pub depth: Option<u32>,
+    /// Another program's or a person's. It is never a proof.
+    pub label: Option<String>,
+    pub games: u64,
+    pub comment: String,
+}

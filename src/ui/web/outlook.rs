@@ -1,0 +1,60 @@
+//! An analysis as the page shows it, with the chances of a win, a draw and a loss.
+
+use serde::Serialize;
+
+use crate::{
+    eval::Score,
+    solver::Verdict,
+    study::analysis::{Analysis, Appraisal},
+};
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Outlooks {
+    /// Best first.
+    lines: Vec<Outlook>,
+    /// Whether the position is solved, and every move listed.
+    is_solved: bool,
+    depth: u32,
+    nodes: u64,
+}
+
+/// What a move comes to for its player.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Outlook {
+    line: Vec<String>,
+    result: Verdict,
+    /// Such as `wins within 7 moves`.
+    words: String,
+    score: Score,
+    /// Of a win, a draw and a loss, in a game whose scores say that.
+    chances: Option<[f32; 3]>,
+}
+
+impl From<&Analysis> for Outlooks {
+    fn from(analysis: &Analysis) -> Self {
+        Self {
+            lines: analysis.lines.iter().map(Outlook::from).collect(),
+            is_solved: analysis.is_exact,
+            depth: analysis.depth,
+            nodes: analysis.nodes,
+        }
+    }
+}
+
+impl From<&Appraisal> for Outlook {
+    fn from(appraisal: &Appraisal) -> Self {
+        let draw = appraisal.draw_chance.unwrap_or(0.0);
+        let chances = |points: f32| {
+            [points - draw / 2.0, draw, 1.0 - points - draw / 2.0].map(|it| it.clamp(0.0, 1.0))
+        };
+        Self {
+            line: appraisal.line.clone(),
+            result: appraisal.verdict,
+            words: appraisal.outlook(),
+            score: appraisal.score,
+            chances: appraisal.win_chance.map(chances),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! A reviewed game, with all that it takes to step through it and no engine.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{
+    position::{GameChoice, Step},
+    view::numbered_picture,
+};
+use crate::{
+    games::game::Game,
+    rules::Rows,
+    study::{analysis::review::MoveReview, record::Record, render::Picture},
+};
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Reviewed {
+    game: GameChoice,
+    names: [String; 2],
+    /// What stood before the first move.
+    start: Step,
+    /// The board after the last. The stones' numbers give every board before it.
+    end: Picture,
+    moves: Vec<MoveReview>,
+}
+
+impl Reviewed {
+    pub fn new(record: &Record, moves: Vec<MoveReview>) -> Result<Self> {
+        let mut end = numbered_picture(&Game::gomoku(record.clone())?);
+        if record.rows == Rows::Down {
+            end.turn_over();
+        }
+        Ok(Self {
+            game: GameChoice::gomoku(record.rule, record.size),
+            names: record.names.clone(),
+            start: Step::start_of(record),
+            end,
+            moves,
+        })
+    }
+}

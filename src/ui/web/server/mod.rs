@@ -1,0 +1,108 @@
+//! `ainthu web`'s back end: the page and the native engine, on loopback.
+//!
+//! ```text
+//! GET  /FILE             the page, from inside the program
+//! POST /ask              a question, and its reply
+//! POST /search?tab=ID    a search, and its replies a line each; closing the connection stops it
+//! ```
+
+mod guard;
+mod requests;
+
+use std::{
+    net::{Ipv4Addr, TcpListener},
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use axum::{
+    Router,
+    extract::DefaultBodyLimit,
+    http::{StatusCode, Uri, header},
+    middleware,
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+use include_dir::{Dir, include_dir};
+use requests::Backend;
+
+use super::Clerk;
+use crate::support::stop::Stop;
+
+pub static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/page");
+
+/// A browser keeps a page's games by its address, so the usual port is always the same.
+const USUAL_PORT: u16 = 5515;
+/// Room for the largest file that the page opens, 96 MB, in base 64.
+const MAX_REQUEST: usize = 130 << 20;
+const STOP_POLL: Duration = Duration::from_millis(50);
+/// How long searches have to put what they found in the book, once the server is stopped.
+const LAST_WORDS: Duration = Duration::from_secs(5);
+
+pub struct Server {
+    listener: TcpListener,
+    port: u16,
+}
+
+impl Server {
+    /// Without a port it takes the usual one, or any that is free.
+    pub fn bind(port: Option<u16>) -> Result<Self> {
+        let bind = |port| {
+            TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+                .with_context(|| format!("cannot listen on port {port}"))
+        };
+        let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)?;
+        listener.set_nonblocking(true)?;
+        Ok(Self {
+            port: listener.local_addr()?.port(),
+            listener,
+        })
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://127.0.0.1:{}/", self.port)
+    }
+
+    pub fn serve(self, clerk: Clerk, stop: &Stop) -> Result<()> {
+        let routes = Router::new()
+            .route("/ask", post(requests::ask))
+            .route("/search", post(requests::search))
+            .fallback(get(file))
+            .layer(DefaultBodyLimit::max(MAX_REQUEST))
+            .layer(middleware::from_fn_with_state(self.port, guard::guard))
+            .with_state(Arc::new(Backend::new(clerk)));
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .thread_stack_size(requests::STACK)
+            .build()?;
+        let served = runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            tokio::spawn(axum::serve(listener, routes).into_future());
+            while !stop.is_raised() {
+                tokio::time::sleep(STOP_POLL).await;
+            }
+            Ok(())
+        });
+        runtime.shutdown_timeout(LAST_WORDS);
+        served
+    }
+}
+
+async fn file(uri: Uri) -> Response {
+    let name = match uri.path().trim_start_matches('/') {
+        "" => "index.html",
+        name => name,
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/plain; charset=utf-8",
+    };
+    match PAGE.get_file(name) {
+        Some(file) => ([(header::CONTENT_TYPE, kind)], file.contents()).into_response(),
+        None => (StatusCode::NOT_FOUND, "there is no such file").into_response(),
+    }
+}

@@ -1,0 +1,224 @@
+//! Answers what needs a search.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{
+    clerk::Clerk,
+    messages::{Answer, Proved, Reply, Search},
+    position::{Position, Standing},
+    reviewed::Reviewed,
+};
+use crate::{
+    engine::{Engine, Options},
+    games::game::{Game, SolveRequest},
+    rules::{Colour, opening::OpeningRule},
+    search::Limits,
+    solver::{Verdict, WinKind},
+    study::{
+        analysis::{Analysis, bench, review, review::MoveReview},
+        record::Record,
+    },
+    support::{jobs, stop::Stop},
+};
+
+const MOST_LINES: usize = 10;
+/// The family's searches report nothing until they end, so the page gets a short one first, and
+/// then longer ones by this factor.
+const FIRST_ROUND: Duration = Duration::from_millis(100);
+const ROUND_GROWTH: u32 = 4;
+
+pub type Report<'a> = &'a (dyn Fn(Reply) + Sync);
+
+/// One page's engine. It keeps its hash tables for as long as the page stays with one game.
+#[derive(Default)]
+pub struct Thinker {
+    game: Option<Game>,
+}
+
+impl Thinker {
+    pub fn answer(
+        &mut self,
+        clerk: &Clerk,
+        search: Search,
+        stop: &Stop,
+        report: Report,
+    ) -> Result<Answer> {
+        let options = &clerk.options;
+        let limits = |millis: u32| {
+            let time = Duration::from_millis(millis.into());
+            Limits::default().with_time(time).with_stop(stop.clone())
+        };
+        Ok(match search {
+            Search::Act {
+                position,
+                millis,
+                level,
+                seed,
+            } => {
+                let options = Options {
+                    varies_openings: true,
+                    ..options.clone().with_strength(level).with_seed(seed.into())
+                };
+                Answer::Act(self.act(position.stand()?, &options, &limits(millis))?)
+            }
+            Search::Analyse {
+                position,
+                millis,
+                lines,
+            } => {
+                let game = self.take_up(position.stand()?.game)?;
+                let limits = limits(millis).with_lines(lines.min(MOST_LINES));
+                let analysis = with_book(clerk, game, |game| {
+                    analyse(game, options, &limits.for_analysis(), report)
+                });
+                Answer::Analyse((&analysis?).into())
+            }
+            Search::Prove { position, millis } => {
+                let game = self.take_up(position.stand()?.game)?;
+                Answer::Prove(prove(game, options, &limits(millis))?)
+            }
+            Search::Review {
+                position,
+                millis,
+                names,
+                opening_rule,
+            } => {
+                self.game = None;
+                let record = Record {
+                    names,
+                    ..position.stand()?.record()?.clone()
+                };
+                let opening = position.opening.or(OpeningRule::named_in(&opening_rule));
+                let moves = judge(&record, opening, options, &limits(millis), report)?;
+                Answer::Review(Reviewed::new(&record, moves)?)
+            }
+            Search::Attempt { position, millis } => {
+                self.game = None;
+                let record = last_move(&position)?;
+                let judged = judge(&record, None, options, &limits(millis), &|_| ())?.pop();
+                Answer::Attempt(judged.expect("the record has one move"))
+            }
+            Search::Bench => Answer::Bench(bench::run(Options::default(), bench::DEPTH, |_| ())?),
+        })
+    }
+
+    /// The game that is kept, moved to the position of `new` if it begins the same way.
+    fn take_up(&mut self, new: Game) -> Result<&mut Game> {
+        let start = |game: &Game| {
+            let record = game.position.record();
+            let record = record.map(|it| (it.rule, it.size, it.setup.clone(), it.first));
+            (game.name, game.variant().clone(), record)
+        };
+        let game = match self.game.take().filter(|old| start(old) == start(&new)) {
+            Some(mut old) => {
+                old.truncate(0);
+                old.play_all(new.moves()).map(|()| old)?
+            }
+            None => new,
+        };
+        Ok(self.game.insert(game))
+    }
+
+    fn act(&mut self, now: Standing, options: &Options, limits: &Limits) -> Result<Vec<String>> {
+        let pending = now.pending().cloned();
+        let game = self.take_up(now.game)?;
+        let Some(phase) = pending else {
+            let analysis = game.analyze(options, limits, &mut |_| ())?;
+            return Ok(vec![analysis.best_move().into()]);
+        };
+        let mut rng = jobs::rng(options.seed, phase.history().len() as u64);
+        let actions = game.position.open(&phase, options, limits, &mut rng)?;
+        Ok(actions.iter().map(ToString::to_string).collect())
+    }
+}
+
+/// Only analysis uses the book: a weak level's moves should neither come from it nor go into it.
+#[cfg(feature = "cli")]
+fn with_book<T>(
+    clerk: &Clerk,
+    game: &mut Game,
+    work: impl FnOnce(&mut Game) -> Result<T>,
+) -> Result<T> {
+    if clerk.book.is_none() || game.position.record().is_none() {
+        return work(game);
+    }
+    game.position.use_book(clerk.book.clone())?;
+    let result = crate::study::book::surviving_damage(|| work(game));
+    game.position.use_book(None).and(result)
+}
+
+#[cfg(not(feature = "cli"))]
+fn with_book<T>(_: &Clerk, game: &mut Game, work: impl FnOnce(&mut Game) -> T) -> T {
+    work(game)
+}
+
+fn analyse(
+    game: &mut Game,
+    options: &Options,
+    limits: &Limits,
+    report: Report,
+) -> Result<Analysis> {
+    let mut tell = |analysis: &Analysis| report(Reply::Outlooks(analysis.into()));
+    if game.position.record().is_some() {
+        return game.analyze(options, limits, &mut tell);
+    }
+    let (mut left, mut round) = (limits.clock.turn.unwrap_or_default(), FIRST_ROUND);
+    loop {
+        // A last round that was shorter than the one before it would know less.
+        let time = if left < round * 2 { left } else { round };
+        let analysis = game.analyze(options, &limits.clone().with_time(time), &mut tell)?;
+        (left, round) = (left - time, round * ROUND_GROWTH);
+        let mut verdicts = analysis.lines.iter().map(|line| line.verdict);
+        if verdicts.all(|it| it != Verdict::Unknown) || left.is_zero() || limits.stop.is_raised() {
+            return Ok(analysis);
+        }
+        tell(&analysis);
+    }
+}
+
+fn prove(game: &mut Game, options: &Options, limits: &Limits) -> Result<Proved> {
+    let request = SolveRequest {
+        kind: WinKind::Vct,
+        with_proof: game.position.record().is_some(),
+        counts_games: false,
+        settles_each: false,
+    };
+    let solved = game.solve(options, limits, request)?;
+    ensure!(!limits.stop.is_raised(), "interrupted");
+    let positions = solved.proof.as_ref().map(|proof| proof.verify());
+    Ok(Proved {
+        result: solved.verdict,
+        positions: positions.transpose().context("the proof is not valid")?,
+        proof: solved.proof.map(|proof| proof.to_json()),
+    })
+}
+
+fn judge(
+    record: &Record,
+    opening: Option<OpeningRule>,
+    options: &Options,
+    limits: &Limits,
+    report: Report,
+) -> Result<Vec<MoveReview>> {
+    let (mut engine, mut done) = (Engine::new(options.clone()), 0.0);
+    let limits = limits.clone().for_analysis();
+    review::review(record, opening, &mut engine, &limits, || {
+        done += 1.0;
+        report(Reply::Progress(done / (record.moves.len() + 1) as f32));
+    })
+}
+
+/// A record of only the position's last move, with all the stones before it set up.
+fn last_move(position: &Position) -> Result<Record> {
+    let mut record = position.stand()?.record()?.clone();
+    let last = record.moves.pop().context("there is no move to judge")?;
+    let board = record.replay()?;
+    Ok(Record {
+        setup: Colour::BOTH.map(|colour| board.stones(colour).collect()),
+        first: board.to_move(),
+        moves: vec![last],
+        ..record
+    })
+}

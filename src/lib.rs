@@ -26,8 +26,9 @@
 //!
 //! No argument makes any of these panic.
 //!
-//! The default feature, `cli`, is the `ainthu` program, books, and the crates they need. Without it
-//! the library also builds for `wasm32-unknown-unknown`, where it has one thread and no `Session`.
+//! The default feature, `cli`, is the `ainthu` program and the crates that it needs, and takes in
+//! `book`, which gives `Session` its books. Without either the library
+//! also builds for `wasm32-unknown-unknown`, where it has one thread and no `Session`.
 
 #![warn(missing_docs)]
 // The lower modules have helpers that only the toolbox calls.
@@ -58,7 +59,7 @@ mod engine;
 mod protocol;
 
 // What is built on it.
-#[cfg(feature = "web")]
+#[cfg(feature = "records")]
 mod study;
 
 #[cfg(feature = "web")]

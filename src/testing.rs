@@ -2,7 +2,11 @@
 
 use std::{io::Write, path::PathBuf};
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::{
+    prelude::*,
+    strategy::ValueTree,
+    test_runner::{RngSeed, TestRunner},
+};
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
@@ -26,7 +30,8 @@ pub fn cases(count: u32) -> ProptestConfig {
 /// A 15x15 board with the diagram in its a1 corner and black to move, and the cells marked `*`.
 /// `X` is black, `O` is white and `#` is dead.
 pub fn drawn(rule: Rule, diagram: &str) -> (Board, Vec<Point>) {
-    let (mut board, mut marks) = (Board::new(Size::STANDARD, rule), Vec::new());
+    let mut board = Board::new(Size::STANDARD, rule);
+    let mut marks = Vec::new();
     for (y, row) in (0..).zip(diagram.lines()) {
         for (point, symbol) in (0..).map(|x| Point::new(x, y)).zip(row.split_whitespace()) {
             match symbol {
@@ -62,10 +67,8 @@ pub fn boards(sizes: &'static [(i64, i64)], calm: bool) -> impl Strategy<Value =
                 .empty_points()
                 .filter(|point| point.distance(around) <= 4)
                 .collect();
-            let (stones, black_share) = (
-                rng.random_range(1..=near.len() / 2),
-                rng.random_range(0.3..0.85),
-            );
+            let stones = rng.random_range(1..=near.len() / 2);
+            let black_share = rng.random_range(0.3..0.85);
             for &point in near.choose_multiple(&mut rng, stones) {
                 let colour = if rng.random_bool(black_share) {
                     Colour::Black
@@ -93,6 +96,24 @@ pub fn boards(sizes: &'static [(i64, i64)], calm: bool) -> impl Strategy<Value =
             board.set_to_move(Colour::after(rng.random_range(0..2)));
             board
         })
+}
+
+/// The first `count` of a strategy's values for which `find` gives something. A test over these
+/// cannot pass for want of cases, as one that asserts inside an `if` can.
+pub fn found_in<S: Strategy, T>(
+    strategy: S,
+    count: usize,
+    mut find: impl FnMut(S::Value) -> Option<T>,
+) -> Vec<T> {
+    let mut runner = TestRunner::new(cases(1));
+    let values = std::iter::repeat_with(|| strategy.new_tree(&mut runner).unwrap().current());
+    let found: Vec<T> = values
+        .take(100 * count)
+        .filter_map(&mut find)
+        .take(count)
+        .collect();
+    assert_eq!(found.len(), count, "too few cases apply");
+    found
 }
 
 /// Every position of a quick game that the engine plays from six random stones.
@@ -126,17 +147,6 @@ pub fn play_on(board: &mut Board, point: Point) {
     board.set_to_move(!board.to_move());
 }
 
-pub fn reflected(board: &Board, symmetry: usize) -> Board {
-    let mut image = Board::new(board.size(), board.rule());
-    board.moves().iter().for_each(|&point| {
-        image
-            .place(board.size().reflect(point, symmetry), board.at(point))
-            .unwrap()
-    });
-    image.set_to_move(board.to_move());
-    image
-}
-
 /// A file or folder of other people's test data, which is not part of the repository. It is looked
 /// for beside it, or in `AINTHU_TEST_DATA`. Says so aloud when it is absent.
 pub fn shared_data(name: &str) -> Option<PathBuf> {
@@ -155,10 +165,9 @@ pub fn shared_data(name: &str) -> Option<PathBuf> {
 }
 
 /// The positions of a JSON-lines file of renju test data, each with its line.
-pub fn published_positions(name: &str) -> Vec<(Board, serde_json::Value)> {
-    let text = shared_data(name)
-        .map(|path| std::fs::read_to_string(path).unwrap())
-        .unwrap_or_default();
+pub fn published_positions(name: &str) -> Option<Vec<(Board, serde_json::Value)>> {
+    let text = std::fs::read_to_string(shared_data(name)?).unwrap();
+    assert!(!text.is_empty());
     let position = |line| {
         let json: serde_json::Value = serde_json::from_str(line).unwrap();
         let mut board = Board::new(json["size"].to_string().parse().unwrap(), Rule::Renju);
@@ -174,7 +183,7 @@ pub fn published_positions(name: &str) -> Vec<(Board, serde_json::Value)> {
         });
         (board, json)
     };
-    text.lines().map(position).collect()
+    Some(text.lines().map(position).collect())
 }
 
 pub fn json_points(json: &serde_json::Value) -> Vec<Point> {

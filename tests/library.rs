@@ -24,7 +24,8 @@ fn quiet() -> Board {
 
 #[test]
 fn bad_moves_and_sizes_have_typed_errors() {
-    let (mut board, far) = (quiet(), Point::new(255, 255));
+    let mut board = quiet();
+    let far = Point::new(255, 255);
     assert_eq!(
         board.play(far),
         Err(MoveError::OffBoard(far, Size::STANDARD))
@@ -53,7 +54,8 @@ fn a_finished_game_is_neither_searched_nor_solved() {
         (fouled, Outcome::Foul(Foul::DoubleThree)),
         (set_up.unwrap(), Outcome::Five(Colour::White)),
     ] {
-        let (mut engine, over) = (Engine::default(), Some(SearchError::GameOver(outcome)));
+        let mut engine = Engine::default();
+        let over = Some(SearchError::GameOver(outcome));
         assert_eq!(engine.search(&board, &nodes(100)).err(), over);
         assert_eq!(engine.solve(&board, &nodes(100), WinKind::Vct).err(), over);
     }
@@ -94,15 +96,20 @@ fn extreme_limits_and_options_still_give_a_legal_move() {
 #[test]
 fn limits_give_their_whole_time_to_each_search() {
     let time = Duration::from_millis(100);
-    let (mut engine, limits) = (Engine::default(), Limits::default().with_time(time));
+    let mut engine = Engine::default();
+    let limits = Limits::default().with_time(time);
     engine.search(&quiet(), &limits).unwrap();
     std::thread::sleep(time);
-    assert!(engine.search(&quiet(), &limits).unwrap().nodes() > 0);
+    // A busy machine can only lengthen it. With a clock left running it would end at once.
+    let started = std::time::Instant::now();
+    engine.search(&quiet(), &limits).unwrap();
+    assert!(started.elapsed() > time / 5);
 }
 
 #[test]
 fn progress_comes_after_each_iteration_with_lines_best_first() {
-    let (limits, mut depths) = (Limits::default().with_depth(5).with_lines(3), Vec::new());
+    let limits = Limits::default().with_depth(5).with_lines(3);
+    let mut depths = Vec::new();
     let report = Engine::default()
         .search_with_progress(&quiet(), &limits, |report| depths.push(report.depth()));
     assert_eq!(depths, [1, 2, 3, 4, 5]);
@@ -116,7 +123,8 @@ fn progress_comes_after_each_iteration_with_lines_best_first() {
 
 #[test]
 fn a_search_without_limits_ends_when_it_is_stopped() {
-    let (stop, (sender, iterations)) = (Stop::default(), std::sync::mpsc::channel());
+    let stop = Stop::default();
+    let (sender, iterations) = std::sync::mpsc::channel();
     let limits = Limits::default().with_stop(stop.clone());
     let search = std::thread::spawn(move || {
         Engine::default().search_with_progress(&quiet(), &limits, |report| {

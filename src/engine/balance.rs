@@ -61,7 +61,8 @@ impl Engine {
         limits: &Limits,
         rng: &mut impl Rng,
     ) -> Result<Report> {
-        let (limits, last) = (limits.running(), board.moves().last().copied());
+        let limits = limits.running();
+        let last = board.moves().last().copied();
         // The balancer's scores are for whoever moves after the stones.
         let sign = if count % 2 == 1 { -1 } else { 1 };
         let mut balancer = Balancer::within(self, &limits, board).aiming_at(sign * target);
@@ -137,7 +138,8 @@ impl<'a> Balancer<'a> {
 
         // Rounds cost about the same: each keeps a third of the placements and looks three times as
         // hard.
-        let (mut rounds, mut wanted) = (1, 3);
+        let mut rounds = 1;
+        let mut wanted = 3;
         while wanted < MOST_PLACEMENTS && 3 * wanted * FIRST_LOOK * (rounds + 1) <= self.nodes {
             (rounds, wanted) = (rounds + 1, wanted * 3);
         }

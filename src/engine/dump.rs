@@ -7,8 +7,7 @@
 //! ```
 //!
 //! Keys tell rules and sizes apart, and an entry fits a table of any size. So the version changes
-//! only with the hash of a position or the packing of an entry. Version 1 had neither swings nor
-//! threats, which only sway margins, so its entries load with the usual ones.
+//! only with the hash of a position or the packing of an entry.
 
 use std::{
     fs::File,
@@ -20,17 +19,17 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Engine, memory::Purpose};
 use crate::{
-    prover::ProofNumbers,
     rules::Board,
-    search::{Limits, TtEntry},
+    search::Limits,
     support::{
         files,
         table::{Entry, HashTable},
+        version::Versions,
     },
 };
 
 const MAGIC: &[u8; 8] = b"AINTHUHT";
-const VERSION: u16 = 2;
+const VERSIONS: Versions = Versions(&[2]);
 const HEADER: u64 = 26;
 const ENTRY: u64 = 16;
 const CHECKSUM: u64 = 4;
@@ -48,13 +47,14 @@ impl Engine {
             tables.proofs.entries().count() as u64,
         ];
         files::stream_atomically(path, |file| {
-            let (mut file, mut checksum) = (BufWriter::new(file), crc32fast::Hasher::new());
+            let mut file = BufWriter::new(file);
+            let mut checksum = crc32fast::Hasher::new();
             let mut write = |bytes: &[u8]| {
                 checksum.update(bytes);
                 file.write_all(bytes)
             };
             write(MAGIC)?;
-            write(&VERSION.to_le_bytes())?;
+            write(&(VERSIONS.newest() as u16).to_le_bytes())?;
             counts
                 .into_iter()
                 .chain(words(&tables.transpositions))
@@ -76,16 +76,12 @@ impl Engine {
     ) -> Result<u64> {
         let mut load = || -> Result<u64> {
             let mut file = BufReader::new(open(path)?);
-            let (version, counts) = check(&mut file)?;
+            let counts = check(&mut file)?;
             self.new_game = false;
             let tables = self.prepare(board, limits, Purpose::Playing, false).tables;
             file.seek(SeekFrom::Start(HEADER))?;
-            let unpack = match version {
-                1 => TtEntry::unpack_v1,
-                _ => TtEntry::unpack,
-            };
-            fill(&tables.transpositions, unpack, &mut file, counts[0])?;
-            fill(&tables.proofs, ProofNumbers::unpack, &mut file, counts[1])?;
+            fill(&tables.transpositions, &mut file, counts[0])?;
+            fill(&tables.proofs, &mut file, counts[1])?;
             Ok(counts.iter().sum())
         };
         load().with_context(|| format!("cannot load {}", path.display()))
@@ -96,15 +92,10 @@ fn words<T: Entry>(table: &HashTable<T>) -> impl Iterator<Item = u64> {
     table.entries().flat_map(|(key, entry)| [key, entry.pack()])
 }
 
-fn fill<T: Entry>(
-    table: &HashTable<T>,
-    unpack: fn(u64) -> T,
-    file: &mut impl Read,
-    count: u64,
-) -> io::Result<()> {
+fn fill<T: Entry>(table: &HashTable<T>, file: &mut impl Read, count: u64) -> io::Result<()> {
     for _ in 0..count {
         let key = u64::from_le_bytes(read(file)?);
-        table.put(key, unpack(u64::from_le_bytes(read(file)?)));
+        table.put(key, T::unpack(u64::from_le_bytes(read(file)?)));
     }
     Ok(())
 }
@@ -126,15 +117,11 @@ fn open(path: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// Checks all of the file after its magic, and returns its version and each table's entry count.
-fn check(file: &mut BufReader<File>) -> Result<(u16, [u64; 2])> {
+/// Checks all of the file after its magic, and returns each table's entry count.
+fn check(file: &mut BufReader<File>) -> Result<[u64; 2]> {
     let length = file.get_ref().metadata()?.len();
     ensure!(length >= HEADER + CHECKSUM, "it is cut short");
-    let version = u16::from_le_bytes(read(file)?);
-    ensure!(
-        (1..=VERSION).contains(&version),
-        "its format is version {version}, and this program reads up to version {VERSION}"
-    );
+    VERSIONS.check(u16::from_le_bytes(read(file)?))?;
     let counts = [read(file)?, read(file)?].map(u64::from_le_bytes);
     let entries = u128::from(counts[0]) + u128::from(counts[1]);
     ensure!(
@@ -151,5 +138,5 @@ fn check(file: &mut BufReader<File>) -> Result<(u16, [u64; 2])> {
         checksum.finalize() == u32::from_le_bytes(read(file)?),
         "it is damaged: the checksum does not match"
     );
-    Ok((version, counts))
+    Ok(counts)
 }

@@ -1,9 +1,6 @@
 //! How much memory the engine may take, and the hash tables that get most of it.
 
-use super::{
-    Options,
-    params::{memory::*, swindle::RIVAL_TABLES},
-};
+use super::{Options, params::memory::*};
 use crate::{
     prover::ProofNumbers,
     rules::Size,
@@ -38,14 +35,6 @@ pub fn most_for_proof(options: &Options, size: Size) -> usize {
 
 pub fn thread_memory(size: Size) -> usize {
     worker_memory(size) + STACK / 8
-}
-
-/// What is kept for the engine that swindles are tried on: its worker, tables and weights.
-pub fn rival_memory(options: &Options, size: Size) -> usize {
-    match options.has_rival() {
-        true => worker_memory(size) + RIVAL_TABLES + MB,
-        false => 0,
-    }
 }
 
 /// The threads that were asked for, or as many as fit in half of the spare memory.
@@ -168,10 +157,8 @@ impl HashTables {
                 Purpose::SolvingFully => 4,
             };
         let for_lists = (bytes - for_proofs) / LISTS_DIVISOR;
-        let (transpositions, proofs) = (
-            HashTable::new(bytes - for_proofs - for_lists),
-            HashTable::new(for_proofs),
-        );
+        let transpositions = HashTable::new(bytes - for_proofs - for_lists);
+        let proofs = HashTable::new(for_proofs);
         log::debug!(
             "hash tables of {} KB",
             (transpositions.bytes() + proofs.bytes()) >> 10

@@ -4,7 +4,7 @@
 //! pool.rs       its threads and their workers      strength.rs   levels, and varied openings
 //! memory.rs     its hash tables, and their size    balance.rs    stones that leave the game even
 //! dump.rs       those tables in a file             opening       its choices under an opening rule
-//! options.rs    how it is set up                   swindle.rs    traps, when the game is lost
+//! options.rs    how it is set up
 //! ```
 
 mod balance;
@@ -16,7 +16,6 @@ mod options;
 mod params;
 mod pool;
 mod strength;
-mod swindle;
 #[cfg(test)]
 mod tests;
 
@@ -36,7 +35,7 @@ use crate::{
     patterns::Tables,
     rules::{Board, Outcome, Point, Rule},
     search::{Budget, Limits, Progress, Report, Root},
-    solver::{Campaign, FullSolver, Halt, Solution, Solver, Verdict, WinKind},
+    solver::{FullSolveOptions, FullSolver, Halt, Solution, Solver, Verdict, WinKind},
     support::control::Control,
 };
 
@@ -78,11 +77,9 @@ pub struct Engine {
     pub(crate) options: Options,
     pool: Option<WorkerPool>,
     tables: Option<HashTables>,
-    /// The most that its threads and its rival have needed. The allocator may never give that back.
+    /// The most that its threads have needed. The allocator may never give that back.
     thread_memory: usize,
     new_game: bool,
-    /// The weaker engine that swindles are tried on, once one has been.
-    rival: Option<Box<Engine>>,
 }
 
 /// What the engine lends to one search.
@@ -178,7 +175,7 @@ impl Engine {
         &mut self,
         board: &Board,
         limits: &Limits,
-        campaign: Campaign,
+        settings: FullSolveOptions,
     ) -> Result<(Solution, Option<Halt>), SearchError> {
         self.check(board)?;
         let params = self.options.params;
@@ -198,7 +195,7 @@ impl Engine {
             bytes: for_proof,
         };
         Ok(with_threads!(pool, board, true, |threads| solver
-            .solve(threads, board, campaign)))
+            .solve(threads, board, settings)))
     }
 
     /// What each legal move comes to, by a win of the given kind for either side.
@@ -229,8 +226,6 @@ impl Engine {
             self.search_weakly(board, &limits.running())
         } else if self.may_vary(board, limits) {
             self.search_variously(board, limits, progress)
-        } else if self.may_swindle(board, limits) {
-            self.search_or_swindle(board, limits, progress)
         } else {
             self.search_fully(board, limits, progress)
         })
@@ -297,7 +292,7 @@ impl Engine {
         with_proof: bool,
     ) -> Result<Solution, SearchError> {
         if kind == WinKind::Full {
-            let (mut solution, _) = self.prove_fully(board, limits, Campaign::default())?;
+            let (mut solution, _) = self.prove_fully(board, limits, FullSolveOptions::default())?;
             solution.proof.take_if(|_| !with_proof);
             return Ok(solution);
         }
@@ -333,7 +328,8 @@ impl Engine {
         purpose: Purpose,
         fresh: bool,
     ) -> Prepared<'_> {
-        let (started, options) = (limits.start(), &self.options);
+        let started = limits.start();
+        let options = &self.options;
         let weights = options
             .weights
             .clone()
@@ -341,7 +337,8 @@ impl Engine {
         let setup = Setup::new(options, &weights, board);
         if self.pool.as_ref().is_some_and(|pool| pool.setup != setup) {
             // Free the old before building the new. The tables hold the old evaluator's opinions.
-            (self.pool, self.tables, self.rival) = (None, None, None);
+            self.pool = None;
+            self.tables = None;
             if options.max_memory.is_some() {
                 Tables::keep_only(board.rule());
             }
@@ -351,8 +348,7 @@ impl Engine {
             .get_or_insert_with(|| WorkerPool::new(setup, &weights, board));
 
         let budget = limits.clock.budget(&options.params, board);
-        let needed = pool.count() * memory::thread_memory(board.size())
-            + memory::rival_memory(options, board.size());
+        let needed = pool.count() * memory::thread_memory(board.size());
         self.thread_memory = self.thread_memory.max(needed);
         let mut size = TableSize::new(options, pool.count(), self.thread_memory, limits, budget);
         let (for_tables, for_proof) = memory::for_proofs(options, self.thread_memory);

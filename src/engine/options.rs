@@ -2,7 +2,7 @@
 
 use std::{num::NonZero, sync::Arc};
 
-use super::{FULL_STRENGTH, params::swindle::LEAST_MEMORY};
+use super::FULL_STRENGTH;
 use crate::{
     eval::{EvaluatorKind, Weights},
     search::Params,
@@ -33,8 +33,6 @@ pub struct Options {
     pub(crate) varies_openings: bool,
     /// Make the decisions of an opening rule by chance.
     pub(crate) opens_at_random: bool,
-    /// In a lost position, play for the opponent's error rather than for the best score.
-    pub(crate) swindles: bool,
 }
 
 impl Options {
@@ -85,13 +83,6 @@ impl Options {
         cores
     }
 
-    /// Whether swindles are wanted, and there can be a weaker engine to try them on.
-    pub(super) fn has_rival(&self) -> bool {
-        self.swindles
-            && self.evaluator == EvaluatorKind::Network
-            && self.max_memory.is_none_or(|max| max >= LEAST_MEMORY)
-    }
-
     pub(crate) fn default_threads() -> usize {
         Self::cores().min(8)
     }
@@ -110,7 +101,6 @@ impl Default for Options {
             strength: FULL_STRENGTH,
             varies_openings: false,
             opens_at_random: false,
-            swindles: false,
         }
     }
 }

@@ -49,42 +49,6 @@ pub mod strength {
     }
 }
 
-pub mod swindle {
-    use std::time::Duration;
-
-    use crate::eval::Score;
-
-    /// A position is taken to be lost from this score down, which is worth 10% between equals.
-    pub const LOST: Score = -450;
-    /// Any opponent is taken to see a win that is shorter than this.
-    pub const PLAIN_LOSS_PLIES: i32 = 16;
-    /// The least that a move and the process must have, for any of it to be spared.
-    pub const LEAST_NODES: u64 = 30_000;
-    pub const LEAST_TIME: Duration = Duration::from_millis(25);
-    pub const LEAST_MEMORY: usize = 32 << 20;
-    /// What a swindle gets of a move's expected time, or of what the usual search has left.
-    pub const TIME_PERCENT: u32 = 90;
-    /// Of that, the parts for finding the choices and for the rival's replies. The rest goes to
-    /// judging those replies.
-    pub const LISTING_PERCENT: u64 = 25;
-    pub const RIVAL_PERCENT: u64 = 44;
-    pub const RIVAL_TABLES: usize = 2 << 20;
-    /// The most moves that are tried, and the most of the saving chance that one may give up.
-    pub const CHOICES: usize = 5;
-    pub const MOST_RISK: f64 = 0.3;
-    /// The score from which a weaker opponent wins only half of the time.
-    pub const EVEN_CHANCE: Score = -750;
-    /// The rival sees less of a lead than there is, so its scores are scaled up.
-    pub const RIVAL_SCALE_PERCENT: Score = 160;
-    /// The weights of a move's saving chances: against best play, after the rival's reply, and as
-    /// the rival sees it.
-    pub const SOUND_WEIGHT: f64 = 0.5;
-    pub const REPLY_WEIGHT: f64 = 0.5;
-    pub const APPARENT_WEIGHT: f64 = 0.35;
-    /// Added for the move of the usual search, which went deeper than the choices did.
-    pub const LOYALTY: f64 = 0.01;
-}
-
 pub mod balance {
     /// How many of the nearest empty cells the stones are chosen from.
     pub const NEAREST_CELLS: usize = 49;

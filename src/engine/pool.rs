@@ -8,7 +8,7 @@ use super::{Options, memory};
 use crate::{
     eval::{
         Classic, Evaluator, EvaluatorKind, Linear, Network, NetworkV1, NetworkV1Weights,
-        NetworkWeights, StoredNetwork, Weights,
+        StoredNetwork, Weights,
     },
     patterns::{Geometry, Position},
     rules::{Board, Rule, Size},
@@ -49,12 +49,10 @@ impl Setup {
     }
 }
 
-/// The search is compiled once for each evaluator, so that no call in it is dynamic.
+/// The search is compiled twice: for the network, with no dynamic call in it, and for the rest.
 pub enum Workers {
-    Classic(Vec<Worker<Classic>>),
-    Linear(Vec<Worker<Linear>>),
     Network(Vec<Worker<Network>>),
-    NetworkV1(Vec<Worker<NetworkV1>>),
+    Other(Vec<Worker<Box<dyn Evaluator>>>),
 }
 
 pub struct WorkerPool {
@@ -70,22 +68,22 @@ impl WorkerPool {
             .then(|| start_threads(setup.threads))
             .flatten();
         let count = if threads.is_some() { setup.threads } else { 1 };
+        let other = |evaluator: &dyn Fn() -> Box<dyn Evaluator>| {
+            Workers::Other(build_workers(board, count, evaluator))
+        };
         let workers = match setup.evaluator {
-            EvaluatorKind::Classic => {
-                Workers::Classic(build_workers(board, count, || Classic::new(setup.source)))
-            }
+            EvaluatorKind::Classic => other(&|| Box::new(Classic::new(setup.source))),
             EvaluatorKind::Linear => {
                 let weights = Arc::new(weights.linear());
-                Workers::Linear(build_workers(board, count, || Linear::new(weights.clone())))
+                other(&|| Box::new(Linear::new(weights.clone())))
             }
-            EvaluatorKind::Network => match NetworkWeights::of(setup.rule, weights) {
+            EvaluatorKind::Network => match weights.network(setup.rule) {
                 None => {
                     let Some(StoredNetwork::V1(stored)) = weights.stored_network() else {
                         unreachable!("the setup found a network");
                     };
                     let weights = Arc::new(NetworkV1Weights::new(setup.rule, &stored));
-                    let network = || NetworkV1::new(weights.clone(), setup.size);
-                    Workers::NetworkV1(build_workers(board, count, network))
+                    other(&|| Box::new(NetworkV1::new(weights.clone(), setup.size)))
                 }
                 Some(weights) => {
                     let weights = Arc::new(weights);
@@ -108,10 +106,8 @@ impl WorkerPool {
             workers.iter_mut().for_each(|it| it.resize_lists(each));
         }
         match &mut self.workers {
-            Workers::Classic(workers) => share(workers, bytes),
-            Workers::Linear(workers) => share(workers, bytes),
             Workers::Network(workers) => share(workers, bytes),
-            Workers::NetworkV1(workers) => share(workers, bytes),
+            Workers::Other(workers) => share(workers, bytes),
         }
     }
 
@@ -128,19 +124,11 @@ macro_rules! with_threads {
         use $crate::engine::pool::{Workers, load};
         let pool = $pool.threads.as_ref();
         match &mut $pool.workers {
-            Workers::Classic(workers) => {
-                let $threads = &mut load(workers, pool, $board, $fresh);
-                $body
-            }
-            Workers::Linear(workers) => {
-                let $threads = &mut load(workers, pool, $board, $fresh);
-                $body
-            }
             Workers::Network(workers) => {
                 let $threads = &mut load(workers, pool, $board, $fresh);
                 $body
             }
-            Workers::NetworkV1(workers) => {
+            Workers::Other(workers) => {
                 let $threads = &mut load(workers, pool, $board, $fresh);
                 $body
             }

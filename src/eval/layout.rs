@@ -73,7 +73,7 @@ pub mod linear {
 /// The version 1 network, which corrects a linear model.
 ///
 /// ```text
-/// a line      its window's vector + its class pair's vector, WIDTH numbers from each colour's view
+/// a line      its segment's vector + its class pair's vector, WIDTH numbers from each colour's view
 /// a cell      clip(bias + its four lines), the mover's view first           CELL numbers
 /// a region    the sum of its empty cells, the board being cut 3 x 3        CELL numbers
 /// value       relu(region x matrix) summed over the regions, joined with
@@ -87,7 +87,7 @@ pub mod network {
     pub const CELL: usize = 2 * WIDTH;
     pub const REGIONS: usize = 9;
     /// Corners share one matrix, edges another, and the centre has its own. That, and mirror
-    /// windows sharing a vector, makes the network the same under every symmetry.
+    /// segments sharing a vector, makes the network the same under every symmetry.
     pub const REGION_KINDS: [usize; REGIONS] = [0, 1, 0, 1, 2, 1, 0, 1, 0];
     pub const REGION_OUT: usize = 16;
     pub const JOINED: usize = REGION_OUT + CELL;
@@ -100,10 +100,10 @@ pub mod network {
     pub const MATRIX_ONE: i32 = 1 << MATRIX_SHIFT;
     pub const MATRIX_SHIFT: i32 = 10;
 
-    /// By colour and window. Outside renju the two colours hold the same vectors.
-    pub const WINDOWS: usize = 0;
+    /// By colour and segment. Outside renju the two colours hold the same vectors.
+    pub const SEGMENTS: usize = 0;
     /// By colour, own class and opposing class.
-    pub const PAIRS: usize = WINDOWS + 2 * Shape::WINDOWS * WIDTH;
+    pub const PAIRS: usize = SEGMENTS + 2 * Shape::SEGMENTS * WIDTH;
     pub const CELL_BIAS: usize = PAIRS + 2 * Class::COUNT * Class::COUNT * WIDTH;
     /// One head for each colour to move.
     pub const HEADS: usize = CELL_BIAS + 2 * WIDTH;
@@ -121,15 +121,13 @@ pub mod network {
         pub const LEN: usize = POLICY + linear::SITUATIONS * CELL;
     }
 
-    pub fn window(colour: Colour, window: usize) -> usize {
-        WINDOWS + (colour.index() * Shape::WINDOWS + window) * WIDTH
+    pub fn segment(colour: Colour, segment: usize) -> usize {
+        SEGMENTS + (colour.index() * Shape::SEGMENTS + segment) * WIDTH
     }
 
     pub fn pair(colour: Colour, classes: [Class; 2]) -> usize {
-        let (own, other) = (
-            classes[colour.index()] as usize,
-            classes[(!colour).index()] as usize,
-        );
+        let own = classes[colour.index()] as usize;
+        let other = classes[(!colour).index()] as usize;
         PAIRS + ((colour.index() * Class::COUNT + own) * Class::COUNT + other) * WIDTH
     }
 

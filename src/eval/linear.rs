@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{AccumulatorStack, Evaluator, MAX_EVALUATION, Rated, Score, layout::linear as layout};
 use crate::{
-    patterns::{Cell, Change, Class, Code, Position, Step, Tables, Threat},
+    patterns::{Cell, Change, Class, Code, Position, RetracedMove, Tables, Threat},
     rules::{Colour, Rule},
 };
 
@@ -80,7 +80,7 @@ impl LinearWeights {
 
     /// What the cell of a move added until it was filled.
     #[inline(always)]
-    pub(super) fn played(&self, step: Step) -> Sums {
+    pub(super) fn played(&self, step: RetracedMove) -> Sums {
         self.cell(step.tables().codes(step.spot(step.played()).classes))
     }
 
@@ -105,9 +105,11 @@ impl LinearWeights {
     /// A function that rates the moves of `position`.
     #[inline(always)]
     pub(super) fn rater<'a>(&'a self, position: &'a Position) -> impl Fn(Cell) -> i32 + 'a {
-        let (us, situation) = (position.to_move(), layout::situation(position));
+        let us = position.to_move();
+        let situation = layout::situation(position);
         let by_code = |defence| &self.flat[layout::policy(situation, us, defence)..][..Code::LIMIT];
-        let (attack, defence) = (by_code(false), by_code(true));
+        let attack = by_code(false);
+        let defence = by_code(true);
         let recency = [0, 1].map(|back| &self.flat[layout::recency(situation, back)..]);
         let offsets = position
             .last_moves()

@@ -21,7 +21,7 @@ pub use network_v1::{NetworkV1, NetworkV1Weights};
 pub use swing::{Estimate, Swing};
 pub use weights::{StoredNetwork, Weights};
 
-use crate::patterns::{Cell, MAX_PLY, Position, Step};
+use crate::patterns::{Cell, MAX_PLY, Position, RetracedMove};
 
 /// The worth of a position to the side to move: [`SCORE_PER_LOGIT`] times the log-odds of winning.
 pub type Score = i32;
@@ -90,6 +90,28 @@ pub trait Evaluator: Send {
     fn refine(&mut self, _position: &mut Position, _moves: &mut [Rated]) {}
 }
 
+impl Evaluator for Box<dyn Evaluator> {
+    fn load(&mut self, position: &Position) {
+        (**self).load(position);
+    }
+
+    fn evaluate(&mut self, position: &mut Position) -> Score {
+        (**self).evaluate(position)
+    }
+
+    fn estimate(&mut self, position: &mut Position) -> Estimate {
+        (**self).estimate(position)
+    }
+
+    fn rate(&mut self, position: &mut Position, moves: &mut [Rated]) {
+        (**self).rate(position, moves);
+    }
+
+    fn refine(&mut self, position: &mut Position, moves: &mut [Rated]) {
+        (**self).refine(position, moves);
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EvaluatorKind {
@@ -142,7 +164,11 @@ impl<T: Copy + bytemuck::Zeroable> AccumulatorStack<T> {
 
     /// The sums of `position`. `update` applies each move since the last ply whose sums are known.
     #[inline(always)]
-    fn catch_up(&mut self, position: &mut Position, mut update: impl FnMut(&mut T, Step)) -> &T {
+    fn catch_up(
+        &mut self,
+        position: &mut Position,
+        mut update: impl FnMut(&mut T, RetracedMove),
+    ) -> &T {
         let known = (1..position.ply() + 1)
             .rev()
             .find(|&ply| self.hashes[ply] == position.hash_at(ply));

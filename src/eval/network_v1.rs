@@ -132,11 +132,11 @@ impl NetworkV1Weights {
         let lines = tables.shapes().iter().map(|shape| {
             let mut line = Channels::zeroed();
             for view in Colour::BOTH.into_iter().filter(|_| shape.has_stones) {
-                let window =
-                    &stored[layout::window(view, shape.windows[view.index()].into())..][..WIDTH];
+                let segment =
+                    &stored[layout::segment(view, shape.segments[view.index()].into())..][..WIDTH];
                 let pair = &stored[layout::pair(view, shape.classes)..][..WIDTH];
                 let channels = &mut line.0.as_flattened_mut()[view.index() * WIDTH..][..WIDTH];
-                (0..WIDTH).for_each(|i| channels[i] = window[i].wrapping_add(pair[i]));
+                (0..WIDTH).for_each(|i| channels[i] = segment[i].wrapping_add(pair[i]));
             }
             line
         });
@@ -242,7 +242,8 @@ impl NetworkV1 {
             position,
             #[inline(always)]
             |sums, step| {
-                let (played, spot) = (step.played(), step.spot(step.played()));
+                let played = step.played();
+                let spot = step.spot(step.played());
                 let region = &mut sums.regions[usize::from(self.regions[played.index()])];
                 *region = subtract(
                     lanes,

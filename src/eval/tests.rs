@@ -5,15 +5,15 @@ use proptest::prelude::*;
 use super::{lanes::Instructions, *};
 use crate::{
     patterns::mix,
-    rules::{Board, Rule, Size, parse_points},
-    testing::{boards, cases, reflected},
+    rules::{Board, Rule, Size, Symmetry, parse_points},
+    testing::{boards, cases},
 };
 
 const SIZES: &[(i64, i64)] = &[(15, 15), (20, 20), (7, 12), (33, 33), (60, 45), (23, 99)];
 
 fn network(weights: &Weights, board: &Board) -> Network {
     Network::new(
-        Arc::new(NetworkWeights::of(board.rule(), weights).unwrap()),
+        Arc::new(weights.network(board.rule()).unwrap()),
         board.size(),
     )
 }
@@ -56,7 +56,8 @@ fn assert_follows(
     board: &Board,
     steps: &[u16],
 ) {
-    let (mut position, mut line) = (Position::new(board), vec![board.clone()]);
+    let mut position = Position::new(board);
+    let mut line = vec![board.clone()];
     follower.load(&position);
     for &step in steps {
         let mut board = line[line.len() - 1].clone();
@@ -100,10 +101,6 @@ fn version_1_sample(spread: u64) -> Weights {
 }
 
 /// It has a side for each colour.
-fn version_2_sample(spread: u64) -> Weights {
-    sample(b"AINTHUWT\x02\x00\x04\x02", 69_800 + 2 * 8_192 * 32, spread)
-}
-
 fn version_3_sample(spread: u64) -> Weights {
     let count = 69_800 + 2 * (8_192 * 32 + 130);
     sample(b"AINTHUWT\x03\x00\x04\x02", count, spread)
@@ -124,7 +121,8 @@ proptest! {
 
     #[test]
     fn simd_matches_portable_even_where_sums_overflow(board in boards(SIZES, false), steps in prop::collection::vec(any::<u16>(), 20)) {
-        let (old, new) = (version_1_sample(1 << 16), version_3_sample(1 << 16));
+        let old = version_1_sample(1 << 16);
+        let new = version_3_sample(1 << 16);
         let old = |instructions| network_v1(&old, &board).using(instructions);
         let new = |instructions| network(&new, &board).using(instructions);
         for instructions in Instructions::all().skip(1) {
@@ -136,12 +134,13 @@ proptest! {
     #[test]
     fn values_are_the_same_under_every_symmetry(board in boards(SIZES, false)) {
         let weights = Weights::built_in(board.rule());
-        let (mut linear, mut network) = (linear(&weights), network(&weights, &board));
+        let mut linear = linear(&weights);
+        let mut network = network(&weights, &board);
         let mut values = |board: &Board| {
             [fresh_opinion(&mut Classic::new(0), board).0, fresh_opinion(&mut linear, board).0, fresh_opinion(&mut network, board).0]
         };
-        for symmetry in 1..board.size().symmetries() {
-            prop_assert_eq!(values(&reflected(&board, symmetry)), values(&board));
+        for symmetry in Symmetry::all(board.size()).skip(1) {
+            prop_assert_eq!(values(&board.reflected(symmetry)), values(&board));
         }
     }
 }
@@ -172,8 +171,8 @@ fn a_version_1_file_keeps_its_meaning() {
 }
 
 #[test]
-fn a_version_2_file_keeps_its_meaning() {
-    let weights = version_2_sample(1001);
+fn a_version_3_file_keeps_its_meaning() {
+    let weights = version_3_sample(1001);
     let meanings = ["h8 i9 g9 j7 e4 f10", "h8 i9 g9 j7 e4 f10 f9"].map(|moves| {
         let moves = parse_points(moves).unwrap();
         let board = Board::with_moves(Size::STANDARD, Rule::Renju, &moves).unwrap();
@@ -181,22 +180,17 @@ fn a_version_2_file_keeps_its_meaning() {
         let (value, moves) = fresh_opinion(&mut network, &board);
         let draw_percent = 100.0 * network.draw_chance(&mut Position::new(&board));
         let ratings: i32 = moves.iter().map(|rated| rated.rating()).sum();
-        assert_eq!(value.swing, Swing::default());
-        (value.score, ratings, draw_percent.round() as i32)
+        (
+            value.score,
+            [value.swing.rise, value.swing.fall],
+            ratings,
+            draw_percent.round() as i32,
+        )
     });
-    assert_eq!(meanings, [(-420, 27536, 71), (555, 22948, 69)]);
-}
-
-#[test]
-fn a_version_3_file_keeps_its_meaning() {
-    let weights = version_3_sample(1001);
-    let meanings = ["h8 i9 g9 j7 e4 f10", "h8 i9 g9 j7 e4 f10 f9"].map(|moves| {
-        let moves = parse_points(moves).unwrap();
-        let board = Board::with_moves(Size::STANDARD, Rule::Renju, &moves).unwrap();
-        let (Estimate { score, swing }, _) = fresh_opinion(&mut network(&weights, &board), &board);
-        (score, swing.rise, swing.fall)
-    });
-    assert_eq!(meanings, [(-420, -1, 2), (555, -1, -2)]);
+    assert_eq!(
+        meanings,
+        [(-420, [-1, 2], 27536, 71), (555, [-1, -2], 22948, 69)]
+    );
 }
 
 #[test]

@@ -4,8 +4,8 @@
 //! "AINTHUWT"  version: u16  rule: u8  networks: u8
 //! the linear model                                       i16 each, as in layout.rs
 //! version 1, if networks is not 0: the network's own linear model, then the rest of it
-//! version 2: that many sides, 1 or 2, black's first      as in network/layout.rs
-//! version 3: the same, and then each side's swing weights
+//! version 3: that many sides, 1 or 2, black's first      as in network/layout.rs
+//!            and then each side's swing weights
 //! CRC-32 of all the above: u32                           little-endian throughout
 //! ```
 
@@ -15,12 +15,15 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     LinearWeights, layout,
-    network::{self, layout::SwingWeights},
+    network::{self, NetworkWeights, layout::SwingWeights},
 };
-use crate::rules::{Colour, Rule};
+use crate::{
+    rules::{Colour, Rule},
+    support::version::Versions,
+};
 
 const MAGIC: &[u8; 8] = b"AINTHUWT";
-const VERSION: u16 = 3;
+const VERSIONS: Versions = Versions(&[1, 3]);
 const HEADER: usize = 12;
 const LINEAR_END: usize = HEADER + 2 * layout::linear::LEN;
 const CHECKSUM: usize = 4;
@@ -28,11 +31,11 @@ const V1_LEN: usize = layout::linear::LEN + layout::network::LEN;
 const SIDE_LEN: usize = network::layout::ROWS * network::layout::WIDTH;
 const SWING_LEN: usize = 2 * network::layout::SWING_INPUTS;
 
-/// A network's numbers, by the version of the file that first held its kind.
+/// A network's numbers, by the version of the file that holds its kind.
 #[derive(PartialEq, Eq)]
 pub enum StoredNetwork {
     V1(Vec<i16>),
-    V2(Vec<i16>),
+    V3(Vec<i16>),
 }
 
 /// A checked weights file. Each evaluator unpacks only its own part.
@@ -69,7 +72,12 @@ impl Weights {
         let (version, count, numbers): (u16, _, _) = match network {
             None => (1, 0, Vec::new()),
             Some(StoredNetwork::V1(numbers)) => (1, 1, numbers),
-            Some(StoredNetwork::V2(numbers)) => (2, (numbers.len() / SIDE_LEN) as u8, numbers),
+            Some(StoredNetwork::V3(mut numbers)) => {
+                let sides = numbers.len() / SIDE_LEN;
+                // Zeros give the usual swing everywhere.
+                numbers.resize(sides * (SIDE_LEN + SWING_LEN), 0);
+                (3, sides as u8, numbers)
+            }
         };
         Self::of_numbers(version, rule, count, &[linear, &numbers].concat())
     }
@@ -119,7 +127,7 @@ impl Weights {
             ensure!(path.metadata()?.is_file(), "it is not a file");
             let mut bytes = Vec::new();
             File::open(path)?
-                .take(file_length(VERSION, 2) as u64 + 1)
+                .take(file_length(3, 2) as u64 + 1)
                 .read_to_end(&mut bytes)?;
             Self::from_bytes(bytes)
         };
@@ -132,10 +140,7 @@ impl Weights {
             "it is not an Ainthu weights file"
         );
         let version = u16::from_le_bytes([bytes[8], bytes[9]]);
-        ensure!(
-            (1..=VERSION).contains(&version),
-            "its format is version {version}, and this program reads up to version {VERSION}"
-        );
+        VERSIONS.check(version)?;
         ensure!(
             version == 1 || (1..=2).contains(&bytes[11]),
             "it is damaged: a network has one side or two"
@@ -205,11 +210,18 @@ impl Weights {
         LinearWeights::new(&self.linear_numbers())
     }
 
+    /// Nothing if the file has no network, or one of version 1.
+    pub fn network(&self, rule: Rule) -> Option<NetworkWeights> {
+        let [black, white] = Colour::BOTH.map(|colour| self.side(colour));
+        let swings = Colour::BOTH.map(|mover| self.swings(mover));
+        Some(NetworkWeights::new(rule, [black?, white?], swings))
+    }
+
     pub fn stored_network(&self) -> Option<StoredNetwork> {
         let numbers = numbers(&self.bytes[LINEAR_END..self.network_end()]);
         self.has_network().then(|| match self.version() {
             1 => StoredNetwork::V1(numbers),
-            _ => StoredNetwork::V2(numbers),
+            _ => StoredNetwork::V3(numbers),
         })
     }
 
@@ -226,7 +238,7 @@ impl Weights {
         })
     }
 
-    /// The swing weights for `mover`, which are zero before version 3.
+    /// The swing weights for `mover`, which are zero in version 1.
     pub fn swings(&self, mover: Colour) -> SwingWeights {
         let stored = numbers(&self.bytes[self.network_end()..self.bytes.len() - CHECKSUM]);
         let sides: &[SwingWeights] = stored.as_chunks().0.as_chunks().0;
@@ -235,7 +247,12 @@ impl Weights {
     }
 
     fn network_end(&self) -> usize {
-        file_length(self.version().min(2), self.bytes[11]) - CHECKSUM
+        let swings = if self.version() == 1 {
+            0
+        } else {
+            2 * SWING_LEN * self.sides()
+        };
+        self.bytes.len() - CHECKSUM - swings
     }
 }
 
@@ -278,7 +295,6 @@ fn numbers(bytes: &[u8]) -> Vec<i16> {
 fn file_length(version: u16, networks: u8) -> usize {
     let numbers = match version {
         1 => usize::from(networks != 0) * V1_LEN,
-        2 => usize::from(networks) * SIDE_LEN,
         _ => usize::from(networks) * (SIDE_LEN + SWING_LEN),
     };
     LINEAR_END + 2 * numbers + CHECKSUM

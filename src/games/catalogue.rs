@@ -16,7 +16,8 @@ pub fn rules_in_words(game: &Game) -> String {
         return rule_summary(record.rule).into();
     }
     let described = descriptions().find(|it| it.name == game.name);
-    let (variant, mut text) = (game.variant(), String::new());
+    let variant = game.variant();
+    let mut text = String::new();
     text += described.map_or("", |it| it.summary);
     if let Some(row) = game.position.line_length().filter(|_| game.name == "mnk") {
         text += &format!(" Here a line is {row} in a row.");

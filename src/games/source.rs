@@ -187,7 +187,8 @@ impl Source {
 
     fn typed(&self) -> Result<Opened> {
         self.check_gomoku()?;
-        let (reading, moves) = (self.reading(), self.moves.as_deref().unwrap_or_default());
+        let reading = self.reading();
+        let moves = self.moves.as_deref().unwrap_or_default();
         if let Some(games) = Contents::typed(moves, reading)? {
             return self.gomoku(games);
         }

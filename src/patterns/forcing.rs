@@ -103,7 +103,8 @@ impl Position {
     /// high.
     #[inline]
     pub fn quick_win_among(&self, is_allowed: impl Fn(Cell) -> bool) -> Option<QuickWin> {
-        let (us, them) = (self.to_move(), !self.to_move());
+        let us = self.to_move();
+        let them = !self.to_move();
         let allowed = |threat| self.cells(us, threat).filter(|&cell| is_allowed(cell));
         let first = |threat, plies| allowed(threat).next().map(|cell| QuickWin { cell, plies });
         if self.has(us, Threat::Five)
@@ -150,7 +151,8 @@ impl Position {
             // A five can also be spoilt by shutting its far end.
             self.spoilers(them, Threat::Five, Class::Five)
         } else {
-            let (mut fives, mut blocks) = (self.cells(them, Threat::Five), CellList::new());
+            let mut fives = self.cells(them, Threat::Five);
+            let mut blocks = CellList::new();
             if let (Some(only), None) = (fives.next(), fives.next()) {
                 blocks.push(only);
             }

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::{Strip, params::*};
+use super::params::*;
 use crate::rules::{DIRECTIONS, Point, Size};
 
 /// A point's place in reading order.
@@ -89,10 +89,12 @@ pub struct Geometry {
 }
 
 impl Geometry {
+    /// How far along a line one stone can matter.
+    pub const REACH: i32 = 5;
     /// How many kinds of offset [`Geometry::offset_kind`] tells apart.
     pub const OFFSET_KINDS: usize = 28;
     /// Walls before the first line, so that a read ten cells back stays on the tape.
-    pub(super) const TAPE_START: usize = 2 * Strip::REACH as usize;
+    pub(super) const TAPE_START: usize = 2 * Self::REACH as usize;
 
     pub fn new(size: Size) -> Self {
         let width = size.width();
@@ -110,7 +112,7 @@ impl Geometry {
                     place.wide = u16::from(point.y) * 2 * width as u16 + u16::from(point.x);
                     tape += 1;
                 }
-                tape += Strip::REACH as usize;
+                tape += Self::REACH as usize;
             }
         }
         let near_words = ((2 * usize::from(NEAR_LINE) * (width + 1)).div_ceil(64) + 1)
@@ -118,7 +120,7 @@ impl Geometry {
         let steps = DIRECTIONS.map(|(dx, dy)| dy * width as i32 + dx);
         let neighbour_step = |bit| {
             let (direction, i) = Neighbours::place(bit);
-            (steps[direction] * (i as i32 - Strip::REACH)) as u16
+            (steps[direction] * (i as i32 - Self::REACH)) as u16
         };
         let mut geometry = Self {
             size,
@@ -136,7 +138,8 @@ impl Geometry {
 
     fn mark_neighbours(&mut self, point: Point) {
         let cell = self.cell(point);
-        let (reach, first) = (i32::from(NEAR_LINE), self.first_near_word(cell));
+        let reach = i32::from(NEAR_LINE);
+        let first = self.first_near_word(cell);
         for (dx, dy) in (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy))) {
             let near = dx == 0
                 || dy == 0
@@ -214,7 +217,7 @@ impl Geometry {
             .map(|direction| self.tape(to, direction) as i32 - self.tape(from, direction) as i32);
         offsets
             .enumerate()
-            .find(|(_, offset)| offset.abs() <= Strip::REACH)
+            .find(|(_, offset)| offset.abs() <= Self::REACH)
     }
 
     /// A function giving the kind of step from `origin` to a cell, the same under every symmetry.
@@ -238,7 +241,8 @@ fn offset_kinds(size: Size) -> Vec<u8> {
     let centre = (height - 1) * 2 * width + width - 1;
     let mut kinds = vec![0; 2 * centre as usize + 1];
     for (dx, dy) in (1 - height..height).flat_map(|dy| (1 - width..width).map(move |dx| (dx, dy))) {
-        let (short, long) = (dx.abs().min(dy.abs()).min(6), dx.abs().max(dy.abs()).min(6));
+        let short = dx.abs().min(dy.abs()).min(6);
+        let long = dx.abs().max(dy.abs()).min(6);
         kinds[(centre + dy * 2 * width + dx) as usize] = (long * (long + 1) / 2 + short) as u8;
     }
     kinds

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use bytemuck::{Pod, Zeroable};
 
 use super::{
-    Cell,
+    Cell, Geometry,
     class::{Arm, Class, Classifier},
     code::{Classes, Code, Threat},
 };
@@ -23,7 +23,7 @@ use crate::rules::{Colour, Content, Rule};
 pub struct Strip(pub(super) u64);
 
 impl Strip {
-    pub const REACH: i32 = 5;
+    pub const REACH: i32 = Geometry::REACH;
     /// The low bit of each cell.
     const CELLS: u64 = 0b01_01_01_01_01_01_01_01_01_01_01;
     /// The same without the centre, and without the two ends as well.
@@ -54,7 +54,8 @@ impl Strip {
     /// Masks of `colour`'s stones and of the empty cells, with two bits of room for each cell.
     pub fn masks(self, colour: Colour) -> (u32, u32) {
         const LOW: u32 = Strip::CELLS as u32;
-        let (low, high) = (self.0 as u32 & LOW, (self.0 >> 1) as u32 & LOW);
+        let low = self.0 as u32 & LOW;
+        let high = (self.0 >> 1) as u32 & LOW;
         (
             if colour == Colour::Black {
                 low & !high
@@ -145,12 +146,12 @@ pub struct Shape(u16);
 
 impl Shape {
     const SIDES: usize = HalfLine::count(4);
-    /// How many nine-cell windows there are, mirror images counted once.
-    pub const WINDOWS: usize = Self::SIDES * (Self::SIDES + 1) / 2;
+    /// How many nine-cell segments there are, mirror images counted once.
+    pub const SEGMENTS: usize = Self::SIDES * (Self::SIDES + 1) / 2;
 
-    /// The two sides of each window in turn. A side is its cells up to a wall, nearest first:
+    /// The two sides of each segment in turn. A side is its cells up to a wall, nearest first:
     /// 0 for an empty one, 1 for an own stone and 2 for an opposing one.
-    pub fn window_sides() -> impl Iterator<Item = [Vec<usize>; 2]> {
+    pub fn segment_sides() -> impl Iterator<Item = [Vec<usize>; 2]> {
         HalfLine::all(4).flat_map(|left| {
             let rights = HalfLine::all(4).take(left.number() + 1);
             rights.map(move |right| [left, right].map(|side| side.cells().collect()))
@@ -165,9 +166,9 @@ impl Shape {
 /// What a [`Shape`] stands for.
 #[derive(Clone, Copy)]
 pub struct ShapeFacts {
-    /// The nine-cell window as each colour sees it (own and opposing stones), below
-    /// [`Shape::WINDOWS`].
-    pub windows: [u16; 2],
+    /// The nine-cell segment as each colour sees it (own and opposing stones), below
+    /// [`Shape::SEGMENTS`].
+    pub segments: [u16; 2],
     pub classes: [Class; 2],
     pub has_stones: bool,
 }
@@ -242,7 +243,8 @@ impl Tables {
 
     #[inline(always)]
     pub(super) fn line(&self, strip: Strip) -> LineFacts {
-        let (below, above) = (strip.0 as usize & 1023, (strip.0 >> 12) as usize & 1023);
+        let below = strip.0 as usize & 1023;
+        let above = (strip.0 >> 12) as usize & 1023;
         self.lines[self.below[below] as usize + usize::from(self.above[above])]
     }
 
@@ -301,7 +303,7 @@ impl Tables {
     }
 }
 
-/// A side of up to four cells, which is as far as an evaluator's window sees.
+/// A side of up to four cells, which is as far as an evaluator's segment sees.
 struct InnerHalf {
     has_stones: bool,
     /// Its number with the colours swapped.
@@ -330,7 +332,7 @@ fn classify_lines(rule: Rule, reach: u32) -> (Vec<LineFacts>, Vec<ShapeFacts>) {
         })
         .collect();
     // An unordered pair's place in a triangular table.
-    let window = |a: usize, b: usize| (a.max(b) * (a.max(b) + 1) / 2 + a.min(b)) as u16;
+    let segment = |a: usize, b: usize| (a.max(b) * (a.max(b) + 1) / 2 + a.min(b)) as u16;
 
     let mut lines = vec![
         LineFacts {
@@ -342,7 +344,7 @@ fn classify_lines(rule: Rule, reach: u32) -> (Vec<LineFacts>, Vec<ShapeFacts>) {
     let mut shapes: Vec<ShapeFacts> = Vec::new();
     for (i, left) in inner.iter().enumerate() {
         for (j, right) in inner[..=i].iter().enumerate() {
-            let windows = [window(i, j), window(left.swapped, right.swapped)];
+            let segments = [segment(i, j), segment(left.swapped, right.swapped)];
             let first = shapes.len();
             for (&a, &b) in left
                 .completions
@@ -355,7 +357,7 @@ fn classify_lines(rule: Rule, reach: u32) -> (Vec<LineFacts>, Vec<ShapeFacts>) {
                     .find(|&k| shapes[k].classes == classes)
                     .unwrap_or_else(|| {
                         shapes.push(ShapeFacts {
-                            windows,
+                            segments,
                             classes,
                             has_stones: left.has_stones || right.has_stones,
                         });

@@ -27,4 +27,4 @@ pub use code::{Code, Threat};
 pub use forcing::{CellList, QuickWin};
 pub use geometry::{Cell, Geometry};
 pub use lines::{Shape, ShapeFacts, Strip, Tables};
-pub use position::{Change, MAX_PLY, Position, Step, mix};
+pub use position::{Change, MAX_PLY, Position, RetracedMove, mix};

@@ -78,7 +78,8 @@ pub struct Ripple {
 impl Ripple {
     #[inline(never)]
     fn work_out(&mut self, tables: &Tables, around: Around, before: &Stretch) {
-        let (mut changed, mut flipped) = (0, 0);
+        let mut changed = 0;
+        let mut flipped = 0;
         for (i, (after, before)) in self.stretch.iter_mut().zip(before).enumerate() {
             *after = tables.line(around.strip(i));
             changed |= u16::from(before.shape != after.shape) << i;

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    rules::{Board, Colour, Content, DIRECTIONS, Outcome, Point, Rule},
-    testing::{boards, cases, drawn, json_points, published_positions, reflected},
+    rules::{Board, Colour, Content, DIRECTIONS, Outcome, Point, Rule, Symmetry},
+    testing::{boards, cases, drawn, found_in, json_points, published_positions},
 };
 
 const SMALL: &[(i64, i64)] = &[(9, 9), (15, 15), (7, 12)];
@@ -21,7 +21,8 @@ fn naive_class(
     known: &mut HashMap<[u8; 13], Class>,
 ) -> Class {
     use Class::*;
-    let (own, enemy) = (Content::Stone(colour), Content::Stone(!colour));
+    let own = Content::Stone(colour);
+    let enemy = Content::Stone(!colour);
     let key = line.map(|cell| {
         [own, enemy, Content::Wall]
             .iter()
@@ -105,7 +106,7 @@ fn points(position: &Position, cells: impl IntoIterator<Item = Cell>) -> BTreeSe
 }
 
 fn images(board: &Board) -> impl Iterator<Item = Board> + '_ {
-    (0..board.size().symmetries()).map(|symmetry| reflected(board, symmetry))
+    Symmetry::all(board.size()).map(|symmetry| board.reflected(symmetry))
 }
 
 fn after(board: &Board, point: Point) -> (Board, Option<Outcome>) {
@@ -199,7 +200,7 @@ proptest! {
 
     #[test]
     fn make_and_undo_match_a_rebuild(board in boards(ALL_SIZES, false), symmetry in 0..8usize, steps in prop::collection::vec(any::<u16>(), 30)) {
-        let mut line = vec![reflected(&board, symmetry % board.size().symmetries())];
+        let mut line = vec![board.reflected(Symmetry::cycling(board.size(), symmetry))];
         let mut position = Position::new(&line[0]);
         for step in steps {
             let mut board = line[line.len() - 1].clone();
@@ -252,7 +253,8 @@ proptest! {
 
     #[test]
     fn blocks_are_exactly_the_moves_that_leave_no_five(board in boards(SMALL, false)) {
-        let (us, them) = (board.to_move(), !board.to_move());
+        let us = board.to_move();
+        let them = !board.to_move();
         for board in images(&board).filter(|board| can_make_five(board, them)) {
             let mut position = Position::new(&board);
             let blocks = position.five_blocks();
@@ -266,7 +268,8 @@ proptest! {
         for board in images(&board) {
             let mut position = Position::new(&board);
             let Some(defences) = position.defences().filter(|defences| defences.complete) else { continue };
-            let (us, open_four) = (board.to_move(), position.has(!board.to_move(), Threat::OpenFour));
+            let us = board.to_move();
+            let open_four = position.has(!board.to_move(), Threat::OpenFour);
             let listed: Vec<Cell> = defences.moves(&position).collect();
             prop_assert_eq!(listed.len(), points(&position, listed.iter().copied()).len());
             for cell in position.empty_cells().collect::<Vec<_>>() {
@@ -283,13 +286,20 @@ proptest! {
         }
     }
 
-    #[test]
-    fn quick_wins_hold_against_every_reply(board in boards(&[(9, 9), (7, 12)], true), symmetry in 0..8usize) {
-        let board = reflected(&board, symmetry % board.size().symmetries());
-        let mut position = Position::new(&board);
-        if let Some(win) = position.quick_win() {
-            prop_assert!(quick_wins_hold(&board, &mut position, win.plies));
-        }
+}
+
+#[test]
+fn quick_wins_hold_against_every_reply() {
+    let cases = (boards(&[(9, 9), (7, 12)], true), 0..8usize);
+    let won = found_in(cases, 100, |(board, symmetry)| {
+        let board = board.reflected(Symmetry::cycling(board.size(), symmetry));
+        Position::new(&board).quick_win().map(|win| (board, win))
+    });
+    for (board, win) in won {
+        assert!(
+            quick_wins_hold(&board, &mut Position::new(&board), win.plies),
+            "{board:?}"
+        );
     }
 }
 
@@ -348,13 +358,17 @@ fn codes_number_the_combinations_in_order() {
 
 #[test]
 fn the_published_fouls_are_judged_rightly() {
-    for (board, json) in published_positions("renju-fouls.jsonl") {
-        for (symmetry, image) in images(&board).enumerate() {
+    let Some(positions) = published_positions("renju-fouls.jsonl") else {
+        return;
+    };
+    assert_eq!(positions.len(), 68);
+    for (board, json) in positions {
+        for (symmetry, image) in Symmetry::all(board.size()).zip(images(&board)) {
             let mut position = Position::new(&image);
             for (list, legal) in [("allowed", true), ("forbidden", false)] {
                 for point in json_points(&json[list])
                     .into_iter()
-                    .map(|point| board.size().reflect(point, symmetry))
+                    .map(|point| symmetry.apply(point))
                 {
                     let verdicts = [
                         image.foul(point, Colour::Black).is_none(),
@@ -377,11 +391,11 @@ proptest! {
         let previews = [0, 1, 2, 3].map(|direction| position.preview(cell, direction).collect::<Vec<_>>());
         position.make(cell);
         for (direction, mut preview) in previews.into_iter().enumerate() {
-            let is_in_window = |&other: &Cell| {
+            let is_in_segment = |&other: &Cell| {
                 let line = position.geometry().line_between(cell, other);
                 line.is_some_and(|(along, steps)| along == direction && steps.abs() <= 4)
             };
-            let cells = position.empty_cells().filter(is_in_window);
+            let cells = position.empty_cells().filter(is_in_segment);
             let made: Vec<_> = cells.map(|other| (other, position.spot(other).shapes[direction])).collect();
             preview.sort_by_key(|&(other, _)| other);
             prop_assert_eq!(preview, made);

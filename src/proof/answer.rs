@@ -19,14 +19,15 @@ impl Proof {
     /// Plays the winner's side of a verified proof against the loser's `tries`, one a turn.
     pub(crate) fn attack(&self, tries: &[Point]) -> Result<Attack> {
         let mut board = self.board()?;
-        let (start, mut tries) = (board.moves().len(), tries.iter());
+        let start = board.moves().len();
+        let mut tries = tries.iter();
         self.well_formed()?;
-        let mut cue = Some(self.first_cue());
+        let mut oriented = Some(self.first_step());
         while board.outcome().is_none() {
             if board.to_move() == self.winner {
                 let attack = match self.fives(&board).first() {
                     Some(&five) => five,
-                    None => cue
+                    None => oriented
                         .context(UNANSWERED)?
                         .play()
                         .context("the proof has no move here")?,
@@ -34,14 +35,14 @@ impl Proof {
                 board.play(attack)?;
             } else if let Some(&reply) = tries.next() {
                 board.play(reply)?;
-                cue = cue.context(UNANSWERED)?.answer(reply);
+                oriented = oriented.context(UNANSWERED)?.answer(reply);
             } else {
                 break;
             }
         }
         ensure!(tries.next().is_none(), "the game is over");
-        let listed = match cue.filter(|_| board.outcome().is_none()) {
-            Some(cue) => self.defences(&board, cue, &self.fives(&board)),
+        let listed = match oriented.filter(|_| board.outcome().is_none()) {
+            Some(oriented) => self.defences(&board, oriented, &self.fives(&board)),
             None => Vec::new(),
         };
         Ok(Attack {
@@ -73,7 +74,8 @@ mod tests {
                 let solved = Engine::default().prove(&start, &limits, WinKind::Vct);
                 let proof = solved.unwrap().proof.unwrap();
                 for seed in 0..20 {
-                    let (mut rng, mut tries) = (jobs::rng(seed, 0), Vec::new());
+                    let mut rng = jobs::rng(seed, 0);
+                    let mut tries = Vec::new();
                     let outcome = loop {
                         let attack = proof.attack(&tries).unwrap();
                         let mut board = start.clone();

@@ -6,8 +6,8 @@
 
 use std::collections::HashSet;
 
-use super::{Proof, cue::Cue};
-use crate::rules::{Board, Colour, Content, Point};
+use super::{Proof, oriented::OrientedStep};
+use crate::rules::{Board, Colour, Content, Point, Symmetry};
 
 /// The winner's move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,8 @@ impl Guide {
 
     /// The quickest win that the proof has for the side to move, unless the game is not in it.
     pub fn guidance(&self, game: &Board) -> Option<Guidance> {
-        let (proof, size) = (&self.proof, game.size());
+        let proof = &self.proof;
+        let size = game.size();
         // Only renju tells the colours apart, and a manager does not say which is which.
         let is_winner = game.to_move() == proof.winner || !proof.rule.has_fouls(Colour::Black);
         let has_walls = (game.moves().iter()).any(|&point| game.at(point) == Content::Wall);
@@ -47,23 +48,23 @@ impl Guide {
         if let Some(point) = cells.find(|&point| game.makes_five(point, game.to_move())) {
             return Some(Guidance { point, plies: 1 });
         }
-        let in_image = |symmetry| {
-            let cue = self.next_cue(game, symmetry)?;
+        let in_image = |symmetry: Symmetry| {
+            let oriented = self.next_step(game, symmetry)?;
             Some(Guidance {
-                point: size.reflect(cue.play()?, symmetry),
-                plies: cue.plies(&self.heights),
+                point: symmetry.apply(oriented.play()?),
+                plies: oriented.plies(&self.heights),
             })
         };
-        let found = (0..size.symmetries()).filter_map(in_image);
+        let found = Symmetry::all(size).filter_map(in_image);
         found.min_by_key(|guidance| guidance.plies)
     }
 
     /// The lowest step that is due, if the game is the proof under `symmetry`.
-    fn next_cue(&self, game: &Board, symmetry: usize) -> Option<Cue<'_>> {
+    fn next_step(&self, game: &Board, symmetry: Symmetry) -> Option<OrientedStep<'_>> {
         let winner = self.proof.winner;
         // The game's stone on a point of the proof, in the proof's colours.
         let stone_at = |point| {
-            let stone = game.stone_at(game.size().reflect(point, symmetry))?;
+            let stone = game.stone_at(symmetry.apply(point))?;
             Some(if stone == game.to_move() {
                 winner
             } else {
@@ -74,12 +75,13 @@ impl Guide {
         if !first.all(|&point| stone_at(point) == self.start.stone_at(point)) {
             return None;
         }
-        let mut waiting = vec![(self.start.clone(), self.proof.first_cue())];
-        let (mut seen, mut due) = (HashSet::new(), Vec::new());
-        while let Some((board, cue)) = waiting.pop() {
+        let mut waiting = vec![(self.start.clone(), self.proof.first_step())];
+        let mut seen = HashSet::new();
+        let mut due = Vec::new();
+        while let Some((board, oriented)) = waiting.pop() {
             let mut stones = board.moves().to_vec();
             stones.sort_unstable();
-            if !seen.insert((stones, cue.id, cue.symmetry)) {
+            if !seen.insert((stones, oriented.id, oriented.symmetry)) {
                 continue;
             }
             let mut go_on = |point: Point, next: Option<_>| {
@@ -90,17 +92,18 @@ impl Guide {
             };
             if board.to_move() != winner {
                 for reply in board.empty_points().filter(|&it| stone_at(it).is_some()) {
-                    go_on(reply, cue.answer(reply));
+                    go_on(reply, oriented.answer(reply));
                 }
             } else if !self.proof.fives(&board).is_empty() {
                 // The verifier stops at a five that is there for the taking, and so must this.
             } else if board.moves().len() == game.moves().len() {
-                due.push(cue);
-            } else if let Some(attack) = cue.play() {
-                go_on(attack, Some(cue));
+                due.push(oriented);
+            } else if let Some(attack) = oriented.play() {
+                go_on(attack, Some(oriented));
             }
         }
-        due.into_iter().min_by_key(|cue| cue.plies(&self.heights))
+        due.into_iter()
+            .min_by_key(|oriented| oriented.plies(&self.heights))
     }
 }
 
@@ -123,12 +126,15 @@ mod tests {
 
     #[test]
     fn it_wins_on_time_in_every_mirror_with_the_stones_in_any_order() {
-        let (size, moves) = (Size::STANDARD, parse_points("g8 a1 h8 o1 g9 a15").unwrap());
+        let size = Size::STANDARD;
+        let moves = parse_points("g8 a1 h8 o1 g9 a15").unwrap();
         for rule in Rule::ALL {
             let guide = guide(rule, &moves);
             for seed in 0..16 {
                 let mut rng = jobs::rng(seed, 0);
-                let image = moves.iter().map(|&it| size.reflect(it, seed as usize % 8));
+                let image = moves
+                    .iter()
+                    .map(|&it| Symmetry::cycling(size, seed as usize).apply(it));
                 let mut board = Board::with_moves(size, rule, &image.collect::<Vec<_>>()).unwrap();
                 let mut promised = usize::MAX;
                 loop {
@@ -146,11 +152,12 @@ mod tests {
                         break;
                     }
                     let limits = Limits::default().with_nodes(300);
-                    let reply = match rng.random_bool(0.8) {
-                        true => Engine::default().search(&board, &limits).unwrap().best(),
-                        false => *Vec::from_iter(board.empty_points())
+                    let reply = if rng.random_bool(0.8) {
+                        Engine::default().search(&board, &limits).unwrap().best()
+                    } else {
+                        *Vec::from_iter(board.empty_points())
                             .choose(&mut rng)
-                            .unwrap(),
+                            .unwrap()
                     };
                     assert_eq!(board.play(reply), Ok(None));
                 }

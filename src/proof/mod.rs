@@ -6,17 +6,17 @@
 //!
 //! ```text
 //! steps.rs    what a proof is made of           verify.rs, zone.rs   the verifier
-//! shape.rs    what its steps alone tell         cue.rs               a step as a game meets it
+//! shape.rs    what its steps alone tell         oriented.rs          a step as a game meets it
 //! file.rs     proofs on the disk                lines.rs             its main lines, for people
 //! follow.rs   finding a game in it              answer.rs            playing it against a person
 //! ```
 
 mod answer;
-mod cue;
-#[cfg(feature = "cli")]
+#[cfg(feature = "book")]
 mod file;
 mod follow;
 mod lines;
+mod oriented;
 mod shape;
 mod steps;
 #[cfg(test)]
@@ -31,11 +31,14 @@ use serde::{Deserialize, Serialize};
 pub use steps::{Step, StepId, Steps};
 use thiserror::Error;
 
-use crate::rules::{Board, Colour, Point, Rule, Size};
+use crate::{
+    rules::{Board, Colour, Point, Rule, Size},
+    support::version::{Label, Versions},
+};
 
 pub const FORMAT: &str = "ainthu-proof";
 /// Version 2 adds mirrors and quiet moves. A win by threats needs neither, and stays version 1.
-const VERSION: u64 = 2;
+const VERSIONS: Versions = Versions(&[1, 2]);
 const NOT_OURS: &str = "it is not an Ainthu proof";
 
 /// Why a proof was refused.
@@ -46,7 +49,7 @@ pub enum ProofError {
     #[error("{0}")]
     Malformed(String),
     /// It is in a version of the format that this one does not know.
-    #[error("its format is version {0}, and this program reads versions up to {VERSION}")]
+    #[error("{}", VERSIONS.refusal(*.0))]
     UnknownVersion(u64),
     /// It does not hold.
     #[error("after [{}]: {reason}", crate::rules::pos_text(line))]
@@ -89,7 +92,9 @@ pub struct Proof {
 impl Proof {
     pub(crate) fn new(board: &Board, winner: Colour, steps: Vec<Step>) -> Self {
         let [black, white] = Colour::BOTH.map(|colour| board.stones(colour).collect());
-        let (rule, size, to_move) = (board.rule(), board.size(), board.to_move());
+        let rule = board.rule();
+        let size = board.size();
+        let to_move = board.to_move();
         Self {
             format: FORMAT.into(),
             version: 1,
@@ -106,7 +111,7 @@ impl Proof {
     /// A proof whose steps may have mirrors and quiet moves.
     pub(crate) fn with_quiet_moves(board: &Board, winner: Colour, steps: Vec<Step>) -> Self {
         Self {
-            version: VERSION,
+            version: VERSIONS.newest(),
             ..Self::new(board, winner, steps)
         }
     }
@@ -117,11 +122,6 @@ impl Proof {
     /// # Errors
     /// If the text is not a proof.
     pub fn from_json(text: &str) -> Result<Self, ProofError> {
-        #[derive(Deserialize)]
-        struct Label {
-            format: String,
-            version: u64,
-        }
         let Label { format, version } = serde_json::from_str(text).map_err(ProofError::not_ours)?;
         check_label(&format, version)?;
         serde_json::from_str(text).map_err(ProofError::malformed)
@@ -182,9 +182,10 @@ impl Proof {
 }
 
 fn check_label(format: &str, version: u64) -> Result<(), ProofError> {
-    match version {
-        _ if format != FORMAT => Err(ProofError::malformed(NOT_OURS)),
-        1..=VERSION => Ok(()),
-        _ => Err(ProofError::UnknownVersion(version)),
+    if format != FORMAT {
+        return Err(ProofError::malformed(NOT_OURS));
     }
+    VERSIONS
+        .check(version)
+        .map_err(|unknown| ProofError::UnknownVersion(unknown.found))
 }

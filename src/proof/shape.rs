@@ -1,6 +1,7 @@
 //! What can be told of a proof from its steps alone, without a board.
 
 use super::{Proof, ProofError, Step, StepId};
+use crate::rules::Symmetry;
 
 impl Proof {
     /// Checks that the steps make sense, and returns the one that play begins with.
@@ -32,11 +33,18 @@ impl Proof {
             Some("is a mirror, which version 1 does not have")
         } else if step.play.is_some() || step.successors().count() > 1 {
             Some("is a mirror, and so can hold nothing else")
-        } else if usize::from(symmetry) >= self.size.symmetries() {
+        } else if Symmetry::numbered(self.size, symmetry).is_none() {
             Some("names a symmetry that the board does not have")
         } else {
             self.step(next).mirror.map(|_| "is a mirror of a mirror")
         }
+    }
+
+    /// If the step is a mirror, its symmetry and the step that follows. The proof must be well formed.
+    pub(super) fn mirror_of(&self, id: StepId) -> Option<(Symmetry, StepId)> {
+        let (number, next) = self.step(id).mirror?;
+        let symmetry = Symmetry::numbered(self.size, number).expect("the proof is well formed");
+        Some((symmetry, next))
     }
 
     /// For each step, the most moves of the winner's that can follow it.
@@ -53,7 +61,8 @@ impl Proof {
     /// For each step, whether it is or leads to a quiet move: one whose `otherwise` is more than a
     /// run of fours.
     pub(super) fn wide_steps(&self) -> Vec<bool> {
-        let (mut is_beyond_fours, mut is_wide) = (Vec::new(), Vec::new());
+        let mut is_beyond_fours = Vec::new();
+        let mut is_wide = Vec::new();
         for step in &self.steps {
             let leads_to = |flags: &[bool]| step.successors().any(|next| flags[next as usize]);
             let is_quiet = (step.otherwise).is_some_and(|next| is_beyond_fours[next as usize]);

@@ -135,7 +135,8 @@ impl Steps {
                 (step.successors()).for_each(|next| is_used[next as usize] = true);
             }
         }
-        let (mut list, mut places) = (Vec::new(), Vec::with_capacity(is_used.len()));
+        let mut list = Vec::new();
+        let mut places = Vec::with_capacity(is_used.len());
         for (step, is_used) in self.steps.into_iter().zip(is_used) {
             places.push(list.len() as StepId);
             if is_used {

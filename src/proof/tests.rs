@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use rand::{Rng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Proof, ProofError, Step, StepId, cue::Cue};
+use super::{Proof, ProofError, Step, StepId, oriented::OrientedStep};
 use crate::{
     Engine, Limits, WinKind,
     rules::{Board, Colour, Content, Point, Rule, Size, parse_points},
@@ -16,15 +16,15 @@ use crate::{
 
 /// Whether the proof wins, by playing out every game and sharing nothing.
 fn holds_naively(proof: &Proof) -> bool {
-    fn attack(board: &Board, cue: Cue, winner: Colour) -> bool {
+    fn attack(board: &Board, oriented: OrientedStep, winner: Colour) -> bool {
         let mut next = board.clone();
-        match cue.play().map(|point| next.play(point)) {
-            Some(Ok(None)) => defend(&next, cue, winner),
+        match oriented.play().map(|point| next.play(point)) {
+            Some(Ok(None)) => defend(&next, oriented, winner),
             Some(Ok(Some(end))) => end.winner() == Some(winner),
             _ => false,
         }
     }
-    fn defend(board: &Board, cue: Cue, winner: Colour) -> bool {
+    fn defend(board: &Board, oriented: OrientedStep, winner: Colour) -> bool {
         let fives = Vec::from_iter(
             board
                 .empty_points()
@@ -40,7 +40,7 @@ fn holds_naively(proof: &Proof) -> bool {
                 {
                     true
                 }
-                None => cue
+                None => oriented
                     .answer(reply)
                     .is_some_and(|then| attack(&next, then, winner)),
             }
@@ -49,9 +49,10 @@ fn holds_naively(proof: &Proof) -> bool {
     let Ok(board) = proof.well_formed().and(proof.board()) else {
         return false;
     };
-    match board.to_move() == proof.winner {
-        true => attack(&board, proof.first_cue(), proof.winner),
-        false => defend(&board, proof.first_cue(), proof.winner),
+    if board.to_move() == proof.winner {
+        attack(&board, proof.first_step(), proof.winner)
+    } else {
+        defend(&board, proof.first_step(), proof.winner)
     }
 }
 
@@ -109,7 +110,8 @@ proptest! {
         if let Some(proof) = proof.filter(|proof| proof.steps.len() < 100) {
             prop_assert!(proof.verify().is_ok() && holds_naively(&proof));
             for attempt in 0..20 {
-                let (mut damaged, mut rng) = (proof.clone(), jobs::rng(seed, attempt));
+                let mut damaged = proof.clone();
+                let mut rng = jobs::rng(seed, attempt);
                 (0..=attempt % 3).for_each(|_| damage(&mut damaged, &mut rng));
                 prop_assert_eq!(damaged.verify().is_ok(), holds_naively(&damaged), "{}", damaged.to_json());
             }
@@ -192,18 +194,4 @@ fn every_damaged_mirror_is_refused() {
             ..Step::default()
         });
     });
-}
-
-#[test]
-fn symmetries_compose_and_undo() {
-    for size in [Size::STANDARD, Size::new(5, 8).unwrap()] {
-        for (first, point) in (0..size.symmetries()).zip(size.points().skip(7)) {
-            let image = size.reflect(point, first);
-            assert_eq!(size.reflect(image, size.inverse(first)), point);
-            for second in 0..size.symmetries() {
-                let both = size.composed(first, second);
-                assert_eq!(size.reflect(point, both), size.reflect(image, second));
-            }
-        }
-    }
 }

@@ -17,7 +17,7 @@ use super::{
     Proof, ProofError, StepId,
     zone::{Zone, for_gaps, spares_replies},
 };
-use crate::rules::{Board, Colour, Content, DIRECTIONS, Move, Point};
+use crate::rules::{Board, Colour, Content, Move, Point};
 
 /// Limits that a proof by the solver does not come near, so that a crafted one cannot hang the
 /// check. The one on positions is the larger of the two.
@@ -55,7 +55,8 @@ impl Proof {
 
     /// Without `spares` this is the plain twin, which plays out every reply.
     pub(super) fn check_sparing(&self, spares: bool) -> Result<Verified, ProofError> {
-        let (board, first) = (self.board()?, self.well_formed()?);
+        let board = self.board()?;
+        let first = self.well_formed()?;
         let verifier = Verifier {
             proof: self,
             spares,
@@ -65,10 +66,14 @@ impl Proof {
             taken: Mutex::default(),
         };
         let fives_of = |colour| fives_among(&board, &Vec::from_iter(board.empty_points()), colour);
-        let (ours, theirs) = (fives_of(self.winner), fives_of(!self.winner));
-        let result = verifier.in_branch(false, |branch| match board.to_move() == self.winner {
-            true => verifier.attack(&board, first, &theirs, 0, branch),
-            false => verifier.defend(&board, first, &ours, &theirs, 0, branch),
+        let ours = fives_of(self.winner);
+        let theirs = fives_of(!self.winner);
+        let result = verifier.in_branch(false, |branch| {
+            if board.to_move() == self.winner {
+                verifier.attack(&board, first, &theirs, 0, branch)
+            } else {
+                verifier.defend(&board, first, &ours, &theirs, 0, branch)
+            }
         });
         match result {
             Ok(_) => Ok(Verified {
@@ -88,7 +93,8 @@ struct Fault {
 
 impl Fault {
     fn new(reason: impl ToString) -> Self {
-        let (line, reason) = (Vec::new(), reason.to_string());
+        let line = Vec::new();
+        let reason = reason.to_string();
         Self { line, reason }
     }
 
@@ -134,14 +140,12 @@ impl Verifier<'_> {
         branch: &mut Branch,
     ) -> Result<(), Fault> {
         let step = self.proof.step(id);
-        if let Some((symmetry, id)) = step.mirror {
-            let (size, symmetry) = (board.size(), usize::from(symmetry));
-            let dangers = Vec::from_iter(dangers.iter().map(|&it| size.reflect(it, symmetry)));
+        if let Some((symmetry, id)) = self.proof.mirror_of(id) {
+            let dangers = Vec::from_iter(dangers.iter().map(|&it| symmetry.apply(it)));
             let result = self.attack(&board.reflected(symmetry), id, &dangers, plies, branch);
             branch.zone.reserve_all();
             return result.map_err(|mut fault| {
-                let back =
-                    |point: &mut Point| *point = size.reflect(*point, size.inverse(symmetry));
+                let back = |point: &mut Point| *point = symmetry.inverse().apply(*point);
                 fault.line.iter_mut().for_each(back);
                 fault
             });
@@ -173,7 +177,7 @@ impl Verifier<'_> {
         }
         fives.iter().for_each(|&five| branch.zone.reserve(five));
         let is_caro = board.rule().is_caro();
-        // A five is stopped only on its cell or, in caro, by shutting it in along its line.
+        // A five is stopped only on its cell or, in caro, by shutting it in at its ends.
         if let Some(&five) = fives.first().filter(|_| !is_caro) {
             return self.reply(board, id, five, fives, plies, branch);
         }
@@ -198,7 +202,7 @@ impl Verifier<'_> {
         }
 
         let replies = match fives.first() {
-            Some(&five) => [vec![five], lines_through(board, five)].concat(),
+            Some(&five) => stoppers(board, five, self.proof.winner),
             None => self.replies_to_play(board, id, plies, branch)?,
         };
         let play_out = |reply, branch: &mut _| self.reply(board, id, reply, fives, plies, branch);
@@ -276,7 +280,8 @@ impl Verifier<'_> {
 
     /// Checks step `answer` after a pass, and returns its zone.
     fn after_pass(&self, board: &Board, answer: StepId, plies: usize) -> Result<Zone, Fault> {
-        let (mut passed, loser) = (board.clone(), !self.proof.winner);
+        let mut passed = board.clone();
+        let loser = !self.proof.winner;
         passed.make(Move::Pass).map_err(Fault::new)?;
         self.in_branch(true, |branch| {
             (board.stones(loser)).for_each(|stone| branch.zone.add_stone(board, stone, loser));
@@ -324,9 +329,10 @@ impl Verifier<'_> {
     }
 
     fn count(&self, branch: &mut Branch) -> Result<(), Fault> {
-        let a_step = match self.proof.rule.is_caro() {
-            true => MAX_POSITIONS_A_CARO_STEP,
-            false => MAX_POSITIONS_A_STEP,
+        let a_step = if self.proof.rule.is_caro() {
+            MAX_POSITIONS_A_CARO_STEP
+        } else {
+            MAX_POSITIONS_A_STEP
         };
         let most = MAX_POSITIONS.max(a_step * self.proof.steps.len() as u64);
         let new = std::mem::take(&mut branch.uncounted);
@@ -355,13 +361,10 @@ fn fives_through(board: &Board, stone: Point, colour: Colour) -> Vec<Point> {
     fives
 }
 
-/// The empty cells within five steps of `point` along its lines.
-pub(super) fn lines_through(board: &Board, point: Point) -> Vec<Point> {
-    let steps = DIRECTIONS
-        .into_iter()
-        .flat_map(|direction| (-5..=5).map(move |times| (direction, times)));
-    let cells = steps.filter_map(|(direction, times)| board.size().step(point, direction, times));
-    cells
-        .filter(|&cell| cell != point && board.at(cell) == Content::Empty)
-        .collect()
+/// The only cells on which a stone could stop the five that `colour` threatens on `five`.
+fn stoppers(board: &Board, five: Point, colour: Colour) -> Vec<Point> {
+    let ends = board
+        .ends_of_five(five, colour)
+        .filter(|&end| board.at(end) == Content::Empty);
+    std::iter::once(five).chain(ends).collect()
 }

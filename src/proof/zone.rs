@@ -2,12 +2,12 @@
 //!
 //! Most replies to a threat are no better than a pass. So the answer is checked once after a pass,
 //! and each cell is given a *need*: the fewest further stones of the loser's with which one on that
-//! cell could matter. A *window* is five cells in a line with no stone of the winner's.
+//! cell could matter. A *span* is five cells in a line with no stone of the winner's.
 //!
 //! | Need | Cell |
 //! |---|---|
-//! | 1 | The winner plays there or threatens five there, or a window through it has three of the loser's stones |
-//! | 2 | A window through it has two |
+//! | 1 | The winner plays there or threatens five there, or a span through it has three of the loser's stones |
+//! | 2 | A span through it has two |
 //! | 3 | Any other |
 //!
 //! Call a set of further stones *idle* if, for each k, fewer than k of them have a need of k or
@@ -15,7 +15,7 @@
 //!
 //! 1. The winner's moves and fives are on cells of need 1, which stay empty, so the board does not
 //!    fill. In freestyle and standard the loser's stones elsewhere do not change what they make.
-//! 2. For a five of its own the loser must have four stones in a window. If that had three it takes
+//! 2. For a five of its own the loser must have four stones in a span. If that had three it takes
 //!    one more of need 1; if two, two of need 2 or less; if fewer, three. No idle set has those.
 //! 3. A reply that was played out added its needs to these, so the set is idle there too.
 //! 4. A reply that was spared has a need over 1 in the zone of a pass. That zone is added with each
@@ -52,7 +52,7 @@ impl Zone {
         self.needs.fill(1);
     }
 
-    /// Notes the windows through one of the loser's stones.
+    /// Notes the spans through one of the loser's stones.
     pub fn add_stone(&mut self, board: &Board, stone: Point, loser: Colour) {
         for_gaps(board, stone, loser, 2, |gap, stones| {
             self.lower(gap, if stones == 2 { 2 } else { 1 });
@@ -88,16 +88,17 @@ pub fn for_gaps(
     for direction in DIRECTIONS {
         let along = |place: usize| board.size().step(point, direction, place as i32 - 4);
         // Bit 4 of each is for `point`.
-        let (mut own, mut empty) = (0u16, 0u16);
+        let mut own = 0u16;
+        let mut empty = 0u16;
         for place in 0..9 {
             let content = along(place).map_or(Content::Wall, |cell| board.at(cell));
             own |= u16::from(content == Content::Stone(colour)) << place;
             empty |= u16::from(content == Content::Empty) << place;
         }
         for start in 0..5 {
-            let window = 0b11111 << start;
-            let stones = (own & window).count_ones() as usize;
-            if (own | empty) & window == window && stones >= least {
+            let span = 0b11111 << start;
+            let stones = (own & span).count_ones() as usize;
+            if (own | empty) & span == span && stones >= least {
                 let gaps = (start..start + 5).filter(|place| empty >> place & 1 == 1);
                 gaps.filter_map(along).for_each(|gap| visit(gap, stones));
             }

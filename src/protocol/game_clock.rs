@@ -122,7 +122,8 @@ mod tests {
 
     #[test]
     fn the_overhead_is_learned_from_the_time_left() {
-        let (mut clock, mut left) = (GameClock::default(), 5000 * MS);
+        let mut clock = GameClock::default();
+        let mut left = 5000 * MS;
         for _ in 0..30 {
             clock.tell(Some(left));
             clock.charge(40 * MS);

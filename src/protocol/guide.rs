@@ -52,7 +52,7 @@ impl ProofSetting {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "book")]
 fn read(path: &Path) -> Result<Guide> {
     // Opening a pipe or a terminal could block for ever, and `-` would be the manager's own.
     anyhow::ensure!(
@@ -62,7 +62,7 @@ fn read(path: &Path) -> Result<Guide> {
     Ok(Guide::new(crate::proof::Proof::read(path)??)?)
 }
 
-#[cfg(not(feature = "cli"))]
+#[cfg(not(feature = "book"))]
 fn read(_: &Path) -> Result<Guide> {
-    anyhow::bail!("this build reads no proofs, since it lacks the cli feature")
+    anyhow::bail!("this build reads no proofs, since it lacks the book feature")
 }

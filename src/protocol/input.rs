@@ -9,10 +9,13 @@ use std::{
 use anyhow::{Result, anyhow};
 
 use super::{
-    command::{self, Command, Parsed, Yixin, first_word},
-    database::{Action, Database},
+    command,
+    command::{
+        Command, Parsed, SoosorvStep, Yixin,
+        database::{Action, Database},
+        first_word,
+    },
     opening::{StepCommand, StepRequest},
-    soosorv::SoosorvStep,
 };
 use crate::{rules::Size, support::stop::Stop};
 
@@ -49,7 +52,8 @@ pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
         let Some(command) = lines.command(line) else {
             return;
         };
-        let (stop, end) = (Stop::default(), command == Command::End);
+        let stop = Stop::default();
+        let end = command == Command::End;
         if command.stops_all() {
             stops.iter().for_each(Stop::raise);
         } else if command.is_move_now() {
@@ -190,9 +194,12 @@ impl<R: BufRead> LineReader<R> {
                 let comment = self.comment()?;
                 self.action(&name, comment.map(Action::Comment))
             }
-            Parsed::Path(command) => self.next().map(|path| match path.too_long {
-                true => Command::Invalid(format!("{name}: {}", too_long())),
-                false => command(path.text),
+            Parsed::Path(command) => self.next().map(|path| {
+                if path.too_long {
+                    Command::Invalid(format!("{name}: {}", too_long()))
+                } else {
+                    command(path.text)
+                }
             }),
         }
     }
@@ -240,7 +247,9 @@ impl<R: BufRead> LineReader<R> {
             return Some(Err(anyhow!("expected a comment in quotes")));
         };
         let too_long = || anyhow!("the comment is longer than {MAX_COMMENT} bytes");
-        let (mut comment, mut start, mut has_more) = (String::new(), quote + 1, true);
+        let mut comment = String::new();
+        let mut start = quote + 1;
+        let mut has_more = true;
         loop {
             if self.bytes.len() > MAX_COMMENT {
                 // Its end is lost, perhaps with the quote. The block's DONE is the next landmark.
@@ -312,7 +321,8 @@ impl<R: BufRead> LineReader<R> {
 
 /// The text up to the first quote that no backslash escapes, and what follows if there is one.
 fn unescape(line: &str) -> (String, Option<&str>) {
-    let (mut text, mut characters) = (String::new(), line.chars());
+    let mut text = String::new();
+    let mut characters = line.chars();
     while let Some(character) = characters.next() {
         match character {
             '"' => return (text, Some(characters.as_str().trim())),

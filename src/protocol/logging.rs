@@ -1,6 +1,6 @@
 //! The log, which is off unless the environment asks for it.
 
-use std::{env, fs::File, io::Write};
+use std::{env, fs::File, io::Write, time::SystemTime};
 
 use env_logger::{Builder, Target};
 
@@ -26,7 +26,7 @@ pub fn init_logging() {
         writeln!(
             out,
             "{} {} {:<5} {}",
-            out.timestamp_millis(),
+            humantime::format_rfc3339_millis(SystemTime::now()),
             std::process::id(),
             record.level(),
             record.args()

@@ -97,7 +97,8 @@ pub struct StepRequest {
 impl StepRequest {
     /// The request for the turn that is due, if the rule has such commands.
     pub fn of(phase: &OpeningPhase) -> Option<Self> {
-        let (rule, stones) = (phase.rule(), phase.board().moves());
+        let rule = phase.rule();
+        let stones = phase.board().moves();
         let since = match phase.step()?.task {
             Task::Keep => Since::Offers,
             _ if phase.follows_swap() => Since::Swap,
@@ -138,11 +139,13 @@ impl StepRequest {
 
     /// The point of the opening that it stands for, if the rule allows all that led there.
     pub fn phase(&self, size: Size, game: Rule) -> Result<OpeningPhase> {
-        let (StepCommand { rule, since, .. }, stones) = (self.command, self.stones.len());
+        let StepCommand { rule, since, .. } = self.command;
+        let stones = self.stones.len();
         let (least, most) = self.command.stones.clone().into_inner();
-        let expected = match least == most {
-            true => least.to_string(),
-            false => format!("{least} to {most}"),
+        let expected = if least == most {
+            least.to_string()
+        } else {
+            format!("{least} to {most}")
         };
         ensure!(
             (least..=most).contains(&stones),

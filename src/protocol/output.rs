@@ -43,12 +43,10 @@ pub fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
 
 /// A message for each line of the report. `yixin` is the board's size if that GUI is reading.
 pub fn messages(report: &Report, mode: MessageMode, yixin: Option<Size>) -> Vec<String> {
-    let (depth, nodes, time, speed) = (
-        report.depth,
-        report.nodes,
-        report.time.as_millis(),
-        report.nodes_per_second(),
-    );
+    let depth = report.depth;
+    let nodes = report.nodes;
+    let time = report.time.as_millis();
+    let speed = report.nodes_per_second();
     let message = |line: &Line| {
         let moves = yixin.map_or_else(
             || pos_text(&line.moves),

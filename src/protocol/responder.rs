@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use super::{
+    EngineBook,
     blocks::Blocks,
-    database::Keeper,
     game::{ManagedGame, Owner, wire},
     guide::ProofSetting,
     opening::{StepRequest, turn_text},
@@ -34,7 +34,7 @@ pub struct Responder<W> {
     /// `None` before START.
     pub game: Option<ManagedGame>,
     pub blocks: Blocks,
-    pub book: Keeper,
+    pub book: EngineBook,
     proof: ProofSetting,
 }
 
@@ -46,7 +46,7 @@ impl<W: Write + Send> Responder<W> {
             engine: Engine::default(),
             game: None,
             blocks: Blocks::default(),
-            book: Keeper::default(),
+            book: EngineBook::default(),
             proof: ProofSetting::default(),
         }
     }
@@ -57,9 +57,10 @@ impl<W: Write + Send> Responder<W> {
             return self.proof.set(value.trim_matches('"'));
         }
         let max_memory = self.settings.max_memory();
-        match self.book.set(key, value, max_memory, &mut self.engine)? {
-            true => Ok(()),
-            false => self.settings.set(key, value),
+        if self.book.set(key, value, max_memory, &mut self.engine)? {
+            Ok(())
+        } else {
+            self.settings.set(key, value)
         }
     }
 
@@ -87,10 +88,8 @@ impl<W: Write + Send> Responder<W> {
         limits.blocked.extend(&self.blocks.points);
         limits.barred = self.blocks.barred_from(&board);
         let mode = self.settings.message_mode;
-        let (show_detail, yixin) = (
-            self.settings.show_detail,
-            self.settings.yixin.then_some(board.size()),
-        );
+        let show_detail = self.settings.show_detail;
+        let yixin = self.settings.yixin.then_some(board.size());
         let study = self.book.study(self.settings.max_memory());
         let proved = self.proof.report(&board, &limits);
         let searched = self.guarded(|engine, output| {
@@ -129,7 +128,9 @@ impl<W: Write + Send> Responder<W> {
             None => emergency_move(&board),
         };
         let stones = |colour| pos_text(&board.stones(colour).collect::<Vec<_>>());
-        let (rule, size, us) = (board.rule(), board.size(), board.to_move());
+        let rule = board.rule();
+        let size = board.size();
+        let us = board.to_move();
         log::info!(
             "searched {rule} {size}; black {}; white {}; {us} plays {point}",
             stones(Colour::Black),
@@ -258,14 +259,12 @@ impl<W: Write + Send> Responder<W> {
 
 /// A move by the plain rules alone: win, or else block, or else stay near the last stone.
 fn emergency_move(board: &Board) -> Point {
-    let (us, last) = (
-        board.to_move(),
-        board
-            .moves()
-            .last()
-            .copied()
-            .unwrap_or(board.size().centre()),
-    );
+    let us = board.to_move();
+    let last = board
+        .moves()
+        .last()
+        .copied()
+        .unwrap_or(board.size().centre());
     let mut points: Vec<Point> = board.empty_points().collect();
     points.sort_by_cached_key(|&point| {
         (

@@ -78,12 +78,10 @@ fn serve(
         .take_while(|request| request.command != Command::End)
     {
         let started = last_move.map_or(received, |moved| moved.max(received));
-        let (timed, plays) = (
-            command.asks_for_move(),
-            matches!(
-                command,
-                Command::Begin | Command::Turn(_) | Command::Board(_)
-            ),
+        let timed = command.asks_for_move();
+        let plays = matches!(
+            command,
+            Command::Begin | Command::Turn(_) | Command::Board(_)
         );
         is_waiting &= command.lets_pondering_go_on();
         let answer = answer(

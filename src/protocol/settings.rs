@@ -48,7 +48,6 @@ pub struct InfoSettings {
     options: Options,
     threads: Option<usize>,
     game_type: Option<u64>,
-    swindles: Option<bool>,
     depth: Option<u32>,
     nodes: Option<u64>,
 }
@@ -102,7 +101,6 @@ impl InfoSettings {
             "message_mode" => self.message_mode = value.parse()?,
             "nbestsym" => self.distinct_lines = count()? > 0,
             "random_opening" => self.options.opens_at_random = count()? > 0,
-            "swindle" => self.swindles = Some(count()? > 0),
             "pondering" => self.pondering = count()? > 0,
             "seed" => {
                 self.seed = Some(
@@ -158,7 +156,6 @@ impl InfoSettings {
         options.seed = self.seed();
         options.varies_openings = self.game_type == Some(0);
         // Yixin-Board is for study, where the soundest move is the one wanted.
-        options.swindles = self.swindles.unwrap_or(!self.yixin);
         // A tournament gives each engine one core, whatever the machine has.
         options.threads = self.threads.unwrap_or_else(|| {
             if self.game_type >= Some(2) {

@@ -6,25 +6,18 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use super::{
+    command::SoosorvStep,
     opening::{StepCommand, StepRequest},
     output::say,
     responder::Responder,
 };
 use crate::{
-    rules::{Point, Rule, Size},
+    rules::{Rule, Size},
     search::Limits,
 };
 
 /// The stones before the offers in the last step's block.
 const STONES: usize = 4;
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct SoosorvStep {
-    /// From 1 to 6.
-    pub step: usize,
-    pub number: Option<usize>,
-    pub block: Vec<Point>,
-}
 
 pub fn answer(
     responder: &mut Responder<impl Write + Send>,

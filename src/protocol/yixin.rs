@@ -1,13 +1,12 @@
 //! Yixin-Board's extensions, whose commands all begin with `yx`.
 
-use std::{io::Write, path::Path};
+use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 
 use super::{
     blocks::Blocks,
-    command::Yixin,
-    database,
+    command::{Yixin, file},
     game::{ManagedGame, Owner, wire},
     output::say,
     responder::Responder,
@@ -41,13 +40,18 @@ pub fn answer(
             return Ok(Some(format!("MESSAGE saved {entries} hash entries")));
         }
         Yixin::HashLoad(path) => {
-            let (path, rule) = (file(&path)?, responder.settings.rule());
+            let path = file(&path)?;
+            let rule = responder.settings.rule();
             let board = responder.game()?.board(rule);
             let entries = responder.guarded(|engine, _| engine.load_tables(path, &board, &limits));
             let entries = entries.context("the loading failed")??;
             return Ok(Some(format!("MESSAGE loaded {entries} hash entries")));
         }
-        Yixin::Database(command) => database::answer(responder, command)?,
+        #[cfg(feature = "book")]
+        Yixin::Database(command) => super::database::answer(responder, command)?,
+        // The GUI asks after every move, whether or not there is a database.
+        #[cfg(not(feature = "book"))]
+        Yixin::Database(command) => ensure!(command.is_query(), super::no_book::ABSENT),
         Yixin::Block(points) => responder.blocks.points.extend(points),
         Yixin::Unblock(points) => responder
             .blocks
@@ -106,15 +110,6 @@ pub fn answer(
     Ok(None)
 }
 
-/// A path from the GUI, which writes in the console's code page.
-pub fn file(path: &str) -> Result<&Path> {
-    ensure!(
-        !path.contains(char::REPLACEMENT_CHARACTER),
-        "the path is not in UTF-8"
-    );
-    Ok(Path::new(path))
-}
-
 /// The hash table's scores hold only for the paths that were blocked when they were stored.
 fn change_paths<W>(
     responder: &mut Responder<W>,
@@ -146,7 +141,8 @@ fn balance(
     target: Score,
     limits: &Limits,
 ) -> Result<String> {
-    let (mut game, mut rng) = (responder.game()?.clone(), responder.settings.rng());
+    let mut game = responder.game()?.clone();
+    let mut rng = responder.settings.rng();
     let board = game.board(responder.settings.rule());
     let found =
         responder.guarded(|engine, _| engine.balance(&board, stones, target, limits, &mut rng));
@@ -169,7 +165,8 @@ fn swap2_step(
     step: usize,
     limits: &Limits,
 ) -> Result<()> {
-    let (rule, expected) = (responder.settings.rule(), [0, 3, 5][step - 1]);
+    let rule = responder.settings.rule();
+    let expected = [0, 3, 5][step - 1];
     // The first step comes without a board, and may follow another game.
     let game = if step == 1 {
         ManagedGame::new(responder.game()?.size())

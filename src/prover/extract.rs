@@ -6,7 +6,6 @@ use std::collections::HashMap;
 
 use super::{Child, INFINITY, Prover, QUICK_FOURS, Reach, threat::FourTree};
 use crate::{
-    eval::Evaluator,
     patterns::{Cell, MAX_PLY, Threat},
     proof::{Step, StepId, Steps},
 };
@@ -18,7 +17,7 @@ struct Extraction {
     by_position: HashMap<u64, StepId>,
 }
 
-impl<E: Evaluator> Prover<'_, E> {
+impl Prover<'_> {
     /// The fastest attack against the slowest defence, as far as the search lets it be followed.
     /// It ends with the five, or with the four that black may not block.
     pub fn main_line(&mut self) -> Vec<Cell> {

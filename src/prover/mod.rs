@@ -50,9 +50,10 @@ pub enum Expansion {
     Open(Vec<Child>),
 }
 
-pub struct Prover<'a, E> {
+pub struct Prover<'a> {
     position: &'a mut Position,
-    evaluator: &'a mut E,
+    /// It rates a whole list at a call, so a dynamic one costs nothing that shows.
+    evaluator: &'a mut dyn Evaluator,
     table: &'a HashTable<ProofNumbers>,
     counter: NodeCounter<'a>,
     attacker: Colour,
@@ -68,10 +69,10 @@ pub struct Prover<'a, E> {
 const CHILDREN: usize = 1 << 14;
 pub const MEMORY: usize = CHILDREN * size_of::<Child>();
 
-impl<'a, E: Evaluator> Prover<'a, E> {
+impl<'a> Prover<'a> {
     pub fn new(
         position: &'a mut Position,
-        evaluator: &'a mut E,
+        evaluator: &'a mut dyn Evaluator,
         table: &'a HashTable<ProofNumbers>,
         counter: NodeCounter<'a>,
         attacker: Colour,
@@ -179,7 +180,8 @@ impl<'a, E: Evaluator> Prover<'a, E> {
 
     /// A win for the side to move that takes next to no search.
     fn easy_win(&mut self, fours: i32) -> Option<QuickWin> {
-        let (position, by_fours) = (&mut *self.position, self.reach == Reach::Fours);
+        let position = &mut *self.position;
+        let by_fours = self.reach == Reach::Fours;
         let us = position.to_move();
         match position.quick_win() {
             Some(win) => {
@@ -192,7 +194,8 @@ impl<'a, E: Evaluator> Prover<'a, E> {
 
     /// Settles the position outright, or pushes its children.
     fn expand(&mut self) -> Option<ProofNumbers> {
-        let (attacking, start) = (self.is_attacking(), self.children.len());
+        let attacking = self.is_attacking();
+        let start = self.children.len();
         if let Some(win) = self.easy_win(QUICK_FOURS) {
             return Some(if attacking {
                 ProofNumbers::proved(win.plies as u32)
@@ -240,7 +243,8 @@ impl<'a, E: Evaluator> Prover<'a, E> {
     }
 
     fn push_attacks(&mut self) {
-        let (us, reach) = (self.attacker, self.reach);
+        let us = self.attacker;
+        let reach = self.reach;
         if reach == Reach::Builders {
             self.position.mark_candidates();
         }
@@ -271,7 +275,8 @@ impl<'a, E: Evaluator> Prover<'a, E> {
 
     /// Returns the plies in which every other move loses, or nothing if there is no threat.
     fn push_defences(&mut self) -> Option<u32> {
-        let (position, us) = (&*self.position, !self.attacker);
+        let position = &*self.position;
+        let us = !self.attacker;
         if let Some(defences) = position.defences().filter(|defences| defences.complete) {
             let plies = position.plies_if_ignored() as u32;
             self.push(|position, push| defences.moves(position).for_each(push));
@@ -303,7 +308,8 @@ impl<'a, E: Evaluator> Prover<'a, E> {
     /// Pushes the legal ones of the moves that `list` gives. One not yet in the table starts with
     /// numbers from its rating, so that likely moves are tried first.
     fn push(&mut self, list: impl FnOnce(&Position, &mut dyn FnMut(Cell))) {
-        let (attacking, salt) = (self.is_attacking(), self.key(0));
+        let attacking = self.is_attacking();
+        let salt = self.key(0);
         let Self {
             reach,
             position,
@@ -326,7 +332,8 @@ impl<'a, E: Evaluator> Prover<'a, E> {
         }
         let best = rated.iter().max().map_or(0, |best| best.rating());
         for rated in rated.iter() {
-            let (cell, gap) = (rated.cell(), (best - rated.rating()) as u32);
+            let cell = rated.cell();
+            let gap = (best - rated.rating()) as u32;
             if position.is_legal(cell) {
                 let guess =
                     first_numbers(position.threat(cell, position.to_move()), gap, attacking);

@@ -105,7 +105,11 @@ pub struct Selection {
 
 /// Works out a node's numbers from its children's.
 pub fn combine(children: &[Child], attacking: bool) -> Selection {
-    let (mut best, mut own, mut second, mut largest, mut open) = (0, INFINITY, INFINITY, 0, 0);
+    let mut best = 0;
+    let mut own = INFINITY;
+    let mut second = INFINITY;
+    let mut largest = 0;
+    let mut open = 0;
     for (i, child) in children.iter().enumerate() {
         let (child_own, child_other) = child.numbers.for_mover(attacking);
         if child_own < own {
@@ -150,8 +154,8 @@ pub fn combine(children: &[Child], attacking: bool) -> Selection {
     }
 }
 
-/// The "1 + epsilon" trick: staying with a child a little past its rival saves switching back and
+/// The "1 + epsilon" trick: staying with a child a little past the runner-up saves switching back and
 /// forth.
-pub fn threshold(rival: u32) -> u32 {
-    (rival + rival / EPSILON_DIVISOR + 1).min(INFINITY)
+pub fn threshold(runner_up: u32) -> u32 {
+    (runner_up + runner_up / EPSILON_DIVISOR + 1).min(INFINITY)
 }

@@ -10,7 +10,7 @@ use super::{
     Child, ProofNumbers, Prover, Reach,
     numbers::{INFINITY, threshold},
 };
-use crate::{eval::Evaluator, patterns::Cell, prover::params::SLICE, rules::Colour};
+use crate::{patterns::Cell, prover::params::SLICE, rules::Colour};
 
 /// When the work on a list of moves is done, short of settling them all.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,12 +99,12 @@ impl<'a> SharedJob<'a> {
             (0..busy.len()).filter(|&place| !busy[place] && !job.moves[place].numbers.is_settled())
         };
         let place = free().min_by_key(|&place| proof(place))?;
-        let rival = free().filter(|&other| other != place).map(proof).min();
+        let runner_up = free().filter(|&other| other != place).map(proof).min();
         busy[place] = true;
         Some(Claim {
             place,
             cell: job.moves[place].cell,
-            threshold: rival.map_or(INFINITY, threshold),
+            threshold: runner_up.map_or(INFINITY, threshold),
         })
     }
 
@@ -115,7 +115,7 @@ impl<'a> SharedJob<'a> {
     }
 }
 
-impl<E: Evaluator> Prover<'_, E> {
+impl Prover<'_> {
     /// Works on `job` until no move is free, or the nodes of all threads come to `until`.
     pub fn work_on(&mut self, job: &SharedJob, until: u64) {
         while !self.counter.is_stopped()

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Board, Content, Point};
+use super::{Board, Content, Point, Symmetry};
 
 /// The stones on the board when renju's fifth moves are offered.
 const BEFORE_THE_FIFTH: usize = 4;
@@ -15,7 +15,8 @@ type Place = (i64, i64);
 /// For the fifth move the stones' own symmetry counts, about whatever axis, since that is how the
 /// rules of renju judge offers. Otherwise only the board's does.
 pub fn repeated_moves(board: &Board, blocked: &[Point]) -> Vec<Point> {
-    let (size, mirrors) = (board.size(), mirrors(board));
+    let size = board.size();
+    let mirrors = mirrors(board);
     let mut moves: Vec<Point> = board.empty_points().collect();
     moves.retain(|point| !blocked.contains(point));
     moves.sort_by_key(|point| point.distance(size.centre()));
@@ -36,7 +37,7 @@ pub fn images(board: &Board, point: Point) -> Vec<Point> {
 }
 
 fn mirrors(board: &Board) -> Vec<Mirror<'_>> {
-    (0..board.size().symmetries())
+    Symmetry::all(board.size())
         .map(|symmetry| Mirror::new(board, symmetry))
         .filter(|mirror| mirror.keeps_the_stones())
         .collect()
@@ -45,16 +46,17 @@ fn mirrors(board: &Board) -> Vec<Mirror<'_>> {
 /// A rotation or reflection of the board, and a shift after it.
 struct Mirror<'a> {
     board: &'a Board,
-    symmetry: usize,
+    symmetry: Symmetry,
     shift: Place,
 }
 
 impl<'a> Mirror<'a> {
-    fn new(board: &'a Board, symmetry: usize) -> Self {
+    fn new(board: &'a Board, symmetry: Symmetry) -> Self {
         let stones = board.moves().iter().copied();
-        let images = stones.clone().map(|at| board.size().reflect(at, symmetry));
+        let images = stones.clone().map(|at| symmetry.apply(at));
         let shift = if stones.len() == BEFORE_THE_FIFTH {
-            let (from, to) = (corner(images), corner(stones));
+            let from = corner(images);
+            let to = corner(stones);
             (to.0 - from.0, to.1 - from.1)
         } else {
             (0, 0)
@@ -68,7 +70,7 @@ impl<'a> Mirror<'a> {
 
     fn image(&self, point: Point) -> Option<Point> {
         let size = self.board.size();
-        let Point { x, y } = size.reflect(point, self.symmetry);
+        let Point { x, y } = self.symmetry.apply(point);
         size.point(i64::from(x) + self.shift.0, i64::from(y) + self.shift.1)
     }
 
@@ -95,7 +97,8 @@ mod tests {
     fn distinct(game: &str, moves: &str, blocked: &str) -> usize {
         let points = |text| parse_points(text).unwrap();
         let board = Board::with_moves(Size::STANDARD, Rule::Renju, &points(game)).unwrap();
-        let (blocked, mut moves) = (points(blocked), points(moves));
+        let blocked = points(blocked);
+        let mut moves = points(moves);
         let repeated = repeated_moves(&board, &blocked);
         moves.retain(|point| !repeated.contains(point) && !blocked.contains(point));
         moves.len()

@@ -4,7 +4,7 @@ use std::fmt;
 
 use thiserror::Error;
 
-use super::{Colour, DIRECTIONS, Move, Point, Rule, Size, renju::Foul};
+use super::{Colour, DIRECTIONS, Foul, Move, Point, Rule, Size, Stone, Symmetry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
@@ -166,10 +166,10 @@ impl Board {
     }
 
     /// The position's image under one of its size's symmetries. Passes are forgotten.
-    pub(crate) fn reflected(&self, symmetry: usize) -> Self {
+    pub(crate) fn reflected(&self, symmetry: Symmetry) -> Self {
         let mut image = Self::new(self.size, self.rule);
         for &point in &self.moves {
-            let place = self.size.reflect(point, symmetry);
+            let place = symmetry.apply(point);
             image.set(place, self.at(point));
             image.moves.push(place);
         }
@@ -230,6 +230,12 @@ impl Board {
             .iter()
             .copied()
             .filter(move |&point| self.at(point) == Content::Stone(colour))
+    }
+
+    /// Every stone with its colour, oldest first.
+    pub(crate) fn coloured_stones(&self) -> impl Iterator<Item = Stone> + Clone + '_ {
+        let points = self.moves.iter();
+        points.filter_map(|&point| Some((self.stone_at(point)?, point)))
     }
 
     /// A colour that has five on the board, and its newest stone in such a line.
@@ -346,6 +352,14 @@ impl Board {
             .any(|&direction| self.wins_along(point, colour, direction))
     }
 
+    /// The points just past the ends of a winning line through `point`, if there is one.
+    pub(crate) fn ends_of_five(&self, point: Point, colour: Colour) -> impl Iterator<Item = Point> {
+        let mut directions = DIRECTIONS.into_iter();
+        let direction = directions.find(|&direction| self.wins_along(point, colour, direction));
+        let ends = direction.map(|direction| self.run(point, colour, direction).1);
+        ends.into_iter().flatten().flatten()
+    }
+
     pub(super) fn wins_along(&self, point: Point, colour: Colour, direction: (i32, i32)) -> bool {
         let (length, ends) = self.run(point, colour, direction);
         let shut = ends
@@ -416,7 +430,8 @@ mod tests {
     fn a_finished_game_takes_no_move_until_one_is_undone() {
         let moves = crate::rules::parse_points("a1 a2 b1 b2 c1 c2 d1 d2").unwrap();
         let mut board = Board::with_moves(Size::STANDARD, Rule::Freestyle, &moves).unwrap();
-        let (before, five) = (board.clone(), Outcome::Five(Colour::Black));
+        let before = board.clone();
+        let five = Outcome::Five(Colour::Black);
         assert_eq!(board.play(Point::new(4, 0)), Ok(Some(five)));
         assert_eq!(board.play(Point::new(4, 1)), Err(MoveError::GameOver(five)));
         assert_eq!(board.undo(), Some(Point::new(4, 0)));

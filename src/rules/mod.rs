@@ -4,17 +4,20 @@
 
 mod alike;
 mod board;
+mod foul;
 mod moves;
 pub mod opening;
 mod point;
 mod renju;
 mod rows;
 mod rule;
+mod symmetry;
 
 pub use alike::{images, repeated_moves};
 pub use board::{Board, Content, MoveError, MoveListError, Outcome};
+pub use foul::Foul;
 pub use moves::{Move, moves_text, parse_moves};
 pub use point::{DIRECTIONS, ParsePointError, Point, Size, SizeError, parse_points, pos_text};
-pub use renju::Foul;
 pub use rows::Rows;
 pub use rule::{Colour, ParseRuleError, Rule};
+pub use symmetry::{Images, Stone, Symmetry};

@@ -129,8 +129,6 @@ impl Size {
     pub(crate) const MIN_SIDE: i64 = 5;
     pub(crate) const MAX_SIDE: i64 = 100;
     pub(crate) const MAX_AREA: usize = (Self::MAX_SIDE * Self::MAX_SIDE) as usize;
-    /// A point that no two symmetries take to the same place.
-    const PROBE: Point = Point::new(0, 1);
     /// 15x15.
     pub const STANDARD: Self = Self {
         width: 15,
@@ -210,44 +208,6 @@ impl Size {
     /// Every point, in reading order.
     pub fn points(self) -> impl Iterator<Item = Point> {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Point::new(x, y)))
-    }
-
-    /// How many symmetries the board has: eight if it is square, otherwise four.
-    pub(crate) fn symmetries(self) -> usize {
-        if self.width == self.height { 8 } else { 4 }
-    }
-
-    /// The image of `point` under one of the board's symmetries, 0 being the identity.
-    pub(crate) fn reflect(self, point: Point, symmetry: usize) -> Point {
-        let x = if symmetry & 1 == 0 {
-            point.x
-        } else {
-            self.width - 1 - point.x
-        };
-        let y = if symmetry & 2 == 0 {
-            point.y
-        } else {
-            self.height - 1 - point.y
-        };
-        if symmetry & 4 == 0 {
-            Point::new(x, y)
-        } else {
-            Point::new(y, x)
-        }
-    }
-
-    /// The symmetry that does `first` and then `second`.
-    pub(crate) fn composed(self, first: usize, second: usize) -> usize {
-        let image = self.reflect(self.reflect(Self::PROBE, first), second);
-        let is_same = |&symmetry: &usize| self.reflect(Self::PROBE, symmetry) == image;
-        (0..self.symmetries())
-            .find(is_same)
-            .expect("symmetries form a group")
-    }
-
-    /// The symmetry that undoes this one. Only the two quarter turns do not undo themselves.
-    pub(crate) fn inverse(self, symmetry: usize) -> usize {
-        [0, 1, 2, 3, 4, 6, 5, 7][symmetry]
     }
 }
 

@@ -1,30 +1,10 @@
 //! Black's fouls in renju, straight from their definition.
 
-use std::fmt;
-
 use super::{
     Board,
     Colour::{self, Black},
-    Content, DIRECTIONS, Point,
+    Content, DIRECTIONS, Foul, Point,
 };
-
-/// A move that black may not make in renju, unless it also makes exactly five.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Foul {
-    /// Six or more in a row.
-    Overline,
-    /// Two fours at once.
-    DoubleFour,
-    /// Two open threes at once.
-    DoubleThree,
-}
-
-impl fmt::Display for Foul {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(["overline", "double four", "double three"][*self as usize])
-    }
-}
 
 impl Board {
     /// The foul that `colour` would commit by playing at `point`.

@@ -9,7 +9,7 @@ use super::{
     node::{Node, NodeType},
     params::{Depth, PLY, alphabeta::*},
     picker::MoveList,
-    pruning::Prospect,
+    pruning::StaticEval,
     score,
     score::{is_decided, is_loss, loss_in, win_in},
     transposition::{Bound, TtEntry},
@@ -44,7 +44,8 @@ impl<E: Evaluator> Searcher<'_, E> {
         kind: NodeType,
         expected: Option<Score>,
     ) -> Score {
-        let (ply, is_pv) = (self.ply(), kind == NodeType::Pv);
+        let ply = self.ply();
+        let is_pv = kind == NodeType::Pv;
         if is_pv {
             self.worker.pv.clear(ply as usize);
         }
@@ -93,9 +94,10 @@ impl<E: Evaluator> Searcher<'_, E> {
             .apply(&self.worker.position, estimate.score);
         let tempered = self.params.tempered(corrected, expected);
         let guess = entry.map_or(tempered, |entry| entry.improve(tempered));
-        let shift = match is_pv || is_decided(beta) {
-            true => 0,
-            false => self.params.depth_shift(guess >= beta, estimate.swing),
+        let shift = if is_pv || is_decided(beta) {
+            0
+        } else {
+            self.params.depth_shift(guess >= beta, estimate.swing)
         };
         depth += shift;
         if depth <= 0 {
@@ -107,14 +109,15 @@ impl<E: Evaluator> Searcher<'_, E> {
 
         // Reverse futility pruning and razoring: positions so far from the window that no move
         // is likely to bring them back.
-        let (is_threatened, mut behind) = (self.worker.position.is_threatened(), 0);
+        let is_threatened = self.worker.position.is_threatened();
+        let mut below_alpha = 0;
         if !is_pv && !is_decided(beta) {
-            let prospect = Prospect {
+            let eval = StaticEval {
                 guess,
                 swing: estimate.swing,
                 is_threatened,
             };
-            if let Some(score) = self.params.futile_score(prospect, beta, depth, kind) {
+            if let Some(score) = self.params.futile_score(eval, beta, depth, kind) {
                 if entry.is_none() {
                     self.store(Cell::NONE, tempered, Bound::Lower, estimate, 0);
                 }
@@ -124,7 +127,7 @@ impl<E: Evaluator> Searcher<'_, E> {
                 let score = self.quiescence(beta, estimate, tempered, entry);
                 return if score::is_win(score) { score } else { guess };
             }
-            behind = (alpha - guess).clamp(-MOST_BEHIND, MOST_BEHIND);
+            below_alpha = (alpha - guess).clamp(-MOST_BELOW_ALPHA, MOST_BELOW_ALPHA);
         }
 
         // Pruning may drop the first four of a win, so a new node looks for one as a leaf does.
@@ -140,11 +143,11 @@ impl<E: Evaluator> Searcher<'_, E> {
         let hash_move = entry
             .map(|entry| entry.best)
             .filter(|&cell| self.is_playable(cell));
-        if hash_move.is_none() && depth > UNKNOWN_REDUCTION_DEPTH {
-            depth -= self.params.unknown_reduction;
+        if hash_move.is_none() && depth > IIR_DEPTH {
+            depth -= self.params.iir_reduction;
         }
         let mut node = Node {
-            behind,
+            below_alpha,
             is_threatened,
             has_hash_move: hash_move.is_some(),
             expected_next: Some(-corrected),
@@ -152,8 +155,8 @@ impl<E: Evaluator> Searcher<'_, E> {
         };
         if let (Some(cell), Some(entry)) = (hash_move, entry) {
             let mut extension = 0;
-            if let Some((bar, rival)) = self.singular_search(&node, &entry) {
-                if rival < bar {
+            if let Some((bar, best_other)) = self.singular_search(&node, &entry) {
+                if best_other < bar {
                     extension = self.params.singular_extension;
                 } else if bar >= beta && !is_pv {
                     // Multi-cut: two moves are good enough, so one of them will hold up.
@@ -230,8 +233,8 @@ impl<E: Evaluator> Searcher<'_, E> {
     /// The opponent threatens five. Blocking costs no depth, so no line ends on a four.
     fn block_five(&mut self, mut node: Node) -> Score {
         node.best = loss_in(self.ply() + 2);
-        let depth = if node.depth > -self.params.block_refund {
-            node.depth + self.params.block_refund
+        let depth = if node.depth > -self.params.block_extension {
+            node.depth + self.params.block_extension
         } else {
             0
         };
@@ -301,17 +304,17 @@ impl<E: Evaluator> Searcher<'_, E> {
             return None;
         }
         let bar = entry.score - self.params.singular_margin * node.depth / (16 * PLY);
-        let mut rivals = Node::new(
+        let mut others = Node::new(
             bar - 1,
             bar,
             node.depth / SINGULAR_DEPTH_DIVISOR,
             NodeType::All,
         );
         // Only the comparison with the bar matters, so no loss need be proved.
-        rivals.best = bar - 1;
-        rivals.expected_next = node.expected_next;
-        self.try_others(&mut rivals, entry.best);
-        Some((bar, rivals.best))
+        others.best = bar - 1;
+        others.expected_next = node.expected_next;
+        self.try_others(&mut others, entry.best);
+        Some((bar, others.best))
     }
 
     /// Tries every move but `skip`, best rated first, until one cuts off or the rest are pruned.
@@ -355,10 +358,8 @@ impl<E: Evaluator> Searcher<'_, E> {
             let Some(rated) = next else {
                 break;
             };
-            let (cell, gap) = (
-                rated.cell(),
-                *top_rating.get_or_insert(rated.rating()) - rated.rating(),
-            );
+            let cell = rated.cell();
+            let gap = *top_rating.get_or_insert(rated.rating()) - rated.rating();
             if !is_loss(node.best) && self.params.is_pruned(node, gap) || self.counter.is_stopped()
             {
                 break;
@@ -398,14 +399,14 @@ impl<E: Evaluator> Searcher<'_, E> {
         let threat = position.threat(cell, position.to_move());
         let defends = position.is_threatened() && threat < Threat::Four;
 
-        let refund = (extension
+        let extension = (extension
             + if defends {
-                self.params.defence_refund
+                self.params.defence_extension
             } else {
                 0
             })
         .min(PLY - LEAST_MOVE_COST);
-        let depth = node.depth - PLY + refund;
+        let depth = node.depth - PLY + extension;
         // Late move reductions: later moves need only be shown to be no better, and at less
         // depth unless they object.
         let reduced = match node.tried {
@@ -445,15 +446,12 @@ impl<E: Evaluator> Searcher<'_, E> {
         let corrections = &self.worker.corrections;
         let corrected = corrections.apply_after(moves, !position.to_move(), entry.estimate.score);
         let tempered = self.params.tempered(corrected, node.expected_next);
-        let prospect = Prospect {
+        let eval = StaticEval {
             guess: entry.improve(tempered),
             swing: entry.estimate.swing,
             is_threatened: entry.is_threatened,
         };
-        let depth = depth
-            + self
-                .params
-                .depth_shift(prospect.guess >= beta, prospect.swing);
+        let depth = depth + self.params.depth_shift(eval.guess >= beta, eval.swing);
         if depth <= 0 {
             return (tempered >= beta).then_some(-tempered);
         }
@@ -461,14 +459,15 @@ impl<E: Evaluator> Searcher<'_, E> {
             0 => node.kind.child(),
             _ => NodeType::Cut,
         };
-        let futile = self.params.futile_score(prospect, beta, depth, kind);
+        let futile = self.params.futile_score(eval, beta, depth, kind);
         futile.map(|score| -score)
     }
 
     /// Makes a move and searches it: a later one first to the `reduced` depth, in a null window.
     #[inline(always)]
     fn search_move(&mut self, node: &Node, cell: Cell, depth: Depth, reduced: Depth) -> Score {
-        let (alpha, expected) = (node.alpha, node.expected_next);
+        let alpha = node.alpha;
+        let expected = node.expected_next;
         self.make(cell);
         let mut score;
         if node.tried == 0 {

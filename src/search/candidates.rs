@@ -46,7 +46,8 @@ pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candid
         evaluator,
         ..
     } = worker;
-    let (us, size) = (position.to_move(), position.geometry().size());
+    let us = position.to_move();
+    let size = position.geometry().size();
     let blocked: Vec<Cell> = limits
         .blocked
         .iter()
@@ -64,10 +65,8 @@ pub fn list<E: Evaluator>(worker: &mut Worker<E>, limits: &Limits) -> Vec<Candid
     if let Some(win) = win.filter(|win| limits.lines == 1 || win.plies == 1) {
         return only(win.cell, win_in(win.plies));
     }
-    let (evaluation, centre) = (
-        evaluator.evaluate(position),
-        position.geometry().cell(size.centre()),
-    );
+    let evaluation = evaluator.evaluate(position);
+    let centre = position.geometry().cell(size.centre());
     if position.empty_count() == size.area() && limits.lines == 1 && !blocked.contains(&centre) {
         return only(centre, evaluation);
     }

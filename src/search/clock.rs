@@ -119,8 +119,8 @@ impl Outlook {
         let stable = f64::from(self.stable_iterations.min(MOST_STABLE));
         let dropped = f64::from(self.dropped.clamp(0, MOST_DROP));
         let lead = f64::from(self.score.abs().min(MOST_LEAD)) / f64::from(SCORE_PER_LOGIT);
-        let rivals = (NODE_SHARE_BASE - self.share).powf(NODE_SHARE_POWER);
-        EARLY * rivals * (PER_DROP * dropped + PER_LEAD * lead - PER_STABLE * stable).exp()
+        let by_node_share = (NODE_SHARE_BASE - self.share).powf(NODE_SHARE_POWER);
+        EARLY * by_node_share * (PER_DROP * dropped + PER_LEAD * lead - PER_STABLE * stable).exp()
     }
 }
 
@@ -155,7 +155,8 @@ mod tests {
         overhead: Duration,
         spent: fn(&Budget) -> Duration,
     ) -> (Vec<Budget>, Duration) {
-        let (mut budgets, mut left) = (Vec::new(), whole);
+        let mut budgets = Vec::new();
+        let mut left = whole;
         for (ply, point) in board.size().points().enumerate() {
             if ply % 2 == 0 {
                 let clock = Clock {

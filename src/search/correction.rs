@@ -79,7 +79,8 @@ mod tests {
 
     #[test]
     fn a_win_does_not_make_an_evaluation_look_like_one() {
-        let (mut corrections, position) = (Corrections::new(), after("h8 i9"));
+        let mut corrections = Corrections::new();
+        let position = after("h8 i9");
         for _ in 0..100 {
             corrections.learn(&position, 30_000, 99 * PLY);
         }

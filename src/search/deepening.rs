@@ -42,7 +42,8 @@ impl<E: Evaluator> Searcher<'_, E> {
 
     /// Finds the best candidate, looking first in a narrow window around the last score.
     fn aspiration_search(&mut self, candidates: &mut [Candidate], depth: u32) {
-        let (guess, mut width) = (candidates[0].score, self.params.aspiration);
+        let guess = candidates[0].score;
+        let mut width = self.params.aspiration;
         if is_win(guess) {
             // Only a quicker win is of interest.
             let node = Node::new(guess, INFINITE, depth as i32 * PLY, NodeType::Pv);
@@ -93,7 +94,8 @@ impl<E: Evaluator> Searcher<'_, E> {
             if !is_loss(node.best) && i > 0 && self.is_pruned_at_root(&node, candidate.gap) {
                 continue;
             }
-            let (alpha, nodes) = (node.alpha, self.counter.nodes());
+            let alpha = node.alpha;
+            let nodes = self.counter.nodes();
             let gap = candidate.gap * self.params.root_gap / 64;
             let score = self.try_move(&mut node, candidate.cell, gap, 0);
             candidate.nodes += self.counter.nodes() - nodes;

@@ -32,10 +32,8 @@ impl History {
 
     /// Moves the score towards `FULL`, or towards `-FULL` for a negative bonus.
     pub fn reward(&mut self, colour: Colour, cell: Cell, bonus: i32) {
-        let (score, bonus) = (
-            self.score(colour, cell),
-            bonus.clamp(-Self::FULL / 2, Self::FULL / 2),
-        );
+        let score = self.score(colour, cell);
+        let bonus = bonus.clamp(-Self::FULL / 2, Self::FULL / 2);
         self.scores[cell.index()][colour.index()] =
             (score + bonus - score * bonus.abs() / Self::FULL) as i16;
     }

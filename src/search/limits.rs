@@ -6,7 +6,6 @@ use web_time::Instant;
 
 use super::{Barred, Clock};
 use crate::{
-    eval::Score,
     rules::Point,
     support::{control::Control, stop::Stop},
 };
@@ -32,8 +31,6 @@ pub struct Limits {
     pub(crate) nodes: Option<u64>,
     /// No new iteration begins past this many nodes.
     pub(crate) soft_nodes: Option<u64>,
-    /// The search ends early with a score this low, since its caller has a better use for the time.
-    pub(crate) lost_at: Option<Score>,
     /// How many best lines to find, at least one.
     pub(crate) lines: usize,
     /// Search in full even when there is only one move to play, for the sake of the score.
@@ -58,7 +55,6 @@ impl Default for Limits {
             depth: None,
             nodes: None,
             soft_nodes: None,
-            lost_at: None,
             lines: 1,
             analysis: false,
             blocked: Vec::new(),

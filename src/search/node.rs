@@ -37,7 +37,7 @@ pub struct Node {
     pub tried: i32,
     /// How far its evaluation is below alpha. This and the rest only sway how selective the search
     /// is, and are left unset where they are not known.
-    pub behind: Score,
+    pub below_alpha: Score,
     pub is_threatened: bool,
     pub has_hash_move: bool,
     /// Its evaluation, as the opponent would see it after the best move.
@@ -54,7 +54,7 @@ impl Node {
             best: -INFINITE,
             best_cell: Cell::NONE,
             tried: 0,
-            behind: 0,
+            below_alpha: 0,
             is_threatened: false,
             has_hash_move: false,
             expected_next: None,

@@ -3,7 +3,15 @@
 //! Those in [`Params`] can be set while the engine runs, as `INFO search.NAME`, and tuned by
 //! playing games. The constants after them are fixed when it is built.
 //!
-//! Depths are in [`PLY`]s, margins in score points, and ratings in 64ths of a logit.
+//! | Quantity | Unit |
+//! |---|---|
+//! | Depths, reductions and extensions | 64ths of a ply: see [`PLY`] |
+//! | Scores and margins | 200 to a logit of the chance to win |
+//! | A move's *rating*, from the policy head, and its *gap* below the best move's | 64 to a logit |
+//! | A node's *swing*: the *rise* and the *fall* of its evaluation that the network expects from a search | Levels, two to a doubling, 0 being usual |
+//!
+//! A *four* threatens to win at once and forces its reply, as a check does. A *three* threatens an
+//! unstoppable four, and leaves a few replies.
 
 use anyhow::{Result, anyhow, ensure};
 
@@ -44,110 +52,115 @@ macro_rules! params {
 }
 
 params! {
-    /// Half the width of the first window around the last iteration's score.
+    /// Aspiration windows: half the width of the first window around the last iteration's score.
     aspiration = 22 in 4..=400, step 10;
 
-    /// The 64ths that are not believed of what a move seems to gain on its parent's evaluation.
+    /// Evaluation damping: when a move's static evaluation beats its parent's, this many 64ths of
+    /// the gain are taken off, since a search selects for evaluation errors.
     surprise_discount = 26 in 0..=64, step 16;
 
-    /// Reverse futility: how far above beta the evaluation must be, and how much more for each ply.
+    /// Reverse futility pruning: the margin above beta, and what each ply adds to it.
     futility_base = -10 in -200..=600, step 40;
     futility_per_ply = 56 in 0..=400, step 18;
-    /// The margin curves upwards: this many eighths of depth x (depth - 2), in plies.
+    /// Its quadratic term: this many eighths of depth x (depth - 2), in plies.
     futility_curve = 26 in 0..=200, step 24;
-    /// Added where no cut-off was expected.
+    /// Added to it at an expected all-node.
     futility_unexpected = 30 in -100..=200, step 30;
-    /// Evaluations err more when one side leads. The margin grows by this many 128ths for each
-    /// [`alphabeta::LEAD_UNIT`] of lead.
+    /// It grows with the size of beta: by this many 128ths for each [`alphabeta::LEAD_UNIT`].
     futility_lead = 64 in 0..=200, step 40;
-    /// Added when the mover must first answer a threat.
+    /// Added to it when the side to move faces a three.
     futility_threatened = 270 in -200..=600, step 70;
-    /// The 64ths of a doubling of that margin for each level of the swing.
+    /// It is scaled by 2^(this x level / 64), for the swing's rise and for its fall.
     futility_rise = 5 in -32..=64, step 8;
     futility_fall = 42 in -32..=64, step 8;
-    /// Razoring: how far below alpha the evaluation must be, and how much more for each ply.
+
+    /// Razoring: the margin below alpha, and what each ply adds to it.
     razor_base = 2 in -200..=1000, step 80;
     razor_per_ply = 148 in 0..=1000, step 45;
-    /// The 64ths of a doubling of that margin for each level of the swing.
+    /// It is scaled by 2^(this x level / 64), for the swing's rise and for its fall.
     razor_rise = 14 in -32..=64, step 10;
     razor_fall = 5 in -32..=64, step 10;
 
-    /// The depth that a node gains when it seems above the window, and the more for each level of
-    /// its swing. The same follow for one that seems below.
+    /// Volatility extension, or reduction if negative: the depth added to a non-PV node whose
+    /// evaluation is at or above beta, and what each level of its swing adds to that.
     above_base = 7 in -128..=32, step 16;
     above_rise = 1 in -32..=64, step 8;
     above_fall = 22 in -32..=64, step 8;
+    /// The same, for a node whose evaluation is below beta.
     below_base = 13 in -128..=32, step 16;
     below_rise = 14 in -32..=64, step 8;
     below_fall = 0 in -32..=64, step 8;
 
-    /// Move-count pruning: the moves tried at no depth, and the more for each ply, in 16ths.
-    count_base = 39 in 0..=400, step 20;
-    count_per_ply = 30 in 0..=200, step 12;
-    /// Policy pruning: the rating below the best at which moves are dropped, and the more for each ply.
+    /// Late move pruning: the moves searched at depth 0, and the more for each ply, in 16ths.
+    lmp_base = 39 in 0..=400, step 20;
+    lmp_per_ply = 30 in 0..=200, step 12;
+    /// Policy pruning: the gap past which moves are skipped, and what each ply adds to it.
     gap_base = 76 in 0..=2000, step 50;
     gap_per_ply = 51 in 0..=400, step 16;
-    /// Added on the principal variation.
+    /// Added to that gap at PV nodes.
     gap_pv = 58 in -100..=400, step 70;
-    /// Off it, the doubt narrows that gap: by this for each 128 points that the node is below
-    /// alpha, and by this for each doubling of what its best move falls short.
-    doubt_behind = 58 in 0..=200, step 40;
-    doubt_shortfall = 3 in 0..=64, step 12;
-    /// The 16ths of a move that each logit of doubt takes off the count.
-    count_doubt = 18 in 0..=64, step 12;
+    /// Futility in both: a non-PV node that is likely to fail low has a *deficit*, which is added to
+    /// each move's gap. It is this much for each 128 points that the evaluation is below alpha...
+    deficit_eval = 58 in 0..=200, step 40;
+    /// ...and this much for each doubling of the points by which the best score so far is.
+    deficit_best = 3 in 0..=64, step 12;
+    /// The 16ths of a move that each logit of deficit takes off late move pruning's count.
+    lmp_deficit = 18 in 0..=64, step 12;
 
-    /// What the forced block of a four gives back of the ply that the four cost.
-    block_refund = 17 in -64..=60, step 20;
-    /// What the answer to an open three or a four-three gets back.
-    defence_refund = 39 in -64..=60, step 18;
-    /// Taken off a node for which the table has no move.
-    unknown_reduction = 52 in 0..=192, step 40;
+    /// Check extension: the forced block of a four costs no depth, and is extended by this.
+    block_extension = 17 in -64..=60, step 20;
+    /// Threat extension: for a defence against a three.
+    defence_extension = 39 in -64..=60, step 18;
+    /// Internal iterative reduction: for a node without a hash move.
+    iir_reduction = 52 in 0..=192, step 40;
 
-    /// Late moves: the reduction for each unit of log(depth) x log(move number)...
-    late_reduction = 38 in 0..=128, step 13;
-    /// ...and for each logit that the move is rated below the best.
-    gap_reduction = 46 in 0..=128, step 14;
-    /// The ratings matter less to a deep search: the last falls by this with each four plies.
-    gap_relief = 12 in -32..=64, step 16;
-    /// The root's gaps count for this many 64ths.
+    /// Late move reductions: for each unit of log2(depth) x log2(move number) / 2.
+    lmr_log = 38 in 0..=128, step 13;
+    /// More for each logit of the move's gap...
+    lmr_gap = 46 in 0..=128, step 14;
+    /// ...which falls by this with each four plies of depth.
+    lmr_gap_decay = 12 in -32..=64, step 16;
+    /// At the root, gaps count for this many 64ths.
     root_gap = 49 in 0..=128, step 30;
-    /// More for each 128 points that the node is below alpha, and less if it is above.
-    behind_reduction = 34 in -64..=200, step 40;
-    base_reduction = -50 in -128..=192, step 36;
-    /// More where a cut-off is expected, and less on the principal variation.
-    cut_reduction = 71 in -64..=192, step 44;
-    pv_relief = 100 in -64..=192, step 50;
-    /// Less for a three, and for a four.
-    three_relief = 43 in -128..=192, step 44;
-    four_relief = -82 in -128..=192, step 50;
-    /// Less when the mover must answer a threat, and when the table had a move for the node.
-    defence_relief = 29 in -128..=192, step 44;
-    known_relief = 46 in -128..=192, step 36;
+    /// More for each 128 points that the evaluation is below alpha, and less if it is above.
+    lmr_below_alpha = 34 in -64..=200, step 40;
+    /// Added to every reduction.
+    lmr_base = -50 in -128..=192, step 36;
+    /// More at an expected cut-node, and less at a PV node.
+    lmr_cut_node = 71 in -64..=192, step 44;
+    lmr_less_pv = 100 in -64..=192, step 50;
+    /// Less for a move that makes a three, and for one that makes a four.
+    lmr_less_three = 43 in -128..=192, step 44;
+    lmr_less_four = -82 in -128..=192, step 50;
+    /// Less when the side to move faces a three, and when the node has a hash move.
+    lmr_less_defence = 29 in -128..=192, step 44;
+    lmr_less_hash_move = 46 in -128..=192, step 36;
 
     /// Singular extension: the least depth, the margin for each ply in 16ths, and the extension.
     singular_depth = 760 in 128..=6400, step 160;
     singular_margin = 164 in 0..=640, step 55;
     singular_extension = 56 in 0..=64, step 20;
 
-    /// The rating that a perfect history adds.
+    /// History heuristic: the rating that a saturated entry adds, and the bonus for each ply.
     history_weight = 256 in 0..=640, step 70;
     history_per_ply = 120 in 1..=2000, step 70;
 
-    /// The least depth at which the best moves' ratings are refined.
+    /// Move ordering: from this depth on, a second and slower policy head rates the best moves.
     refine_depth = 256 in 0..=6400, step 64;
 
-    /// The most fours in a row that a leaf tries.
+    /// Quiescence search: the most fours in a row that it tries.
     leaf_fours = 10 in 0..=40, step 3;
 
-    /// The prover's part of a move's nodes, in thousandths: for our own win, and to refute our moves.
+    /// Proof-number search at the root: its thousandths of a move's nodes for proving our own win,
+    /// and for refuting our candidates.
     attack_share = 20 in 0..=300, step 15;
     refute_share = 30 in 0..=300, step 20;
 
-    /// A move's usual time is the spare time divided by this, and by so much more at a hundred
-    /// stones. That grows with their square, since few moves of a long game decide it.
+    /// Time management: the soft limit is the spare time divided by this many moves, and by so many
+    /// more at a hundred stones. That grows with their square, since few late moves decide a game.
     moves_ahead = 8 in 4..=60, step 3;
     moves_ahead_growth = 12 in 0..=100, step 8;
-    /// The most that one move may take, as a percentage of the usual time.
+    /// The hard limit, as a percentage of the soft one.
     stretch = 450 in 100..=600, step 100;
 }
 
@@ -179,32 +192,34 @@ pub mod alphabeta {
     use crate::eval::Score;
 
     /// Internal iterative reduction applies only above this depth.
-    pub const UNKNOWN_REDUCTION_DEPTH: Depth = 2 * PLY;
-    /// The futility margin's curve starts from this depth, and goes straight this far past it.
+    pub const IIR_DEPTH: Depth = 2 * PLY;
+    /// Reverse futility pruning: its quadratic term starts at this depth, and is linear from this far
+    /// past it.
     pub const CURVE_START: Depth = 2 * PLY;
     pub const CURVE_LENGTH: Depth = 8 * PLY;
-    /// The lead at which that margin is as given, the unit of a lead, and the most that counts.
+    /// The size of beta at which its margin is unscaled, the unit of that size, and the cap on it.
     pub const USUAL_LEAD: Score = 150;
     pub const LEAD_UNIT: Score = 300;
     pub const MOST_LEAD: Score = 600;
-    /// The most times that a swing doubles or halves a margin.
+    /// The cap on how many times a swing doubles or halves a futility or razoring margin.
     pub const MOST_DOUBLINGS: i32 = 3;
-    /// The most depth that a swing adds. With a defence's refund it is less than a ply.
+    /// The cap on the volatility extension. With the threat extension it stays under a ply.
     pub const MOST_SHIFT: Depth = 24;
-    /// A futile node scores beta, and its excess divided by this.
+    /// Reverse futility pruning fails soft: it returns beta, and the excess divided by this.
     pub const FUTILE_EXCESS_DIVISOR: Score = 4;
-    /// The most that a node counts as being below alpha, or above it.
-    pub const MOST_BEHIND: Score = 300;
-    /// The most of a move's seeming gain that is discounted.
+    /// The cap on the distance from the evaluation to alpha, for reductions and the deficit.
+    pub const MOST_BELOW_ALPHA: Score = 300;
+    /// Evaluation damping applies to at most this much gain.
     pub const MOST_SURPRISE: Score = 200;
-    /// The shortfall that raises no doubt, the most that counts, and what is added to each.
+    /// For the deficit, how far the best score is below alpha: the distance that adds none, the cap,
+    /// and what is added before taking its logarithm.
     pub const USUAL_SHORTFALL: Score = 32;
     pub const MOST_SHORTFALL: Score = 500;
     pub const SHORTFALL_NOISE: Score = 8;
-    /// The depth at which a gap's reduction is as given, and the most depth and gap that relieve it.
+    /// The depth at which `lmr_gap` has not decayed, and the caps on depth and gap in its decay.
     pub const USUAL_GAP_DEPTH: Depth = 4 * PLY;
-    pub const MOST_RELIEF_DEPTH: Depth = 14 * PLY;
-    pub const MOST_RELIEVED_GAP: i32 = 320;
+    pub const MOST_DECAY_DEPTH: Depth = 14 * PLY;
+    pub const MOST_DECAYED_GAP: i32 = 320;
     /// How much shallower than the node an entry may be, and still start a singular search.
     pub const SINGULAR_ENTRY_SLACK: Depth = 3 * PLY;
     /// A singular search gets the node's depth divided by this.
@@ -222,7 +237,7 @@ pub mod alphabeta {
 }
 
 pub mod correction {
-    /// The 64ths of the mean error that are added: for the last move, and for the one before.
+    /// Correction history: the 64ths of the mean error that are added, for the last move, and for the one before.
     pub const WEIGHTS: [i32; 2] = [27, 21];
     /// How far a search moves the mean, in 1024ths for each ply of its depth up to a limit.
     pub const RATE_PER_PLY: i32 = 24;
@@ -248,8 +263,6 @@ pub mod root {
     /// An only move is searched for the nodes of a whole move divided by this, up to a limit.
     pub const FORCED_NODES_DIVISOR: u64 = 32;
     pub const MOST_FORCED_NODES: u64 = 20_000;
-    /// A position may be given up as lost after the nodes of a whole move divided by this.
-    pub const LOST_NODES_DIVISOR: u64 = 7;
     /// The prover tries to refute this many of the best rated candidates.
     pub const REFUTED_AT_MOST: usize = 16;
     /// Whether a pass loses is tested with the nodes for refuting divided by this.
@@ -309,7 +322,7 @@ pub mod clock {
     pub const PER_LEAD: f64 = 0.15;
     pub const MOST_LEAD: i32 = 500;
     /// The best move's share of the nodes is taken from the base and raised to the power, so a
-    /// move with no rival takes about a fifth of the time.
+    /// move with no close second takes about a fifth of the time.
     pub const NODE_SHARE_BASE: f64 = 1.05;
     pub const NODE_SHARE_POWER: f64 = 0.6;
 }

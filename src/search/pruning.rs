@@ -13,16 +13,16 @@ use crate::{
 
 /// What is known of a node before any of its moves is tried.
 #[derive(Clone, Copy)]
-pub struct Prospect {
+pub struct StaticEval {
     pub guess: Score,
     pub swing: Swing,
     pub is_threatened: bool,
 }
 
 impl Params {
-    /// An evaluation below the `expected` one says that the last move did better than its player
+    /// Evaluation damping. An evaluation below the `expected` one says that the last move did better than its player
     /// had hoped. The search picks out just such errors, so only part of that is believed.
-    /// With the doubt below and narrower aspiration windows, it gained 4 ± 7 Elo in 4,500 games,
+    /// With the deficit below and narrower aspiration windows, it gained 4 ± 7 Elo in 4,500 games,
     /// and a close variant 10 ± 8 in 4,200.
     #[inline]
     pub(super) fn tempered(&self, evaluation: Score, expected: Option<Score>) -> Score {
@@ -30,14 +30,16 @@ impl Params {
         evaluation + surprise * self.surprise_discount / 64
     }
 
-    /// The depth that a node gains for being likely to cross the window, or loses for being calm.
+    /// Volatility extension: the depth that a node gains for being likely to cross the window, or
+    /// loses for being calm.
     /// At the leaves this makes a quiescence search of the network's own choosing.
     /// With the margins below that follow the swing, it gained 52 ± 18 Elo in 800 games.
     #[inline]
     pub(super) fn depth_shift(&self, is_above: bool, Swing { rise, fall }: Swing) -> Depth {
-        let shift = match is_above {
-            true => self.above_base + self.above_rise * rise + self.above_fall * fall,
-            false => self.below_base + self.below_rise * rise + self.below_fall * fall,
+        let shift = if is_above {
+            self.above_base + self.above_rise * rise + self.above_fall * fall
+        } else {
+            self.below_base + self.below_rise * rise + self.below_fall * fall
         };
         shift.min(MOST_SHIFT)
     }
@@ -47,16 +49,16 @@ impl Params {
     #[inline]
     pub(super) fn futile_score(
         &self,
-        prospect: Prospect,
+        eval: StaticEval,
         beta: Score,
         depth: Depth,
         kind: NodeType,
     ) -> Option<Score> {
-        let Prospect {
+        let StaticEval {
             guess,
             swing,
             is_threatened,
-        } = prospect;
+        } = eval;
         let curve = depth * (depth - CURVE_START).min(CURVE_LENGTH);
         let margin = self.futility_base
             + self.futility_per_ply * depth / PLY
@@ -84,50 +86,50 @@ impl Params {
         self.gap_base + self.gap_per_ply * depth / PLY
     }
 
-    /// Move-count and policy pruning: whether a move this late, or rated this far below the best,
+    /// Late move pruning and policy pruning: whether a move this late, or rated this far below the best,
     /// is not worth a look.
     #[inline]
     pub(super) fn is_pruned(&self, node: &Node, gap: i32) -> bool {
-        let (doubt, pv_gap) = match node.kind {
+        let (deficit, pv_gap) = match node.kind {
             NodeType::Pv => (0, self.gap_pv),
-            _ => (self.doubt(node), 0),
+            _ => (self.deficit(node), 0),
         };
-        16 * node.tried + self.count_doubt * doubt / RATING_PER_LOGIT
-            >= self.count_base + self.count_per_ply * node.depth / PLY
-            || gap + doubt > self.most_gap(node.depth) + pv_gap
+        16 * node.tried + self.lmp_deficit * deficit / RATING_PER_LOGIT
+            >= self.lmp_base + self.lmp_per_ply * node.depth / PLY
+            || gap + deficit > self.most_gap(node.depth) + pv_gap
     }
 
     /// How unlikely any further move is to raise alpha, as a rating: the more so the further that
     /// the evaluation, and the best move so far, have fallen short of it.
     #[inline]
-    fn doubt(&self, node: &Node) -> i32 {
+    fn deficit(&self, node: &Node) -> i32 {
         let shortfall = (node.alpha - node.best).clamp(0, MOST_SHORTFALL) + SHORTFALL_NOISE;
-        self.doubt_behind * node.behind / 128
-            + self.doubt_shortfall * (log2(shortfall) - log2(USUAL_SHORTFALL)) / 16
+        self.deficit_eval * node.below_alpha / 128
+            + self.deficit_best * (log2(shortfall) - log2(USUAL_SHORTFALL)) / 16
     }
 
     /// The late move reduction for a move that makes `threat`, and is rated `gap` below the best.
     #[inline]
     pub(super) fn reduction(&self, node: &Node, threat: Threat, gap: i32) -> Depth {
-        let late =
-            self.late_reduction * log2(node.depth / PLY + 1) * log2(node.tried + 1) / (2 * 16 * 16);
-        let deeper = node.depth.min(MOST_RELIEF_DEPTH) - USUAL_GAP_DEPTH;
-        let by_rating = self.gap_reduction * gap / RATING_PER_LOGIT
-            - self.gap_relief * gap.min(MOST_RELIEVED_GAP) * deeper / (RATING_PER_LOGIT * 4 * PLY);
+        let late = self.lmr_log * log2(node.depth / PLY + 1) * log2(node.tried + 1) / (2 * 16 * 16);
+        let deeper = node.depth.min(MOST_DECAY_DEPTH) - USUAL_GAP_DEPTH;
+        let by_rating = self.lmr_gap * gap / RATING_PER_LOGIT
+            - self.lmr_gap_decay * gap.min(MOST_DECAYED_GAP) * deeper
+                / (RATING_PER_LOGIT * 4 * PLY);
         let by_kind = match node.kind {
-            NodeType::Pv => -self.pv_relief,
-            NodeType::Cut => self.cut_reduction,
+            NodeType::Pv => -self.lmr_less_pv,
+            NodeType::Cut => self.lmr_cut_node,
             NodeType::All => 0,
         };
-        let by_node = self.behind_reduction * node.behind / 128
-            - self.defence_relief * i32::from(node.is_threatened)
-            - self.known_relief * i32::from(node.has_hash_move);
-        let relief = match threat {
+        let by_node = self.lmr_below_alpha * node.below_alpha / 128
+            - self.lmr_less_defence * i32::from(node.is_threatened)
+            - self.lmr_less_hash_move * i32::from(node.has_hash_move);
+        let for_threat = match threat {
             Threat::Quiet | Threat::Foul => 0,
-            Threat::Three | Threat::DoubleThree => self.three_relief,
-            _ => self.four_relief,
+            Threat::Three | Threat::DoubleThree => self.lmr_less_three,
+            _ => self.lmr_less_four,
         };
-        (self.base_reduction + late + by_rating + by_kind + by_node - relief).max(0)
+        (self.lmr_base + late + by_rating + by_kind + by_node - for_threat).max(0)
     }
 }
 
@@ -164,11 +166,11 @@ mod tests {
 
     #[test]
     fn a_node_far_below_alpha_gives_up_sooner() {
-        let moves_tried = |behind: Score, kind| {
+        let moves_tried = |below_alpha: Score, kind| {
             let node = |tried| Node {
                 tried,
-                behind,
-                best: -behind,
+                below_alpha,
+                best: -below_alpha,
                 ..Node::new(0, 1, 4 * PLY, kind)
             };
             (1..).find(|&tried| Params::default().is_pruned(&node(tried), 0))
@@ -179,6 +181,6 @@ mod tests {
 
     #[test]
     fn a_line_of_the_sharpest_defences_still_loses_depth() {
-        assert!(Params::default().defence_refund + MOST_SHIFT < PLY);
+        assert!(Params::default().defence_extension + MOST_SHIFT < PLY);
     }
 }

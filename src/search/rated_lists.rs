@@ -91,8 +91,10 @@ impl RatedLists {
         if self.place_of(self.written) + moves.len() > self.ring.len() {
             self.written = self.written.next_multiple_of(self.lap());
         }
-        let (start, len) = (self.written, moves.len() as u16);
-        let (place, slot) = (self.place_of(start), self.slot_of(hash));
+        let start = self.written;
+        let len = moves.len() as u16;
+        let place = self.place_of(start);
+        let slot = self.slot_of(hash);
         self.ring[place..][..moves.len()].copy_from_slice(moves);
         self.slots[slot] = Slot {
             hash,

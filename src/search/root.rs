@@ -121,7 +121,8 @@ impl Root<'_> {
     }
 
     fn prove_win<E: Evaluator>(&self, threads: &mut Threads<E>, nodes: u64) -> Option<Candidate> {
-        let (attacker, reach) = (threads.main().position.to_move(), Reach::Threes);
+        let attacker = threads.main().position.to_move();
+        let reach = Reach::Threes;
         let expansion = threads
             .main()
             .prover(self.proofs, &self.control, attacker, reach)
@@ -240,7 +241,9 @@ impl Root<'_> {
         progress: &Mutex<Progress>,
     ) -> u32 {
         let limits = self.limits;
-        let (mut stable, mut decided, mut average) = (0, 0, None);
+        let mut stable = 0;
+        let mut decided = 0;
+        let mut average = None;
         let last = limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
         for depth in 1..=last {
             let previous = candidates[0].cell;
@@ -249,7 +252,8 @@ impl Root<'_> {
             if searcher.counter.is_stopped() {
                 return depth - 1;
             }
-            let (best, nodes) = (&candidates[0], searcher.counter.total());
+            let best = &candidates[0];
+            let nodes = searcher.counter.total();
             stable = if best.cell == previous { stable + 1 } else { 0 };
             let all_decided = candidates
                 .iter()
@@ -278,11 +282,8 @@ impl Root<'_> {
             let may_shorten = is_win(best.score)
                 && (depth as i32) < score::plies(best.score)
                 && own_nodes < MOST_SHORTENING_NODES;
-            let is_given_up = limits.lost_at.is_some_and(|lost| best.score <= lost)
-                && own_nodes >= self.planned_nodes(1) / LOST_NODES_DIVISOR;
             if decided > ITERATIONS_AFTER_DECIDED && !may_shorten
                 || is_scored
-                || is_given_up
                 || limits.soft_nodes.is_some_and(|limit| nodes >= limit)
                 || self
                     .budget

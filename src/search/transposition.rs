@@ -5,7 +5,7 @@ use super::{
     score::{is_decided, is_loss, is_win},
 };
 use crate::{
-    eval::{Estimate, MAX_EVALUATION, Score, Swing},
+    eval::{Estimate, Score, Swing},
     patterns::Cell,
     support::table::Entry,
 };
@@ -65,19 +65,6 @@ impl TtEntry {
     /// The stored number for an even evaluation, and for the usual swing.
     const EVEN: Score = 1 << 10;
     const USUAL: i32 = -*Swing::LEVELS.start();
-
-    /// Reads an entry of a version 1 hash file, which has 14 bits of evaluation and then the depth.
-    pub fn unpack_v1(bits: u64) -> Self {
-        let score = ((bits >> 32) as Score & 0x3FFF) - (1 << 13);
-        Self {
-            estimate: Estimate {
-                score: score.clamp(-MAX_EVALUATION, MAX_EVALUATION),
-                swing: Swing::default(),
-            },
-            depth: ((bits >> 46) as Depth & 511) * Self::DEPTH_STEP,
-            ..Self::unpack(bits & u64::from(u32::MAX))
-        }
-    }
 
     pub fn settles(&self, alpha: Score, beta: Score) -> bool {
         self.bound.settles(self.score, alpha, beta)
@@ -150,7 +137,9 @@ mod tests {
     use rayon::prelude::*;
 
     use super::*;
-    use crate::{patterns::mix, search::score::win_in, support::table::HashTable};
+    use crate::{
+        eval::MAX_EVALUATION, patterns::mix, search::score::win_in, support::table::HashTable,
+    };
 
     fn entry_for(key: u64) -> TtEntry {
         TtEntry {

@@ -127,7 +127,7 @@ impl<E: Evaluator> Worker<E> {
         control: &'a Control,
         attacker: Colour,
         reach: Reach,
-    ) -> Prover<'a, E> {
+    ) -> Prover<'a> {
         Prover::new(
             &mut self.position,
             &mut self.evaluator,
@@ -182,7 +182,8 @@ impl<E: Evaluator> Threads<'_, E> {
         if job.is_done() {
             return;
         }
-        let (attacker, reach) = (job.attacker, job.reach);
+        let attacker = job.attacker;
+        let reach = job.reach;
         let until = control.nodes().saturating_add(nodes);
         let job = SharedJob::new(job);
         self.on_each(|_, worker| {

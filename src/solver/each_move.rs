@@ -21,8 +21,10 @@ impl Solver<'_> {
         board: &Board,
         kind: WinKind,
     ) -> Vec<(Point, Verdict)> {
-        let (us, position) = (board.to_move(), &mut threads.main().position);
-        let (cells, geometry) = (position.legal_cells(), position.geometry());
+        let us = board.to_move();
+        let position = &mut threads.main().position;
+        let cells = position.legal_cells();
+        let geometry = position.geometry();
         let points: Vec<Point> = cells.iter().map(|&cell| geometry.point(cell)).collect();
 
         // The prover takes no game that is over.

@@ -48,7 +48,7 @@ pub mod full {
     pub const SCORE_PER_PLY: Score = 40;
     /// How far an attack's value may fall below the next best's.
     pub const MARGIN: Score = 100;
-    /// What an attack gains on its rivals each time that the work on it doubles.
+    /// What an attack gains on the others each time that the work on it doubles.
     pub const LOYALTY_PER_DOUBLING: Score = 40;
     /// An attack that is only copied from a like position is left once it scores below this, or
     /// once this many new attacks have had to be chosen below it.

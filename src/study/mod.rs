@@ -5,8 +5,10 @@
 //! book/     stored analysis      render/     pictures of a board
 //! ```
 
+#[cfg(feature = "web")]
 pub mod analysis;
-#[cfg(feature = "cli")]
+#[cfg(feature = "book")]
 pub mod book;
 pub mod record;
+#[cfg(feature = "web")]
 pub mod render;

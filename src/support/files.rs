@@ -2,7 +2,7 @@
 
 use std::{
     fs::{File, TryLockError},
-    io::{self, Seek, SeekFrom, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -26,13 +26,6 @@ pub fn open_exclusively(path: &Path) -> Result<File> {
         // Some network file systems have no locks.
         Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
     }
-}
-
-/// Drops whatever a killed run left after `length` bytes, and prepares to write from there.
-pub fn truncate(file: &mut File, length: u64) -> Result<()> {
-    file.set_len(length)?;
-    file.seek(SeekFrom::Start(length))?;
-    Ok(())
 }
 
 /// Writes a file whole or not at all, and has it on the disk before returning. A symbolic link

@@ -24,7 +24,8 @@ pub fn share_out<T, S>(
     state: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, T) -> Result<()> + Sync,
 ) -> Result<()> {
-    let (items, failed) = (Mutex::new(items), Stop::default());
+    let items = Mutex::new(items);
+    let failed = Stop::default();
     let next = || {
         let go_on = !stop.is_raised() && !failed.is_raised();
         go_on

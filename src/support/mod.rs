@@ -5,7 +5,8 @@ pub mod control;
 #[cfg(not(target_family = "wasm"))]
 pub mod files;
 pub mod jobs;
-#[cfg(feature = "cli")]
+pub mod log;
+#[cfg(feature = "book")]
 pub mod overwrite;
 #[cfg(feature = "cli")]
 pub mod parse;
@@ -13,8 +14,9 @@ pub mod parse;
 pub mod stats;
 pub mod stop;
 pub mod table;
-#[cfg(feature = "web")]
+#[cfg(feature = "records")]
 pub mod text;
+pub mod version;
 
 /// Text from outside, made short and plain enough to send back.
 pub fn quoted(text: &str) -> String {

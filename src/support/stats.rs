@@ -130,14 +130,17 @@ pub enum SprtVerdict {
 impl Sprt {
     /// The log-likelihood ratios at which the test fails, and at which it passes.
     pub fn bounds(&self) -> [f64; 2] {
-        let (ErrorRate(alpha), ErrorRate(beta)) = (self.alpha, self.beta);
+        let ErrorRate(alpha) = self.alpha;
+        let ErrorRate(beta) = self.beta;
         [(beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln()]
     }
 
     /// Goes through whole pairs in order until one decides the test. Returns the ratio there.
     pub fn judge(&self, pairs: impl Iterator<Item = [u8; 2]>) -> (SprtVerdict, f64) {
-        let (mut tally, mut ratio) = (Tally::default(), 0.0);
-        let (low, high) = (expected_score(self.elo0), expected_score(self.elo1));
+        let mut tally = Tally::default();
+        let mut ratio = 0.0;
+        let low = expected_score(self.elo0);
+        let high = expected_score(self.elo1);
         let [fails_at, passes_at] = self.bounds();
         for pair in pairs {
             tally.add(pair.map(Some));
@@ -181,7 +184,8 @@ mod tests {
     /// Endless pairs for a side that is truly `elo` better, from openings that give black `bias`
     /// more of the points. A tenth of the games are drawn.
     fn pairs(elo: f64, bias: f64, seed: u64) -> impl Iterator<Item = [u8; 2]> {
-        let (mut rng, score) = (jobs::rng(seed, elo as u64), expected_score(elo));
+        let mut rng = jobs::rng(seed, elo as u64);
+        let score = expected_score(elo);
         std::iter::repeat_with(move || {
             [score + bias, score - bias].map(|score| match rng.random::<f64>() {
                 luck if luck < score - 0.05 => 2,
@@ -258,10 +262,8 @@ mod tests {
         let (elo, error) = tally(std::iter::repeat_n([2, 2], 10)).elo();
         assert!(elo > 700.0 && elo.is_finite() && error.is_finite());
         // Pairs that always split are far stronger evidence of equality than pairs that never do.
-        let (split, swept) = (
-            tally(std::iter::repeat_n([2, 0], 100)),
-            tally([[2, 2], [0, 0]].into_iter().cycle().take(100)),
-        );
+        let split = tally(std::iter::repeat_n([2, 0], 100));
+        let swept = tally([[2, 2], [0, 0]].into_iter().cycle().take(100));
         assert!(split.games == swept.games && split.elo().1 < swept.elo().1 / 5.0);
     }
 }

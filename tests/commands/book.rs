@@ -147,7 +147,8 @@ fn a_database_is_read_packed_or_not_and_proves_nothing() {
     let summary = show(folder, "--rule renju --moves h8");
     assert_eq!(summary["comment"], "one\ntwo");
     assert_eq!(summary["texts"][0], json!({"cell": "h7", "text": "é"}));
-    let (claim, estimate) = (entry(&summary, "i9"), entry(&summary, "h9"));
+    let claim = entry(&summary, "i9");
+    let estimate = entry(&summary, "h9");
     assert_eq!([&claim["label"], &claim["result"]], ["w7", "unknown"]);
     assert_eq!([&estimate["score"], &estimate["depth"]], [-100, 10]);
     assert_eq!(entry(&summary, "pass")["games"], 0);
@@ -158,7 +159,8 @@ fn a_database_is_read_packed_or_not_and_proves_nothing() {
 fn bad_input_is_refused_and_changes_nothing() {
     let scratch = tempdir().unwrap();
     let folder = scratch.path();
-    let (packed, plain) = (packed_database(), database(&[(&[1, 9, 9, 4, 4], b"x")]));
+    let packed = packed_database();
+    let plain = database(&[(&[1, 9, 9, 4, 4], b"x")]);
     fs::write(folder.join("game.pos"), "h8i9").unwrap();
     fs::write(folder.join("cut.db"), &packed[..packed.len() - 20]).unwrap();
     fs::write(folder.join("long.db"), [&plain[..], b"more"].concat()).unwrap();
@@ -282,7 +284,8 @@ fn the_gui_s_edits_come_back_as_marks() {
     let folder = tempdir().unwrap();
     let mut engine = gui(folder.path());
     let mut ask = |command, moves| say(&mut engine, &at(command, moves));
-    let (start, one) = ("7,7 6,8 5,7", "yxquerydatabaseone");
+    let start = "7,7 6,8 5,7";
+    let one = "yxquerydatabaseone";
     assert_eq!(ask(one, start), ["ONE 0 0 0 0"]);
     let won = ask("yxedittvddatabase 7 119 -29994 12", "7,7 6,8 5,7 1,2");
     assert_eq!(won, ["ONE 119 -29994 12 3 w7"]);
@@ -338,9 +341,8 @@ fn labels_steer_the_engine_and_choose_what_is_deleted() {
         let board = "board\n7,7,2\n6,8,1\n4,7,2\ndone";
         say(&mut engine, &(script + board)).pop().unwrap()
     };
-    let (own, line) = (reply(String::new()), |last: &str| {
-        format!("7,7 6,8 4,7 {last}")
-    });
+    let own = reply(String::new());
+    let line = |last: &str| format!("7,7 6,8 4,7 {last}");
     assert_eq!(reply(at("yxsetbestmovedatabase", &line("0,1"))), "0,1");
     assert_eq!(reply(at("yxsetbestmovedatabase", &line("0,2"))), "0,2");
     assert_eq!(reply(at("yxclearbestmovedatabase", &line("0,2"))), own);
@@ -550,7 +552,7 @@ fn a_book_of_version_1_opens_and_a_later_one_is_refused() {
         .unwrap();
     change.commit().unwrap();
     drop(database);
-    assert_refused(folder, "analyze --book b", "of version 2");
+    assert_refused(folder, "analyze --book b", "is version 2");
 }
 
 #[test]

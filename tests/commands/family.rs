@@ -51,7 +51,8 @@ fn the_known_values_are_found() {
     ] {
         assert_eq!(solve(game)["result"], value, "{game}");
     }
-    let (counted, misere) = (solve("tictactoe --count"), solve("cube --size 3 --misere"));
+    let counted = solve("tictactoe --count");
+    let misere = solve("cube --size 3 --misere");
     assert_eq!(
         [&counted["result"], &counted["games"]],
         [&json!("draw"), &json!(255_168)]
@@ -154,7 +155,8 @@ fn the_infinite_board_is_the_same_everywhere() {
 #[test]
 fn every_listed_game_can_be_played_saved_and_resumed() {
     let folder = tempdir().unwrap();
-    let (here, games) = (folder.path(), json_lines(samples(), "games"));
+    let here = folder.path();
+    let games = json_lines(samples(), "games");
     assert!(games.len() >= 15);
     for name in games
         .iter()
@@ -251,12 +253,13 @@ fn full_strength_punishes_a_mistake_and_the_lowest_level_can_be_beaten() {
 #[test]
 fn boards_are_drawn_as_suits_the_game() {
     assert_eq!(
-        picture("cube --size 3 --moves 'b2/2 c1/3'")[..4],
+        picture("cube --size 3 --moves 'b2/2 c1/3'")[..5],
         [
             "     layer 1   layer 2   layer 3",
             "     a b c     a b c     a b c",
+            "  3  . . .     . . .     . . .",
+            "  2  . . .     . X .     . . .",
             "  1  . . .     . . .     . .(O)",
-            "  2  . . .     . X .     . . ."
         ]
     );
     assert_eq!(

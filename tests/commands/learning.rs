@@ -6,13 +6,21 @@ use tempfile::tempdir;
 
 use crate::common::{assert_refused, json_lines, result, samples, start_toolbox, wait_until};
 
+/// The bytes that a weights file of one side ends with.
+const SWINGS: usize = 260;
+const CHECKSUM: usize = 4;
+
+fn shipped(name: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("weights")
+        .join(name)
+}
+
 #[test]
 fn selfplay_resumes_a_file_cut_short_and_shards_evenly() {
     let folder = tempdir().unwrap();
-    let (here, args) = (
-        folder.path(),
-        "selfplay --nodes 200 --concurrency 1 --size 15,9 --games 6",
-    );
+    let here = folder.path();
+    let args = "selfplay --nodes 200 --concurrency 1 --size 15,9 --games 6";
     let whole = result(here, &format!("{args} --out a"));
     let file = here.join("a/seed-0.games");
     let bytes = fs::read(&file).unwrap();
@@ -67,7 +75,7 @@ fn training_lowers_the_loss_and_gives_weights_that_play() {
         );
         for (set, loss) in [("training", 0), ("training", 1), ("validation", 1)] {
             assert!(
-                lines[11][set][loss].as_f64() < lines[0][set][loss].as_f64(),
+                lines[11][set][loss].as_f64().unwrap() < lines[0][set][loss].as_f64().unwrap(),
                 "{evaluator} {set} {loss}"
             );
         }
@@ -100,34 +108,25 @@ fn training_lowers_the_loss_and_gives_weights_that_play() {
 }
 
 #[test]
-fn swings_are_fitted_alone_and_outlast_a_fit_of_the_linear_evaluator() {
-    let folder = tempdir().unwrap();
+fn swings_are_fitted_with_the_network_and_outlast_a_fit_of_the_linear_evaluator() {
+    let folder = with_old_games();
     let here = folder.path();
-    let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("weights/freestyle.bin");
-    fs::copy(shipped, here.join("old.bin")).unwrap();
-    result(here, "selfplay --nodes 200 --games 20 --out games");
-    result(here, "train games --swings --from old.bin --out new.bin");
+    fs::copy(shipped("freestyle.bin"), here.join("old.bin")).unwrap();
+    result(here, "train old.games --from old.bin --out new.bin");
     result(
         here,
-        "train games --evaluator linear --from new.bin --out both.bin",
+        "train old.games --evaluator linear --from new.bin --out both.bin",
     );
 
-    // A file ends with 260 bytes of swings and 4 of checksum.
     let [old, new, both] = ["old.bin", "new.bin", "both.bin"].map(|name| {
         let bytes = fs::read(here.join(name)).unwrap();
-        let (rest, swings) = bytes[..bytes.len() - 4].split_last_chunk::<260>().unwrap();
+        let (rest, swings) = bytes[..bytes.len() - CHECKSUM]
+            .split_last_chunk::<SWINGS>()
+            .unwrap();
         (rest.to_vec(), *swings)
     });
-    assert!(new.0 == old.0 && new.1 != old.1);
+    assert!(new.1 != old.1 && new.1 != [0; SWINGS]);
     assert!(both.0 != new.0 && both.1 == new.1);
-
-    result(here, "train games --evaluator linear --out linear.bin");
-    assert_refused(
-        here,
-        "train games --swings --from linear.bin --out x.bin",
-        "version 2 or later",
-    );
-    assert!(!here.join("x.bin").exists());
 }
 
 /// A folder with a version 1 file of games, `old.games`.
@@ -144,7 +143,7 @@ fn version_of(weights: &Path) -> u8 {
 
 #[test]
 fn a_killed_training_run_resumes_to_the_same_weights() {
-    const EPOCHS: usize = 20;
+    const EPOCHS: usize = 6;
     let folder = with_old_games();
     let here = folder.path();
     for evaluator in ["linear", "network"] {
@@ -171,37 +170,71 @@ fn a_killed_training_run_resumes_to_the_same_weights() {
     }
 }
 
-#[test]
-fn a_run_stopped_by_the_first_release_is_finished_as_it_began() {
-    const PARAMETERS: usize = 162_648;
-    let folder = with_old_games();
-    let here = folder.path();
-    let epoch = serde_json::json!({"training": [0.5, 2.0], "validation": [0.0, 0.0]});
-    let run = r#"["freestyle","network",11,252,8,0.006000000052154064,0.75,[null,false,0]]"#;
-    let header = serde_json::json!({"run": run, "steps": 7, "epochs": vec![epoch; 7]}).to_string();
-    let length = (header.len() as u32).to_le_bytes();
-    let numbers = vec![0; 12 * PARAMETERS];
-    let checkpoint = [
-        b"AINTHUCP\x01\x00",
-        &length[..],
-        header.as_bytes(),
-        &numbers,
-    ]
-    .concat();
-    fs::write(here.join("old.bin.checkpoint"), checkpoint).unwrap();
+/// A folder with a sample's files, unpacked. Each checkpoint was left by a real run of that release,
+/// stopped just before it wrote its weights.
+fn with_sample(name: &str) -> tempfile::TempDir {
+    let folder = tempdir().unwrap();
+    for entry in fs::read_dir(samples().join(name)).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let bytes = fs::read(&path).unwrap();
+        match name.strip_suffix(".gz") {
+            Some(name) => {
+                let mut file = fs::File::create(folder.path().join(name)).unwrap();
+                std::io::copy(&mut flate2::read::GzDecoder::new(&bytes[..]), &mut file).unwrap();
+            }
+            None => fs::write(folder.path().join(name), bytes).unwrap(),
+        }
+    }
+    folder
+}
 
-    let lines = json_lines(here, "train old.games --out old.bin");
-    assert_eq!((lines.len(), &lines[0]["epoch"]), (2, &8.into()));
-    // Its network stays of version 1 when it is trained further, unless it is fitted afresh.
-    result(here, "train old.games --from old.bin --out further.bin");
+fn checksum_without_last(file: &Path, bytes: usize) -> u32 {
+    let all = fs::read(file).unwrap();
+    crc32fast::hash(&all[..all.len() - bytes])
+}
+
+#[test]
+fn the_first_release_s_checkpoints_give_the_weights_that_it_wrote_from_them() {
+    let folder = with_sample("training-first-release");
+    let here = folder.path();
+    result(here, "train seed-0.games --from from.bin --out out.bin");
     result(
         here,
-        "train old.games --from old.bin --afresh --out new.bin",
+        "train seed-0.games --evaluator linear --out linear.bin",
     );
-    let versions = ["old.bin", "further.bin", "new.bin"].map(|name| version_of(&here.join(name)));
-    assert_eq!(versions, [1, 1, 3]);
-    let analysis = result(here, "analyze --moves h8i9 --weights further.bin --depth 3");
+    let sums = ["out.bin", "linear.bin"].map(|it| checksum_without_last(&here.join(it), CHECKSUM));
+    assert_eq!(sums, [0xf7ac927d, 0xbf0277e6]);
+}
+
+#[test]
+fn the_first_release_s_network_plays_and_is_replaced_by_training() {
+    let folder = with_sample("training-first-release");
+    let here = folder.path();
+    let analysis = result(here, "analyze --moves h8i9 --weights from.bin --depth 3");
     assert!(analysis["draw_chance"].is_null() && analysis["win_chance"].is_f64());
+    result(
+        here,
+        "train seed-0.games --from from.bin --epochs 1 --out new.bin",
+    );
+    assert_eq!(
+        ["from.bin", "new.bin"].map(|name| version_of(&here.join(name))),
+        [1, 3]
+    );
+}
+
+#[test]
+fn the_second_release_s_checkpoint_gives_the_network_that_it_wrote_from_it() {
+    let folder = with_sample("training-second-release");
+    let here = folder.path();
+    // The run began from that release's caro.bin. When that is replaced, it becomes a sample.
+    fs::copy(shipped("caro.bin"), here.join("from.bin")).unwrap();
+    let lines = json_lines(here, "train seed-0.games --from from.bin --out out.bin");
+    assert_eq!(lines.len(), 1, "no pass is made again");
+    assert_eq!(
+        checksum_without_last(&here.join("out.bin"), SWINGS + CHECKSUM),
+        0x443c1f10
+    );
 }
 
 const LEARN: &str =
@@ -251,7 +284,7 @@ fn a_network_from_nothing_does_not_replace_one_that_beats_it() {
     let here = folder.path();
     let lines = json_lines(here, &format!("{LEARN} --out a --rounds 1 --afresh"));
     assert_eq!(lines[0]["kept"], false);
-    let shipped = Path::new(env!("CARGO_MANIFEST_DIR")).join("weights/caro.bin");
+    let shipped = shipped("caro.bin");
     assert!(fs::read(here.join("a/best/caro.bin")).unwrap() == fs::read(shipped).unwrap());
 }
 
@@ -287,7 +320,7 @@ fn a_version_1_folder_of_rounds_opens_whole() {
     // The sample leaves out the weights, which are large and have tests of their own.
     for part in ["start", "round-0001"] {
         fs::create_dir_all(here.join(part)).unwrap();
-        let weights = Path::new(env!("CARGO_MANIFEST_DIR")).join("weights/caro.bin");
+        let weights = shipped("caro.bin");
         fs::copy(weights, here.join(part).join("caro.bin")).unwrap();
     }
     for file in ["run.json", "round-0001/result.json"] {

@@ -66,7 +66,8 @@ fn a_side_that_can_draw_by_passing_has_not_lost() {
 #[test]
 fn a_proof_that_needs_the_loser_to_move_says_so() {
     // Either cell that is left makes an overline for black, and nothing for white.
-    let (mut black, mut white) = (Vec::new(), Vec::new());
+    let mut black = Vec::new();
+    let mut white = Vec::new();
     for (y, row) in (1..).zip(["XX.XXX", "OOXOOX", "XXOXXO", "OOXOOX", "XXX.XX"]) {
         for (x, stone) in ('a'..).zip(row.chars()) {
             black.extend((stone == 'X').then(|| format!("{x}{y}")));

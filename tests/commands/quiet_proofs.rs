@@ -50,7 +50,8 @@ fn it_says_unknown_and_never_none() {
 #[test]
 fn a_killed_run_is_taken_up_again_even_with_a_torn_line() {
     let folder = tempdir().unwrap();
-    let (here, journal) = (folder.path(), folder.path().join("work/proved.lemmas"));
+    let here = folder.path();
+    let journal = folder.path().join("work/proved.lemmas");
     let running = start_toolbox(here, &format!("solve {BRANCHING} --kind full --work work"));
     wait_until(|| lines_in(&journal) >= 4);
     drop(running);
@@ -88,7 +89,8 @@ fn shards_share_the_work_and_join() {
 #[test]
 fn a_work_folder_that_cannot_be_trusted_is_refused_and_left_as_it_is() {
     let folder = tempdir().unwrap();
-    let (here, journal) = (folder.path(), folder.path().join("proved.lemmas"));
+    let here = folder.path();
+    let journal = folder.path().join("proved.lemmas");
     let sample = fs::read_to_string(samples().join("lemmas-v1/proved.lemmas")).unwrap();
     let command = format!("solve {QUIET} --kind full --work .");
     for (text, flags, cause) in [

@@ -31,13 +31,15 @@ impl Server {
         let mut stream = TcpStream::connect(&self.host).unwrap();
         let patience = Some(Duration::from_secs(60));
         stream.set_read_timeout(patience).unwrap();
-        let (headers, length) = (headers.join("\r\n").replace("HOST", &self.host), body.len());
+        let headers = headers.join("\r\n").replace("HOST", &self.host);
+        let length = body.len();
         let head = format!(
             "{line} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n"
         );
         stream.write_all(head.as_bytes()).unwrap();
         // A server that refuses a body may close the connection in the middle of it.
-        let (mut response, _) = (Vec::new(), stream.write_all(body));
+        let mut response = Vec::new();
+        let _ = stream.write_all(body);
         let _ = stream.read_to_end(&mut response);
         String::from_utf8_lossy(&response).into()
     }

@@ -14,10 +14,8 @@ use crate::{
 #[test]
 fn stopped_sharded_and_whole_runs_agree() {
     let folder = tempdir().unwrap();
-    let (here, args) = (
-        folder.path(),
-        format!("{QUICK} --games 25 --seed 3 --concurrency 2"),
-    );
+    let here = folder.path();
+    let args = format!("{QUICK} --games 25 --seed 3 --concurrency 2");
     let whole = score(&result(here, &args));
 
     for (signal, games) in [("-INT", 3), ("-KILL", 8)] {
@@ -151,10 +149,8 @@ fn a_version_2_folder_still_opens() {
 fn a_version_1_folder_resumes_with_its_own_limit() {
     let folder = with_mock(STEP);
     let here = folder.path();
-    let (stored, results) = (
-        samples().join("match-v1-renju/results.jsonl"),
-        here.join("results.jsonl"),
-    );
+    let stored = samples().join("match-v1-renju/results.jsonl");
+    let results = here.join("results.jsonl");
     fs::copy(&stored, &results).unwrap();
     let args = format!("{RACE} --rule renju --size 20 --sprt 0,15 --out . --games");
     let [report, _] = text(here, &format!("{args} 2"));

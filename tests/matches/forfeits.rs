@@ -13,34 +13,53 @@ use crate::{
 #[test]
 fn each_way_to_misbehave_is_a_forfeit_by_that_name() {
     let mut cases = vec![
-        ("exit 3", "crash", "--turn 5s"),
+        ("exit 3", "crash", "--turn 60s"),
         ("sleep 1000", "hang", "--turn 50ms"),
         ("sleep 1000", "hang", "--depth 1 --patience 2s"),
-        ("sleep 0.3; echo 0,0", "late", "--turn 10ms"),
-        ("sleep 0.3; echo 0,0", "late", "--clock 100ms"),
-        ("echo 3,3", "illegal-move", "--turn 5s"),
-        ("echo 15,-1", "illegal-move", "--turn 5s"),
-        ("echo SWAP", "illegal-move", "--turn 5s"),
+        ("sleep 0.05; echo 0,0", "late", "--turn 1ms --tolerance 0ms"),
+        (
+            "sleep 0.05; echo 0,0",
+            "late",
+            "--clock 10ms --tolerance 0ms",
+        ),
+        ("echo 3,3", "illegal-move", "--turn 60s"),
+        ("echo 15,-1", "illegal-move", "--turn 60s"),
+        ("echo SWAP", "illegal-move", "--turn 60s"),
         (
             "yes MESSAGE and so on, and on, and on, and on, and on, and on",
             "flood",
             "--turn 60s",
         ),
         ("cat /dev/zero", "flood", "--turn 60s"),
-        ("echo ERROR no", "refused", "--turn 50ms"),
+        ("echo ERROR no", "refused", "--turn 2s"),
     ];
     if cfg!(target_os = "linux") {
         cases.push(("head -c 90000000 /dev/zero | (tail -c 80000000 >/dev/null; sleep 1000) & x=$(head -c 50000000 /dev/zero | tr '\\0' x); sleep 1000", "memory", "--turn 60s --memory 30"));
     }
+    let check = |&(on_move, reason, limits): &(&str, &str, &str)| {
+        let folder = with_mock(on_move);
+        let args = format!(
+            "match --engine 'sh mock.sh' --engine ENGINE turn=99s clock=999s nodes=100 memory=0 \
+             --games 2 --opening none {limits}"
+        );
+        let result = result(folder.path(), &args);
+        assert_eq!(
+            [&result["losses"], &result["forfeits"]],
+            [2, 2],
+            "{on_move}"
+        );
+        assert_eq!(
+            result["forfeits_by_reason"],
+            json!({reason: 2}),
+            "{on_move}"
+        );
+    };
+    // A late reply that is held up for a second becomes a hang, so those never run beside a flood.
+    let (late, others): (Vec<_>, Vec<_>) = cases.into_iter().partition(|case| case.1 == "late");
+    late.iter().for_each(check);
     std::thread::scope(|scope| {
-        for (on_move, reason, limits) in cases {
-            scope.spawn(move || {
-                let folder = with_mock(on_move);
-                let args = format!("match --engine 'sh mock.sh' --engine ENGINE turn=9s clock=99s nodes=100 memory=0 --games 2 --opening none {limits}");
-                let result = result(folder.path(), &args);
-                assert_eq!((&result["losses"], &result["forfeits"]), (&json!(2), &json!(2)), "{on_move}");
-                assert_eq!(result["forfeits_by_reason"], json!({reason: 2}), "{on_move}");
-            });
+        for case in &others {
+            scope.spawn(|| check(case));
         }
     });
 }
@@ -166,7 +185,9 @@ fn an_engine_that_is_signalled_along_with_the_runner_has_not_crashed() {
     let here = folder.path();
     let runner = start_toolbox(here, &format!("{RACE} --out m"));
     wait_until(|| here.join("pid").exists());
-    let signals = format!("kill $(cat pid); sleep 0.02; kill {}", runner.child.id());
+    // The runner is frozen meanwhile, so that it wakes to both however slow the shell is.
+    let id = runner.child.id();
+    let signals = format!("kill -STOP {id}; kill $(cat pid); kill {id}; kill -CONT {id}");
     let mut shell = common::command("sh");
     shell
         .current_dir(here)

@@ -6,7 +6,6 @@ mod messages;
 mod openings;
 #[cfg(target_os = "linux")]
 mod resources;
-mod swindle;
 mod yixin;
 
 use common::{ENGINE, Program, command};

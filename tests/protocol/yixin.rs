@@ -201,19 +201,17 @@ fn a_hash_file_brings_back_what_was_found() {
 }
 
 #[test]
-fn a_hash_file_of_each_version_loads() {
-    for name in ["hash-v1", "hash-v2"] {
-        let path = common::samples().join(name);
-        let loaded = long_win(&format!("yxhashload\n{}", path.display()), 50, "");
-        assert!(field(&loaded[2], "score").starts_with("+M"), "{loaded:?}");
-    }
+fn a_released_hash_file_loads() {
+    let path = common::samples().join("hash-v2");
+    let loaded = long_win(&format!("yxhashload\n{}", path.display()), 50, "");
+    assert!(field(&loaded[2], "score").starts_with("+M"), "{loaded:?}");
 }
 
 #[test]
 fn a_bad_hash_file_is_refused_and_no_other_file_is_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("file");
-    let good = std::fs::read(common::samples().join("hash-v1")).unwrap();
+    let good = std::fs::read(common::samples().join("hash-v2")).unwrap();
     let changed = |place: usize| {
         let mut bytes = good.clone();
         bytes[place] ^= 2;
@@ -223,7 +221,7 @@ fn a_bad_hash_file_is_refused_and_no_other_file_is_replaced() {
         (b"(;FF[4])".to_vec(), "not an Ainthu hash file"),
         (good[..12].to_vec(), "cut short"),
         (good[..good.len() - 16].to_vec(), "length does not match"),
-        (changed(8), "version 3"),
+        (changed(8), "version 0"),
         (changed(17), "length does not match"),
         (changed(100), "checksum does not match"),
     ] {

@@ -15,15 +15,15 @@ import { button, fill, html } from "./ui/dom.js";
 import { causeOf, dismiss } from "./ui/notices.js";
 
 /** @import { Catalogue } from "./engine/messages" */
-/** @import { Doors } from "./screens/stage.js" */
+/** @import { Navigation } from "./screens/stage.js" */
 
 const header = /** @type {HTMLElement} */ (document.querySelector("header"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
 /** @param {Catalogue} catalogue */
 function start(catalogue) {
-  /** @type {Doors} */
-  const doors = {
+  /** @type {Navigation} */
+  const navigation = {
     async play(game, path, seat, level) {
       const old = screens.Play.terms;
       const terms = {
@@ -38,15 +38,18 @@ function start(catalogue) {
     analyse: (study, address) => through("Analyse", () => screens.Analyse.open(study, address)),
     review: (study, position) => through("Review", () => screens.Review.begin(study, position)),
   };
-  const [play, analyse] = [new PlayScreen(catalogue, doors), new AnalyseScreen(catalogue, doors)];
+  const [play, analyse] = [
+    new PlayScreen(catalogue, navigation),
+    new AnalyseScreen(catalogue, navigation),
+  ];
   const screens = {
     Play: play,
     Analyse: analyse,
-    Review: new ReviewScreen(doors, [
+    Review: new ReviewScreen(navigation, [
       ["Review my game", play],
       ["Review the analysis", analyse],
     ]),
-    Games: new GamesScreen(catalogue, doors),
+    Games: new GamesScreen(catalogue, navigation),
   };
   /** @typedef {keyof typeof screens} Name */
   const names = /** @type {Name[]} */ (Object.keys(screens));
@@ -89,7 +92,7 @@ function start(catalogue) {
     }
   }
 
-  const opener = new Opener(doors);
+  const opener = new Opener(navigation);
 
   /** Opens what the address holds, once: a reload then keeps whatever has been done with it. */
   async function followAddress() {
@@ -97,7 +100,7 @@ function start(catalogue) {
     history.replaceState(null, "", pathname + search);
     if (hash.startsWith("#ainthu=")) await opener.open(href);
     const given = hash === "#given" && (await ask({ type: "given" }));
-    if (given) await doors.analyse(given);
+    if (given) await navigation.analyse(given);
   }
 
   const restart = () => inTurn(() => screens[current].enter());

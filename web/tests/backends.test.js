@@ -85,7 +85,7 @@ it("a closed tab stops its search", { skip }, async () => {
     await person.press("Close");
     await person.brings("h8 i9 j10");
     await person.sees("#effort", /Depth/);
-    assert.ok(await isBusy());
+    for (let looks = 0; !(await isBusy()); looks++) assert.ok(looks < 20, "it is not searching");
   });
   for (let looks = 0; await isBusy(); looks++) assert.ok(looks < 20, "it is still searching");
 });

@@ -22,7 +22,7 @@ use crate::{
     eval::Score,
     rules::{
         Board, Point,
-        opening::{Action, Detour, OpeningPhase, OpeningRule, Step, Task, Zone},
+        opening::{Action, Detour, OpeningPhase, OpeningRule, Stage, Task, Zone},
         repeated_moves,
     },
     search::{Limits, score::WIN},
@@ -53,7 +53,7 @@ impl Engine {
     fn decide(
         &mut self,
         phase: &OpeningPhase,
-        step: Step,
+        step: Stage,
         limits: &Limits,
         rng: &mut impl Rng,
     ) -> Result<Vec<Action>> {
@@ -102,7 +102,7 @@ impl Engine {
     fn swap_or_place(
         &mut self,
         board: &Board,
-        step: Step,
+        step: Stage,
         limits: &Limits,
         rng: &mut impl Rng,
     ) -> Result<Vec<Action>> {
@@ -170,7 +170,7 @@ fn any_action(phase: &OpeningPhase, rng: &mut impl Rng) -> Result<Action> {
 /// Asks `decide` for actions until the other seat is to act.
 fn whole_turn(
     phase: &OpeningPhase,
-    mut decide: impl FnMut(&OpeningPhase, Step) -> Result<Vec<Action>>,
+    mut decide: impl FnMut(&OpeningPhase, Stage) -> Result<Vec<Action>>,
 ) -> Result<Vec<Action>> {
     let mut after = phase.clone();
     while let Some(step) = after.step()
@@ -188,7 +188,8 @@ fn whole_turn(
 /// The distinct empty cells just outside the central square. The search itself would pass over
 /// most of them, as too far from the stones.
 fn ring(board: &Board, reach: u8) -> Vec<Point> {
-    let (centre, repeated) = (board.size().centre(), repeated_moves(board, &[]));
+    let centre = board.size().centre();
+    let repeated = repeated_moves(board, &[]);
     let cells = board.empty_points();
     cells
         .filter(|point| point.distance(centre) == reach + 1 && !repeated.contains(point))

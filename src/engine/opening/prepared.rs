@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::{
     eval::Score,
-    rules::{Point, Size, parse_points, pos_text},
+    rules::{Point, Size, Symmetry, parse_points, pos_text},
 };
 
 static BUILT_IN: LazyLock<Vec<Fourth>> = LazyLock::new(|| {
@@ -43,10 +43,9 @@ impl Fourth {
 
     /// The built-in ones that begin with `stones`, in every orientation in which they do.
     pub fn after(stones: &[Point]) -> Vec<Self> {
-        let symmetries = 0..Size::STANDARD.symmetries();
-        let turned = symmetries.flat_map(|symmetry| {
+        let turned = Symmetry::all(Size::STANDARD).flat_map(|symmetry| {
             let fits = move |fourth: &&Self| {
-                let turn = |point| Size::STANDARD.reflect(point, symmetry);
+                let turn = |point| symmetry.apply(point);
                 fourth.stones.map(turn).starts_with(stones)
             };
             let fitting = BUILT_IN.iter().filter(fits);
@@ -61,8 +60,8 @@ impl Fourth {
         self.fifths[offers.clamp(1, Self::FIFTHS) - 1].score
     }
 
-    fn turned(&self, symmetry: usize) -> Self {
-        let turn = |point| Size::STANDARD.reflect(point, symmetry);
+    fn turned(&self, symmetry: Symmetry) -> Self {
+        let turn = |point| symmetry.apply(point);
         let fifths = self.fifths.iter().map(|fifth| Fifth {
             point: turn(fifth.point),
             score: fifth.score,

@@ -10,7 +10,8 @@ use crate::{
 
 /// Any legal action, with even odds for a swap or a detour. Stones keep near the centre if they may.
 pub fn any_action(phase: &OpeningPhase, rng: &mut impl Rng) -> Option<Action> {
-    let (step, board) = (phase.step()?, phase.board());
+    let step = phase.step()?;
+    let board = phase.board();
     if phase.may_swap() && rng.random() {
         return Some(Action::Swap);
     }

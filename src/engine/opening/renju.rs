@@ -63,7 +63,8 @@ impl Engine {
         limits: &Limits,
         rng: &mut impl Rng,
     ) -> Result<Vec<Action>> {
-        let (offers, mut board) = (phase.offers_due(), phase.board().clone());
+        let offers = phase.offers_due();
+        let mut board = phase.board().clone();
         let fourths = Fourth::after(board.moves()).into_iter();
         let valued = fourths.map(|fourth| (fourth.stones[3], fourth.value(offers)));
         let (fourth, _) = among_the_least(valued, rng)?;
@@ -85,7 +86,8 @@ impl Engine {
     }
 
     pub(super) fn offer_or_swap(&mut self, phase: &OpeningPhase, limits: &Limits) -> Vec<Action> {
-        let (board, due) = (phase.board(), phase.offers_due());
+        let board = phase.board();
+        let due = phase.offers_due();
         let fifths = match phase.offers() {
             [] => self.fifths(board, due, limits),
             offered => self.search_fifths(board, due - offered.len(), offered, limits),
@@ -129,10 +131,12 @@ impl Engine {
 /// Under RIF and Yamaguchi: the rest of an opening, and a number of offers where that is declared,
 /// that are even after white's best fourth move.
 pub fn even_opening(phase: &OpeningPhase, rng: &mut impl Rng) -> Result<Vec<Action>> {
-    let (placed, declares) = (phase.board().moves(), phase.rule() != OpeningRule::Rif);
-    let counts = match declares {
-        true => 1..=Fourth::FIFTHS,
-        false => phase.offers_due()..=phase.offers_due(),
+    let placed = phase.board().moves();
+    let declares = phase.rule() != OpeningRule::Rif;
+    let counts = if declares {
+        1..=Fourth::FIFTHS
+    } else {
+        phase.offers_due()..=phase.offers_due()
     };
     let mut values: BTreeMap<(Vec<Point>, usize), Score> = BTreeMap::new();
     for fourth in Fourth::after(placed) {

@@ -5,7 +5,7 @@ use rand::{Rng, seq::IteratorRandom};
 
 use crate::{
     engine::{Balancer, Engine, params::balance::EVEN},
-    rules::{Board, Point, Rule, Size, parse_points},
+    rules::{Board, Point, Rule, Size, Symmetry, parse_points},
     search::Limits,
 };
 
@@ -27,7 +27,8 @@ impl Engine {
         rng: &mut impl Rng,
     ) -> Result<Decision> {
         let limits = &limits.running();
-        let (size, stones) = (board.size(), board.moves().len());
+        let size = board.size();
+        let stones = board.moves().len();
         let anywhere = Point::new(
             rng.random_range(0..size.width()) as u8,
             rng.random_range(0..size.height()) as u8,
@@ -47,9 +48,10 @@ impl Engine {
             3 | 5 => {
                 // Half of the time is kept for balancing, where that may follow.
                 let may_add = may_add && stones == 3;
-                let judging = match may_add {
-                    true => self.first_half(limits, board),
-                    false => limits.clone(),
+                let judging = if may_add {
+                    self.first_half(limits, board)
+                } else {
+                    limits.clone()
                 };
                 let report = self.play_on(board, &judging.for_analysis(), &mut |_| ())?;
                 if may_add && report.score().abs() < EVEN {
@@ -77,14 +79,12 @@ impl Engine {
 fn prepared(board: &Board, rng: &mut impl Rng) -> Option<Vec<Point>> {
     let size = board.size();
     let book = book(board.rule(), size).filter(|_| board.moves().is_empty())?;
-    let (stones, symmetry) = (
-        parse_points(book.lines().choose(rng)?).ok()?,
-        rng.random_range(0..size.symmetries()),
-    );
+    let stones = parse_points(book.lines().choose(rng)?).ok()?;
+    let symmetry = Symmetry::all(size).choose(rng)?;
     Some(
         stones
             .into_iter()
-            .map(|point| size.reflect(point, symmetry))
+            .map(|point| symmetry.apply(point))
             .collect(),
     )
 }

@@ -18,10 +18,8 @@ fn turn(rule: OpeningRule, actions: &str) -> Vec<Action> {
     for word in actions.split_whitespace() {
         phase.act(word.parse().unwrap()).unwrap();
     }
-    let (limits, mut rng) = (
-        Limits::default().with_nodes(10_000),
-        ChaCha8Rng::seed_from_u64(1),
-    );
+    let limits = Limits::default().with_nodes(10_000);
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
     let turn = Engine::default().take_turn(&phase, &limits, &mut rng);
     turn.unwrap()
 }
@@ -31,8 +29,10 @@ proptest! {
 
     #[test]
     fn the_engine_finishes_any_turn_of_any_opening(seed: u64, rule in 0..8usize, nodes in 1..1500u64) {
-        let (mut phase, mut engine) = (start(OpeningRule::ALL[rule]), Engine::default());
-        let (limits, mut rng) = (Limits::default().with_nodes(nodes), ChaCha8Rng::seed_from_u64(seed));
+        let mut phase = start(OpeningRule::ALL[rule]);
+        let mut engine = Engine::default();
+        let limits = Limits::default().with_nodes(nodes);
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut last_seat = None;
         while let Some(action) = random::any_action(&phase, &mut rng) {
             let actions = engine.take_turn(&phase, &limits, &mut rng).unwrap();

@@ -9,7 +9,7 @@ use crate::{
     proof::{Guide, Proof},
     rules::{Board, Colour, Content, Rule, Size, parse_points},
     search::Limits,
-    solver::{Campaign, Halt, Lemmas, Verdict, WinKind},
+    solver::{FullSolveOptions, Halt, Lemmas, Verdict, WinKind},
     support::jobs,
 };
 
@@ -88,10 +88,8 @@ fn on_small_boards_it_finds_exactly_the_wins_of_an_exhaustive_search() {
 #[test]
 fn a_quiet_win_is_proved_under_every_rule_and_can_be_played_out() {
     // Black needs a quiet move. The board is small because caro is slow to verify.
-    let (size, moves) = (
-        Size::new(11, 11).unwrap(),
-        parse_points("f6 a1 g6 k11").unwrap(),
-    );
+    let size = Size::new(11, 11).unwrap();
+    let moves = parse_points("f6 a1 g6 k11").unwrap();
     for (rule, threads) in Rule::ALL.into_iter().zip([1, 2, 3].into_iter().cycle()) {
         let start = Board::with_moves(size, rule, &moves).unwrap();
         let mut engine = Engine::new(Options::default().with_threads(threads));
@@ -102,9 +100,11 @@ fn a_quiet_win_is_proved_under_every_rule_and_can_be_played_out() {
         );
         let proof = Proof::from_json(&solution.unwrap().proof.unwrap().to_json()).unwrap();
         assert!(proof.check().unwrap().answers_passes, "{rule}");
-        let (guide, mut defender) = (Guide::new(proof).unwrap(), Engine::default());
+        let guide = Guide::new(proof).unwrap();
+        let mut defender = Engine::default();
         for seed in 0..6 {
-            let (mut board, mut rng) = (start.clone(), jobs::rng(seed, 0));
+            let mut board = start.clone();
+            let mut rng = jobs::rng(seed, 0);
             let end = loop {
                 let attack = guide.guidance(&board).unwrap().point;
                 if let Some(end) = board.play(attack).unwrap() {
@@ -125,20 +125,29 @@ fn a_quiet_win_is_proved_under_every_rule_and_can_be_played_out() {
 #[test]
 fn a_proof_that_outgrows_its_memory_is_given_up_and_its_folder_is_kept() {
     let stones = |cells| parse_points(cells).unwrap();
-    let (size, black, white) = (Size::STANDARD, stones("h6 h10"), stones("a8 o8"));
+    let size = Size::STANDARD;
+    let black = stones("h6 h10");
+    let white = stones("a8 o8");
     let board = Board::with_stones(size, Rule::Freestyle, &black, &white, Colour::Black).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    let open = |bytes| Lemmas::open(folder.path(), Campaign::default().shard, &board, bytes);
+    let open = |bytes| {
+        Lemmas::open(
+            folder.path(),
+            FullSolveOptions::default().shard,
+            &board,
+            bytes,
+        )
+    };
     let prove = |bytes| {
-        let campaign = Campaign {
+        let settings = FullSolveOptions {
             lemmas: open(usize::MAX).unwrap(),
-            ..Campaign::default()
+            ..FullSolveOptions::default()
         };
         let options = Options {
             max_memory: Some(bytes),
             ..Options::default()
         };
-        let proved = Engine::new(options).prove_fully(&board, &Limits::default(), campaign);
+        let proved = Engine::new(options).prove_fully(&board, &Limits::default(), settings);
         proved
             .map(|(solution, halt)| (solution.verdict, halt))
             .unwrap()

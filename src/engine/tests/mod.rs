@@ -1,4 +1,3 @@
 mod full;
 mod search;
 mod solve;
-mod swindle;

@@ -35,7 +35,8 @@ fn engine(evaluator: EvaluatorKind, threads: usize) -> Engine {
 /// Checks a claimed win by the plain rules. Every reply to the first move is tried, and after
 /// that the engine defends, until a five stands on the board.
 fn assert_wins(engine: &mut Engine, board: &Board, first: Point) {
-    let (us, mut board) = (board.to_move(), board.clone());
+    let us = board.to_move();
+    let mut board = board.clone();
     if let Some(outcome) = board.play(first).unwrap() {
         return assert_eq!(outcome.winner(), Some(us));
     }
@@ -200,7 +201,8 @@ fn announced_wins(board: &Board, threads: usize, first: u64, later: u64) -> Vec<
             .with_threads(threads)
             .with_hash_size(8 << 20),
     );
-    let (mut board, mut loser) = (board.clone(), Engine::default());
+    let mut board = board.clone();
+    let mut loser = Engine::default();
     let mut announced = Vec::new();
     while board.outcome().is_none() {
         let nodes = if announced.is_empty() { first } else { later };
@@ -307,7 +309,8 @@ fn when_one_quick_win_is_barred_another_costs_no_search() {
 #[test]
 fn wins_claimed_around_barred_moves_are_real() {
     let wins = count_claims(100, boards(&[(9, 9), (7, 12)], true), |board| {
-        let (mut engine, mut limits) = (Engine::default(), nodes(1));
+        let mut engine = Engine::default();
+        let mut limits = nodes(1);
         while limits.blocked.len() < 4 {
             let report = engine.search(&board, &limits).unwrap();
             if !is_win(report.score()) || limits.blocked.contains(&report.best()) {

@@ -11,7 +11,7 @@ use crate::{
     rules::{Board, Colour, Content, Outcome, Rule, Size},
     search::Limits,
     solver::{Solution, Verdict, WinKind},
-    testing::{boards, cases, own_game, published_positions},
+    testing::{boards, cases, found_in, own_game, published_positions},
 };
 
 fn nodes(nodes: u64) -> Limits {
@@ -119,19 +119,6 @@ proptest! {
         }
     }
 
-    #[test]
-    fn each_move_that_is_settled_has_a_proof(board in boards(&[(9, 9)], true).prop_filter("a proof has no dead cells", all_alive)) {
-        let mut engine = Engine::default();
-        let settled = engine.settle_each(&board, &nodes(5000), WinKind::Vct).unwrap();
-        for (ours, theirs) in [(Verdict::Win, Verdict::Loss), (Verdict::Loss, Verdict::Win)] {
-            for &(point, _) in settled.iter().filter(|it| it.1 == ours).take(2) {
-                let mut after = board.clone();
-                if after.play(point).unwrap().is_none() {
-                    prop_assert_eq!(checked(&mut engine, &after, &nodes(5_000_000), WinKind::Vct), theirs);
-                }
-            }
-        }
-    }
 }
 
 #[test]
@@ -207,13 +194,39 @@ fn figures_for_the_engine_s_own_games() {
     );
 }
 
+#[test]
+fn each_move_that_is_settled_has_a_proof() {
+    let mut engine = Engine::default();
+    for (ours, theirs) in [(Verdict::Win, Verdict::Loss), (Verdict::Loss, Verdict::Win)] {
+        let after_settled_move = |board: Board| {
+            let settled = engine
+                .settle_each(&board, &nodes(5000), WinKind::Vct)
+                .unwrap();
+            settled
+                .iter()
+                .filter(|it| it.1 == ours)
+                .find_map(|&(point, _)| {
+                    let mut after = board.clone();
+                    after.play(point).unwrap().is_none().then_some(after)
+                })
+        };
+        let boards = boards(&[(9, 9)], true).prop_filter("a proof has no dead cells", all_alive);
+        for after in found_in(boards, 25, after_settled_move) {
+            assert_eq!(
+                checked(&mut engine, &after, &nodes(5_000_000), WinKind::Vct),
+                theirs
+            );
+        }
+    }
+}
+
 /// Published wins that are not. In the first, black faces an open four and has no five. In the
 /// second a complete search finds no win by threats, and both this engine and Rapfi prefer white.
 const WRONG_ANSWERS: [&str; 2] = ["lfz084-black-wins-2", "lfz084-shin-zukou-40"];
 
 /// Returns how many of the published answers of a kind are confirmed, and how many there are.
-fn solve_puzzles(kind: WinKind, limits: &Limits) -> (usize, usize) {
-    let mut puzzles = published_positions("puzzles.jsonl");
+fn solve_puzzles(kind: WinKind, limits: &Limits) -> Option<(usize, usize)> {
+    let mut puzzles = published_positions("puzzles.jsonl")?;
     puzzles.retain(|(_, json)| json["kind"] == serde_json::json!(kind));
     let confirms = |(board, json): &&(Board, serde_json::Value)| {
         let verdict = checked(&mut Engine::default(), board, limits, kind);
@@ -226,16 +239,19 @@ fn solve_puzzles(kind: WinKind, limits: &Limits) -> (usize, usize) {
         }
         confirmed
     };
-    (
+    assert!(puzzles.len() > 200);
+    Some((
         puzzles.par_iter().with_max_len(1).filter(confirms).count(),
         puzzles.len(),
-    )
+    ))
 }
 
 #[test]
 fn the_published_puzzles_are_never_contradicted() {
     for (kind, percent) in [(WinKind::Vcf, 90), (WinKind::Vct, 25)] {
-        let (confirmed, all) = solve_puzzles(kind, &nodes(10_000));
+        let Some((confirmed, all)) = solve_puzzles(kind, &nodes(10_000)) else {
+            return;
+        };
         assert!(
             100 * confirmed >= percent * all,
             "{kind:?}: {confirmed} of {all}"
@@ -248,7 +264,9 @@ fn the_published_puzzles_are_never_contradicted() {
 fn figures_for_the_published_puzzles() {
     for (kind, seconds) in [(WinKind::Vcf, 1), (WinKind::Vct, 10)] {
         let limits = Limits::default().with_time(Duration::from_secs(seconds));
-        let (confirmed, all) = solve_puzzles(kind, &limits);
+        let Some((confirmed, all)) = solve_puzzles(kind, &limits) else {
+            return;
+        };
         println!("{kind:?} at {seconds} s each: {confirmed} of {all}, all verified");
     }
 }

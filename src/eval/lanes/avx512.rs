@@ -125,13 +125,15 @@ impl Lanes for Avx512 {
             for (square, input) in matrix.iter().zip(inputs) {
                 let pairs: [i32; 16] = cast(*input);
                 for i in 0..16 {
-                    let (pair, sums) = (_mm512_set1_epi32(pairs[i]), &mut chains[i % 2]);
+                    let pair = _mm512_set1_epi32(pairs[i]);
+                    let sums = &mut chains[i % 2];
                     let weights: [__m512i; 2] = cast(square[i]);
                     sums[0] = _mm512_dpwssd_epi32(sums[0], pair, weights[0]);
                     sums[1] = _mm512_dpwssd_epi32(sums[1], pair, weights[1]);
                 }
             }
-            let ([a, b], shift) = (chains, _mm_cvtsi32_si128(SHIFT));
+            let [a, b] = chains;
+            let shift = _mm_cvtsi32_si128(SHIFT);
             let low = _mm512_sra_epi32(_mm512_add_epi32(a[0], b[0]), shift);
             let high = _mm512_sra_epi32(_mm512_add_epi32(a[1], b[1]), shift);
             // Packing works on 128-bit quarters, so it interleaves the two.

@@ -3,7 +3,7 @@
 use super::{cells::CellLayer, layout::Tiling, row::Row};
 use crate::{
     eval::lanes::{Lanes, Portable},
-    patterns::{Cell, MAX_PLY, Position, Step},
+    patterns::{Cell, MAX_PLY, Position, RetracedMove},
     rules::Size,
 };
 
@@ -57,7 +57,8 @@ impl Log {
 impl Accumulator {
     pub fn new(size: Size) -> Self {
         let tiling = Tiling::new(size);
-        let (columns, rows) = (tiling.columns, tiling.rows);
+        let columns = tiling.columns;
+        let rows = tiling.rows;
         let first = |band: usize, bands: usize| band.clamp(1, bands - 2) - 1;
         let corner = |tile| first(tile / columns, rows) * columns + first(tile % columns, columns);
         Self {
@@ -135,7 +136,7 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn advance(&mut self, lanes: impl Lanes, cells: &CellLayer, step: Step) {
+    fn advance(&mut self, lanes: impl Lanes, cells: &CellLayer, step: RetracedMove) {
         self.features();
         let undo = &mut self.undos[self.plies];
         undo.first = self.log.len;
@@ -151,11 +152,9 @@ impl Accumulator {
         if played == Cell::NONE {
             return;
         }
-        let (sums, tiles, features) = (
-            &mut self.sums[..],
-            &self.tiling.tiles[..self.features.len()],
-            &self.features[..],
-        );
+        let sums = &mut self.sums[..];
+        let tiles = &self.tiling.tiles[..self.features.len()];
+        let features = &self.features[..];
         let sum = &mut sums[usize::from(tile)];
         *sum = sum.subtract(lanes, features[played.index()]);
         let part = self.log.len..self.log.len + step.change_count();
@@ -163,8 +162,8 @@ impl Accumulator {
             self.log.grow_to(part.end);
         }
         (self.log.len, self.is_pending) = (part.end, true);
-        let (logged_cells, logged_rows) =
-            (&mut self.log.cells[part.clone()], &mut self.log.rows[part]);
+        let logged_cells = &mut self.log.cells[part.clone()];
+        let logged_rows = &mut self.log.rows[part];
         let features_of = cells.features(lanes);
         for (i, cell) in step.changed_cells().enumerate() {
             let new = features_of(step.spot(cell).shapes);

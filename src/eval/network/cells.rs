@@ -25,11 +25,12 @@ impl CellLayer {
         let tables = Tables::of(rule);
         let lines = tables.shapes().iter().map(|shape| {
             factors(Colour::BOTH.map(|view| {
-                let [window, pair] =
+                let [segment, pair] =
                     layout::line(shape, view).map(|row| sides[view.index()].row(row));
-                match shape.has_stones {
-                    true => window.add(Portable, pair),
-                    false => Row::ZERO,
+                if shape.has_stones {
+                    segment.add(Portable, pair)
+                } else {
+                    Row::ZERO
                 }
             }))
         });
@@ -45,7 +46,9 @@ impl CellLayer {
     /// which can then stay in registers through a loop that writes to memory.
     #[inline(always)]
     pub fn features(&self, lanes: impl Lanes) -> impl Fn([Shape; 4]) -> Row {
-        let (lines, bias, blank) = (&self.lines[..], self.bias, self.blank);
+        let lines = &self.lines[..];
+        let bias = self.bias;
+        let blank = self.blank;
         #[inline(always)]
         move |shapes| {
             let mut sum = bias;

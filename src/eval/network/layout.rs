@@ -50,13 +50,13 @@ impl Block {
     }
 }
 
-pub const WINDOWS: Block = Block {
+pub const SEGMENTS: Block = Block {
     start: 0,
-    len: Shape::WINDOWS,
+    len: Shape::SEGMENTS,
     one: LINE_ONE,
 };
-/// By own class and opposing class, which know of the cells beyond the window.
-pub const CLASS_PAIRS: Block = WINDOWS.then(Class::COUNT * Class::COUNT, LINE_ONE);
+/// By own class and opposing class, which know of the cells beyond the segment.
+pub const CLASS_PAIRS: Block = SEGMENTS.then(Class::COUNT * Class::COUNT, LINE_ONE);
 pub const CELL_BIAS: Block = CLASS_PAIRS.then(1, LINE_ONE);
 
 pub const TILE: Block = CELL_BIAS.then(WIDTH, MATRIX_ONE);
@@ -98,11 +98,11 @@ const OPPOSING_THREATS: usize = 1 << 6;
 /// The empty cells are counted in sixteens, so that a board that is filling up looks drawn.
 const ROOMS: usize = 16;
 
-/// The window's row and the class pair's, which add up to a line as `view` sees it.
+/// The segment's row and the class pair's, which add up to a line as `view` sees it.
 pub fn line(shape: &ShapeFacts, view: Colour) -> [usize; 2] {
     let [own, other] = [view, !view].map(|colour| shape.classes[colour.index()] as usize);
     [
-        WINDOWS.start + usize::from(shape.windows[view.index()]),
+        SEGMENTS.start + usize::from(shape.segments[view.index()]),
         CLASS_PAIRS.start + own * Class::COUNT + other,
     ]
 }
@@ -138,7 +138,8 @@ pub struct Tiling {
 
 impl Tiling {
     pub fn new(size: Size) -> Self {
-        let (across, down) = (bands(size.width()), bands(size.height()));
+        let across = bands(size.width());
+        let down = bands(size.height());
         let count = |bands: &[usize]| bands[bands.len() - 1] + 1;
         let columns = count(&across);
         let tile = |x: u8, y: u8| down[usize::from(y)] * columns + across[usize::from(x)];
@@ -160,9 +161,12 @@ fn bands(side: usize) -> Vec<usize> {
     // An odd side has a middle cell, which needs a middle band.
     let count = fives - usize::from(side % 2 == 1 && fives.is_multiple_of(2));
     let from_start = |at: usize| (2 * at + 1) * count / (2 * side);
-    let band = |at: usize| match 2 * at < side {
-        true => from_start(at),
-        false => count - 1 - from_start(side - 1 - at),
+    let band = |at: usize| {
+        if 2 * at < side {
+            from_start(at)
+        } else {
+            count - 1 - from_start(side - 1 - at)
+        }
     };
     (0..side).map(band).collect()
 }

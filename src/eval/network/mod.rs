@@ -1,7 +1,7 @@
 //! The network evaluator.
 //!
 //! ```text
-//! a line     its window's row + its class pair's row       32 from each colour's view   cells.rs
+//! a line     its segment's row + its class pair's row       32 from each colour's view   cells.rs
 //! a cell     bias + its four lines, clipped, and the
 //!            first half times the second                   16 from each view
 //! a tile     the sum of about 5x5 empty cells              32                     accumulator.rs
@@ -13,7 +13,7 @@
 //!   refinement     hidden, a cell, and what a stone there would change -> 32 -> 1
 //! ```
 //!
-//! Mirror windows share a row and all tiles share a matrix, so it is the same under every symmetry.
+//! Mirror segments share a row and all tiles share a matrix, so it is the same under every symmetry.
 //! The arithmetic is in integers and is written once, over [`Lanes`].
 
 mod accumulator;
@@ -36,7 +36,7 @@ use swing::SwingHead;
 use value::ValueHead;
 
 use super::{
-    Estimate, Evaluator, Rated, Score, Weights,
+    Estimate, Evaluator, Rated, Score,
     lanes::{Instructions, Lanes, with_lanes},
 };
 use crate::{
@@ -54,16 +54,15 @@ pub struct NetworkWeights {
 }
 
 impl NetworkWeights {
-    /// Nothing if the file has no network, or one of version 1.
-    pub fn of(rule: Rule, weights: &Weights) -> Option<Self> {
-        let [black, white] = Colour::BOTH.map(|colour| weights.side(colour).map(Side::new));
-        let sides = [black?, white?];
-        Some(Self {
+    /// `sides` are the bytes of a weights file through which each colour sees the board.
+    pub fn new(rule: Rule, sides: [&[u8]; 2], swings: [layout::SwingWeights; 2]) -> Self {
+        let sides = sides.map(Side::new);
+        Self {
             cells: CellLayer::new(rule, sides),
             values: Colour::BOTH.map(|mover| ValueHead::new(sides[mover.index()], mover)),
-            swings: Colour::BOTH.map(|mover| SwingHead::new(&weights.swings(mover))),
+            swings: swings.each_ref().map(SwingHead::new),
             policies: sides.map(PolicyHead::new),
-        })
+        }
     }
 }
 
@@ -149,7 +148,8 @@ impl Network {
 
     /// The chance that the game ends in a draw, as the training games did.
     pub fn draw_chance(&mut self, position: &mut Position) -> f32 {
-        let (weights, state) = (&*self.weights, &mut self.state);
+        let weights = &*self.weights;
+        let state = &mut self.state;
         let head = &weights.values[position.to_move().index()];
         let logit = with_lanes!(self.instructions, lanes => {
             head.draw_logit(lanes, state.layers(lanes, weights, position))
@@ -160,7 +160,8 @@ impl Network {
     /// What the swing is worked out from, for fitting it.
     #[cfg(feature = "cli")]
     pub fn swing_inputs(&mut self, position: &mut Position) -> [i16; layout::SWING_INPUTS] {
-        let (weights, state) = (&*self.weights, &mut self.state);
+        let weights = &*self.weights;
+        let state = &mut self.state;
         let layers =
             with_lanes!(self.instructions, lanes => state.layers(lanes, weights, position));
         let mut inputs = [layout::ONE as i16; layout::SWING_INPUTS];
@@ -180,7 +181,9 @@ impl Evaluator for Network {
     }
 
     fn estimate(&mut self, position: &mut Position) -> Estimate {
-        let (weights, state, us) = (&*self.weights, &mut self.state, position.to_move().index());
+        let weights = &*self.weights;
+        let state = &mut self.state;
+        let us = position.to_move().index();
         with_lanes!(self.instructions, lanes => {
             let layers = state.layers(lanes, weights, position);
             Estimate {
@@ -191,7 +194,8 @@ impl Evaluator for Network {
     }
 
     fn rate(&mut self, position: &mut Position, moves: &mut [Rated]) {
-        let (weights, state) = (&*self.weights, &mut self.state);
+        let weights = &*self.weights;
+        let state = &mut self.state;
         let head = &weights.policies[position.to_move().index()];
         with_lanes!(self.instructions, lanes => {
             head.rate(lanes, state.view(lanes, weights, position), moves)
@@ -199,7 +203,8 @@ impl Evaluator for Network {
     }
 
     fn refine(&mut self, position: &mut Position, moves: &mut [Rated]) {
-        let (weights, state) = (&*self.weights, &mut self.state);
+        let weights = &*self.weights;
+        let state = &mut self.state;
         let head = &weights.policies[position.to_move().index()];
         with_lanes!(self.instructions, lanes => {
             head.refine(lanes, state.view(lanes, weights, position), moves)

@@ -46,7 +46,8 @@ impl PolicyHead {
     #[inline(always)]
     pub fn rate(&self, lanes: impl Lanes, view: View, moves: &mut [Rated]) {
         const SHIFT: u32 = (ONE * ONE / RATING_PER_LOGIT).ilog2();
-        let (position, situation) = (view.position, situation(view.position));
+        let position = view.position;
+        let situation = situation(view.position);
         let weights = self.policy.times(lanes, &[view.hidden]);
         let weights = weights.add_saturating(lanes, self.policy_bias[situation]);
         let weights = facing(position.to_move(), &weights);
@@ -69,7 +70,8 @@ impl PolicyHead {
     #[inline(always)]
     pub fn refine(&self, lanes: impl Lanes, view: View, moves: &mut [Rated]) {
         const SHIFT: u32 = (ONE * MATRIX_ONE / RATING_PER_LOGIT).ilog2();
-        let (position, situation) = (view.position, situation(view.position));
+        let position = view.position;
+        let situation = situation(view.position);
         let us = position.to_move();
         let context = self.refine_context.times(lanes, &[view.hidden]);
         for rank in 0..REFINED_MOVES.min(moves.len()) {
@@ -118,7 +120,8 @@ impl View<'_> {
     /// What a stone on `cell` would add to the features of the cells on one of its lines.
     #[inline(always)]
     fn gain<const DIRECTION: usize>(&self, lanes: impl Lanes, cell: Cell) -> Row {
-        let (features_of, mut gain) = (self.cells.features(lanes), Row::ZERO);
+        let features_of = self.cells.features(lanes);
+        let mut gain = Row::ZERO;
         for (other, new) in self.position.preview(cell, DIRECTION) {
             let mut shapes = self.position.spot(other).shapes;
             shapes[DIRECTION] = new;

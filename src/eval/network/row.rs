@@ -40,10 +40,8 @@ impl Row {
     /// Clips both rows, and multiplies one by the other.
     #[inline(always)]
     pub fn clipped_product(self, lanes: impl Lanes, other: Self) -> Self {
-        let (a, b) = (
-            lanes.clip_double(self.0, CLIP),
-            lanes.clip_double(other.0, CLIP),
-        );
+        let a = lanes.clip_double(self.0, CLIP);
+        let b = lanes.clip_double(other.0, CLIP);
         Self(lanes.multiply_double_high(a, b))
     }
 

@@ -49,7 +49,8 @@ impl ValueHead {
     #[inline(always)]
     pub fn hidden(&self, lanes: impl Lanes, tiles: &[Row], position: &Position) -> Row {
         let blank = self.tile_bias.relu(lanes);
-        let (mut outputs, mut cells) = (Row::ZERO, Row::ZERO);
+        let mut outputs = Row::ZERO;
+        let mut cells = Row::ZERO;
         for tile in tiles {
             // An empty tile would add nothing, and a large board has hundreds.
             if tile.is_zero() {

@@ -16,7 +16,7 @@ use crate::{
     solver::{Verdict, WinKind},
     study::{
         analysis::{Analysis, GameCount, SettledMove, Solved},
-        render::{Diagram, Picture},
+        render::Picture,
     },
     support::jobs,
 };
@@ -74,22 +74,18 @@ impl Playable for Bounded {
         )
     }
 
-    fn diagram(&self, hint: Option<&str>) -> Diagram {
+    fn picture(&self, hint: Option<&str>, margin: usize) -> Picture {
         let hint = hint.and_then(|text| self.rules.read(&self.state, text).ok());
         let caption = self.points().map(|[x, o]| format!("Points: X {x}, O {o}"));
-        Diagram {
+        Picture {
             caption,
-            ..picture::diagram(
+            ..picture::picture(
                 &*self.rules,
                 &self.state,
                 hint.map(|play| play.cell),
-                picture::MARGIN,
+                margin,
             )
         }
-    }
-
-    fn picture(&self) -> Picture {
-        picture::picture(&*self.rules, &self.state)
     }
 
     fn analyze(&mut self, options: &Options, limits: &Limits, _: OnIteration) -> Result<Analysis> {

@@ -6,20 +6,17 @@ use super::{
     parts::{Cell, Notation, State},
     rules::Rules,
 };
-use crate::study::render::{Diagram, Look, Picture, Square, Symbol, labels};
+use crate::study::render::{Look, Picture, Spot, labels};
 
-/// The empty columns between a cube's layers.
-const BETWEEN_LAYERS: usize = 2;
-/// The empty cells that are drawn around the stones of an endless board: in a terminal, and in a
-/// browser, which can pan.
-pub const MARGIN: usize = 4;
-pub const PANNED_MARGIN: usize = 20;
 /// A board with sides this long gets stones rather than X and O.
 const LEAST_SIDE_FOR_STONES: usize = 13;
 
-pub fn picture(rules: &dyn Rules, state: &State) -> Picture {
+/// An endless floor is drawn with `margin` empty cells around its stones.
+pub fn picture(rules: &dyn Rules, state: &State, hint: Option<Cell>, margin: usize) -> Picture {
     let parts = rules.parts();
-    let [width, height, _] = parts.grid.sides;
+    let [width, height, layers] = parts.grid.sides;
+    let falls = parts.notation != Notation::Cells;
+    let is_endless = parts.notation == Notation::Numbers;
     let look = if !parts.gravity.floors.is_empty() {
         Look::Discs
     } else if width.min(height) >= LEAST_SIDE_FOR_STONES {
@@ -27,88 +24,60 @@ pub fn picture(rules: &dyn Rules, state: &State) -> Picture {
     } else {
         Look::Marks
     };
-    Picture {
-        is_endless: parts.notation == Notation::Numbers,
-        ..Picture::of(&diagram(rules, state, None, PANNED_MARGIN), look)
-    }
-}
-
-pub fn diagram(rules: &dyn Rules, state: &State, hint: Option<Cell>, margin: usize) -> Diagram {
-    let parts = rules.parts();
-    let (grid, falls) = (&parts.grid, parts.notation != Notation::Cells);
-    let [width, height, layers] = grid.sides;
-    let [xs, ys] = if parts.notation == Notation::Numbers {
+    let [xs, ys] = if is_endless {
         in_use(state, hint, margin)
     } else {
         [0..width, 0..height]
     };
 
-    // The x and z of each column, or nothing between layers.
-    let layer = |z| {
-        xs.clone()
-            .map(move |x| Some((x, z)))
-            .chain([None; BETWEEN_LAYERS])
-    };
-    let columns: Vec<_> = (0..layers)
-        .flat_map(layer)
-        .take(layers * (xs.len() + BETWEEN_LAYERS) - BETWEEN_LAYERS)
-        .collect();
-    let rows: Vec<usize> = if falls {
-        ys.rev().collect()
-    } else {
-        ys.collect()
-    };
-
-    let playable = if parts.gravity.floors.is_empty() || state.outcome().is_some() {
-        Vec::new()
-    } else {
+    let landings = if look == Look::Discs && state.outcome().is_none() {
         rules.moves(state)
+    } else {
+        Vec::new()
     };
     let winning = winning_cells(state);
-    let square = |cell| {
-        let symbol = match state.at(cell) {
-            Some(mark) => Symbol::Stone(mark),
-            None if hint == Some(cell) => Symbol::Hint,
-            None if playable.contains(&cell.into()) => Symbol::Playable,
-            None => Symbol::Empty,
-        };
-        Square {
-            symbol,
-            name: rules.pointed(state, cell),
-            is_last: state.last_placed() == Some(cell),
-            is_winning: winning.contains(&cell),
+    let spot = |cell: Cell| Spot {
+        name: rules.pointed(state, cell),
+        stone: state.at(cell),
+        is_open: state.is_empty(cell) && (look != Look::Discs || landings.contains(&cell.into())),
+        is_last: state.last_placed() == Some(cell),
+        is_winning: winning.contains(&cell),
+        is_hint: hint == Some(cell),
+        ..Spot::default()
+    };
+    let mut spots = Vec::new();
+    for z in 0..layers {
+        for y in ys.clone().rev() {
+            spots.extend(
+                xs.clone()
+                    .filter_map(|x| parts.grid.cell([x, y, z]))
+                    .map(spot),
+            );
+        }
+    }
+    let column_label = |x| {
+        if falls {
+            parts.name(x as Cell)
+        } else {
+            labels(width, x, 0)[0].clone()
         }
     };
-    let squares = rows.iter().flat_map(|&y| {
-        columns
-            .iter()
-            .map(move |column| column.and_then(|(x, z)| grid.cell([x, y, z])))
-    });
-    let column_label = |column: &Option<(usize, usize)>| match *column {
-        Some((x, _)) if falls => parts.name(x as Cell),
-        Some((x, _)) => labels(width, x, 0)[0].clone(),
-        None => String::new(),
-    };
-    let row_label = |&y: &usize| {
+    let row_label = |y: usize| {
         if falls {
             (y + 1).to_string()
         } else {
             labels(width, 0, y)[1].clone()
         }
     };
-    let titles = (0..layers)
-        .filter(|_| layers > 1)
-        .map(|z| (z * (width + BETWEEN_LAYERS), format!("layer {}", z + 1)));
-    Diagram {
-        titles: titles.collect(),
-        has_floor: falls,
-        ..Diagram::new(
-            columns.iter().map(column_label).collect(),
-            rows.iter().map(row_label).collect(),
-            squares
-                .map(|cell| cell.map(square).unwrap_or_default())
-                .collect(),
-        )
+    Picture {
+        look,
+        columns: xs.map(column_label).collect(),
+        rows: ys.rev().map(row_label).collect(),
+        layers,
+        spots,
+        falls,
+        is_endless,
+        caption: None,
     }
 }
 
@@ -134,10 +103,8 @@ fn in_use(state: &State, hint: Option<Cell>, margin: usize) -> [Range<usize>; 2]
         .collect();
     [(0, grid.sides[0] / 2), (1, 0)].map(|(axis, start)| {
         let along = || used.iter().map(|at| at[axis]);
-        let (least, most) = (
-            along().min().unwrap_or(start),
-            along().max().unwrap_or(start),
-        );
+        let least = along().min().unwrap_or(start);
+        let most = along().max().unwrap_or(start);
         least.saturating_sub(margin)..(most + margin + 1).min(grid.sides[axis])
     })
 }

@@ -12,12 +12,12 @@ use crate::{
         opening::{Action, OpeningPhase},
     },
     search::{Limits, Report},
-    solver::{Campaign, Solution, Verdict, WinKind},
+    solver::{FullSolveOptions, Solution, Verdict, WinKind},
     study::{
         analysis::{Analysis, Appraisal, DrawJudge, GameCount, SettledMove, Solved},
         record::Record,
         render,
-        render::{Diagram, Look, Picture},
+        render::Picture,
     },
     support::jobs,
 };
@@ -112,14 +112,9 @@ impl Playable for Gomoku {
         Some(self.legal_points().map(|point| point.to_string()).collect())
     }
 
-    fn diagram(&self, hint: Option<&str>) -> Diagram {
-        let hint = hint.and_then(|text| text.parse().ok());
+    fn picture(&self, hint: Option<&str>, _margin: usize) -> Picture {
         let last = self.record.moves.last().and_then(|last| last.point());
-        Diagram::of(&self.board, self.record.rows, last, hint)
-    }
-
-    fn picture(&self) -> Picture {
-        Picture::of(&self.diagram(None), Look::Stones)
+        Picture::of(&self.board, last).with_hint(hint)
     }
 
     fn analyze(
@@ -139,7 +134,8 @@ impl Playable for Gomoku {
             analysis
         };
         let on_iteration = |report: &Report| progress(&analysis(report));
-        let (engine, board) = (&mut self.engine, &self.board);
+        let engine = &mut self.engine;
+        let board = &self.board;
         #[cfg(feature = "cli")]
         if let Some(book) = &self.book {
             let report = study::analyze(book, engine, board, limits, on_iteration)?;
@@ -171,10 +167,10 @@ impl Playable for Gomoku {
         &mut self,
         options: &Options,
         limits: &Limits,
-        campaign: Campaign,
+        settings: FullSolveOptions,
     ) -> Result<Solved> {
         self.engine.options = options.clone();
-        let (solution, halt) = self.engine.prove_fully(&self.board, limits, campaign)?;
+        let (solution, halt) = self.engine.prove_fully(&self.board, limits, settings)?;
         let mut solved = self.solved(solution, WinKind::Full);
         solved.halt = halt;
         Ok(solved)
@@ -235,8 +231,12 @@ impl Playable for Gomoku {
     }
 
     fn svg(&self, line: &[String]) -> String {
-        let line: Vec<Move> = line.iter().map_while(|text| text.parse().ok()).collect();
-        render::stones_svg(&self.board, self.record.rows, &self.record.moves, &line)
+        let moves: Vec<String> = self.record.moves.iter().map(Move::to_string).collect();
+        let picture = self
+            .picture(None, 0)
+            .with_numbers(&moves)
+            .with_rows(self.record.rows);
+        render::stones_svg(&picture, self.mover(), line)
     }
 
     fn engine_rule(&self) -> Option<Rule> {

@@ -18,7 +18,7 @@ use crate::{
         Colour, Move, MoveError, Point, Rows, Rule, Size, opening::OpeningRule, repeated_moves,
     },
     search::Limits,
-    solver::{Campaign, WinKind},
+    solver::{FullSolveOptions, WinKind},
     study::{
         analysis::{Analysis, Solved},
         record::{Format, Losses, Record, SavedGame, Tree, Variant, Writer},
@@ -166,7 +166,8 @@ impl Game {
     }
 
     pub fn status(&self) -> Result<Status<'_>> {
-        let (position, ending) = (&self.position, self.position.outcome());
+        let position = &self.position;
+        let ending = self.position.outcome();
         let gomoku = match position.record() {
             Some(record) => Some(GomokuStatus {
                 rule: record.rule,
@@ -271,11 +272,11 @@ impl Game {
         &mut self,
         options: &Options,
         limits: &Limits,
-        campaign: Campaign,
+        settings: FullSolveOptions,
     ) -> Result<Solved> {
         self.check_ongoing()?;
         let started = Instant::now();
-        let mut solved = self.position.prove_fully(options, limits, campaign)?;
+        let mut solved = self.position.prove_fully(options, limits, settings)?;
         solved.time_ms = started.elapsed().as_millis() as u64;
         Ok(solved)
     }

@@ -9,11 +9,11 @@ use crate::{
     engine::Options,
     eval::Score,
     rules::{
-        Colour, Rule,
+        Colour, Rows, Rule,
         opening::{Action, OpeningPhase},
     },
     search::Limits,
-    solver::{Campaign, WinKind},
+    solver::{FullSolveOptions, WinKind},
     study::{
         analysis::{Analysis, GameCount, SettledMove, Solved},
         record::Record,
@@ -21,6 +21,9 @@ use crate::{
         render::{Diagram, Picture},
     },
 };
+
+/// The empty cells around the stones of an endless board, in a picture that cannot be panned.
+const FIXED_MARGIN: usize = 4;
 
 /// How a game has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,10 +45,9 @@ pub trait Playable: Send {
     fn outcome(&self) -> Option<Ending>;
     /// The legal moves of a game that is not over, if they can be listed.
     fn legal(&self) -> Option<Vec<String>>;
-    /// The board, with the cell of a legal move marked as a hint.
-    fn diagram(&self, hint: Option<&str>) -> Diagram;
-    /// The board for a browser.
-    fn picture(&self) -> Picture;
+    /// The board, with the cell of a legal move marked as a hint. An endless board has `margin`
+    /// empty cells around its stones.
+    fn picture(&self, hint: Option<&str>, margin: usize) -> Picture;
     fn analyze(
         &mut self,
         options: &Options,
@@ -60,7 +62,7 @@ pub trait Playable: Send {
     }
 
     /// As [`Playable::prove`], for a win that may need quiet moves.
-    fn prove_fully(&mut self, _: &Options, _: &Limits, _: Campaign) -> Result<Solved> {
+    fn prove_fully(&mut self, _: &Options, _: &Limits, _: FullSolveOptions) -> Result<Solved> {
         bail!("--kind full is only for gomoku")
     }
 
@@ -104,6 +106,12 @@ pub trait Playable: Send {
     /// Refuses a move that can be played but that no person would mean to.
     fn check_intended(&self, _text: &str) -> Result<()> {
         Ok(())
+    }
+
+    /// The board for a terminal.
+    fn diagram(&self, hint: Option<&str>) -> Diagram {
+        let rows = self.record().map_or(Rows::Up, |record| record.rows);
+        Diagram::of(&self.picture(hint, FIXED_MARGIN).with_rows(rows))
     }
 
     /// The board as SVG, with as much of `line` as the game can show.

@@ -60,7 +60,8 @@ impl<'a> Entrant<'a> {
                 takes_seed: true,
             },
         };
-        let (name, build) = (&player.name, &program.build);
+        let name = &player.name;
+        let build = &program.build;
         let cannot_play = || format!("{name}, which is {build}, cannot play");
         entrant.check(conditions, stop).with_context(cannot_play)?;
         if let Beginning::Rule(rule) = opening {

@@ -3,25 +3,24 @@
 //! A game counts once its line in the results is whole, and that is written last, so a kill can
 //! neither lose a counted game nor count one twice.
 
-use std::{
-    fs::File,
-    io::{Read, Seek, SeekFrom, Write},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use serde::Serialize;
+use anyhow::{Result, ensure};
 
 use super::{
     builds::Mixing,
     game_result::{GameResult, Termination},
-    results_file::{Header, Reader, results_files},
+    results_file::{Header, LOG, read_games, read_header, results_files},
     standings::Standings,
 };
 use crate::{
     rules::Colour,
     study::record::{Given, Record},
-    support::{files, jobs::Shard},
+    support::{
+        files,
+        jobs::Shard,
+        log::{LogReader, LogWriter},
+    },
 };
 
 /// The headers of the results files in a folder, which need not exist.
@@ -29,7 +28,7 @@ pub fn headers(folder: &Path) -> Result<Vec<(PathBuf, Header)>> {
     let mut headers = Vec::new();
     if folder.is_dir() {
         for file in results_files(folder)? {
-            let header = Reader::open(&file)?.header()?;
+            let header = read_header(&mut LogReader::open(&file, LOG)?, &file)?;
             headers.extend(header.map(|header| (file, header)));
         }
     }
@@ -38,8 +37,7 @@ pub fn headers(folder: &Path) -> Result<Vec<(PathBuf, Header)>> {
 
 pub struct Folder {
     file: PathBuf,
-    /// It is closed only while the file is replaced.
-    results: Option<File>,
+    results: LogWriter,
     header: Header,
     /// Where the games begin, if the header before them must be replaced once a game is added.
     stale_header_end: Option<u64>,
@@ -65,46 +63,45 @@ impl Folder {
             );
         }
         let file = path.join(Shard { number, of }.file("results", "jsonl"));
-        let mut results = files::open_exclusively(&file)?;
-        let mut reader = Reader::new(&results, &file);
-        let found = reader.header()?;
-        let header_end = reader.end;
-        if let Some(found) = &found {
-            let (there, here) = (found.settings.games, header.settings.games);
+        let (mut results, found) = LogWriter::resume(&file, LOG, |log| {
+            let Some(found) = read_header(log, &file)? else {
+                return Ok(None);
+            };
+            let header_end = log.offset();
+            let there = found.settings.games;
+            let here = header.settings.games;
             ensure!(
                 there <= here,
                 "{} is from a match with other settings: games is {there} there and {here} here, \
                  and may only be raised",
                 file.display()
             );
-        }
-        reader.records(|result| standings.add(&result))?;
-        let found = found.filter(|_| standings.games() > 0);
-        let (end, unended) = (reader.end, reader.unended);
-        files::truncate(&mut results, found.as_ref().map_or(0, |_| end))?;
-        match &found {
-            None => append(&mut results, &file, &header)?,
-            Some(found) => {
+            read_games(log, &file, |result| standings.add(&result))?;
+            Ok((standings.games() > 0).then_some((found, header_end)))
+        })?;
+        let mut stale_header_end = None;
+        match found {
+            None => results.append(&serde_json::to_vec(&header)?)?,
+            Some((found, header_end)) => {
                 standings.add_builds(&found.builds);
                 let own = std::mem::replace(&mut header.builds, found.builds.clone());
                 header.add_builds(&own);
-                if unended {
-                    results.write_all(b"\n")?;
-                }
+                stale_header_end = (found != header).then_some(header_end);
             }
         }
         Ok(Self {
             file,
-            results: Some(results),
-            stale_header_end: found.filter(|found| *found != header).map(|_| header_end),
+            results,
             header,
+            stale_header_end,
         })
     }
 
     /// `transcripts` are black's and then white's.
     pub fn save(&mut self, result: &GameResult, transcripts: &[Option<String>; 2]) -> Result<()> {
         if let Some(end) = self.stale_header_end {
-            self.replace_header(end)?;
+            self.results
+                .replace_header(end, &serde_json::to_vec(&self.header)?)?;
             self.stale_header_end = None;
         }
         let write = |ending: &str, text: &str| {
@@ -117,28 +114,7 @@ impl Folder {
                 write(&format!("-{colour}.log"), text)?;
             }
         }
-        let file = self.file.clone();
-        append(self.results()?, &file, result)
-    }
-
-    fn results(&mut self) -> Result<&mut File> {
-        let file = self.file.display();
-        let results = self.results.as_mut();
-        results.with_context(|| format!("cannot write {file}"))
-    }
-
-    fn replace_header(&mut self, end: u64) -> Result<()> {
-        let mut bytes = line(&self.header)?;
-        let results = self.results()?;
-        results.seek(SeekFrom::Start(end))?;
-        results.read_to_end(&mut bytes)?;
-        // Windows cannot replace an open file. Elsewhere the lock is held until there is a new one.
-        let _lock = self.results.take().filter(|_| !cfg!(windows));
-        files::write_atomically(&self.file, &bytes)?;
-        let mut results = files::open_exclusively(&self.file)?;
-        results.seek(SeekFrom::End(0))?;
-        self.results = Some(results);
-        Ok(())
+        self.results.append(&serde_json::to_vec(result)?)
     }
 
     /// The game as Piskvork saves one from a tournament.
@@ -161,14 +137,4 @@ impl Folder {
         }
         .psq_with_status(status)
     }
-}
-
-fn line(value: &impl Serialize) -> Result<Vec<u8>> {
-    Ok((serde_json::to_string(value)? + "\n").into_bytes())
-}
-
-fn append(results: &mut File, path: &Path, value: &impl Serialize) -> Result<()> {
-    results
-        .write_all(&line(value)?)
-        .with_context(|| format!("cannot write {}", path.display()))
 }

@@ -6,16 +6,17 @@ use anyhow::{Context, Result, ensure};
 
 use super::{
     builds::Mixing,
-    results_file::{Header, Reader, results_files},
+    results_file::{Header, LOG, read_games, read_header, results_files},
     standings::Standings,
 };
+use crate::support::log::LogReader;
 
 /// Adds up folders or results files, without the games forfeited by the engine named `left_out`.
 pub fn merge(paths: &[PathBuf], left_out: Option<&str>, mixing: Mixing) -> Result<Standings> {
     let mut merged: Option<(Header, Standings)> = None;
     for file in files(paths)? {
-        let mut reader = Reader::open(&file)?;
-        let Some(mut header) = reader.header()? else {
+        let mut log = LogReader::open(&file, LOG)?;
+        let Some(mut header) = read_header(&mut log, &file)? else {
             continue;
         };
         let (first, standings) = match &mut merged {
@@ -40,7 +41,7 @@ pub fn merge(paths: &[PathBuf], left_out: Option<&str>, mixing: Mixing) -> Resul
         first.add_builds(&header.builds);
         standings.add_builds(&header.builds);
         standings.extend_to(&header.settings)?;
-        reader.records(|result| {
+        read_games(&mut log, &file, |result| {
             if left_out.is_some() && result.forfeiter() == left_out {
                 standings.leave_out(&result);
                 Ok(())

@@ -17,7 +17,6 @@ mod folder;
 mod game_result;
 mod memory;
 mod merge;
-mod opening_list;
 mod pgn;
 mod player;
 mod process;
@@ -31,8 +30,10 @@ mod run;
 mod seat;
 mod settings;
 mod standings;
+mod start_list;
 mod summary;
 mod tune;
+mod tuning_names;
 
 pub use builds::Mixing;
 pub use game_result::GameResult;

@@ -112,7 +112,8 @@ impl Process {
         let (heard, output) = sync_channel(QUEUED_LINES);
         let stderr = pipes.stderr.expect("stderr is piped");
         let last_errors = Arc::<Mutex<VecDeque<String>>>::default();
-        let (tail, for_transcript) = (last_errors.clone(), transcript.then(|| heard.clone()));
+        let tail = last_errors.clone();
+        let for_transcript = transcript.then(|| heard.clone());
         let stderr_reader = thread::spawn(move || {
             for line in lines(stderr).filter(|line| !line.trim().is_empty()) {
                 let mut tail = tail.lock().expect("a reader panicked");

@@ -98,7 +98,8 @@ impl Game<'_> {
             entrants.try_for_each(|entrant| entrant.program.check_unchanged())
         };
         let seat = |entrant: &Entrant| {
-            let (command, player) = (entrant.command(), &entrant.player);
+            let command = entrant.command();
+            let player = &entrant.player;
             Seat::start(command, player, self.conditions, self.transcripts, stop)
         };
         check_programs()?;
@@ -227,7 +228,8 @@ impl Referee<'_> {
             .map(|entrant| entrant.player.name.clone());
         names.rotate_left(self.black_seat);
         self.seats.rotate_left(self.black_seat);
-        let ([black, white], seats) = (names, self.seats.each_ref());
+        let [black, white] = names;
+        let seats = self.seats.each_ref();
         let result = GameResult {
             game: self.game.number,
             black,

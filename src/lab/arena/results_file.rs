@@ -1,12 +1,8 @@
 //! A shard's results, in JSON lines: a [`Header`], and then a [`GameResult`] for each game.
 
-use std::{
-    fs::File,
-    io::{BufRead, BufReader, Read},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -15,12 +11,20 @@ use super::{
     game_result::GameResult,
     settings::MatchSettings,
 };
-use crate::support::{files, jobs::Shard};
+use crate::support::{
+    files,
+    jobs::Shard,
+    log::{Framing, LogFormat, LogReader},
+    version::{Label, Versions},
+};
 
 const FORMAT: &str = "ainthu-match";
-const VERSION: u64 = 2;
-/// Far above the record of a full 100x100 board.
-const MAX_LINE: u64 = 1 << 20;
+const VERSIONS: Versions = Versions(&[1, 2]);
+pub const LOG: LogFormat = LogFormat {
+    framing: Framing::JsonLine,
+    // Far above the record of a full 100x100 board.
+    longest: 1 << 20,
+};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Header {
@@ -38,7 +42,7 @@ impl Header {
     pub fn new(shard: Shard, settings: MatchSettings, builds: Vec<Builds>) -> Self {
         Self {
             format: FORMAT.into(),
-            version: VERSION,
+            version: VERSIONS.newest(),
             shard: [shard.number, shard.of],
             settings,
             builds,
@@ -65,109 +69,52 @@ impl Header {
     }
 }
 
-/// Reads a results file a line at a time.
-pub struct Reader<R> {
-    input: BufReader<R>,
-    path: PathBuf,
-    lines: usize,
-    /// The length of the lines read so far.
-    pub end: u64,
-    /// Whether the last of them lacks its line end.
-    pub unended: bool,
+/// The header of the results file at `path`, or nothing if a kill cut it short.
+pub fn read_header(log: &mut LogReader, path: &Path) -> Result<Option<Header>> {
+    let Some(line) = log.record().with_context(|| place(log, path))? else {
+        return Ok(None);
+    };
+    let label = serde_json::from_slice::<Label>(&line).ok();
+    let label = label
+        .filter(|label| label.format == FORMAT)
+        .with_context(|| {
+            format!(
+                "{} does not hold the results of an Ainthu match",
+                path.display()
+            )
+        })?;
+    VERSIONS
+        .check(label.version)
+        .with_context(|| path.display().to_string())?;
+    let mut header: Header = serde_json::from_slice(&line).with_context(|| place(log, path))?;
+    // A build that finished no game is no part of the results.
+    let builds = if log.is_at_end()? {
+        header.builds.clear();
+        Builds::default()
+    } else {
+        Build::default().into()
+    };
+    header.builds.resize(header.settings.engines.len(), builds);
+    Ok(Some(header))
 }
 
-impl Reader<File> {
-    pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self::new(
-            File::open(path).with_context(|| format!("cannot read {}", path.display()))?,
-            path,
-        ))
-    }
-}
-
-impl<R: Read> Reader<R> {
-    pub fn new(input: R, path: &Path) -> Self {
-        Self {
-            input: BufReader::new(input),
-            path: path.into(),
-            lines: 0,
-            end: 0,
-            unended: false,
-        }
-    }
-
-    /// The first line, or nothing if a kill cut it short.
-    pub fn header(&mut self) -> Result<Option<Header>> {
-        let Some(value) = self.next::<Value>()? else {
-            return Ok(None);
-        };
-        let path = self.path.display();
-        ensure!(
-            value["format"] == FORMAT,
-            "{path} does not hold the results of an Ainthu match"
-        );
-        let version = &value["version"];
-        ensure!(
-            version
-                .as_u64()
-                .is_some_and(|own| (1..=VERSION).contains(&own)),
-            "{path} is of version {version}, and this program reads up to version {VERSION}"
-        );
-        let mut header: Header = serde_json::from_value(value)
-            .with_context(|| format!("{path}: line {}", self.lines))?;
-        // A build that finished no game is no part of the results.
-        let builds = if self.input.fill_buf()?.is_empty() {
-            header.builds.clear();
-            Builds::default()
-        } else {
-            Build::default().into()
-        };
-        header.builds.resize(header.settings.engines.len(), builds);
-        Ok(Some(header))
-    }
-
-    pub fn records(&mut self, mut visit: impl FnMut(GameResult) -> Result<()>) -> Result<()> {
-        while let Some(result) = self.next()? {
-            visit(result)
-                .with_context(|| format!("{}: line {}", self.path.display(), self.lines))?;
+/// Visits the games that follow the header.
+pub fn read_games(
+    log: &mut LogReader,
+    path: &Path,
+    mut visit: impl FnMut(GameResult) -> Result<()>,
+) -> Result<()> {
+    let mut read = || -> Result<()> {
+        while let Some(line) = log.record()? {
+            visit(serde_json::from_str(&String::from_utf8_lossy(&line))?)?;
         }
         Ok(())
-    }
+    };
+    read().with_context(|| place(log, path))
+}
 
-    fn next<T: serde::de::DeserializeOwned>(&mut self) -> Result<Option<T>> {
-        let mut bytes = Vec::new();
-        loop {
-            bytes.clear();
-            self.lines += 1;
-            let place = || format!("{}: line {}", self.path.display(), self.lines);
-            let length = self
-                .input
-                .by_ref()
-                .take(MAX_LINE)
-                .read_until(b'\n', &mut bytes)
-                .with_context(place)? as u64;
-            ensure!(length < MAX_LINE, "{} is too long", place());
-            // The file is appended to as UTF-8, so no other encoding can be taken.
-            let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
-            let (text, ended) = (text.trim_ascii(), bytes.ends_with(b"\n"));
-            if text.is_empty() && ended {
-                self.end += length;
-                continue;
-            }
-            return match serde_json::from_str(text) {
-                Ok(value) => {
-                    (self.end, self.unended) = (self.end + length, !ended);
-                    Ok(Some(value))
-                }
-                // What a kill leaves: the start of a line.
-                Err(error) if !ended && (error.is_eof() || self.end > 0) => Ok(None),
-                Err(error) if error.is_syntax() => {
-                    Err(error).context(format!("{} is not JSON in UTF-8", place()))
-                }
-                Err(error) => Err(error).with_context(place),
-            };
-        }
-    }
+fn place(log: &LogReader, path: &Path) -> String {
+    format!("{}: line {}", path.display(), log.line())
 }
 
 /// The results files in a folder, in order of name.

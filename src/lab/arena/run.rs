@@ -9,12 +9,12 @@ use super::{
     entrant::Entrant,
     folder::{self, Folder},
     game_result::GameResult,
-    opening_list::OpeningList,
     program::Program,
     referee::{Game, Played, Start},
     results_file::Header,
     settings::{Beginning, Conditions, MatchSettings},
     standings::Standings,
+    start_list::StartList,
 };
 use crate::{
     patterns::mix,
@@ -72,7 +72,8 @@ struct Ledger {
 
 impl Ledger {
     fn enter(&mut self, played: &Played, tell: Listener) -> Result<()> {
-        let (result, standings) = (&played.result, &mut self.standings);
+        let result = &played.result;
+        let standings = &mut self.standings;
         if let Some(folder) = &mut self.folder {
             folder.save(result, &played.transcripts)?;
         }
@@ -99,7 +100,7 @@ impl Match {
         // A mistyped command must not leave a folder that the corrected one cannot use.
         let entrants = stored.is_none().then(|| self.try_out(&programs, stop));
         let entrants = entrants.transpose()?;
-        let mut openings = self.opening_list(stored, stop, tell)?;
+        let mut openings = self.start_list(stored, stop, tell)?;
         let ledger = Mutex::new(self.open_ledger(&programs, openings.as_ref())?);
         let lock = || ledger.lock().expect("a worker panicked");
 
@@ -181,8 +182,8 @@ impl Match {
         Ok(first.map(|(_, header)| header.settings.conditions))
     }
 
-    fn open_ledger(&self, programs: &[Program], openings: Option<&OpeningList>) -> Result<Ledger> {
-        let list = openings.map(OpeningList::text);
+    fn open_ledger(&self, programs: &[Program], openings: Option<&StartList>) -> Result<Ledger> {
+        let list = openings.map(StartList::text);
         let settings = MatchSettings {
             openings: list.as_ref().map(|list| crc32fast::hash(list.as_bytes())),
             ..self.settings.clone()
@@ -220,12 +221,12 @@ impl Match {
         Some(folder.join(KEPT_OPENINGS))
     }
 
-    fn opening_list(
+    fn start_list(
         &self,
         stored: Option<Conditions>,
         stop: &Stop,
         tell: Listener,
-    ) -> Result<Option<OpeningList>> {
+    ) -> Result<Option<StartList>> {
         let conditions = self.settings.conditions;
         if self.settings.opening != Beginning::Prepared {
             return Ok(None);
@@ -236,11 +237,11 @@ impl Match {
             .filter(|kept| kept.is_file() && stored == Some(conditions));
         let file = self.openings.as_deref().or(kept.as_deref());
         let progress = |made, wanted| tell(MatchEvent::MakingOpenings { made, wanted });
-        OpeningList::new(file, conditions, self.pairs(), stop, &progress).map(Some)
+        StartList::new(file, conditions, self.pairs(), stop, &progress).map(Some)
     }
 
     /// Puts the openings in the order of play.
-    fn arrange(&self, openings: &mut OpeningList, stop: &Stop, tell: Listener) -> Result<()> {
+    fn arrange(&self, openings: &mut StartList, stop: &Stop, tell: Listener) -> Result<()> {
         if let Some(seed) = self.settings.seed {
             openings.shuffle(seed);
         }

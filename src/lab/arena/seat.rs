@@ -160,7 +160,8 @@ impl Seat {
         let time_left = self.clock.left_ms();
         self.process
             .send(format!("INFO time_left {time_left}\n{request}"));
-        let (mut opinion, mut was_told_to_play) = (Opinion::default(), false);
+        let mut opinion = Opinion::default();
+        let mut was_told_to_play = false;
         // A refusal may only be about an INFO key, so the move can still come after one.
         let (line, pairs, declared, at) = loop {
             match self.read(deadline) {

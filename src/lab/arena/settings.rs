@@ -128,8 +128,10 @@ impl Schedule {
     }
 
     pub fn fixture(&self, number: usize) -> Option<Fixture> {
-        let (pair, second) = (number.checked_sub(1)? / 2, (number - 1) % 2);
-        let (round, pairing) = (pair / self.pairings.len(), pair % self.pairings.len());
+        let pair = number.checked_sub(1)? / 2;
+        let second = (number - 1) % 2;
+        let round = pair / self.pairings.len();
+        let pairing = pair % self.pairings.len();
         let [a, b] = self.pairings[pairing];
         (2 * round + second < self.games).then_some(Fixture {
             engines: [[a, b], [b, a]][second],

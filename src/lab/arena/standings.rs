@@ -174,7 +174,8 @@ impl Standings {
 
     /// An engine's results against one opponent, or against all.
     pub fn tally(&self, engine: usize, opponent: Option<usize>) -> Tally {
-        let (mut tally, pairings) = (Tally::default(), &self.schedule.pairings);
+        let mut tally = Tally::default();
+        let pairings = &self.schedule.pairings;
         for (i, pairing) in pairings.iter().enumerate() {
             if pairing.contains(&engine)
                 && opponent.is_none_or(|opponent| opponent != engine && pairing.contains(&opponent))
@@ -244,7 +245,8 @@ impl Standings {
             .conduct
             .iter()
             .flat_map(|conduct| conduct.forfeits.values());
-        let (forfeits, games) = (forfeits.sum(), self.games());
+        let forfeits = forfeits.sum();
+        let games = self.games();
         let left_out = self
             .left_out
             .iter()

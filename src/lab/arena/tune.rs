@@ -4,7 +4,11 @@
 //! upwards in one and downwards in the other, at random. All numbers then move a little towards
 //! the winner.
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Mutex};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
 
 use anyhow::{Context, Result, ensure};
 use rand::Rng;
@@ -15,19 +19,25 @@ use super::{
     builds::{Builds, Mixing},
     entrant::Entrant,
     game_result::{GameResult, note_complaint},
-    opening_list::OpeningList,
     player::Player,
     program::Program,
     referee::{Game, Start},
     settings::{Beginning, Conditions},
+    start_list::StartList,
+    tuning_names,
 };
 use crate::{
     rules::{Colour, Point},
     search::{Params, Tunable},
-    support::{files, jobs, stop::Stop, text},
+    support::{
+        files, jobs,
+        stop::Stop,
+        text,
+        version::{Label, Versions},
+    },
 };
 
-const VERSION: u32 = 2;
+const VERSIONS: Versions = Versions(&[1, 2, 3]);
 /// The part of the learning rate that is gone by the last step.
 const RATE_DECAY: f64 = 0.8;
 
@@ -82,7 +92,7 @@ pub struct TunedParam {
 
 #[derive(Serialize, Deserialize)]
 struct TuningFile {
-    version: u32,
+    version: u64,
     settings: Value,
     steps: usize,
     values: BTreeMap<String, f64>,
@@ -91,6 +101,19 @@ struct TuningFile {
     builds: Builds,
     #[serde(default)]
     forfeits: usize,
+}
+
+impl TuningFile {
+    fn read(path: &Path) -> Result<Self> {
+        let text = text::read(path)?;
+        let Label { version, .. } = serde_json::from_str(&text)?;
+        VERSIONS.check(version)?;
+        let mut json = serde_json::from_str(&text)?;
+        if version < 3 {
+            tuning_names::migrate(&mut json);
+        }
+        Ok(serde_json::from_value(json)?)
+    }
 }
 
 /// How far one number is moved in the first of a step's two copies.
@@ -152,7 +175,7 @@ impl Tuning {
             stop,
         )?;
         let progress = |made, wanted| tell(TuningEvent::MakingOpenings { made, wanted });
-        let openings = OpeningList::new(
+        let openings = StartList::new(
             self.openings.as_deref(),
             self.conditions,
             self.steps,
@@ -169,11 +192,11 @@ impl Tuning {
         let take_step = |(): &mut (), step: usize| {
             let perturbations = self.perturbations(step);
             let values = lock().0.values.clone();
-            let rivals = [1.0, -1.0].map(|sense| Entrant {
+            let copies = [1.0, -1.0].map(|sense| Entrant {
                 player: perturbed(&self.player, &values, &perturbations, sense),
                 ..entrant
             });
-            let Some(pair) = self.play_pair(step, &rivals, &openings.opening(step), stop)? else {
+            let Some(pair) = self.play_pair(step, &copies, &openings.opening(step), stop)? else {
                 return Ok(());
             };
             let rate = self.rate * (1.0 - RATE_DECAY * step as f64 / self.steps as f64);
@@ -215,10 +238,7 @@ impl Tuning {
     /// The state in the file, or a new one if there is no file.
     fn resume(&mut self) -> Result<TuningFile> {
         let path = self.file.display();
-        let read = || {
-            serde_json::from_str::<TuningFile>(&text::read(&self.file)?)
-                .with_context(|| format!("cannot resume {path}"))
-        };
+        let read = || TuningFile::read(&self.file).with_context(|| format!("cannot resume {path}"));
         let old = self.file.exists().then(read).transpose()?;
         if let Some(old) = old.as_ref().filter(|_| self.has_default_draw)
             && let Ok(stored) = Conditions::deserialize(&old.settings["conditions"])
@@ -237,7 +257,7 @@ impl Tuning {
             .collect();
         let Some(old) = old else {
             return Ok(TuningFile {
-                version: VERSION,
+                version: VERSIONS.newest(),
                 settings,
                 steps: 0,
                 values,
@@ -246,17 +266,12 @@ impl Tuning {
             });
         };
         ensure!(
-            (1..=VERSION).contains(&old.version),
-            "{path} is of version {}, and this program reads up to version {VERSION}",
-            old.version
-        );
-        ensure!(
             old.settings == settings,
             "{path} is from a run with other settings"
         );
         values.extend(old.values);
         Ok(TuningFile {
-            version: VERSION,
+            version: VERSIONS.newest(),
             values,
             ..old
         })
@@ -278,7 +293,7 @@ impl Tuning {
         self.tunables().map(perturb).collect()
     }
 
-    /// A game with each colour, the first rival having black first, unless they are stopped.
+    /// A game with each colour, the first copy having black first, unless they are stopped.
     fn play_pair(
         &self,
         step: usize,
@@ -309,17 +324,16 @@ fn perturbed(
     perturbations: &[Perturbation],
     sense: f64,
 ) -> Player {
-    let mut rival = player.clone();
+    let mut copy = player.clone();
     for Perturbation { tunable, by } in perturbations {
         let value = within_range(tunable, values[tunable.name] + sense * by);
-        rival
-            .info
+        copy.info
             .insert(info_key(tunable), value.round().to_string());
     }
-    rival
+    copy
 }
 
-/// The first rival's wins less its losses.
+/// The first copy's wins less its losses.
 fn lead(pair: &[GameResult]) -> f64 {
     let games = pair.iter().zip(Colour::BOTH);
     games

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use super::{
     games::{GameReader, GameSettings, TrainingGame},
-    samples::STRIDE,
+    samples::{Replay, STRIDE},
     selfplay::GameTotals,
 };
 use crate::{patterns::mix, rules::Rule, support::stop::Stop};
@@ -37,9 +37,10 @@ pub enum Subset {
 impl Subset {
     /// A game is held out or not whatever others come with it.
     fn of(settings: &GameSettings, game: &TrainingGame) -> Self {
-        match mix(mix(settings.seed) ^ u64::from(game.number)).is_multiple_of(HELD_OUT) {
-            true => Self::HeldOut,
-            false => Self::Training,
+        if mix(mix(settings.seed) ^ u64::from(game.number)).is_multiple_of(HELD_OUT) {
+            Self::HeldOut
+        } else {
+            Self::Training
         }
     }
 }
@@ -58,7 +59,8 @@ impl GameFile {
         let Some(mut reader) = GameReader::open(path)? else {
             return Ok(None);
         };
-        let (mut chunks, mut training) = (Vec::new(), GameTotals::default());
+        let mut chunks = Vec::new();
+        let mut training = GameTotals::default();
         loop {
             let start = reader.offset();
             for _ in 0..CHUNK_GAMES {
@@ -86,13 +88,6 @@ impl GameFile {
         let mut reader = GameReader::open(&self.path)?.context("it has been cut short")?;
         reader.games_in(chunk)
     }
-}
-
-/// A game, and the first of its turns to learn from.
-#[derive(Clone, Copy)]
-pub struct Replay<'a> {
-    pub game: &'a TrainingGame,
-    pub first: usize,
 }
 
 pub struct Batch<'a> {

@@ -33,6 +33,12 @@ impl Recipe {
         rate: LATER_RATE,
         ..Self::FROM_NOTHING
     };
+    /// The defaults of the first release, under which its checkpoints were written.
+    pub const FIRST_DEFAULTS: Self = Self {
+        epochs: 8,
+        rate: 0.006,
+        lambda: 0.75,
+    };
 
     pub fn with(self, changes: RecipeChanges) -> Self {
         Self {
@@ -81,9 +87,12 @@ impl<'a> Fit<'a> {
         progress: &(dyn Fn(f32) + Sync),
     ) -> Result<Option<Epoch>> {
         let Recipe { epochs, rate, .. } = self.recipe;
-        let (size, started) = (model.batch_size(), Instant::now());
-        let (mut training, mut validation) = (Loss::default(), Loss::default());
-        let (mut rng, mut replays) = (jobs::rng(self.seed, number as u64), 0);
+        let size = model.batch_size();
+        let started = Instant::now();
+        let mut training = Loss::default();
+        let mut validation = Loss::default();
+        let mut rng = jobs::rng(self.seed, number as u64);
+        let mut replays = 0;
         self.pool.install(|| {
             let dataset = self.dataset;
             dataset.for_each_batch(Subset::Training, size, &mut rng, stop, |batch| {

@@ -7,17 +7,14 @@
 //! other bodies number: u32  width: u8  height: u8  winner: u8 (0 black, 1 white, 2 nobody)
 //!              opening length: u8  the opening's cells: x, y
 //!              for each turn: played x, y  best x, y  score: i16
-//!                             rivals: u8  for each: x, y  score: i16
+//!                             alternatives: u8  for each: x, y  score: i16
 //!                             offshoots: u8  for each: length: u8  its line: x, y
 //!                                                      best x, y  score: i16
 //! ```
 //!
-//! Numbers are little-endian. Version 2 has no offshoots, nor their count, and version 1 no rivals
-//! either. Games are only ever appended, so a file cut short loses only its last one.
+//! Numbers are little-endian. Version 1 has no alternatives or offshoots, nor their counts.
 
 use std::{
-    fs::File,
-    io::{BufReader, Read, Seek, SeekFrom, Write},
     ops::Range,
     path::{Path, PathBuf},
 };
@@ -28,16 +25,21 @@ use serde::{Deserialize, Serialize};
 use crate::{
     eval::{EvaluatorKind, Score},
     rules::{Colour, Point, Rule, Size},
-    support::files,
+    support::{
+        files,
+        log::{Framing, LogFormat, LogReader, LogWriter},
+        version::Versions,
+    },
 };
 
 pub const EXTENSION: &str = "games";
 const MAGIC: &[u8; 8] = b"AINTHUGM";
-const VERSION: u16 = 3;
-const FIRST_VERSION_WITH_RIVALS: u16 = 2;
-const FIRST_VERSION_WITH_OFFSHOOTS: u16 = 3;
-/// Far above the longest game on the largest board.
-const MAX_RECORD: usize = 1 << 17;
+const VERSIONS: Versions = Versions(&[1, 3]);
+const LOG: LogFormat = LogFormat {
+    framing: Framing::CheckedBlock,
+    // Far above the longest game on the largest board.
+    longest: 1 << 17,
+};
 
 /// Everything that decides which games are played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,7 +74,7 @@ pub struct TrainingTurn {
     pub played: Point,
     pub best: ScoredMove,
     /// The next best moves, on the turns that were searched for several lines.
-    pub rivals: Vec<ScoredMove>,
+    pub alternatives: Vec<ScoredMove>,
     pub offshoots: Vec<Offshoot>,
 }
 
@@ -149,11 +151,9 @@ impl TrainingGame {
         for turn in &self.turns {
             body.extend([turn.played.x, turn.played.y]);
             body.extend(turn.best.encode());
-            if version >= FIRST_VERSION_WITH_RIVALS {
-                body.push(turn.rivals.len() as u8);
-                body.extend(turn.rivals.iter().flat_map(ScoredMove::encode));
-            }
-            if version >= FIRST_VERSION_WITH_OFFSHOOTS {
+            if version > 1 {
+                body.push(turn.alternatives.len() as u8);
+                body.extend(turn.alternatives.iter().flat_map(ScoredMove::encode));
                 body.push(turn.offshoots.len() as u8);
                 for offshoot in &turn.offshoots {
                     body.extend(encode_line(&offshoot.line).chain(offshoot.best.encode()));
@@ -175,18 +175,17 @@ impl TrainingGame {
             turns: Vec::new(),
         };
         while !body.0.is_empty() {
-            game.turns.push(TrainingTurn {
+            let mut turn = TrainingTurn {
                 played: body.point()?,
                 best: body.scored_move()?,
-                rivals: match version >= FIRST_VERSION_WITH_RIVALS {
-                    true => body.list(Body::scored_move)?,
-                    false => Vec::new(),
-                },
-                offshoots: match version >= FIRST_VERSION_WITH_OFFSHOOTS {
-                    true => body.list(Body::offshoot)?,
-                    false => Vec::new(),
-                },
-            });
+                alternatives: Vec::new(),
+                offshoots: Vec::new(),
+            };
+            if version > 1 {
+                turn.alternatives = body.list(Body::scored_move)?;
+                turn.offshoots = body.list(Body::offshoot)?;
+            }
+            game.turns.push(turn);
         }
         game.check_cells()?;
         Ok(game)
@@ -217,7 +216,7 @@ impl TrainingGame {
         play(&mut filled, &self.opening)?;
         for turn in &self.turns {
             let stones = filled.len();
-            for scored in turn.rivals.iter().chain([&turn.best]) {
+            for scored in turn.alternatives.iter().chain([&turn.best]) {
                 score(&filled, scored)?;
             }
             for offshoot in &turn.offshoots {
@@ -231,29 +230,16 @@ impl TrainingGame {
     }
 }
 
-fn record(body: &[u8]) -> Vec<u8> {
-    let length = (body.len() as u32).to_le_bytes();
-    [&length, body, &crc32fast::hash(body).to_le_bytes()].concat()
-}
-
-/// Reads a file's games one at a time, up to the last whole one.
-pub struct GameReader {
-    reader: BufReader<File>,
+/// What stands before a file's games.
+struct Header {
     version: u16,
-    pub settings: GameSettings,
-    /// Where the next record begins.
-    offset: u64,
+    settings: GameSettings,
 }
 
-impl GameReader {
+impl Header {
     /// Gives nothing for a file that was cut short before its settings.
-    pub fn open(path: &Path) -> Result<Option<Self>> {
-        Self::over(File::open(path)?)
-    }
-
-    fn over(file: File) -> Result<Option<Self>> {
-        let mut reader = BufReader::new(file);
-        let start = take(&mut reader, MAGIC.len() + 2)?;
+    fn read(log: &mut LogReader) -> Result<Option<Self>> {
+        let start = log.signature(MAGIC.len() as u64 + 2)?;
         ensure!(
             start.iter().zip(MAGIC).all(|(a, b)| a == b),
             "it is not a file of Ainthu training games"
@@ -262,70 +248,61 @@ impl GameReader {
             return Ok(None);
         };
         let version = u16::from_le_bytes([low, high]);
-        ensure!(
-            (1..=VERSION).contains(&version),
-            "its format is version {version}, and this program reads up to version {VERSION}"
-        );
-        let mut offset = start.len() as u64;
-        let Some(body) = next_body(&mut reader, &mut offset)? else {
+        VERSIONS.check(version)?;
+        let Some(body) = log.record()? else {
             return Ok(None);
         };
-        Ok(Some(Self {
-            reader,
+        let settings = serde_json::from_slice(&body).context("its settings are damaged")?;
+        Ok(Some(Self { version, settings }))
+    }
+}
+
+fn read_game(log: &mut LogReader, version: u16) -> Result<Option<TrainingGame>> {
+    let start = log.offset();
+    let game = log
+        .record()?
+        .map(|body| TrainingGame::decode(&body, version));
+    game.transpose()
+        .with_context(|| format!("the game at byte {start}"))
+}
+
+/// Reads a file's games one at a time, up to the last whole one.
+pub struct GameReader {
+    log: LogReader,
+    version: u16,
+    pub settings: GameSettings,
+}
+
+impl GameReader {
+    /// Gives nothing for a file that was cut short before its settings.
+    pub fn open(path: &Path) -> Result<Option<Self>> {
+        let mut log = LogReader::open(path, LOG)?;
+        let header = Header::read(&mut log)?;
+        Ok(header.map(|Header { version, settings }| Self {
+            log,
             version,
-            settings: serde_json::from_slice(&body).context("its settings are damaged")?,
-            offset,
+            settings,
         }))
     }
 
+    /// Where the next game begins.
     pub fn offset(&self) -> u64 {
-        self.offset
+        self.log.offset()
     }
 
     pub fn next_game(&mut self) -> Result<Option<TrainingGame>> {
-        let start = self.offset;
-        next_body(&mut self.reader, &mut self.offset)?
-            .map(|body| TrainingGame::decode(&body, self.version))
-            .transpose()
-            .with_context(|| format!("the game at byte {start}"))
+        read_game(&mut self.log, self.version)
     }
 
     /// The games between two values of [`GameReader::offset`].
     pub fn games_in(&mut self, bytes: Range<u64>) -> Result<Vec<TrainingGame>> {
-        self.offset = self.reader.seek(SeekFrom::Start(bytes.start))?;
+        self.log.seek(bytes.start)?;
         let mut games = Vec::new();
-        while self.offset < bytes.end {
+        while self.offset() < bytes.end {
             games.push(self.next_game()?.context("it has been cut short")?);
         }
         Ok(games)
     }
-}
-
-/// Up to `count` bytes.
-fn take(reader: &mut impl Read, count: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(count);
-    reader.take(count as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// The body of the record at `offset`, which moves past it, or nothing if it is not whole.
-fn next_body(reader: &mut impl Read, offset: &mut u64) -> Result<Option<Vec<u8>>> {
-    let Ok(length) = <[u8; 4]>::try_from(take(reader, 4)?) else {
-        return Ok(None);
-    };
-    let length = u32::from_le_bytes(length) as usize;
-    ensure!(length <= MAX_RECORD, "it is damaged at byte {offset}");
-    let mut body = take(reader, length + 4)?;
-    if body.len() < length + 4 {
-        return Ok(None);
-    }
-    let checksum = body.split_off(length);
-    ensure!(
-        checksum == crc32fast::hash(&body).to_le_bytes(),
-        "it is damaged at byte {offset}"
-    );
-    *offset += length as u64 + 8;
-    Ok(Some(body))
 }
 
 /// The path itself if it is a file, or else the game files in that folder, in order of name.
@@ -339,7 +316,7 @@ pub fn files(path: &Path) -> Result<Vec<PathBuf>> {
 
 /// Adds games to a file, in the version that the file already has.
 pub struct GameWriter {
-    file: File,
+    log: LogWriter,
     version: u16,
 }
 
@@ -350,30 +327,30 @@ impl GameWriter {
         settings: &GameSettings,
         mut visit: impl FnMut(TrainingGame),
     ) -> Result<Self> {
-        let mut file = files::open_exclusively(path)?;
         let context = || format!("cannot resume {}", path.display());
-        let Some(mut old) = GameReader::over(file.try_clone()?).with_context(context)? else {
-            files::truncate(&mut file, 0)?;
-            let settings = record(&serde_json::to_vec(settings)?);
-            file.write_all(&[&MAGIC[..], &VERSION.to_le_bytes(), &settings].concat())?;
-            let version = VERSION;
-            return Ok(Self { file, version });
-        };
-        if old.settings != *settings {
-            let old = serde_json::to_string(&old.settings)?;
-            bail!("{} was played with other settings: {old}", path.display())
+        let (mut log, stored_version) = LogWriter::resume(path, LOG, |log| {
+            let Some(old) = Header::read(log).with_context(context)? else {
+                return Ok(None);
+            };
+            if old.settings != *settings {
+                let old = serde_json::to_string(&old.settings)?;
+                bail!("{} was played with other settings: {old}", path.display())
+            }
+            while let Some(game) = read_game(log, old.version).with_context(context)? {
+                visit(game);
+            }
+            Ok(Some(old.version))
+        })?;
+        let version = stored_version.unwrap_or(VERSIONS.newest() as u16);
+        if stored_version.is_none() {
+            let signature = [&MAGIC[..], &version.to_le_bytes()].concat();
+            log.append_after(&signature, &serde_json::to_vec(settings)?)?;
         }
-        while let Some(game) = old.next_game().with_context(context)? {
-            visit(game);
-        }
-        files::truncate(&mut file, old.offset)?;
-        let version = old.version;
-        Ok(Self { file, version })
+        Ok(Self { log, version })
     }
 
     pub fn append(&mut self, game: &TrainingGame) -> Result<()> {
-        let record = record(&game.encode(self.version));
-        self.file.write_all(&record).context("cannot save a game")
+        self.log.append(&game.encode(self.version))
     }
 }
 
@@ -391,15 +368,17 @@ mod tests {
 
     #[test]
     fn each_version_opens_whole_and_resumes_in_its_own_layout() {
-        for version in 1..=VERSION {
+        for version in [1, 3] {
             let (path, settings, games) = sample(version);
-            let has_rivals = |game: &TrainingGame| game.turns.iter().any(|t| !t.rivals.is_empty());
-            assert_eq!(games.iter().any(has_rivals), version >= 2);
+            let has_alternatives =
+                |game: &TrainingGame| game.turns.iter().any(|t| !t.alternatives.is_empty());
+            assert_eq!(games.iter().any(has_alternatives), version == 3);
             let has_offshoots = |turn: &TrainingTurn| !turn.offshoots.is_empty();
             let mut turns = games.iter().flat_map(|game| &game.turns);
-            assert_eq!(turns.any(has_offshoots), version >= 3);
+            assert_eq!(turns.any(has_offshoots), version == 3);
 
-            let (folder, bytes) = (tempfile::tempdir().unwrap(), std::fs::read(path).unwrap());
+            let folder = tempfile::tempdir().unwrap();
+            let bytes = std::fs::read(path).unwrap();
             let copy = folder.path().join("cut.games");
             std::fs::write(&copy, &bytes[..bytes.len() - 1]).unwrap();
             let mut kept = Vec::new();
@@ -416,16 +395,17 @@ mod tests {
         let mut game = sample(3).2.remove(0);
         let first = game.turns[0].offshoots[0].clone();
         game.turns[0].offshoots.push(first);
-        let refusal = TrainingGame::decode(&game.encode(VERSION), VERSION).unwrap_err();
+        let refusal = TrainingGame::decode(&game.encode(3), 3).unwrap_err();
         assert!(refusal.to_string().contains("not to an empty cell"));
     }
 
     #[test]
     fn a_scored_move_to_a_filled_cell_is_refused() {
-        let mut game = sample(2).2.remove(0);
-        let (point, score) = (game.opening[0], 0);
-        game.turns[0].rivals.push(ScoredMove { point, score });
-        let refusal = TrainingGame::decode(&game.encode(VERSION), VERSION).unwrap_err();
+        let mut game = sample(3).2.remove(0);
+        let point = game.opening[0];
+        let score = 0;
+        game.turns[0].alternatives.push(ScoredMove { point, score });
+        let refusal = TrainingGame::decode(&game.encode(3), 3).unwrap_err();
         assert!(refusal.to_string().contains("not to an empty cell"));
     }
 }

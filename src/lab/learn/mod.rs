@@ -1,9 +1,9 @@
 //! Learning weights from the engine's own games.
 //!
 //! ```text
-//! selfplay.rs, openings.rs     play games           games.rs        their files
+//! selfplay.rs, random_starts.rs   play games           games.rs        their files
 //! dataset.rs, samples.rs       stream them back, as positions with targets
-//! network/, v1/                each a Model: an evaluator in floats, and its gradient
+//! network/, linear/            each a Model: an evaluator in floats, and its gradient
 //! fit.rs, optimiser.rs         passes over the games          train.rs    one fit, file to file
 //! swings.rs                    then how far searches stray from the fitted network
 //! rounds/                      play, fit, test and keep, round after round
@@ -13,18 +13,18 @@
 mod dataset;
 mod fit;
 mod games;
+mod linear;
 mod model;
 mod network;
-mod openings;
 mod optimiser;
 mod params;
 mod plot;
+mod random_starts;
 pub mod rounds;
 mod samples;
 pub mod selfplay;
 mod swings;
 pub mod train;
-mod v1;
 
 pub use fit::RecipeChanges;
 pub use optimiser::Epoch;

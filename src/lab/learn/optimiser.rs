@@ -5,7 +5,8 @@
 //! the parameters, then each one's two moments: f32      little-endian throughout
 //! ```
 //!
-//! The version says whose parameters they are: 1 for the models of `v1`, and 2 for the network.
+//! The version says whose parameters they are: 1 for the linear evaluator or a version 1 network,
+//! and 2 for the network.
 
 use std::path::Path;
 
@@ -14,9 +15,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{model::Gradient, params::adam::*};
-use crate::support::files;
+use crate::support::{files, version::Versions};
 
 const MAGIC: &[u8; 8] = b"AINTHUCP";
+const VERSIONS: Versions = Versions(&[1, 2]);
 /// How many parameters a thread takes at a time.
 const SLICE: usize = 1 << 14;
 
@@ -65,7 +67,9 @@ impl Optimiser {
             [BETA_1, BETA_2].map(|beta| 1.0 / (1.0 - beta.powi(self.progress.steps)));
         let per_position = 1.0 / gradient.loss.values.max(1) as f32;
         for group in gradient.groups {
-            let (rate, decay, range) = (rate * group.rate, group.decay, || group.range.clone());
+            let rate = rate * group.rate;
+            let decay = group.decay;
+            let range = || group.range.clone();
             let slices = (
                 self.parameters[range()].par_chunks_mut(SLICE),
                 gradient.slopes[range()].par_chunks(SLICE),
@@ -99,56 +103,59 @@ impl Optimiser {
         files::write_atomically(path, &bytes)
     }
 
-    /// The version and the run of the checkpoint at `path`, if there is a sound one.
-    pub fn stored(path: &Path) -> Option<(u16, String)> {
-        let bytes = std::fs::read(path).ok()?;
-        let stored = Checkpoint::parse(&bytes).ok()?;
-        Some((stored.version, stored.progress.run))
-    }
-
-    /// Carries on from the checkpoint at `path`.
-    pub fn resume(&mut self, path: &Path) -> Result<()> {
-        let mut read = || {
-            let bytes = std::fs::read(path)?;
-            let stored = Checkpoint::parse(&bytes)?;
-            ensure!(
-                stored.version == self.version && stored.progress.run == self.progress.run,
-                "it is from other games or settings: delete it to start afresh"
-            );
-            let expected = 3 * size_of_val(&self.parameters[..]);
-            ensure!(stored.numbers.len() == expected, "it is cut short");
-            let numbers = [&mut self.parameters, &mut self.means, &mut self.squares];
-            let numbers = numbers.into_iter().flatten();
-            for (number, &bytes) in numbers.zip(stored.numbers.as_chunks().0) {
-                *number = f32::from_le_bytes(bytes);
-            }
-            self.progress = stored.progress;
-            Ok(())
-        };
+    /// The checkpoint at `path`, whichever run it is of.
+    pub fn read(path: &Path) -> Result<Self> {
+        let read = || Self::parse(&std::fs::read(path)?);
         read().with_context(|| format!("cannot resume from {}", path.display()))
     }
-}
 
-struct Checkpoint<'a> {
-    version: u16,
-    progress: FitHistory,
-    numbers: &'a [u8],
-}
-
-impl<'a> Checkpoint<'a> {
-    fn parse(bytes: &'a [u8]) -> Result<Self> {
+    fn parse(bytes: &[u8]) -> Result<Self> {
         let (&[low, high, a, b, c, d], rest) = bytes
             .strip_prefix(MAGIC)
             .and_then(<[u8]>::split_first_chunk)
             .context("it is not a checkpoint")?;
+        let version = u16::from_le_bytes([low, high]);
+        VERSIONS.check(version)?;
         let (header, numbers) = rest
             .split_at_checked(u32::from_le_bytes([a, b, c, d]) as usize)
+            .filter(|(_, numbers)| numbers.len() % (3 * size_of::<f32>()) == 0)
             .context("it is cut short")?;
+        let numbers = numbers.as_chunks().0;
+        let count = numbers.len() / 3;
+        let [parameters, means, squares] = [0, 1, 2].map(|third| {
+            numbers[third * count..][..count]
+                .iter()
+                .map(|&bytes| f32::from_le_bytes(bytes))
+                .collect()
+        });
         Ok(Self {
-            version: u16::from_le_bytes([low, high]),
+            version,
             progress: serde_json::from_slice(header)?,
-            numbers,
+            parameters,
+            means,
+            squares,
         })
+    }
+
+    /// Whether these are the parameters of that version, in that run.
+    pub fn is_of(&self, version: u16, run: &str) -> bool {
+        self.version == version && self.progress.run == run
+    }
+
+    /// Carries on from the checkpoint at `path`.
+    pub fn resume(&mut self, path: &Path) -> Result<()> {
+        let stored = Self::read(path)?;
+        let path = path.display();
+        ensure!(
+            stored.is_of(self.version, &self.progress.run),
+            "cannot resume from {path}: it is from other games or settings: delete it to start afresh"
+        );
+        ensure!(
+            stored.parameters.len() == self.parameters.len(),
+            "cannot resume from {path}: it is cut short"
+        );
+        *self = stored;
+        Ok(())
     }
 }
 
@@ -161,7 +168,6 @@ mod tests {
         for version in [1, 2] {
             let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
             let path = samples.join(format!("checkpoint-v{version}"));
-            assert_eq!(Optimiser::stored(&path), Some((version, "a run".into())));
             let mut optimiser = Optimiser::new(version, "a run".into(), vec![0.0; 2]);
             optimiser.resume(&path).unwrap();
             assert_eq!(

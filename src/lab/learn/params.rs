@@ -1,10 +1,10 @@
-//! The tuned numbers of self-play and training. Those of version 1 networks are frozen with them.
+//! The tuned numbers of self-play and training. The linear model's are in its `sharing.rs`.
 
 pub mod selfplay {
     use crate::eval::Score;
 
     /// Most turns are cheap, since a value is learned from the number of games. This share is studied:
-    /// searched for several lines with more nodes, which tells how near the best move's rivals came.
+    /// searched for several lines with more nodes, which tells how near the best move's alternatives came.
     pub const STUDIED: f64 = 1.0 / 6.0;
     pub const STUDY_LINES: usize = 3;
     pub const STUDY_NODES: u64 = 4;
@@ -49,7 +49,7 @@ pub mod fit {
     pub const LATER_EPOCHS: usize = 1;
     pub const LATER_RATE: f32 = 0.002;
     pub const LAMBDA: f32 = 0.8;
-    /// A rival that scores this much less than the best move is taught as 1/e times as likely.
+    /// An alternative that scores this much less than the best move is taught as 1/e times as likely.
     pub const POLICY_TEMPERATURE: f32 = 50.0;
 }
 
@@ -61,7 +61,7 @@ pub mod adam {
 }
 
 pub mod network {
-    use crate::eval::network::layout::{self, Block, CLASS_PAIRS, WINDOWS};
+    use crate::eval::network::layout::{self, Block, CLASS_PAIRS, SEGMENTS};
 
     /// The weight of the draw's loss beside the value's. The search does not use it.
     pub const DRAW_WEIGHT: f32 = 0.1;
@@ -86,7 +86,7 @@ pub mod network {
     const BIAS: ParameterKind = kind(0.5, 0.0, (0.02, 0.08));
     pub const FACTOR: ParameterKind = kind(0.5, 0.04, (-0.01, 0.01));
     pub const KINDS: [(Block, ParameterKind); 18] = [
-        (WINDOWS, kind(1.0, 0.2, (-0.02, 0.02))),
+        (SEGMENTS, kind(1.0, 0.2, (-0.02, 0.02))),
         (CLASS_PAIRS, kind(1.0, 0.02, (-0.2, 0.2))),
         // A product learns nothing unless both its halves begin above zero.
         (layout::CELL_BIAS, kind(0.5, 0.0, (0.32, 0.38))),

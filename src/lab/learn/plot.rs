@@ -18,7 +18,8 @@ pub fn svg(epochs: &[Epoch]) -> Result<String> {
         let training: Vec<f64> = epochs.iter().map(|epoch| epoch.training[index]).collect();
         let held_out: Vec<f64> = epochs.iter().map(|epoch| epoch.validation[index]).collect();
         let all = || training.iter().chain(&held_out).copied();
-        let (low, high) = (all().fold(f64::MAX, f64::min), all().fold(0.0, f64::max));
+        let low = all().fold(f64::MAX, f64::min);
+        let high = all().fold(0.0, f64::max);
         let mut chart = ChartBuilder::on(&panels[index])
             .caption(title, ("sans-serif", 18))
             .margin(12)

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{
-    dataset::Replay,
     games::{Offshoot, ScoredMove, TrainingGame, TrainingTurn},
     params::fit::POLICY_TEMPERATURE,
 };
@@ -16,6 +15,13 @@ use crate::{
 
 /// One replay yields every so-manyth position, so that a batch is not filled by a few games.
 pub const STRIDE: usize = 6;
+
+/// A game, and the first of its turns to learn from.
+#[derive(Clone, Copy)]
+pub struct Replay<'a> {
+    pub game: &'a TrainingGame,
+    pub first: usize,
+}
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
     /// The share of the points that the mover should expect.
@@ -45,7 +51,7 @@ fn values(game: &TrainingGame, lambda: f32) -> Vec<f32> {
 }
 
 fn good_moves(turn: &TrainingTurn, geometry: &Geometry) -> impl Iterator<Item = (Cell, f32)> {
-    let scored = std::iter::once(&turn.best).chain(&turn.rivals);
+    let scored = std::iter::once(&turn.best).chain(&turn.alternatives);
     let playable = scored.filter(|scored| !score::is_loss(scored.score));
     playable.map(|scored| {
         let behind = (turn.best.score - scored.score).max(0) as f32;
@@ -62,7 +68,7 @@ pub enum Selection {
     /// More like those that a search evaluates. This gained 10 ± 9 Elo in 4,192 games.
     ///
     /// - Most of them follow a move that is plausible but not the best, so the positions after
-    ///   the rivals are added, and the offshoots.
+    ///   the alternatives are added, and the offshoots.
     /// - A leaf's value counts only if it has no win by fours, so those with one are left out.
     Searched,
 }
@@ -75,10 +81,10 @@ impl Selection {
             || self == Self::Searched && score::is_win(score) && is_found_at_leaves(position))
     }
 
-    fn rivals(self, turn: &TrainingTurn) -> &[ScoredMove] {
+    fn alternatives(self, turn: &TrainingTurn) -> &[ScoredMove] {
         match self {
             Self::Played => &[],
-            Self::Searched => &turn.rivals,
+            Self::Searched => &turn.alternatives,
         }
     }
 
@@ -153,14 +159,17 @@ impl Replayer {
         mut visit: impl FnMut(&mut Position, Target),
     ) {
         let position = empty_position(&mut self.positions, rule, game.size);
-        let (values, mut played) = (values(game, self.lambda), game.moves());
+        let values = values(game, self.lambda);
+        let mut played = game.moves();
         let turns = MAX_PLY.saturating_sub(game.opening.len());
         for turn in (first..game.turns.len().min(turns)).step_by(STRIDE) {
             let behind = game.opening.len() + turn - position.ply();
             for point in played.by_ref().take(behind) {
                 position.make(position.geometry().cell(point));
             }
-            let (value, turn, drawn) = (values[turn], &game.turns[turn], game.winner.is_none());
+            let value = values[turn];
+            let turn = &game.turns[turn];
+            let drawn = game.winner.is_none();
             if self.selection.takes(position, turn.best.score) {
                 self.moves.clear();
                 self.moves.extend(good_moves(turn, position.geometry()));
@@ -174,12 +183,14 @@ impl Replayer {
                     },
                 );
             }
-            for rival in self.selection.rivals(turn) {
-                position.make(position.geometry().cell(rival.point));
-                if !score::is_win(rival.score) && self.selection.takes(position, -rival.score) {
+            for alternative in self.selection.alternatives(turn) {
+                position.make(position.geometry().cell(alternative.point));
+                if !score::is_win(alternative.score)
+                    && self.selection.takes(position, -alternative.score)
+                {
                     let target = Target {
-                        value: score::expectation(-rival.score),
-                        drawn: drawn && !score::is_decided(rival.score),
+                        value: score::expectation(-alternative.score),
+                        drawn: drawn && !score::is_decided(alternative.score),
                         moves: &[],
                     };
                     visit(position, target);
@@ -219,7 +230,7 @@ mod tests {
         TrainingTurn {
             played: Point::new(played, 0),
             best: scored(best, 0),
-            rivals: Vec::new(),
+            alternatives: Vec::new(),
             offshoots: Vec::new(),
         }
     }
@@ -237,9 +248,9 @@ mod tests {
     }
 
     #[test]
-    fn rivals_are_taught_by_how_near_they_came_and_never_if_they_lose() {
+    fn alternatives_are_taught_by_how_near_they_came_and_never_if_they_lose() {
         let turn = TrainingTurn {
-            rivals: vec![scored(1, -50), scored(2, score::loss_in(6))],
+            alternatives: vec![scored(1, -50), scored(2, score::loss_in(6))],
             ..turn(0, 0)
         };
         let moves: Vec<_> = good_moves(&turn, &Geometry::new(Size::STANDARD)).collect();
@@ -255,7 +266,8 @@ mod tests {
             opening: parse_points(opening).unwrap(),
             turns: vec![turn],
         };
-        let (mut replayer, mut found) = (Replayer::new(0.0, selection), Vec::new());
+        let mut replayer = Replayer::new(0.0, selection);
+        let mut found = Vec::new();
         replayer.replay(
             Rule::Freestyle,
             Replay { game, first: 0 },
@@ -267,9 +279,9 @@ mod tests {
     }
 
     #[test]
-    fn the_position_after_a_rival_is_taught_as_the_opponent_sees_it() {
+    fn the_position_after_an_alternative_is_taught_as_the_opponent_sees_it() {
         let turn = || TrainingTurn {
-            rivals: vec![scored(1, -200)],
+            alternatives: vec![scored(1, -200)],
             ..turn(0, 0)
         };
         assert_eq!(taught("h8 i9", turn(), Selection::Played), [(2, 0.5)]);

@@ -11,8 +11,8 @@ use rand::{Rng, seq::IndexedRandom};
 
 use super::{
     games::{self, GameSettings, GameWriter, Offshoot, ScoredMove, TrainingGame, TrainingTurn},
-    openings,
     params::selfplay::*,
+    random_starts,
 };
 use crate::{
     engine::{Engine, Options},
@@ -81,7 +81,8 @@ impl SelfPlay {
             evaluator: self.evaluator,
             weights: self.weights.checksum(),
         };
-        let (mut done, mut count) = (HashSet::new(), GameTotals::default());
+        let mut done = HashSet::new();
+        let mut count = GameTotals::default();
         let writer = GameWriter::resume(&self.file(folder), &settings, |game| {
             done.insert(game.number);
             count.add(&game);
@@ -124,7 +125,7 @@ impl SelfPlay {
 
     fn play(&self, engine: &mut Engine, size: Size, number: u32) -> Result<TrainingGame> {
         let mut rng = jobs::rng(self.seed, number.into());
-        let mut board = openings::make(engine, size, self.rule, &mut rng)?;
+        let mut board = random_starts::make(engine, size, self.rule, &mut rng)?;
         let mut game = TrainingGame {
             number,
             size,
@@ -133,8 +134,10 @@ impl SelfPlay {
             turns: Vec::new(),
         };
         while !self.is_drawn(&game) {
-            let (us, turn) = (board.to_move(), self.turn(engine, &board, &mut rng)?);
-            let (played, score) = (turn.played, turn.best.score);
+            let us = board.to_move();
+            let turn = self.turn(engine, &board, &mut rng)?;
+            let played = turn.played;
+            let score = turn.best.score;
             game.turns.push(turn);
             if score::is_decided(score) && score::plies(score) <= PLAYED_OUT {
                 game.winner = Some(if score > 0 { us } else { !us });
@@ -168,7 +171,7 @@ impl SelfPlay {
         Ok(TrainingTurn {
             played: detour.unwrap_or(best.point),
             best,
-            rivals: moves.collect(),
+            alternatives: moves.collect(),
             offshoots: self.offshoots(engine, board.clone(), report)?,
         })
     }

@@ -60,10 +60,11 @@ fn samples(
     stop: &Stop,
 ) -> Result<Vec<Vec<Sample>>> {
     let rule = weights.rule();
-    let unpacked = NetworkWeights::of(rule, weights);
-    let unpacked = Arc::new(unpacked.context("only a network of version 2 or later has swings")?);
+    let unpacked = weights.network(rule);
+    let unpacked = Arc::new(unpacked.context("these weights have no network with swings")?);
     let mut sides: Vec<Vec<Sample>> = (0..weights.sides()).map(|_| Vec::new()).collect();
-    let (mut networks, mut count) = (IndexMap::new(), 0);
+    let mut networks = IndexMap::new();
+    let mut count = 0;
     // No later turn is blended in, so that each target is its own search's score.
     let mut replayer = Replayer::new(0.0, Selection::Searched);
     dataset.for_each_batch(Subset::Training, BATCH, rng, stop, |batch| {

@@ -9,13 +9,13 @@ use super::{
     dataset::Dataset,
     fit::{Fit, Recipe, RecipeChanges},
     games,
+    linear::{self, LinearModel},
     model::Model,
     network::NetworkModel,
     optimiser::{Epoch, Optimiser},
     plot,
     selfplay::GameTotals,
     swings,
-    v1::{self, ModelV1},
 };
 use crate::{
     eval::{EvaluatorKind, StoredNetwork, Weights},
@@ -44,11 +44,15 @@ pub enum TrainingEvent {
     Epoch(usize, Epoch),
 }
 
-#[derive(Default)]
-pub struct Trained {
-    pub count: GameTotals,
-    /// Nothing if the weights were only carried over to another rule.
-    pub last: Option<Epoch>,
+pub enum Trained {
+    Fitted {
+        count: GameTotals,
+        last: Epoch,
+    },
+    /// The weights were only marked as being for another rule.
+    CarriedOver,
+    /// The checkpoint was of a version 1 network, and its weights were written as they stood.
+    Recovered,
 }
 
 impl Training {
@@ -60,11 +64,25 @@ impl Training {
             let from = self.from.as_ref().context("--epochs 0 needs --from")?;
             let carried = from.for_rule(self.rule);
             files::write_atomically(&self.out, carried.bytes())?;
-            return Ok(Trained::default());
+            return Ok(Trained::CarriedOver);
         }
         let dataset = self.dataset()?;
-        let (count, checkpoint) = (dataset.count(), self.checkpoint());
-        let recipe = self.recipe(count);
+        let count = dataset.count();
+        let checkpoint = self.checkpoint();
+        let stored = checkpoint
+            .exists()
+            .then(|| Optimiser::read(&checkpoint))
+            .transpose()?;
+        if let Some(weights) = stored
+            .as_ref()
+            .and_then(|it| self.version_1_network(it, count))
+        {
+            files::write_atomically(&self.out, weights.bytes())?;
+            std::fs::remove_file(&checkpoint)?;
+            return Ok(Trained::Recovered);
+        }
+        let recipe = self.recipe(count, stored.as_ref());
+        drop(stored);
         let fit = Fit::new(&dataset, recipe, self.seed, self.threads)?;
         let mut model = self.model(recipe);
         let parameters = model.first_parameters(&mut jobs::rng(self.seed, 0));
@@ -89,28 +107,18 @@ impl Training {
             report(TrainingEvent::Epoch(number, epoch));
         }
         let mut weights = model.weights(&optimiser.parameters, self.rule);
-        if model.version() > 1 {
-            weights = self.with_swings(&weights, &dataset, stop)?;
+        if self.evaluator == EvaluatorKind::Network {
+            let fitted = swings::fit(&weights, &dataset, &mut jobs::rng(self.seed, 0), stop)?;
+            weights = fitted.context("interrupted: the same command resumes")?;
         }
         files::write_atomically(&self.out, weights.bytes())?;
         std::fs::remove_file(&checkpoint)?;
-        let last = optimiser.progress.epochs.last().copied();
-        Ok(Trained { count, last })
-    }
-
-    /// Fits only the swings of the network in `from`.
-    pub fn fit_swings(&self, stop: &Stop) -> Result<GameTotals> {
-        let from = self.from.as_ref().context("--swings needs --from")?;
-        let (from, dataset) = (from.for_rule(self.rule), self.dataset()?);
-        dataset.ensure_games()?;
-        let weights = self.with_swings(&from, &dataset, stop)?;
-        files::write_atomically(&self.out, weights.bytes())?;
-        Ok(dataset.count())
-    }
-
-    fn with_swings(&self, weights: &Weights, dataset: &Dataset, stop: &Stop) -> Result<Weights> {
-        let fitted = swings::fit(weights, dataset, &mut jobs::rng(self.seed, 0), stop)?;
-        fitted.context("interrupted: the same command resumes")
+        let last = *optimiser
+            .progress
+            .epochs
+            .last()
+            .context("no pass was made")?;
+        Ok(Trained::Fitted { count, last })
     }
 
     fn checkpoint(&self) -> PathBuf {
@@ -121,7 +129,8 @@ impl Training {
         let files = self.games.iter().map(|path| games::files(path));
         let dataset = Dataset::open(&files.collect::<Result<Vec<_>>>()?.concat())?;
         for file in &dataset.files {
-            let (theirs, ours) = (file.settings.rule, self.rule);
+            let theirs = file.settings.rule;
+            let ours = self.rule;
             ensure!(
                 theirs == ours || theirs.is_caro() && ours.is_caro(),
                 "{} holds {theirs} games, and the rule is {ours}",
@@ -131,47 +140,73 @@ impl Training {
         Ok(dataset)
     }
 
-    /// The weights that this evaluator carries on from.
+    /// The weights that this evaluator carries on from. A version 1 network has another shape, so
+    /// the fit that replaces it is from nothing.
     fn start(&self) -> Option<&Weights> {
         let has_evaluator =
-            |from: &&Weights| self.evaluator == EvaluatorKind::Linear || from.has_network();
+            |from: &&Weights| self.evaluator == EvaluatorKind::Linear || from.version() > 1;
         let from = self.from.as_ref().filter(|_| !self.afresh);
         from.filter(has_evaluator)
     }
 
-    fn recipe(&self, count: GameTotals) -> Recipe {
-        let chosen = |usual: Recipe| usual.with(self.changes);
+    fn recipe(&self, count: GameTotals, stored: Option<&Optimiser>) -> Recipe {
         // A run that was stopped under the first defaults goes on under them.
-        let first = chosen(v1::FIRST_DEFAULTS);
-        let stored = Optimiser::stored(&self.checkpoint());
-        if stored.is_some_and(|(_, run)| run == self.run_name(first, count)) {
+        let first = Recipe::FIRST_DEFAULTS.with(self.changes);
+        if stored.is_some_and(|stored| stored.is_of(1, &self.run_name(first, count))) {
             return first;
         }
-        chosen(match self.start() {
-            Some(_) => Recipe::CARRYING_ON,
-            None => Recipe::FROM_NOTHING,
-        })
+        let usual = if self.start().is_some() {
+            Recipe::CARRYING_ON
+        } else {
+            Recipe::FROM_NOTHING
+        };
+        usual.with(self.changes)
     }
 
-    /// A network is of version 1 only if it carries on from one, or from the checkpoint of one.
-    fn model(&self, recipe: Recipe) -> Box<dyn Model> {
-        let from = self.from.clone();
-        let from = from.unwrap_or_else(|| Weights::untrained(self.rule));
-        let (carries_on, lambda) = (self.start().is_some(), recipe.lambda);
-        let is_v1 = self.evaluator == EvaluatorKind::Linear
-            || carries_on && matches!(from.stored_network(), Some(StoredNetwork::V1(_)))
-            || matches!(Optimiser::stored(&self.checkpoint()), Some((1, _)));
-        if is_v1 {
-            let start = v1::V1Start {
-                rule: self.rule,
-                has_network: self.evaluator == EvaluatorKind::Network,
+    /// The weights in the checkpoint, if it is this run's and of a version 1 network.
+    fn version_1_network(&self, stored: &Optimiser, count: GameTotals) -> Option<Weights> {
+        let recipes = [
+            Recipe::FIRST_DEFAULTS,
+            Recipe::CARRYING_ON,
+            Recipe::FROM_NOTHING,
+        ];
+        let is_this_run =
+            |recipe: &Recipe| stored.is_of(1, &self.run_name(recipe.with(self.changes), count));
+        if !recipes.iter().any(is_this_run) {
+            return None;
+        }
+        let network = StoredNetwork::V1(linear::network_in_checkpoint(
+            self.rule,
+            &stored.parameters,
+        )?);
+        Some(Weights::new(
+            self.rule,
+            &self.first_weights().linear_numbers(),
+            Some(network),
+        ))
+    }
+
+    fn first_weights(&self) -> Weights {
+        self.from
+            .clone()
+            .unwrap_or_else(|| Weights::untrained(self.rule))
+    }
+
+    fn model(&self, Recipe { lambda, .. }: Recipe) -> Box<dyn Model> {
+        let from = self.first_weights();
+        let carries_on = self.start().is_some();
+        if self.evaluator == EvaluatorKind::Linear {
+            Box::new(LinearModel::new(
+                self.rule,
                 from,
                 carries_on,
-            };
-            return Box::new(ModelV1::new(start, lambda, self.threads));
+                lambda,
+                self.threads,
+            ))
+        } else {
+            let from = Rule::ALL.map(|_| from.clone());
+            Box::new(NetworkModel::new(from, carries_on, lambda, self.threads))
         }
-        let from = Rule::ALL.map(|_| from.clone());
-        Box::new(NetworkModel::new(from, carries_on, lambda, self.threads))
     }
 
     /// Names the run in its checkpoint. Stored checkpoints depend on this exact text.

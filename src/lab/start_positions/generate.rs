@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Result, ensure};
 use rand::{Rng, seq::IndexedRandom};
 
-use super::{Opening, list::canonical};
+use super::{StartPosition, list::canonical};
 use crate::{
     engine::{Balancer, Engine},
     eval::Score,
@@ -35,7 +35,7 @@ impl Generator {
     pub const MATCH_BALANCE: Score = 60;
 
     /// One try, which gives nothing if the stones could not be balanced.
-    pub fn attempt(&self, engine: &mut Engine, rng: &mut impl Rng) -> Option<Opening> {
+    pub fn attempt(&self, engine: &mut Engine, rng: &mut impl Rng) -> Option<StartPosition> {
         engine.new_game();
         let around = *self.size.points().collect::<Vec<_>>().choose(rng)?;
         let spread = rng.random_range(2..=4);
@@ -73,11 +73,13 @@ impl Generator {
         workers: usize,
         stop: &Stop,
         progress: &(dyn Fn(usize) + Sync),
-    ) -> Result<Vec<Opening>> {
+    ) -> Result<Vec<StartPosition>> {
         /// Small boards have few balanced positions, and the search for more must end.
         const TRIES_EACH: usize = 50;
         let Self { size, rule, .. } = *self;
-        let (mut openings, mut seen, mut tried) = (Vec::new(), HashSet::new(), 0);
+        let mut openings = Vec::new();
+        let mut seen = HashSet::new();
+        let mut tried = 0;
         while openings.len() < count {
             ensure!(
                 tried < TRIES_EACH * count.max(10),

@@ -7,21 +7,21 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::{
-    rules::{Board, Point, Rule, Size, parse_points},
+    rules::{Board, Colour, Images, Point, Rule, Size, parse_points},
     study::record::pos_line,
     support::text::read_at_most,
 };
 
 const MAX_BYTES: u64 = 32 << 20;
 
-pub type Opening = Vec<Point>;
+pub type StartPosition = Vec<Point>;
 
-pub fn read(path: &Path, size: Size, rule: Rule) -> Result<Vec<Opening>> {
+pub fn read(path: &Path, size: Size, rule: Rule) -> Result<Vec<StartPosition>> {
     parse(&read_at_most(path, MAX_BYTES)?, size, rule).with_context(|| path.display().to_string())
 }
 
 /// The openings that ship with the program, where it has some for this game.
-pub fn built_in(size: Size, rule: Rule) -> Option<Vec<Opening>> {
+pub fn built_in(size: Size, rule: Rule) -> Option<Vec<StartPosition>> {
     let text = match (rule, size.width(), size.height()) {
         (Rule::Freestyle, 15, 15) => include_str!("../../../openings/freestyle15.txt"),
         (Rule::Freestyle, 20, 20) => include_str!("../../../openings/freestyle20.txt"),
@@ -33,7 +33,7 @@ pub fn built_in(size: Size, rule: Rule) -> Option<Vec<Opening>> {
     Some(parse(text, size, rule).expect("a test reads every built-in list"))
 }
 
-fn parse(text: &str, size: Size, rule: Rule) -> Result<Vec<Opening>> {
+fn parse(text: &str, size: Size, rule: Rule) -> Result<Vec<StartPosition>> {
     let lines = (1..).zip(
         text.lines()
             .map(|line| line.split('#').next().unwrap_or_default().trim()),
@@ -50,7 +50,7 @@ fn parse(text: &str, size: Size, rule: Rule) -> Result<Vec<Opening>> {
     Ok(openings)
 }
 
-fn parse_line(line: &str, size: Size) -> Result<Opening> {
+fn parse_line(line: &str, size: Size) -> Result<StartPosition> {
     if line.contains(|c: char| c.is_alphabetic() || c == ':') {
         return Ok(parse_points(line)?);
     }
@@ -76,25 +76,17 @@ fn parse_line(line: &str, size: Size) -> Result<Opening> {
     pairs.iter().map(point).collect()
 }
 
-pub fn text(openings: &[Opening]) -> String {
+pub fn text(openings: &[StartPosition]) -> String {
     openings
         .iter()
         .map(|opening| pos_line(opening) + "\n")
         .collect()
 }
 
-/// The same value for all openings that reach one position, up to the board's symmetries.
-pub fn canonical(size: Size, opening: &[Point]) -> Vec<(usize, Point)> {
-    let image = |symmetry| {
-        let mut stones: Vec<_> = opening
-            .iter()
-            .enumerate()
-            .map(|(i, &point)| (i % 2, size.reflect(point, symmetry)))
-            .collect();
-        stones.sort_unstable();
-        stones
-    };
-    (0..size.symmetries()).map(image).min().unwrap_or_default()
+/// The same value for all that reach one position, up to the board's symmetries.
+pub fn canonical(size: Size, moves: &[Point]) -> Vec<u16> {
+    let stones = (0..).map(Colour::after).zip(moves.iter().copied());
+    Images::of(size, stones).canonical(None).1.collect()
 }
 
 #[cfg(test)]
@@ -104,7 +96,7 @@ mod tests {
     use super::*;
     use crate::testing::shared_data;
 
-    fn parsed(text: &str) -> Result<Vec<Opening>> {
+    fn parsed(text: &str) -> Result<Vec<StartPosition>> {
         parse(text, Size::STANDARD, Rule::Freestyle)
     }
 

@@ -4,4 +4,4 @@ mod generate;
 mod list;
 
 pub use generate::Generator;
-pub use list::{Opening, built_in, read, text};
+pub use list::{StartPosition, built_in, read, text};

@@ -16,7 +16,7 @@ mod retrace;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-pub use retrace::{Change, Step};
+pub use retrace::{Change, RetracedMove};
 
 use super::{
     Cell, Code, Geometry, Shape, Strip, Tables, Threat,
@@ -151,7 +151,8 @@ impl Position {
 
     /// The geometry must be of the board's size.
     pub fn sharing(board: &Board, geometry: Arc<Geometry>) -> Self {
-        let (rule, store) = (board.rule(), bytemuck::zeroed_box());
+        let rule = board.rule();
+        let store = bytemuck::zeroed_box();
         let mut position = Self {
             rule,
             tables: Tables::of(rule),
@@ -190,7 +191,8 @@ impl Position {
             ..Zeroable::zeroed()
         };
         for point in size.points() {
-            let (cell, content) = (self.geometry.cell(point), board.at(point));
+            let cell = self.geometry.cell(point);
+            let content = board.at(point);
             self.toggle_bits(cell, Strip::bits(Content::Wall) ^ Strip::bits(content));
             if content == Content::Empty {
                 self.store.empty[cell.bit().0] |= cell.bit().1;
@@ -217,7 +219,8 @@ impl Position {
 
     /// The hash that `board` has once it is loaded.
     pub fn hash_of(board: &Board) -> u64 {
-        let (rule, size) = (board.rule(), board.size());
+        let rule = board.rule();
+        let size = board.size();
         // Positions of other rules and sizes must not meet in a hash table.
         let game = 1 << 32 | (rule as u64) << 16 | (size.width() << 8 | size.height()) as u64;
         let turn = match board.to_move() {
@@ -242,13 +245,14 @@ impl Position {
     /// Plays on an empty cell for the side to move.
     pub fn make(&mut self, cell: Cell) {
         debug_assert!(self.is_empty(cell) && self.ply() < MAX_PLY);
-        let (hash, parent, ply) = (
-            self.hash_after(cell),
-            *self.frame(),
-            usize::from(self.ply + 1),
-        );
-        let (tables, geometry, store) = (&*self.tables, &*self.geometry, &mut *self.store);
-        let (mut changed, mut flipped) = (Neighbours::NONE, Neighbours::NONE);
+        let hash = self.hash_after(cell);
+        let parent = *self.frame();
+        let ply = usize::from(self.ply + 1);
+        let tables = &*self.tables;
+        let geometry = &*self.geometry;
+        let store = &mut *self.store;
+        let mut changed = Neighbours::NONE;
+        let mut flipped = Neighbours::NONE;
         for direction in 0..4 {
             let place = geometry.tape(cell, direction);
             let stretch = stretch_at(&mut store.lines, place);
@@ -260,7 +264,8 @@ impl Position {
             flipped.add_line(direction, ripple.flipped);
         }
 
-        let (mut counts, played) = (parent.counts, store.threats[cell.index()]);
+        let mut counts = parent.counts;
+        let played = store.threats[cell.index()];
         recount(&mut counts, played, QUIET);
         toggle(&mut store.sets, cell, played);
         let mut flips_end = parent.flips_end;
@@ -299,13 +304,16 @@ impl Position {
     }
 
     pub fn undo(&mut self) {
-        let (ply, cell, flips_end) = (self.ply(), self.frame().last[0], self.frame().flips_end);
+        let ply = self.ply();
+        let cell = self.frame().last[0];
+        let flips_end = self.frame().flips_end;
         self.ply -= 1;
         self.to_move = !self.to_move;
         if cell == Cell::NONE {
             return;
         }
-        let (flips_start, store) = (self.frame().flips_end, &mut *self.store);
+        let flips_start = self.frame().flips_end;
+        let store = &mut *self.store;
         for direction in 0..4 {
             let place = self.geometry.tape(cell, direction);
             *stretch_at(&mut store.lines, place) = store.saved[ply][direction];
@@ -440,7 +448,8 @@ impl Position {
     #[inline(always)]
     pub fn cells(&self, colour: Colour, threat: Threat) -> impl Iterator<Item = Cell> + '_ {
         let count = self.frame().counts[colour.index()][threat as usize];
-        let (mut next_word, mut bits) = (0, 0u64);
+        let mut next_word = 0;
+        let mut bits = 0u64;
         (0..count).map(move |_| {
             while bits == 0 {
                 bits = self.store.sets[next_word][colour.index()][threat as usize];
@@ -528,7 +537,8 @@ fn recount(counts: &mut ThreatCounts, old: [Threat; 2], new: [Threat; 2]) {
         rows
     };
     for (colour, counts) in counts.iter_mut().enumerate() {
-        let (old, new) = (&ONE_OF[old[colour] as usize], &ONE_OF[new[colour] as usize]);
+        let old = &ONE_OF[old[colour] as usize];
+        let new = &ONE_OF[new[colour] as usize];
         *counts = std::array::from_fn(|i| counts[i].wrapping_add(new[i]).wrapping_sub(old[i]));
     }
 }

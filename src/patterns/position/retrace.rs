@@ -8,7 +8,7 @@ use crate::patterns::{Cell, Geometry, Tables, geometry::Neighbours};
 
 /// A ply of the current line, with every cell's lines as they were just after it.
 #[derive(Clone, Copy)]
-pub struct Step<'a> {
+pub struct RetracedMove<'a> {
     // The position's parts, so that a loop over cells need not fetch them each time.
     tables: &'a Tables,
     geometry: &'a Geometry,
@@ -26,8 +26,9 @@ pub struct Change {
 impl Position {
     /// Visits each ply after `known` in turn, up to the current one.
     #[inline(always)]
-    pub fn retrace(&mut self, known: usize, mut visit: impl FnMut(Step)) {
-        let (first, now) = (known + 1, self.ply());
+    pub fn retrace(&mut self, known: usize, mut visit: impl FnMut(RetracedMove)) {
+        let first = known + 1;
+        let now = self.ply();
         for ply in (first + 1..now + 1).rev() {
             self.swap_stretches(ply);
         }
@@ -35,7 +36,7 @@ impl Position {
             if ply > first {
                 self.swap_stretches(ply);
             }
-            visit(Step {
+            visit(RetracedMove {
                 tables: &self.tables,
                 geometry: &self.geometry,
                 store: &self.store,
@@ -46,7 +47,8 @@ impl Position {
 
     #[inline(always)]
     fn swap_stretches(&mut self, ply: usize) {
-        let (cell, store) = (self.move_at(ply), &mut *self.store);
+        let cell = self.move_at(ply);
+        let store = &mut *self.store;
         if cell == Cell::NONE {
             return;
         }
@@ -57,7 +59,7 @@ impl Position {
     }
 }
 
-impl<'a> Step<'a> {
+impl<'a> RetracedMove<'a> {
     /// The move, or [`Cell::NONE`] for a pass.
     #[inline(always)]
     pub fn played(self) -> Cell {
@@ -87,7 +89,8 @@ impl<'a> Step<'a> {
 
     #[inline(always)]
     pub fn changes(self) -> impl Iterator<Item = Change> {
-        let (geometry, store) = (self.geometry, self.store);
+        let geometry = self.geometry;
+        let store = self.store;
         let saved = &store.saved[self.ply];
         geometry.neighbours(self.played(), self.changed()).map(
             #[inline(always)]
@@ -106,7 +109,7 @@ impl<'a> Step<'a> {
         )
     }
 
-    /// The cells of [`Step::changes`], for those who need no more.
+    /// The cells of [`RetracedMove::changes`], for those who need no more.
     #[inline(always)]
     pub fn changed_cells(self) -> impl Iterator<Item = Cell> {
         let neighbours = self.geometry.neighbours(self.played(), self.changed());

@@ -7,17 +7,17 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{
-    command::{Action, Database, Export, Filter, Query},
-    keeper::{Errand, Shelf},
-    marks::{self, message},
-};
+use super::{marks, marks::message};
 use crate::{
     protocol::{
+        command::{
+            database::{Action, Database, Export, Filter, Query},
+            file,
+        },
+        engine_book::{BookClient, LazyBook},
         game::{ManagedGame, Owner},
         output::say,
         responder::Responder,
-        yixin::file,
     },
     rules::Point,
     study::{
@@ -41,12 +41,13 @@ pub fn answer(responder: &mut Responder<impl Write + Send>, command: Database) -
         Database::At(action, moves) => at(responder, action, &moves)?,
         Database::Open(path) => open(responder, file(&path)?)?,
         // Every change is on the disk once the jobs before this one are done.
-        Database::Save => errand(responder)?.run(|shelf| {
-            let start = format!("SAVE START {}", shelf.book()?.path().display());
+        Database::Save => client(responder)?.run(|lazy| {
+            let start = format!("SAVE START {}", lazy.book()?.path().display());
             Ok(vec![message(&start), message("SAVE DONE")])
         })?,
         Database::Import(path) => {
-            let (path, mut reading) = (file(&path)?.to_owned(), Reading::default());
+            let path = file(&path)?.to_owned();
+            let mut reading = Reading::default();
             // A library names no rule, and is meant for the game on the board.
             if path
                 .extension()
@@ -54,22 +55,23 @@ pub fn answer(responder: &mut Responder<impl Write + Send>, command: Database) -
             {
                 reading.given.rule = Some(responder.settings.rule());
             }
-            errand(responder)?.run(move |shelf| import(shelf.for_writing()?, &path, reading))?
+            client(responder)?.run(move |lazy| import(lazy.for_writing()?, &path, reading))?
         }
         Database::Split(path) => {
-            let (path, rule) = (file(&path)?.to_owned(), responder.settings.rule());
+            let path = file(&path)?.to_owned();
+            let rule = responder.settings.rule();
             let root = BookPosition::new(responder.game()?.current_board(rule))?;
-            let split = move |shelf: &mut Shelf| exchange::split(existing(shelf)?, &root, &path);
-            let added = errand(responder)?.run(split)?.added;
+            let split = move |lazy: &mut LazyBook| exchange::split(existing(lazy)?, &root, &path);
+            let added = client(responder)?.run(split)?.added;
             vec![format!("MESSAGE copied {added} positions")]
         }
         Database::Export(what, path) => export(responder, what, file(&path)?.into())?,
-        Database::Check => errand(responder)?.run(|shelf| {
-            let faults = Faults::find(existing(shelf)?)?;
+        Database::Check => client(responder)?.run(|lazy| {
+            let faults = Faults::find(existing(lazy)?)?;
             Ok(vec![describe("found", &faults)])
         })?,
-        Database::Fix => errand(responder)?.run(|shelf| {
-            let book = shelf.for_writing()?;
+        Database::Fix => client(responder)?.run(|lazy| {
+            let book = lazy.for_writing()?;
             let faults = Faults::find(book)?;
             faults
                 .mend(book)
@@ -87,13 +89,13 @@ fn takes_memory(command: &Database) -> bool {
     }
 }
 
-fn errand(responder: &mut Responder<impl Write + Send>) -> Result<Errand> {
-    let errand = responder.book.errand(responder.settings.max_memory())?;
-    errand.context("no book is open: send INFO usedatabase 1 first")
+fn client(responder: &mut Responder<impl Write + Send>) -> Result<BookClient> {
+    let client = responder.book.client(responder.settings.max_memory())?;
+    client.context("no book is open: send INFO usedatabase 1 first")
 }
 
-fn existing<'a>(shelf: &'a mut Shelf) -> Result<&'a Book> {
-    shelf.if_there()?.context("the book is empty")
+fn existing<'a>(lazy: &'a mut LazyBook) -> Result<&'a Book> {
+    lazy.if_there()?.context("the book is empty")
 }
 
 fn position(responder: &mut Responder<impl Write + Send>, moves: &[Point]) -> Result<BookPosition> {
@@ -110,24 +112,24 @@ fn at(
     action: Action,
     moves: &[Point],
 ) -> Result<Vec<String>> {
-    let errand = match errand(responder) {
+    let client = match client(responder) {
         // The GUI asks once before it has said whether it wants a database.
         Err(_) if matches!(action, Action::Query(_)) => return Ok(Vec::new()),
-        errand => errand?,
+        client => client?,
     };
     let here = position(responder, moves)?;
     let before = moves
         .split_last()
         .map(|(_, rest)| position(responder, rest));
     let before = before.transpose()?;
-    errand.run(move |shelf| match action {
-        Action::Query(query) => marks::replies(shelf.if_there()?, &here, query),
+    client.run(move |lazy| match action {
+        Action::Query(query) => marks::replies(lazy.if_there()?, &here, query),
         Action::Edit {
             label,
             score,
             depth,
         } => {
-            let entry = edit(shelf, &here, |entry| {
+            let entry = edit(lazy, &here, |entry| {
                 if score.is_some() || depth.is_some() {
                     entry.overrule(score.map(Into::into), depth.map(Into::into));
                 }
@@ -147,17 +149,17 @@ fn at(
                 entry.comment = text;
                 Ok(())
             };
-            edit(shelf, &here, set).map(|_| Vec::new())
+            edit(lazy, &here, set).map(|_| Vec::new())
         }
         Action::CellText(point, text) => {
-            edit(shelf, &here, |entry| here.set_text(entry, point, &text)).map(|_| Vec::new())
+            edit(lazy, &here, |entry| here.set_text(entry, point, &text)).map(|_| Vec::new())
         }
         Action::MarkBest(is_best) => {
             let before = before.context("there is no move to mark")?;
-            mark_best(shelf.for_writing()?, &before, &here, is_best)
+            mark_best(lazy.for_writing()?, &before, &here, is_best)
         }
         Action::DeleteOne => {
-            let book = shelf.for_writing()?;
+            let book = lazy.for_writing()?;
             let count = u8::from(book.write(|edit| prune::delete_one(edit, &here))?);
             Ok(vec![format!("MESSAGE deleted {count} position")])
         }
@@ -165,7 +167,8 @@ fn at(
             filter,
             is_recursive,
         } => {
-            let (book, is_chosen) = (shelf.for_writing()?, |it: &Shown| chooses(filter, it));
+            let book = lazy.for_writing()?;
+            let is_chosen = |it: &Shown| chooses(filter, it);
             let count =
                 book.write(|edit| prune::delete_below(edit, &here, is_chosen, is_recursive))?;
             let mut lines = vec![format!("MESSAGE deleted {count} positions")];
@@ -176,12 +179,11 @@ fn at(
 }
 
 fn edit(
-    shelf: &mut Shelf,
+    lazy: &mut LazyBook,
     position: &BookPosition,
     how: impl FnOnce(&mut Entry) -> Result<()>,
 ) -> Result<Entry> {
-    shelf
-        .for_writing()?
+    lazy.for_writing()?
         .write(|edit| change(edit, position, how))
 }
 
@@ -236,13 +238,13 @@ fn open(responder: &mut Responder<impl Write + Send>, named: &Path) -> Result<Ve
         Some(_) => named.with_added_extension("book"),
         None => named.into(),
     };
-    let errand = (responder.book).errand_to(path.clone(), responder.settings.max_memory())?;
-    errand.run(|shelf| shelf.book().map(drop))?;
+    let client = (responder.book).client_for(path.clone(), responder.settings.max_memory())?;
+    client.run(|lazy| lazy.book().map(drop))?;
     let start = message(&format!("LOAD START {}", path.display()));
     say(&mut responder.output, &start)?;
-    let loaded = errand.run(|shelf| {
-        let source = source.filter(|_| shelf.wanted.access == Access::Write);
-        let book = shelf.book()?;
+    let loaded = client.run(|lazy| {
+        let source = source.filter(|_| lazy.settings.access == Access::Write);
+        let book = lazy.book()?;
         let mut lines = source.map_or(Ok(Vec::new()), |source| import_once(book, &source))?;
         lines.push(format!(
             "MESSAGE the book has {} positions",
@@ -297,9 +299,10 @@ fn export(
     };
     let target = [Target::Csv, Target::Pos][usize::from(what == Export::Lines)];
     let export =
-        move |shelf: &mut Shelf| exchange::export(existing(shelf)?, only, target, None, &path);
-    let exported = errand(responder)?.run(export)?;
-    let (positions, left_out) = (exported.positions, exported.left_out);
+        move |lazy: &mut LazyBook| exchange::export(existing(lazy)?, only, target, None, &path);
+    let exported = client(responder)?.run(export)?;
+    let positions = exported.positions;
+    let left_out = exported.left_out;
     Ok(vec![format!(
         "MESSAGE wrote {positions} positions, and left out {left_out}"
     )])

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::command::Query;
 use crate::{
+    protocol::command::database::Query,
     search::score,
     study::book::{Book, BookPosition, Bound, Entry, Shown},
 };
@@ -29,7 +29,8 @@ pub fn replies(book: Option<&Book>, position: &BookPosition, query: Query) -> Re
         let children: HashMap<_, _> = children.map(|it| (it.played.point(), it.entry)).collect();
         lines.push("REFRESH".into());
         for point in position.board().empty_points() {
-            let (child, text) = (children.get(&Some(point)), position.text_at(&entry, point));
+            let child = children.get(&Some(point));
+            let text = position.text_at(&entry, point);
             if child.is_some() || text.is_some() {
                 let cell = cell(child.unwrap_or(&Entry::default()), text.unwrap_or_default());
                 lines.push(format!("{} {} {cell}", point.x, point.y));

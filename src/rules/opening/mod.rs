@@ -11,7 +11,7 @@ mod tests;
 
 pub use action::{Action, Turn, actions_text};
 pub use names::NamedOpening;
-pub use steps::{Detour, OpeningRule, Step, Task, Zone};
+pub use steps::{Detour, OpeningRule, Stage, Task, Zone};
 use thiserror::Error;
 
 use super::{Board, Colour, MoveError, Point, Rule, Size, alike::images, pos_text};
@@ -62,7 +62,7 @@ pub struct OpeningPhase {
     rule: OpeningRule,
     board: Board,
     /// Those still to come.
-    steps: &'static [Step],
+    steps: &'static [Stage],
     /// Whether each seat now holds the other's colour.
     is_swapped: bool,
     /// How many fifth moves are due. Until that is declared, the most that may be.
@@ -100,15 +100,16 @@ impl OpeningPhase {
     }
 
     /// What is to be done now, unless the opening is over.
-    pub fn step(&self) -> Option<Step> {
+    pub fn step(&self) -> Option<Stage> {
         let step = *self.steps.first()?;
-        Some(match self.follows_swap() {
-            true => Step {
+        Some(if self.follows_swap() {
+            Stage {
                 may_swap: false,
                 detour: None,
                 ..step
-            },
-            false => step,
+            }
+        } else {
+            step
         })
     }
 
@@ -217,7 +218,8 @@ impl OpeningPhase {
             .chain(detour.map(Action::Take))
             .chain(turn.cells.iter().copied().map(Action::Cell))
             .chain(turn.declared.map(Action::Declare));
-        let (mut after, mut last_duty) = (self.clone(), None);
+        let mut after = self.clone();
+        let mut last_duty = None;
         for action in actions {
             if after.seat_to_act() != self.seat_to_act() {
                 return Err(self.breach(Breach::TooMuch(last_duty.unwrap_or_default())));
@@ -243,7 +245,8 @@ impl OpeningPhase {
     ) -> Result<Self, IllegalChoice> {
         while let Some(step) = self.step() {
             let placed = self.board.moves().len();
-            let (next, has_fifth) = (stones.get(placed).copied(), stones.len() > 4);
+            let next = stones.get(placed).copied();
+            let has_fifth = stones.len() > 4;
             let action = match (step.task, step.detour, next) {
                 (Task::Declare, ..) if has_fifth => Action::Declare(1),
                 (Task::Declare, ..) => match declared {
@@ -271,7 +274,8 @@ impl OpeningPhase {
     }
 
     fn place(&mut self, point: Point, zone: Zone) -> Result<(), IllegalChoice> {
-        let (size, number) = (self.board.size(), self.board.moves().len() + 1);
+        let size = self.board.size();
+        let number = self.board.moves().len() + 1;
         if size.contains(point) && !zone.contains(size, point) {
             return Err(self.breach(Breach::Zone(number, zone, point)));
         }

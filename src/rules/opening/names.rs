@@ -1,6 +1,6 @@
 //! Renju's 26 openings: the ways to play three stones in the centre.
 
-use crate::rules::{Point, Size};
+use crate::rules::{Point, Size, Symmetry};
 
 /// Each name with its third move, in the usual order. The second move is h9 or i9.
 const DIRECT: [(&str, &str); 13] = [
@@ -56,8 +56,8 @@ impl NamedOpening {
     pub fn of(size: Size, moves: &[Point]) -> Option<Self> {
         let start = moves.first_chunk().filter(|_| size == Size::STANDARD)?;
         Self::all().find(|opening| {
-            (0..size.symmetries())
-                .any(|symmetry| opening.stones.map(|at| size.reflect(at, symmetry)) == *start)
+            Symmetry::all(size)
+                .any(|symmetry| opening.stones.map(|at| symmetry.apply(at)) == *start)
         })
     }
 }

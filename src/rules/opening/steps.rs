@@ -58,14 +58,14 @@ pub enum Detour {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
+pub struct Stage {
     pub by: Colour,
     pub task: Task,
     pub may_swap: bool,
     pub detour: Option<Detour>,
 }
 
-impl Step {
+impl Stage {
     const fn new(by: Colour, task: Task) -> Self {
         Self {
             by,
@@ -94,25 +94,25 @@ impl Step {
     }
 }
 
-const FIRST: Step = Step::place(Black, Zone::Within(0));
-const SECOND: Step = Step::place(Black, Zone::Within(1));
-const THIRD: Step = Step::place(Black, Zone::Within(2));
-const BLACK_PLACES: Step = Step::place(Black, Zone::Anywhere);
-const WHITE_PLACES: Step = Step::place(White, Zone::Anywhere);
-const WHITE_CHOOSES: Step = Step::new(White, Task::PlayOn).or_swap();
-const OFFER: Step = Step::new(Black, Task::Offer);
-const KEEP: Step = Step::new(White, Task::Keep);
+const FIRST: Stage = Stage::place(Black, Zone::Within(0));
+const SECOND: Stage = Stage::place(Black, Zone::Within(1));
+const THIRD: Stage = Stage::place(Black, Zone::Within(2));
+const BLACK_PLACES: Stage = Stage::place(Black, Zone::Anywhere);
+const WHITE_PLACES: Stage = Stage::place(White, Zone::Anywhere);
+const WHITE_CHOOSES: Stage = Stage::new(White, Task::PlayOn).or_swap();
+const OFFER: Stage = Stage::new(Black, Task::Offer);
+const KEEP: Stage = Stage::new(White, Task::Keep);
 
-const SWAP: &[Step] = &[BLACK_PLACES, BLACK_PLACES, BLACK_PLACES, WHITE_CHOOSES];
-const SWAP2: &[Step] = &[
+const SWAP: &[Stage] = &[BLACK_PLACES, BLACK_PLACES, BLACK_PLACES, WHITE_CHOOSES];
+const SWAP2: &[Stage] = &[
     BLACK_PLACES,
     BLACK_PLACES,
     BLACK_PLACES,
     WHITE_CHOOSES.or(Detour::AddTwo),
 ];
-const PRO: &[Step] = &[FIRST, WHITE_PLACES, Step::place(Black, Zone::Outside(2))];
-const LONG_PRO: &[Step] = &[FIRST, WHITE_PLACES, Step::place(Black, Zone::Outside(3))];
-const RIF: &[Step] = &[
+const PRO: &[Stage] = &[FIRST, WHITE_PLACES, Stage::place(Black, Zone::Outside(2))];
+const LONG_PRO: &[Stage] = &[FIRST, WHITE_PLACES, Stage::place(Black, Zone::Outside(3))];
+const RIF: &[Stage] = &[
     FIRST,
     SECOND,
     THIRD,
@@ -121,39 +121,39 @@ const RIF: &[Step] = &[
     KEEP,
     WHITE_PLACES,
 ];
-const YAMAGUCHI: &[Step] = &[
+const YAMAGUCHI: &[Stage] = &[
     FIRST,
     SECOND,
     THIRD,
-    Step::new(Black, Task::Declare),
+    Stage::new(Black, Task::Declare),
     WHITE_PLACES.or_swap(),
     OFFER,
     KEEP,
     WHITE_PLACES,
 ];
-const SOOSORV: &[Step] = &[
+const SOOSORV: &[Stage] = &[
     FIRST,
     SECOND,
     THIRD,
     WHITE_PLACES.or_swap(),
-    Step::new(White, Task::Declare),
+    Stage::new(White, Task::Declare),
     OFFER.or_swap(),
     KEEP,
     WHITE_PLACES,
 ];
-const TARAGUCHI: &[Step] = &[
+const TARAGUCHI: &[Stage] = &[
     FIRST,
-    Step::place(White, Zone::Within(1)).or_swap(),
+    Stage::place(White, Zone::Within(1)).or_swap(),
     THIRD.or_swap(),
-    Step::place(White, Zone::Within(3)).or_swap(),
-    Step::place(Black, Zone::Within(4))
+    Stage::place(White, Zone::Within(3)).or_swap(),
+    Stage::place(Black, Zone::Within(4))
         .or_swap()
         .or(Detour::OfferTen),
     WHITE_PLACES.or_swap(),
 ];
 
 impl Detour {
-    pub(super) fn steps(self) -> &'static [Step] {
+    pub(super) fn steps(self) -> &'static [Stage] {
         match self {
             Self::AddTwo => &[BLACK_PLACES, BLACK_PLACES, WHITE_CHOOSES],
             Self::OfferTen => &[OFFER, KEEP, WHITE_PLACES],
@@ -173,7 +173,7 @@ impl OpeningRule {
         Self::Taraguchi10,
     ];
 
-    pub(super) fn steps(self) -> &'static [Step] {
+    pub(super) fn steps(self) -> &'static [Stage] {
         match self {
             Self::Swap => SWAP,
             Self::Swap2 => SWAP2,

@@ -9,7 +9,8 @@ fn start(rule: OpeningRule) -> OpeningPhase {
 
 /// The opening after some actions, and the seat that took each, as A or B.
 fn played(rule: OpeningRule, actions: &str) -> (OpeningPhase, String) {
-    let (mut phase, mut seats) = (start(rule), String::new());
+    let mut phase = start(rule);
+    let mut seats = String::new();
     for word in actions.split_whitespace() {
         seats.push(['A', 'B'][phase.seat_to_act().unwrap().index()]);
         phase.act(word.parse().unwrap()).unwrap();
@@ -139,7 +140,8 @@ fn a_game_s_stones_are_replayed_to_where_they_end() {
 
 #[test]
 fn every_legal_start_has_one_of_the_26_names() {
-    let (size, mut names) = (Size::STANDARD, BTreeSet::new());
+    let size = Size::STANDARD;
+    let mut names = BTreeSet::new();
     for second in size.points() {
         for third in size.points() {
             let stones = [size.centre(), second, third];

@@ -9,9 +9,9 @@
 
 use super::{
     Halt, Run,
-    defence::Defence,
-    lemmas::Choice,
+    journal::Choice,
     task::{FAILED, NO_FLOOR, Outcome, Scope, Task},
+    tree::{Attack, Defence, Trial},
 };
 use crate::{
     eval::{Evaluator, Score},
@@ -20,25 +20,6 @@ use crate::{
     search::{Limits, score, wins},
     solver::params::full::*,
 };
-
-/// A position with the attacker to move.
-#[derive(Default)]
-pub struct Attack {
-    trials: Vec<Trial>,
-    /// The most that a move not yet tried can be worth, once the position has been looked at.
-    rest: Option<Score>,
-    /// The nodes that the engine has been given to choose here.
-    effort: u64,
-}
-
-struct Trial {
-    point: Point,
-    value: Score,
-    /// Whether a defence has shown the engine's score to be too high.
-    has_fallen: bool,
-    work: u64,
-    defence: Option<Defence>,
-}
 
 impl Attack {
     /// What one takes at most, without the defences below it.
@@ -74,7 +55,7 @@ impl Trial {
         self.value > MOST_SCORE
     }
 
-    /// What the work already done adds to its value, when it is compared with a rival.
+    /// What the work already done adds to its value, when it is compared with another attack.
     fn loyalty(&self) -> Score {
         LOYALTY_PER_DOUBLING * (1 + self.work).ilog2() as Score
     }
@@ -119,9 +100,10 @@ impl<E: Evaluator> Run<'_, E> {
             }
             let most_nodes = node.effort.clamp(ALWAYS_AFFORDED_NODES, FIRST_CHOICE_NODES);
             let trial = &mut node.trials[0];
-            let floor = match task.is_undivided || trial.is_seen_to_win() {
-                true => NO_FLOOR,
-                false => (second.max(rest) - MARGIN - trial.loyalty()).max(task.floor),
+            let floor = if task.is_undivided || trial.is_seen_to_win() {
+                NO_FLOOR
+            } else {
+                (second.max(rest) - MARGIN - trial.loyalty()).max(task.floor)
             };
             let choice = Choice {
                 point: trial.point,
@@ -268,7 +250,8 @@ impl<E: Evaluator> Run<'_, E> {
             limits.blocked.extend(repeated_moves(board, left_out));
         }
         let report = self.search(board, &limits);
-        let (point, score) = (report.best(), report.score());
+        let point = report.best();
+        let score = report.score();
         let score = if score::is_win(score) {
             score
         } else {
@@ -278,7 +261,8 @@ impl<E: Evaluator> Run<'_, E> {
     }
 
     fn try_attack(&self, board: &Board, trial: &mut Trial, allowance: u64, task: Task) -> Outcome {
-        let (mut next, scope) = (board.clone(), &Scope::new(Some(task.scope), allowance));
+        let mut next = board.clone();
+        let scope = &Scope::new(Some(task.scope), allowance);
         let line = &[task.line, &[trial.point.into()]].concat();
         let outcome = match next.play(trial.point) {
             Ok(None) => self.defend(
@@ -312,8 +296,9 @@ fn delay(task: Task) -> Score {
 /// The nodes that a choice deserves, if it has this score. Halving the score makes a proof about
 /// eight times as large.
 fn nodes_to_choose(score: Score) -> u64 {
-    match score::is_win(score) {
-        true => 0,
-        false => LEAST_NODES * (MOST_SCORE as u64).pow(3) / (score.max(1) as u64).pow(3),
+    if score::is_win(score) {
+        0
+    } else {
+        LEAST_NODES * (MOST_SCORE as u64).pow(3) / (score.max(1) as u64).pow(3)
     }
 }

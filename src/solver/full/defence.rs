@@ -11,10 +11,10 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Halt, Headway, PANICKED, Run,
-    attack::Attack,
+    Halt, PANICKED, ProofProgress, Run,
     lemmas::Key,
     task::{FAILED, Outcome, Scope, Task},
+    tree::{Attack, Defence},
 };
 use crate::{
     eval::{Evaluator, Score},
@@ -22,16 +22,6 @@ use crate::{
     rules::{Board, Move, Point},
     solver::params::full::REPORTED_PLIES,
 };
-
-/// A position with the defender to move.
-pub struct Defence {
-    answers: Vec<(Move, StepId)>,
-    /// The replies that are still to be proved, strongest first.
-    open: Vec<(Move, Attack)>,
-    /// Mirror images of those, which need no work of their own.
-    twins: Vec<Move>,
-    hard_replies: usize,
-}
 
 impl<E: Evaluator> Run<'_, E> {
     /// Answers every reply to `played`, which is on the board.
@@ -85,7 +75,8 @@ impl<E: Evaluator> Run<'_, E> {
     }
 
     fn new_defence(&self, board: &Board, task: Task) -> Defence {
-        let (swept, mut keys) = (self.sweep(board, task.hint), HashSet::new());
+        let swept = self.sweep(board, task.hint);
+        let mut keys = HashSet::new();
         let is_new = |&reply: &Move| keys.insert(Key::of(&after(board, reply)).0);
         let (distinct, twins): (Vec<Move>, _) = swept.hard.into_iter().partition(is_new);
         let node = Defence {
@@ -173,7 +164,7 @@ impl<E: Evaluator> Run<'_, E> {
     fn report(&self, line: &[Move], hard_replies: usize, open: &[Move]) {
         if line.len() <= REPORTED_PLIES {
             let positions = self.lemmas().positions();
-            (self.progress)(&Headway {
+            (self.progress)(&ProofProgress {
                 line: line.to_vec(),
                 hard_replies,
                 open: open.to_vec(),

@@ -2,15 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result, ensure};
 
-use super::journal::{Fact, Journal};
+use super::journal::{Choice, Entry, Fact, Journal};
 use crate::{
-    eval::Score,
     patterns::mix,
     proof::{Step, StepId, Steps},
-    rules::{Board, Colour, Point},
+    rules::{Board, Images, Symmetry},
 };
 
 /// The same for a position and its mirror images. At 128 bits no two positions will share one.
@@ -18,60 +16,90 @@ use crate::{
 pub struct Key(pub [u64; 2]);
 
 impl Key {
-    /// With the symmetry that takes the board to the image that stands for them all.
-    pub fn of(board: &Board) -> (Self, usize) {
-        let size = board.size();
-        let image = |symmetry| {
-            let mut key = [board.to_move() as u64; 2];
-            for &point in board.moves() {
-                let is_black = board.stone_at(point) == Some(Colour::Black);
-                let stone = 2 * size.index(size.reflect(point, symmetry)) + usize::from(is_black);
-                key[0] ^= mix(2 * stone as u64 + 2);
-                key[1] ^= mix(2 * stone as u64 + 3);
-            }
-            (Self(key), symmetry)
-        };
-        (1..size.symmetries()).map(image).fold(image(0), Ord::min)
+    /// A hash of the canonical form, with the symmetry that takes the board to it.
+    pub fn of(board: &Board) -> (Self, Symmetry) {
+        let images = Images::of(board.size(), board.coloured_stones());
+        let (symmetry, codes) = images.canonical(None);
+        let mut key = [board.to_move() as u64; 2];
+        for code in codes.map(u64::from) {
+            key[0] ^= mix(2 * code + 2);
+            key[1] ^= mix(2 * code + 3);
+        }
+        (Self(key), symmetry)
     }
-}
-
-/// An attack that a search picked, its score, and the work that has gone into it.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Choice {
-    pub point: Point,
-    pub score: Score,
-    pub work: u64,
 }
 
 #[derive(Default)]
 pub struct Lemmas {
     pub(super) steps: Steps,
     /// The step that wins each position for the side to move, with the position's symmetry.
-    proved: HashMap<Key, (StepId, u8)>,
+    proved: HashMap<Key, (StepId, Symmetry)>,
     /// The steps that the tree made. The others are the prover's.
     quiet: HashSet<StepId>,
     /// The attacks that earlier runs were working on, in the image that stands for each position.
     chosen: HashMap<Key, Choice>,
-    pub(super) journal: Option<Journal>,
+    journal: Option<Journal>,
 }
 
 impl Lemmas {
     /// What an entry of each map takes at worst, which is while the map grows.
     const ENTRY_BYTES: usize = 100;
 
+    /// All that a work folder holds. What is proved from now on is added to the shard's file there.
+    /// A folder that would take over `most_bytes` of memory is refused.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn open(
+        folder: &std::path::Path,
+        shard: crate::support::jobs::Shard,
+        game: &Board,
+        most_bytes: usize,
+    ) -> Result<Self> {
+        let mut lemmas = Self::default();
+        let journal = Journal::open(folder, shard, game, &mut |entry, places| {
+            lemmas.add(entry, game, places)?;
+            Ok(lemmas.bytes() <= most_bytes)
+        })?;
+        lemmas.journal = Some(journal);
+        Ok(lemmas)
+    }
+
+    /// `places` has the place in memory of each step that the entry's file has had so far.
+    fn add(&mut self, entry: Entry, game: &Board, places: &mut Vec<StepId>) -> Result<()> {
+        const MISSING: &str = "it needs a step that is not there";
+        for step in entry.steps {
+            ensure!(
+                (step.successors()).all(|it| (it as usize) < places.len()),
+                MISSING
+            );
+            places.push(self.steps.add(step.renumbered(|it| places[it as usize])));
+        }
+        let size = game.size();
+        let rule = game.rule();
+        let board = Board::with_stones(size, rule, &entry.black, &entry.white, entry.to_move)?;
+        match entry.fact {
+            Fact::Won { step, is_quiet } => {
+                let step = places.get(step as usize).context(MISSING)?;
+                self.learn(&board, *step, is_quiet);
+            }
+            Fact::Chosen(choice) => {
+                board.clone().play(choice.point)?;
+                self.learn_choice(&board, choice);
+            }
+        }
+        Ok(())
+    }
+
     /// The step that wins `board` for the side to move, if that is known.
     pub(super) fn recall(&mut self, board: &Board) -> Option<StepId> {
-        let (size, (key, symmetry)) = (board.size(), Key::of(board));
+        let (key, symmetry) = Key::of(board);
         let &(step, proved_in) = self.proved.get(&key)?;
-        Some(
-            match size.composed(symmetry, size.inverse(proved_in.into())) {
-                0 => step,
-                mirror => self.steps.add(Step {
-                    mirror: Some((mirror as u8, step)),
-                    ..Step::default()
-                }),
-            },
-        )
+        Some(match symmetry.then(proved_in.inverse()).number() {
+            0 => step,
+            mirror => self.steps.add(Step {
+                mirror: Some((mirror, step)),
+                ..Step::default()
+            }),
+        })
     }
 
     /// Keeps the fact that `step`, which is no mirror, wins `board`.
@@ -80,9 +108,9 @@ impl Lemmas {
         self.write(board, Fact::Won { step, is_quiet })
     }
 
-    pub(super) fn learn(&mut self, board: &Board, step: StepId, is_quiet: bool) {
+    fn learn(&mut self, board: &Board, step: StepId, is_quiet: bool) {
         let (key, symmetry) = Key::of(board);
-        self.proved.entry(key).or_insert((step, symmetry as u8));
+        self.proved.entry(key).or_insert((step, symmetry));
         self.chosen.remove(&key);
         self.quiet.extend(is_quiet.then_some(step));
     }
@@ -92,25 +120,23 @@ impl Lemmas {
         self.write(board, Fact::Chosen(choice))
     }
 
-    /// After a write has failed nothing more is written, since it could refer to what was lost.
     fn write(&mut self, board: &Board, fact: Fact) -> Result<()> {
-        if let Some(mut journal) = self.journal.take() {
-            journal.append(&self.steps, board, fact)?;
-            self.journal = Some(journal);
+        match &mut self.journal {
+            Some(journal) => journal.append(&self.steps, board, fact),
+            None => Ok(()),
         }
-        Ok(())
     }
 
-    pub(super) fn learn_choice(&mut self, board: &Board, choice: Choice) {
+    fn learn_choice(&mut self, board: &Board, choice: Choice) {
         let (key, symmetry) = Key::of(board);
-        let point = board.size().reflect(choice.point, symmetry);
+        let point = symmetry.apply(choice.point);
         self.chosen.insert(key, Choice { point, ..choice });
     }
 
     pub(super) fn earlier_choice(&self, board: &Board) -> Option<Choice> {
-        let (size, (key, symmetry)) = (board.size(), Key::of(board));
+        let (key, symmetry) = Key::of(board);
         let choice = *self.chosen.get(&key)?;
-        let point = size.reflect(choice.point, size.inverse(symmetry));
+        let point = symmetry.inverse().apply(choice.point);
         Some(Choice { point, ..choice })
     }
 

@@ -1,6 +1,7 @@
 //! Proving wins that need quiet moves: a best-first search, with the prover at its leaves.
 //!
 //! ```text
+//! tree.rs      the attacks and defences that are being worked on
 //! attack.rs    the attacker's turn: which move to prove
 //! defence.rs   the defender's turn: every reply, in parallel
 //! task.rs      what those two tell each other
@@ -17,15 +18,16 @@ mod lemmas;
 mod replay;
 mod sweep;
 mod task;
+mod tree;
 
 use std::sync::{
     Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard,
     atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
 
-use attack::Attack;
 pub use lemmas::Lemmas;
 use task::{NO_FLOOR, Outcome, Scope, Task};
+use tree::Attack;
 use web_time::Instant;
 
 use super::{Solution, Solver, Verdict, WinKind, params::full::*};
@@ -44,14 +46,14 @@ use crate::{
 };
 
 /// What one run is to do, and what it starts from.
-pub struct Campaign<'a> {
+pub struct FullSolveOptions<'a> {
     pub lemmas: Lemmas,
     /// Its part of the first replies that need quiet answers.
     pub shard: Shard,
-    pub progress: &'a (dyn Fn(&Headway) + Sync),
+    pub progress: &'a (dyn Fn(&ProofProgress) + Sync),
 }
 
-impl Default for Campaign<'_> {
+impl Default for FullSolveOptions<'_> {
     fn default() -> Self {
         Self {
             lemmas: Lemmas::default(),
@@ -62,7 +64,7 @@ impl Default for Campaign<'_> {
 }
 
 /// How far the work on one move near the root has come.
-pub struct Headway {
+pub struct ProofProgress {
     /// From the root, and ending with the attacker's move.
     pub line: Vec<Move>,
     /// The replies to it that threats alone do not answer, with mirror images counted once...
@@ -97,9 +99,9 @@ impl FullSolver<'_> {
         &self,
         threads: &mut Threads<E>,
         board: &Board,
-        mut campaign: Campaign,
+        mut settings: FullSolveOptions,
     ) -> (Solution, Option<Halt>) {
-        if campaign.lemmas.recall(board).is_none()
+        if settings.lemmas.recall(board).is_none()
             && let Some(solution) = self.by_threats_alone(threads, board)
         {
             return (solution, None);
@@ -108,11 +110,11 @@ impl FullSolver<'_> {
             solver: self,
             root: board,
             workers: threads.workers.iter_mut().map(Mutex::new).collect(),
-            lemmas: RwLock::new(campaign.lemmas),
+            lemmas: RwLock::new(settings.lemmas),
             tree_bytes: AtomicUsize::new(0),
             age: AtomicU64::new(0),
-            shard: campaign.shard,
-            progress: campaign.progress,
+            shard: settings.shard,
+            progress: settings.progress,
             halt: Mutex::new(None),
         };
         let won = match threads.pool {
@@ -143,7 +145,8 @@ impl FullSolver<'_> {
         board: &Board,
     ) -> Option<Solution> {
         let mut solution = self.control.part(THREATS_ALONE_NODES, |control| {
-            let (stop, proofs) = (self.stop, self.proofs);
+            let stop = self.stop;
+            let proofs = self.proofs;
             let solver = Solver {
                 control,
                 stop,
@@ -171,14 +174,15 @@ struct Run<'a, E> {
     tree_bytes: AtomicUsize,
     age: AtomicU64,
     shard: Shard,
-    progress: &'a (dyn Fn(&Headway) + Sync),
+    progress: &'a (dyn Fn(&ProofProgress) + Sync),
     halt: Mutex<Option<Halt>>,
 }
 
 impl<'a, E: Evaluator> Run<'a, E> {
     /// The winner and the first step. The side that looks better is tried first.
     fn prove_either_side(&self) -> Option<(Colour, StepId)> {
-        let (root, us) = (self.root, self.root.to_move());
+        let root = self.root;
+        let us = self.root.to_move();
         let task = Task {
             floor: NO_FLOOR,
             most_nodes: FIRST_CHOICE_NODES,
@@ -189,9 +193,10 @@ impl<'a, E: Evaluator> Run<'a, E> {
         };
         let is_behind = (self.best_move(root, &[], SIDE_NODES)).is_none_or(|(_, score)| score < 0);
         for winner in if is_behind { [!us, us] } else { [us, !us] } {
-            let outcome = match winner == us {
-                true => self.attack(root, &mut Attack::default(), task),
-                false => self.defend(root, None, &mut None, task),
+            let outcome = if winner == us {
+                self.attack(root, &mut Attack::default(), task)
+            } else {
+                self.defend(root, None, &mut None, task)
             };
             match outcome {
                 Outcome::Won(step) => return Some((winner, step)),
@@ -221,7 +226,8 @@ impl<'a, E: Evaluator> Run<'a, E> {
     /// The playing engine's search, on this thread alone.
     fn search(&self, board: &Board, limits: &Limits) -> Report {
         self.age_tables();
-        let (solver, mut worker) = (self.solver, self.worker(board));
+        let solver = self.solver;
+        let mut worker = self.worker(board);
         let threads = &mut Threads {
             workers: std::slice::from_mut(&mut **worker),
             pool: None,

@@ -48,7 +48,8 @@ impl<'a, 'c> Replay<'a, 'c> {
         if !matches!(self.position.rule(), Rule::Freestyle | Rule::Standard) {
             return None;
         }
-        let (position, defender) = (&*self.position, self.position.to_move());
+        let position = &*self.position;
+        let defender = self.position.to_move();
         let mut zone = vec![false; position.geometry().size().area()];
         for cell in position.empty_cells() {
             zone[cell.index()] = makes_three(position, cell, defender);
@@ -78,7 +79,8 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     /// The replies to a step's move that must be played out, unless it has already failed.
     fn defences(&mut self, id: StepId) -> Option<Vec<Cell>> {
-        let (step, defender) = (self.steps.get(id), self.position.to_move());
+        let step = self.steps.get(id);
+        let defender = self.position.to_move();
         if self.position.has(defender, Threat::Five) || self.position.is_full() {
             return None;
         }
@@ -108,7 +110,8 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     /// The step as a win by fours, if it is one.
     fn four_tree(&mut self, id: StepId) -> Option<FourTree> {
-        let (cell, attacker) = (self.move_of(id)?, self.position.to_move());
+        let cell = self.move_of(id)?;
+        let attacker = self.position.to_move();
         let mut blocks = Some(Vec::new());
         if self.position.threat(cell, attacker) != Threat::Five {
             self.play(cell);
@@ -150,7 +153,8 @@ impl<'a, 'c> Replay<'a, 'c> {
         go_on: fn(&mut Self, StepId) -> T,
     ) -> Option<T> {
         let answer = step.answer(self.position.geometry().point(reply))?;
-        let (defender, mut gaps) = (self.position.to_move(), Vec::new());
+        let defender = self.position.to_move();
+        let mut gaps = Vec::new();
         if self.zone.is_some() {
             (self.position).for_gaps(reply, defender, Class::ClosedTwo, |gap| gaps.push(gap));
         }

@@ -27,7 +27,8 @@ impl<E: Evaluator> Run<'_, E> {
     /// position like this one.
     pub(super) fn sweep(&self, board: &Board, hint: Option<StepId>) -> Swept {
         let worker = &mut **self.worker(board);
-        let (mut waiting, mut swept) = (replies(worker), Swept::default());
+        let mut waiting = replies(worker);
+        let mut swept = Swept::default();
         let mut strategies: Vec<StepId> = Vec::new();
         let mut is_hopeful = true;
         while let Some(cell) = waiting.pop() {
@@ -85,7 +86,8 @@ impl<E: Evaluator> Run<'_, E> {
         worker: &mut Worker<E>,
         mut strategies: impl Iterator<Item = StepId>,
     ) -> Option<StepId> {
-        let (lemmas, mut counter) = (self.lemmas(), NodeCounter::new(&self.solver.control));
+        let lemmas = self.lemmas();
+        let mut counter = NodeCounter::new(&self.solver.control);
         strategies
             .find(|&it| Replay::new(&mut worker.position, &mut counter, &lemmas.steps).wins(it))
     }
@@ -97,7 +99,8 @@ impl<E: Evaluator> Run<'_, E> {
         reach: Reach,
         nodes: u64,
     ) -> Option<StepId> {
-        let (solver, attacker) = (self.solver, worker.position.to_move());
+        let solver = self.solver;
+        let attacker = worker.position.to_move();
         let mut prover = worker.prover(solver.proofs, &solver.control, attacker, reach);
         let steps = prover.wins_within(nodes).then(|| prover.proof())??;
         self.lemmas_mut().steps.add_all(steps)

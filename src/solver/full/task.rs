@@ -19,6 +19,7 @@ pub enum Outcome {
 
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
+    /// The threshold of best-first search: an attack whose value falls below it is put aside.
     pub floor: Score,
     /// For a first choice of attack. A position deserves no more than the one that led to it had.
     pub most_nodes: u64,
@@ -26,7 +27,8 @@ pub struct Task<'a> {
     pub hint: Option<StepId>,
     /// The moves from the root.
     pub line: &'a [Move],
-    /// The work has yet to be divided among the shards, so all of them must come the same way.
+    /// Sharding: this node is above the replies that are divided among the shards, so every shard
+    /// must choose the same attack here.
     pub is_undivided: bool,
     pub scope: &'a Scope<'a>,
 }

@@ -76,7 +76,8 @@ pub fn run(
 ) -> Result<BenchTotal> {
     let mut engine = Engine::new(options);
     let limits = Limits::default().with_depth(depth).for_analysis();
-    let (mut nodes, mut time) = (0, Duration::ZERO);
+    let mut nodes = 0;
+    let mut time = Duration::ZERO;
     for (rule, size, moves) in POSITIONS {
         let board = Board::with_moves(size.parse()?, rule, &parse_points(moves)?)?;
         engine.new_game();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Analysis, Appraisal};
 use crate::{
     engine::Options,
-    eval::{Evaluator, EvaluatorKind, Network, NetworkWeights, Weights},
+    eval::{Evaluator, EvaluatorKind, Network, Weights},
     patterns::{Class, Geometry, Position},
     rules::{Board, Rule},
     search::{Line, Report, score},
@@ -22,8 +22,8 @@ impl DrawJudge {
     pub fn new(board: &Board, options: &Options) -> Self {
         let position = Position::sharing(board, Arc::new(Geometry::new(board.size())));
         let weights = match &options.weights {
-            Some(weights) => NetworkWeights::of(board.rule(), weights),
-            None => NetworkWeights::of(board.rule(), &Weights::built_in(board.rule())),
+            Some(weights) => weights.network(board.rule()),
+            None => Weights::built_in(board.rule()).network(board.rule()),
         };
         let network = match (options.evaluator, weights) {
             (EvaluatorKind::Network, Some(weights)) => {
@@ -71,13 +71,15 @@ impl DrawJudge {
 
     /// The network's opinion where the line ends, which is where its score comes from.
     fn at_end_of(&mut self, line: &Line) -> Option<f32> {
-        let (network, position) = (self.network.as_mut()?, &mut self.position);
+        let network = self.network.as_mut()?;
+        let position = &mut self.position;
         for &point in &line.moves {
             position.make(position.geometry().cell(point));
         }
-        let chance = match position.is_full() {
-            true => 1.0,
-            false => network.draw_chance(position),
+        let chance = if position.is_full() {
+            1.0
+        } else {
+            network.draw_chance(position)
         };
         while position.ply() > 0 {
             position.undo();

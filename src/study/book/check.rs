@@ -27,7 +27,8 @@ fn is_contradicted(entry: &Entry) -> bool {
 
 impl Faults {
     pub fn find(book: &Book) -> Result<Self> {
-        let (entries, mut faults) = (book.read()?, Self::default());
+        let entries = book.read()?;
+        let mut faults = Self::default();
         for row in entries.all(None)? {
             match row? {
                 (key, Err(_)) => faults.damaged.push(key),

@@ -6,12 +6,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    key::Symmetry,
+    key::Key,
     params::{MAX_CELL_TEXT, MAX_COMMENT},
 };
 use crate::{
     eval::{MAX_EVALUATION, Score},
-    rules::Point,
+    rules::{Point, Symmetry},
     search::score,
 };
 
@@ -143,6 +143,17 @@ pub struct Tally {
     pub draws: u32,
 }
 
+pub type GameId = [u8; 16];
+
+/// A game that the book has counted.
+#[derive(Serialize, Deserialize)]
+pub struct PlayedGame {
+    pub start: Key,
+    /// Turned as `start` is stored. `None` is a pass.
+    pub moves: Vec<Option<Point>>,
+    pub tally: Tally,
+}
+
 impl Tally {
     pub(super) fn combine(self, other: Self, by: fn(u32, u32) -> u32) -> Self {
         Self {
@@ -200,7 +211,8 @@ impl Entry {
     /// Sets the score or the depth by hand, in place of any estimate.
     pub fn overrule(&mut self, score: Option<Score>, depth: Option<u32>) {
         let shown = self.shown().value.unwrap_or_default();
-        let (score, depth) = (score.unwrap_or(shown.score), depth.unwrap_or(shown.depth));
+        let score = score.unwrap_or(shown.score);
+        let depth = depth.unwrap_or(shown.depth);
         self.given = Some(Value::exact(score, depth, Vec::new()));
         if self.proof().is_none() {
             (self.found, self.expansion) = (None, None);
@@ -249,9 +261,10 @@ impl Entry {
         if holds(&self.comment, &other) {
             return true;
         }
-        let joined = match holds(&other, &self.comment) {
-            true => other,
-            false => [&*self.comment, &other].join(BREAK),
+        let joined = if holds(&other, &self.comment) {
+            other
+        } else {
+            [&*self.comment, &other].join(BREAK)
         };
         let fits = joined.len() <= MAX_COMMENT;
         if fits {

@@ -2,25 +2,17 @@
 //! is imported again or two books are merged.
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{BookPosition, entry::Tally, key::Key};
+use super::{
+    BookPosition,
+    entry::{GameId, PlayedGame, Tally},
+    key::Key,
+};
 use crate::{
-    rules::{Move, Outcome, Point, Rows},
+    rules::{Move, Outcome, Rows},
     study::record::{Tree, Winner},
 };
-
-pub type GameId = [u8; 16];
-
-/// It is stored by `postcard`, as an entry is.
-#[derive(Serialize, Deserialize)]
-pub struct PlayedGame {
-    start: Key,
-    /// Turned as `start` is stored. `None` is a pass.
-    moves: Vec<Option<Point>>,
-    pub tally: Tally,
-}
 
 impl PlayedGame {
     /// The main line, if it was played: a tree of variations with no players and no result is a
@@ -59,7 +51,8 @@ impl PlayedGame {
 
     /// The positions that it went through.
     pub fn keys(&self) -> Result<Vec<Key>> {
-        let (mut position, mut keys) = (BookPosition::of(&self.start)?, vec![self.start.clone()]);
+        let mut position = BookPosition::of(&self.start)?;
+        let mut keys = vec![self.start.clone()];
         for played in &self.moves {
             match position.make(played.map_or(Move::Pass, Move::Stone)) {
                 // A second pass leads back, and a game may outgrow the book.

@@ -78,10 +78,12 @@ pub fn grow(
     stop: &Stop,
     mut progress: impl FnMut(&Growth),
 ) -> Result<Growth> {
-    let (started, mut growth) = (Instant::now(), Growth::default());
+    let started = Instant::now();
+    let mut growth = Growth::default();
     // Also raised on the way out, so that no search outlasts the run.
     let over = {
-        let (stop, time) = (stop.clone(), plan.time);
+        let stop = stop.clone();
+        let time = plan.time;
         Stop::when(move || stop.is_raised() || time.is_some_and(|time| started.elapsed() >= time))
     };
     let limits = Limits::about(plan.nodes)
@@ -91,7 +93,8 @@ pub fn grow(
     growth.look_at(&book.read()?, root, started)?;
 
     let engines = (0..plan.workers).map(|_| Engine::new(plan.options.clone()));
-    let (mut idle, mut busy) = (engines.collect::<Vec<_>>(), HashSet::new());
+    let mut idle = engines.collect::<Vec<_>>();
+    let mut busy = HashSet::new();
     let (sender, results) = channel();
     thread::scope(|scope| {
         let mut run = || loop {
@@ -99,8 +102,8 @@ pub fn grow(
                 return Ok(());
             }
             for job in cheapest(&book.read()?, root, plan.shard, &busy, idle.len())? {
-                let (mut engine, sender) =
-                    (idle.pop().context("no worker is idle")?, sender.clone());
+                let mut engine = idle.pop().context("no worker is idle")?;
+                let sender = sender.clone();
                 let limits = &limits;
                 busy.insert(job.position.address().key);
                 scope.spawn(move || {
@@ -157,7 +160,7 @@ impl Growth {
 }
 
 /// A place on the way to a search.
-enum Step {
+enum Visit {
     Enter(BookPosition),
     Search(Job),
 }
@@ -173,18 +176,20 @@ fn cheapest(
 ) -> Result<Vec<Job>> {
     let parting = root.board().moves().len() + shared_plies(shard);
     // The steps with their costs so far. Of equal estimates the newest goes first, being deepest.
-    let mut steps = vec![Some((0, Step::Enter(root.clone())))];
+    let mut steps = vec![Some((0, Visit::Enter(root.clone())))];
     let mut queue = BinaryHeap::from([(Reverse(0), 0)]);
-    let (mut jobs, mut seen) = (Vec::new(), HashSet::new());
+    let mut jobs = Vec::new();
+    let mut seen = HashSet::new();
     while let Some((_, index)) = queue.pop().filter(|_| jobs.len() < count) {
         let (cost, position) = match steps[index].take().context("a step is taken twice")? {
-            (cost, Step::Enter(position)) => (cost, position),
-            (_, Step::Search(job)) => {
+            (cost, Visit::Enter(position)) => (cost, position),
+            (_, Visit::Search(job)) => {
                 jobs.push(job);
                 continue;
             }
         };
-        let (key, stones) = (position.address().key, position.board().moves().len());
+        let key = position.address().key;
+        let stones = position.board().moves().len();
         let is_ours = stones != parting || shard.owns(position.fingerprints()(None));
         let entry = position.entry(book)?;
         if !is_ours || stones >= MAX_STONES || entry.proof().is_some() || !seen.insert(key.clone())
@@ -202,12 +207,12 @@ fn cheapest(
         let widening = expansion.map_or(Some(0), |it| step_cost(it.backed.score, it.rest));
         if let Some(widening) = widening.filter(|_| !busy.contains(&key)) {
             let position = position.clone();
-            push(cost + widening, 0, Step::Search(Job { position, valued }));
+            push(cost + widening, 0, Visit::Search(Job { position, valued }));
         }
         for child in &children {
             let costs = expansion.and_then(|it| costs_of(child, it.backed.score));
             if let Some((step, further)) = costs {
-                let next = Step::Enter(position.after(child.played)?);
+                let next = Visit::Enter(position.after(child.played)?);
                 push(cost + step, further, next);
             }
         }
@@ -224,7 +229,8 @@ fn shared_plies(shard: Shard) -> usize {
 
 impl Job {
     fn run(&self, engine: &mut Engine, limits: &Limits) -> Result<Report> {
-        let (position, mut limits) = (&self.position, limits.clone());
+        let position = &self.position;
+        let mut limits = limits.clone();
         let points = position.board().empty_points();
         limits.blocked = points
             .filter(|&point| self.valued.contains(&point) || !position.leads_its_twins(point))
@@ -236,7 +242,8 @@ impl Job {
     /// Stores the search's lines, until `room` positions are added. Returns how many were.
     fn keep(self, edit: &mut Edit, report: &Report, room: u64) -> Result<u64> {
         let Self { position, valued } = self;
-        let (before, mut backup) = (edit.count()?, Backup::default());
+        let before = edit.count()?;
+        let mut backup = Backup::default();
         backup.update(edit, &position.address(), |_| ())?;
 
         let mut lines = searched_lines(report);

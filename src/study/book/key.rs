@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::params::MAX_STONES;
-use crate::rules::{Board, Colour, Point, Rule, Size};
+use crate::rules::{Board, Colour, Images, Point, Rule, Size, Stone, Symmetry};
 
 const HEADER: usize = 8;
 
@@ -26,7 +26,8 @@ pub struct Kind {
 
 impl Kind {
     pub fn of(board: &Board) -> Self {
-        let (rule, size) = (board.rule(), board.size());
+        let rule = board.rule();
+        let size = board.size();
         Self { rule, size }
     }
 
@@ -62,7 +63,8 @@ impl Key {
     /// The position, the way round that it is stored.
     pub(super) fn board(&self) -> Result<Board> {
         let decode = || {
-            let (kind, (header, cells)) = (self.kind()?, self.0.split_at_checked(HEADER)?);
+            let kind = self.kind()?;
+            let (header, cells) = self.0.split_at_checked(HEADER)?;
             let number = |bytes: &[u8]| bytes.iter().fold(0, |n, &byte| n << 8 | usize::from(byte));
             let point = |cell: usize| {
                 let width = kind.size.width();
@@ -79,29 +81,6 @@ impl Key {
     }
 }
 
-/// One of [`Size::reflect`]'s rotations and reflections.
-#[derive(Clone, Copy, Debug)]
-pub struct Symmetry {
-    size: Size,
-    number: usize,
-}
-
-impl Symmetry {
-    pub fn apply(self, point: Point) -> Point {
-        self.size.reflect(point, self.number)
-    }
-
-    pub fn inverse(self) -> Self {
-        let number = self.size.inverse(self.number);
-        Self { number, ..self }
-    }
-
-    /// A number that sorts stones by colour, and then by where this symmetry puts them.
-    fn code(self, colour: Colour, point: Point) -> u16 {
-        (colour.index() * self.size.area() + self.size.index(self.apply(point))) as u16
-    }
-}
-
 /// Where a position is stored, and what turns it the way that it is stored.
 #[derive(Clone, Debug)]
 pub struct Address {
@@ -109,62 +88,38 @@ pub struct Address {
     pub symmetry: Symmetry,
 }
 
-/// A position's stones under each symmetry of its board.
+/// Gives the addresses of a position and of its neighbours.
 #[derive(Clone)]
-pub struct Images {
+pub struct Locator {
     kind: Kind,
-    /// By symmetry, the stones' codes in order.
-    codes: Vec<Vec<u16>>,
+    images: Images,
 }
 
-impl Images {
+impl Locator {
     pub fn of(board: &Board) -> Result<Self> {
-        let mut images = Self {
+        let images = Images::of(board.size(), board.coloured_stones());
+        ensure!(
+            images.stones() == board.moves().len(),
+            "a book holds no dead cells"
+        );
+        check_stones(images.stones())?;
+        Ok(Self {
             kind: Kind::of(board),
-            codes: vec![Vec::new(); board.size().symmetries()],
-        };
-        for &point in board.moves() {
-            let colour = board.stone_at(point);
-            images.add(colour.context("a book holds no dead cells")?, point)?;
-        }
-        Ok(images)
+            images,
+        })
     }
 
     pub fn add(&mut self, colour: Colour, point: Point) -> Result<()> {
-        ensure!(
-            self.codes[0].len() < MAX_STONES,
-            "a book holds no position of over {MAX_STONES} stones"
-        );
-        let size = self.kind.size;
-        for (number, codes) in self.codes.iter_mut().enumerate() {
-            let code = Symmetry { size, number }.code(colour, point);
-            codes.insert(codes.partition_point(|&other| other < code), code);
-        }
+        check_stones(self.images.stones() + 1)?;
+        self.images.add((colour, point));
         Ok(())
     }
 
-    fn each(&self) -> impl Iterator<Item = (Symmetry, &[u16])> {
-        let size = self.kind.size;
-        let codes = self.codes.iter().enumerate();
-        codes.map(move |(number, codes)| (Symmetry { size, number }, &codes[..]))
-    }
-
     /// The address of the position, or of its neighbour in which one stone is added or taken off.
-    pub fn address(&self, toggled: Option<(Colour, Point)>, to_move: Colour) -> Address {
-        let images = self.each().map(|(symmetry, codes)| {
-            let code = toggled.map(|(colour, point)| symmetry.code(colour, point));
-            let (before, added, after) = match code.map(|code| codes.binary_search(&code)) {
-                None => (codes, None, &[][..]),
-                Some(Ok(at)) => (&codes[..at], None, &codes[at + 1..]),
-                Some(Err(at)) => (&codes[..at], code, &codes[at..]),
-            };
-            let image = before.iter().copied().chain(added);
-            (symmetry, image.chain(after.iter().copied()))
-        });
-        let least = images.min_by(|(_, one), (_, other)| one.clone().cmp(other.clone()));
-        let (symmetry, codes) = least.expect("every board has symmetries");
-
-        let (area, cell_bytes) = (self.kind.size.area() as u16, self.kind.cell_bytes());
+    pub fn address(&self, toggled: Option<Stone>, to_move: Colour) -> Address {
+        let (symmetry, codes) = self.images.canonical(toggled);
+        let area = self.kind.size.area() as u16;
+        let cell_bytes = self.kind.cell_bytes();
         let stones = codes.clone().count();
         let blacks = codes.clone().filter(|&code| code < area).count();
         let mut key = Vec::with_capacity(HEADER + stones * cell_bytes);
@@ -182,24 +137,35 @@ impl Images {
 
     /// The images of `point` under the symmetries that leave the position as it is.
     pub fn twins(&self, point: Point) -> impl Iterator<Item = Point> {
-        self.each()
-            .filter(|&(_, codes)| codes == self.codes[0])
-            .map(move |(symmetry, _)| symmetry.apply(point))
+        self.images
+            .own_symmetries()
+            .map(move |symmetry| symmetry.apply(point))
     }
 
-    /// As [`Images::address`], with a hash for a key: far quicker, and seldom the same for two
+    /// As [`Locator::address`], with a hash for a key: far quicker, and seldom the same for two
     /// positions of one kind.
-    pub fn fingerprints(&self) -> impl Fn(Option<(Colour, Point)>, Colour) -> u64 + use<> {
+    pub fn fingerprints(&self) -> impl Fn(Option<Stone>, Colour) -> u64 + use<> {
         let hash_of = |codes: &[u16]| codes.iter().fold(0, |hash, &code| hash ^ mix(code));
-        let images = self.each().map(|(turn, codes)| (turn, hash_of(codes)));
+        let images = self
+            .images
+            .each()
+            .map(|(turn, codes)| (turn, hash_of(codes)));
         let images: Vec<(Symmetry, u64)> = images.collect();
         move |toggled, to_move| {
             let hashes = images.iter().map(|&(symmetry, hash)| {
-                hash ^ toggled.map_or(0, |(colour, point)| mix(symmetry.code(colour, point)))
+                hash ^ toggled.map_or(0, |stone| mix(symmetry.stone_code(stone)))
             });
             hashes.min().unwrap_or_default() ^ mix(u16::MAX - to_move.index() as u16)
         }
     }
+}
+
+fn check_stones(stones: usize) -> Result<()> {
+    ensure!(
+        stones <= MAX_STONES,
+        "a book holds no position of over {MAX_STONES} stones"
+    );
+    Ok(())
 }
 
 /// SplitMix64's output for this place in its sequence.

@@ -5,7 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::{
     Entries, Entry,
     entry::{Finding, Value},
-    key::{Address, Images, Key},
+    key::{Address, Key, Locator},
     params::{MAX_CELL_TEXT, MAX_STONES},
 };
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone)]
 pub struct BookPosition {
     board: Board,
-    images: Images,
+    locator: Locator,
 }
 
 /// A move that leads to a position in the book.
@@ -39,8 +39,8 @@ impl Child {
 
 impl BookPosition {
     pub fn new(board: Board) -> Result<Self> {
-        let images = Images::of(&board)?;
-        Ok(Self { board, images })
+        let locator = Locator::of(&board)?;
+        Ok(Self { board, locator })
     }
 
     /// A position that has a move to find, and room in the book for it.
@@ -69,7 +69,7 @@ impl BookPosition {
         let stone = self.stone(played);
         let ending = self.board.make(played)?;
         if let Some((colour, point)) = stone {
-            self.images.add(colour, point)?;
+            self.locator.add(colour, point)?;
         }
         Ok(ending)
     }
@@ -84,25 +84,26 @@ impl BookPosition {
     }
 
     pub fn address(&self) -> Address {
-        self.images.address(None, self.board.to_move())
+        self.locator.address(None, self.board.to_move())
     }
 
     /// The move's cell must be empty.
     pub(super) fn address_after(&self, played: Move) -> Address {
         let next = !self.board.to_move();
-        self.images.address(self.stone(played), next)
+        self.locator.address(self.stone(played), next)
     }
 
     /// The positions that lack one stone of the player who has just moved.
     pub(super) fn parents(&self) -> impl Iterator<Item = Key> {
         let last = !self.board.to_move();
         let stones = self.board.stones(last);
-        stones.map(move |point| self.images.address(Some((last, point)), last).key)
+        stones.map(move |point| self.locator.address(Some((last, point)), last).key)
     }
 
     /// A quick hash of the position, or with a move of the position after it.
     pub(super) fn fingerprints(&self) -> impl Fn(Option<Move>) -> u64 {
-        let (fingerprint, to_move) = (self.images.fingerprints(), self.board.to_move());
+        let fingerprint = self.locator.fingerprints();
+        let to_move = self.board.to_move();
         move |played| match played {
             Some(played) => fingerprint(self.stone(played), !to_move),
             None => fingerprint(None, to_move),
@@ -111,7 +112,7 @@ impl BookPosition {
 
     /// The cells that the position's own symmetry makes the same as `point`, itself among them.
     pub(super) fn twins(&self, point: Point) -> impl Iterator<Item = Point> {
-        self.images.twins(point)
+        self.locator.twins(point)
     }
 
     /// Whether a move stands for its twins. These are the ones that renju's diagrams show: the
@@ -202,7 +203,8 @@ impl BookPosition {
 
     /// The positions on the way here, as far as the board's stones are in the order of a game.
     pub(super) fn trail(&self) -> Vec<Key> {
-        let (board, mut keys) = (&self.board, Vec::new());
+        let board = &self.board;
+        let mut keys = Vec::new();
         let Ok(mut position) = Self::new(Board::new(board.size(), board.rule())) else {
             return keys;
         };

@@ -8,7 +8,8 @@ use super::{Book, BookPosition, Entries, Entry, Shown, backup::Backup, key::Key,
 
 /// Says whether the book had the position.
 pub fn delete_one(edit: &mut Edit, position: &BookPosition) -> Result<bool> {
-    let (was_there, mut backup) = (edit.remove(&position.address().key)?, Backup::default());
+    let was_there = edit.remove(&position.address().key)?;
+    let mut backup = Backup::default();
     backup.tell_parents(edit, position, &Entry::default())?;
     backup.finish(edit).map(|()| was_there)
 }
@@ -22,7 +23,8 @@ pub fn delete_below(
     is_chosen: impl Fn(&Shown) -> bool,
     is_recursive: bool,
 ) -> Result<u64> {
-    let (before, mut backup) = (edit.count()?, Backup::default());
+    let before = edit.count()?;
+    let mut backup = Backup::default();
     // Those whose children are judged. They are no reason to spare a child that is chosen.
     let mut judges = HashSet::from([root.address().key]);
     let mut chosen = HashSet::new();
@@ -60,8 +62,10 @@ pub fn delete_below(
 
 /// A position, and all that can be reached from it in the book.
 pub(super) fn branch(book: &Book, root: &BookPosition) -> Result<HashSet<Key>> {
-    let (entries, key) = (book.read()?, root.address().key);
-    let (mut keys, mut waiting) = (HashSet::from([key.clone()]), vec![key]);
+    let entries = book.read()?;
+    let key = root.address().key;
+    let mut keys = HashSet::from([key.clone()]);
+    let mut waiting = vec![key];
     while let Some(key) = waiting.pop() {
         for child in BookPosition::of(&key)?.children(&entries)? {
             if keys.insert(child.address.key.clone()) {

@@ -23,12 +23,13 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     Entry,
-    games::{GameId, PlayedGame},
+    entry::{GameId, PlayedGame},
     key::{Address, Key, Kind},
     params::memory::*,
 };
+use crate::support::version::Versions;
 
-const VERSION: u64 = 1;
+const VERSIONS: Versions = Versions(&[1]);
 pub(super) const SIGNATURE: &[u8] = b"redb\x1A\n";
 
 type Bytes = &'static [u8];
@@ -99,15 +100,11 @@ impl Book {
         let transaction = self.begin_read()?;
         let is_new = transaction.list_tables()?.next().is_none();
         if is_new && matches!(self.handle, Handle::Exclusive(_)) {
-            return self.write(|edit| edit.note("version", VERSION));
+            return self.write(|edit| edit.note("version", VERSIONS.newest()));
         }
         let version = self.noted("version").ok().flatten();
         let version = version.context("it is a database, but no book")?;
-        ensure!(
-            version == VERSION,
-            "it is of version {version}, and this program reads version {VERSION}"
-        );
-        Ok(())
+        Ok(VERSIONS.check(version)?)
     }
 
     fn begin_read(&self) -> Result<ReadTransaction> {
@@ -259,7 +256,8 @@ pub trait Entries {
     }
 
     fn kinds(&self) -> Result<Vec<Kind>> {
-        let (mut kinds, mut from) = (Vec::new(), Vec::new());
+        let mut kinds = Vec::new();
+        let mut from = Vec::new();
         loop {
             let Some(row) = self.table().range(&from[..]..)?.next() else {
                 return Ok(kinds);

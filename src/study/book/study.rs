@@ -77,7 +77,8 @@ impl Knowledge {
     pub fn recall(book: &impl Entries, position: BookPosition) -> Result<Self> {
         let mut children = position.children(book)?;
         let entry = reviewed(position.entry(book)?, &children);
-        let (board, own) = (position.board(), entry.own());
+        let board = position.board();
+        let own = entry.own();
         let is_legal = |point| board.foul(point, board.to_move()).is_none();
         children.retain(|child| child.played.point().is_some_and(is_legal));
 
@@ -115,7 +116,8 @@ impl Knowledge {
         progress: Progress,
         search: impl FnOnce(&Limits, Progress) -> Result<Report, E>,
     ) -> Result<(Report, Option<Findings>), E> {
-        let (wanted, mut limits) = (limits.lines, limits.running());
+        let wanted = limits.lines;
+        let mut limits = limits.running();
         if !limits.barred.is_empty() {
             // Scores then hold for another game than the book's.
             return Ok((search(&limits, progress)?, None));
@@ -287,7 +289,8 @@ impl Findings {
     }
 
     pub fn keep(self, edit: &mut Edit) -> Result<()> {
-        let (position, mut backup) = (&self.position, Backup::default());
+        let position = &self.position;
+        let mut backup = Backup::default();
         add_trail(edit, position)?;
         backup.update(edit, &position.address(), |entry| {
             if let Some(value) = self.value {

@@ -117,7 +117,8 @@ fn label_of(entry: &Entry) -> Option<String> {
 
 impl Summary {
     pub fn of(book: &impl Entries, position: &BookPosition) -> Result<Self> {
-        let (board, children) = (position.board(), position.children(book)?);
+        let board = position.board();
+        let children = position.children(book)?;
         let entry = reviewed(position.entry(book)?, &children);
         let best = entry.own().and_then(|own| own.line.first().copied());
         let leader_of = |point| {

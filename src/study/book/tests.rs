@@ -19,12 +19,12 @@ use super::{
 use crate::{
     engine::{Engine, Options},
     eval::Score,
-    rules::{Board, Colour, Move, Point, Rule, Size, parse_points, pos_text},
+    rules::{Board, Colour, Move, Point, Rule, Size, Symmetry, parse_points, pos_text},
     search::{Limits, score},
     solver::Verdict,
     study::record::{Given, Reading},
     support::stop::Stop,
-    testing::{cases, reflected, shared_data},
+    testing::{cases, shared_data},
 };
 
 struct Scratch {
@@ -56,7 +56,8 @@ impl Scratch {
     }
 
     fn with_games(heading: &str, games: &[Vec<Point>]) -> Self {
-        let (scratch, lines) = (Self::new(), games.iter().map(|game| pos_text(game)));
+        let scratch = Self::new();
+        let lines = games.iter().map(|game| pos_text(game));
         let path = scratch.folder.path().join("games.pos");
         let text = format!("# {heading}\n{}", lines.collect::<Vec<_>>().join("\n"));
         std::fs::write(&path, text).unwrap();
@@ -124,12 +125,12 @@ fn after(board: &Board, point: Point) -> Board {
 /// The least of the position's pictures under every symmetry.
 fn picture(board: &Board) -> String {
     let drawn = |symmetry| {
-        let image = reflected(board, symmetry);
+        let image = board.reflected(symmetry);
         let cells = board.size().points().map(|point| image.stone_at(point));
         let cells = cells.map(|stone| stone.map_or('.', |colour| ['X', 'O'][colour.index()]));
         format!("{} {}", String::from_iter(cells), board.to_move())
     };
-    (0..board.size().symmetries()).map(drawn).min().unwrap()
+    Symmetry::all(board.size()).map(drawn).min().unwrap()
 }
 
 /// Random moves within `reach` of the centre, none of which ends the game.
@@ -152,7 +153,8 @@ fn random_game(start: &Board, plies: usize, reach: u8, rng: &mut ChaCha8Rng) -> 
 
 /// Short games in so small a space that many transpose, and each board on their way.
 fn crowded_games(seed: u64) -> (Vec<Vec<Point>>, Vec<Vec<Board>>) {
-    let (mut rng, empty) = (ChaCha8Rng::seed_from_u64(seed), board(""));
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let empty = board("");
     let game = |_| random_game(&empty, 5, 1, &mut rng).moves().to_vec();
     let games: Vec<Vec<Point>> = (0..30).map(game).collect();
     let boards = |game: &Vec<Point>| {
@@ -176,10 +178,11 @@ proptest! {
     ) {
         let empty = Board::new(size.parse().unwrap(), Rule::Standard);
         let board = random_game(&empty, plies, 2, &mut ChaCha8Rng::seed_from_u64(seed));
-        let (position, address) = (at(&board), at(&board).address());
+        let position = at(&board);
+        let address = at(&board).address();
         prop_assert_eq!(picture(&address.key.board().unwrap()), picture(&board));
-        for symmetry in 0..board.size().symmetries() {
-            prop_assert_eq!(&at(&reflected(&board, symmetry)).address().key, &address.key);
+        for symmetry in Symmetry::all(board.size()) {
+            prop_assert_eq!(&at(&board.reflected(symmetry)).address().key, &address.key);
         }
         let stored = address.key.board().unwrap();
         for point in board.size().points() {
@@ -187,9 +190,11 @@ proptest! {
             prop_assert_eq!(stored.stone_at(image), board.stone_at(point));
             prop_assert_eq!(address.symmetry.inverse().apply(image), point);
         }
-        let (fingerprint, mut seen) = (position.fingerprints(), HashMap::new());
+        let fingerprint = position.fingerprints();
+        let mut seen = HashMap::new();
         for point in board.empty_points().take(40) {
-            let (next, key) = (after(&board, point), position.address_after(point.into()).key);
+            let next = after(&board, point);
+            let key = position.address_after(point.into()).key;
             prop_assert_eq!(&at(&next).address().key, &key);
             prop_assert!(at(&next).parents().any(|parent| parent == address.key));
             prop_assert_eq!(fingerprint(Some(point.into())), at(&next).fingerprints()(None));
@@ -236,7 +241,8 @@ proptest! {
             entries.map(|(key, it)| (key, (it.comment, BTreeSet::from_iter(it.texts)))).collect()
         };
         for name in ["out.sgf", "out.lib", "out.csv", "out.pos"] {
-            let (path, copy) = (source.folder.path().join(name), Scratch::new());
+            let path = source.folder.path().join(name);
+            let copy = Scratch::new();
             let target = Target::of(&path).unwrap();
             let written = exchange::export(&source.book, Given::default(), target, None, &path);
             prop_assert_eq!(written.unwrap().positions, copy.import(&path).positions);
@@ -248,8 +254,11 @@ proptest! {
     #[test]
     fn deleting_a_branch_spares_what_can_still_be_reached(seed: u64) {
         let (games, boards) = crowded_games(seed);
-        let (scratch, root) = (Scratch::with_games("renju", &games), &boards[0][1]);
-        let (before, mut reached, mut level) = (scratch.pictures(), BTreeSet::new(), vec![board("")]);
+        let scratch = Scratch::with_games("renju", &games);
+        let root = &boards[0][1];
+        let before = scratch.pictures();
+        let mut reached = BTreeSet::new();
+        let mut level = vec![board("")];
         while let Some(board) = level.pop() {
             let is_new = before.contains(&picture(&board)) && reached.insert(picture(&board));
             if is_new && picture(&board) != picture(root) {
@@ -285,10 +294,13 @@ fn solved(board: &Board, known: &mut HashMap<String, Score>) -> Score {
 
 #[test]
 fn every_proof_that_growth_backs_up_is_true() {
-    let (mut rng, mut proofs, mut backed_up) = (ChaCha8Rng::seed_from_u64(1), 0, 0);
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut proofs = 0;
+    let mut backed_up = 0;
     for rule in [Rule::Freestyle, Rule::Renju, Rule::Caro].repeat(20) {
         let root = random_game(&Board::new("6".parse().unwrap(), rule), 28, 3, &mut rng);
-        let (scratch, mut known) = (Scratch::new(), HashMap::new());
+        let scratch = Scratch::new();
+        let mut known = HashMap::new();
         // One node finds next to nothing, so most of what is proved is proved by the book.
         scratch.grow(&root, 40, 1, "1/1");
         for (key, entry) in scratch.entries() {
@@ -311,7 +323,8 @@ fn every_proof_that_growth_backs_up_is_true() {
 fn check_minimax(scratch: &Scratch) -> usize {
     let (entries, mut parents) = (scratch.entries(), HashMap::<Key, BTreeSet<Key>>::new());
     for (key, entry) in entries.iter().filter(|(_, it)| it.expansion.is_some()) {
-        let (board, mut best) = (key.board().unwrap(), None);
+        let board = key.board().unwrap();
+        let mut best = None;
         for point in board.empty_points() {
             let child = at(&after(&board, point)).address().key;
             if let Some(value) = entries.get(&child).and_then(Entry::own) {
@@ -328,7 +341,9 @@ fn check_minimax(scratch: &Scratch) -> usize {
 
 #[test]
 fn growth_backs_up_through_transpositions_and_resumes_where_it_was() {
-    let (root, whole, parts) = (board("h8 i9"), Scratch::new(), Scratch::new());
+    let root = board("h8 i9");
+    let whole = Scratch::new();
+    let parts = Scratch::new();
     let first = parts.grow(&root, 4, 300, "1/1");
     assert_eq!((first.added, first.searches, first.positions), (4, 1, 6));
     assert_eq!(parts.grow(&root, 196, 300, "1/1").added, 196);
@@ -383,7 +398,8 @@ fn shards_do_different_work_and_merge_in_any_order() {
 
 #[test]
 fn depth_beats_shallowness_a_proof_beats_both_and_a_claim_proves_nothing() {
-    let (scratch, root) = (Scratch::new(), board("h8 i9"));
+    let scratch = Scratch::new();
+    let root = board("h8 i9");
     let learn = |score, depth| {
         let value = Value::exact(score, depth, Vec::new());
         scratch.edit(&root, |entry| entry.learn(value, false));
@@ -418,12 +434,11 @@ fn depth_beats_shallowness_a_proof_beats_both_and_a_claim_proves_nothing() {
 
 #[test]
 fn a_proof_climbs_into_every_parent_but_through_no_foul_or_pass() {
-    let (scratch, lost) = (Scratch::new(), board("h8 a1 f8 a3 g8 a5 h6 a7 h7"));
+    let scratch = Scratch::new();
+    let lost = board("h8 a1 f8 a3 g8 a5 h6 a7 h7");
     // Without h8, that cell would be a double three.
-    let (fair, foul) = (
-        board("h8 a1 f8 a3 g8 a5 h6 a7"),
-        board("h7 a1 f8 a3 g8 a5 h6 a7"),
-    );
+    let fair = board("h8 a1 f8 a3 g8 a5 h6 a7");
+    let foul = board("h7 a1 f8 a3 g8 a5 h6 a7");
     let mut passing = lost.clone();
     passing.set_to_move(Colour::Black);
     for parent in [&fair, &foul, &passing] {
@@ -442,11 +457,12 @@ fn a_proof_climbs_into_every_parent_but_through_no_foul_or_pass() {
 
 #[test]
 fn analysis_recalls_under_any_symmetry_and_turns_from_a_move_that_is_refuted() {
-    let (scratch, root) = (Scratch::new(), board("h8 i9 g9 j7"));
+    let scratch = Scratch::new();
+    let root = board("h8 i9 g9 j7");
     let first = scratch.analyze(&root, 6, 1);
-    for symmetry in 0..8 {
-        let again = scratch.analyze(&reflected(&root, symmetry), 4, 1);
-        let turned = |&point| Size::STANDARD.reflect(point, symmetry);
+    for symmetry in Symmetry::all(Size::STANDARD) {
+        let again = scratch.analyze(&root.reflected(symmetry), 4, 1);
+        let turned = |&point| symmetry.apply(point);
         let line: Vec<Point> = first.lines[0].moves.iter().map(turned).collect();
         assert_eq!(
             (again.nodes, again.depth, again.score()),
@@ -497,7 +513,8 @@ fn other_programs_files_come_in_whole() {
         "null_move2.lib",
         "fourth-is-a-pass.lib",
     ] {
-        let (source, copy) = (Scratch::new(), Scratch::new());
+        let source = Scratch::new();
+        let copy = Scratch::new();
         assert_eq!(source.import(&folder.join(name)).left_out, 0, "{name}");
         let path = source.folder.path().join("out.lib");
         exchange::export(&source.book, Given::default(), Target::Lib, None, &path).unwrap();

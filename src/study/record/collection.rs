@@ -38,7 +38,8 @@ impl Collection {
         file_name: &str,
         reading: Reading,
     ) -> Result<Self> {
-        let (given, name) = (reading.given, file_name.to_string());
+        let given = reading.given;
+        let name = file_name.to_string();
         let rows = reading.rows.unwrap_or(format.rows());
         let mut doubt = None;
         let (games, read_game): (usize, ReadGame) = match format {

@@ -6,11 +6,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
 
 use super::{
-    Collection, Given, MAX_BYTES, SavedGame, Shared,
+    Collection, MAX_BYTES, Reading, SavedGame, Shared,
     format::{self, TextFormat},
     link, proof, renlib, rif, sgf,
 };
@@ -18,15 +17,6 @@ use crate::{rules::Rows, support::text};
 
 /// So much of a file is enough to tell its format. The rest of one that has none is never read.
 const START: u64 = 64 << 10;
-
-/// What the user said about how to read a file.
-#[derive(Clone, Copy, Default)]
-pub struct Reading {
-    pub given: Given,
-    pub rows: Option<Rows>,
-    /// It overrules what the file declares, though not a byte-order mark.
-    pub encoding: Option<&'static Encoding>,
-}
 
 pub enum Contents {
     Games(Collection),

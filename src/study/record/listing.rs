@@ -90,7 +90,8 @@ impl Collection {
 }
 
 fn summarise(index: usize, tree: Tree, filter: &Filter) -> Option<Summary> {
-    let (mut names, player) = (tree.details.names.iter(), filter.player.as_deref());
+    let mut names = tree.details.names.iter();
+    let player = filter.player.as_deref();
     if player.is_some_and(|player| !names.any(|name| name.to_lowercase().contains(player))) {
         return None;
     }
@@ -100,7 +101,9 @@ fn summarise(index: usize, tree: Tree, filter: &Filter) -> Option<Summary> {
     };
     let plies = tree.main_line().filter_map(|id| tree.play(id)).count();
     let result = tree.details.winner().or_else(|| tree.winner_on_board());
-    let (lines, is_garbled, details) = (tree.lines(), tree.is_garbled(), tree.details);
+    let lines = tree.lines();
+    let is_garbled = tree.is_garbled();
+    let details = tree.details;
     let [black, white] = details.names;
     Some(Summary {
         index,

@@ -64,10 +64,8 @@ fn search(text: &str, given: Given) -> Result<Record> {
         rule: given.rule.or(Some(rule.parse()?)),
         size: given.size.or(Some(size.parse()?)),
     });
-    let (stones, mover) = (
-        [parse_points(black)?, parse_points(white)?],
-        Colour::BOTH[usize::from(mover == "white")],
-    );
+    let stones = [parse_points(black)?, parse_points(white)?];
+    let mover = Colour::BOTH[usize::from(mover == "white")];
     // Stones that could have been played in turn are taken as moves.
     if stones[0].len() == stones[1].len() + mover.index() {
         record.moves = (0..stones[0].len() + stones[1].len())

@@ -23,6 +23,7 @@ mod pos;
 mod proof;
 mod psq;
 mod reaching;
+mod reading;
 mod rec;
 mod renlib;
 mod rif;
@@ -35,20 +36,23 @@ mod span;
 mod tests;
 mod tree;
 mod variant;
+mod writable;
 mod writer;
 
 pub use collection::Collection;
 pub use details::{Details, Winner};
-pub use input::{Contents, Reading};
+pub use input::Contents;
 pub use line::{Given, Record};
 pub use listing::{Filter, Summary};
 pub use losses::{Loss, Losses};
 pub use pos::line as pos_line;
+pub use reading::Reading;
 pub use saved::SavedGame;
 pub use share::Shared;
 pub use tree::{NodeId, Note, Rectangle, Tree};
 pub use variant::Variant;
-pub use writer::{Format, Writer};
+pub use writable::Format;
+pub use writer::Writer;
 
 /// Of a file, once it is unpacked.
 const MAX_BYTES: u64 = 512 << 20;

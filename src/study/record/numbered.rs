@@ -213,7 +213,8 @@ pub fn read(game: Excerpt, given: Given, rows: Rows) -> Result<Tree> {
 }
 
 fn describe(tree: &mut Tree, tags: &[(&str, &str)], colour_of: impl Fn(usize) -> Colour) {
-    let (mut notes, mut others) = (Vec::new(), Vec::new());
+    let mut notes = Vec::new();
+    let mut others = Vec::new();
     for &(name, value) in tags {
         if ["", "?", "-", "????.??.??"].contains(&value) {
             continue;

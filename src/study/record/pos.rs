@@ -38,7 +38,8 @@ fn heading(comment: &str) -> Option<Given> {
     }
     let comment = comment.to_lowercase().replace('×', "x").replace(" x ", "x");
     let words = comment.split(|c: char| !c.is_alphanumeric() && c != '-');
-    let (mut stated, mut is_numbering) = (Given::default(), true);
+    let mut stated = Given::default();
+    let mut is_numbering = true;
     for word in words.filter(|word| !word.trim_matches('-').is_empty()) {
         if let Some(rule) = Rule::ALL.into_iter().find(|rule| rule.name() == word) {
             stated.rule.replace(rule).is_none().then_some(())?;
@@ -56,8 +57,11 @@ fn heading(comment: &str) -> Option<Given> {
 
 pub fn index(text: &str, given: Given) -> Result<Index> {
     let file = Excerpt::whole(text);
-    let (mut games, mut stated, mut doubt) = (Vec::new(), Vec::new(), None);
-    let (mut now, mut start) = (given, 0);
+    let mut games = Vec::new();
+    let mut stated = Vec::new();
+    let mut doubt = None;
+    let mut now = given;
+    let mut start = 0;
     for line in file.lines() {
         let (moves, comment) = parts(line);
         if let Some(heading) = heading(comment) {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Note, Tree, tree::Visit};
-use crate::rules::{Colour, Move, Point, Size};
+use crate::rules::{Colour, Move, Point, Size, Symmetry};
 
 /// Where a game first reaches the position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -28,8 +28,8 @@ impl Comparison {
         for (ply, played) in moves.iter().enumerate() {
             if let Some(point) = played.point() {
                 let point = size.contains(point).then_some(point)?;
-                for symmetry in 0..size.symmetries() {
-                    wanted[size.index(size.reflect(point, symmetry))][ply % 2] |= 1 << symmetry;
+                for symmetry in Symmetry::all(size) {
+                    wanted[size.index(symmetry.apply(point))][ply % 2] |= 1 << symmetry.number();
                 }
                 stones += 1;
             }
@@ -38,7 +38,7 @@ impl Comparison {
             size,
             cells: vec![None; size.area()],
             wanted,
-            differences: vec![stones; size.symmetries()],
+            differences: vec![stones; Symmetry::all(size).len()],
         })
     }
 
@@ -62,7 +62,8 @@ impl Comparison {
 pub fn reached(tree: &Tree, moves: &[Move]) -> Option<Reached> {
     let mut board = Comparison::new(tree.size, moves)?;
     // What each change replaced, and for each node on the path how many changes came before it.
-    let (mut changes, mut path) = (Vec::new(), Vec::new());
+    let mut changes = Vec::new();
+    let mut path = Vec::new();
     let mut now = Reached { line: 1, ply: 0 };
     for visit in tree.walk() {
         match visit {

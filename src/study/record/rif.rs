@@ -100,9 +100,11 @@ pub fn index(text: &str) -> Result<(Vec<Span>, Tables)> {
 }
 
 fn scan(text: &str, reader: &mut Reader<&[u8]>) -> Result<(Vec<Span>, Tables)> {
-    let (mut games, mut tables) = (Vec::new(), Tables::default());
+    let mut games = Vec::new();
+    let mut tables = Tables::default();
     // Where the game that is open starts, and how deep it is.
-    let (mut depth, mut game) = (0, None);
+    let mut depth = 0;
+    let mut game = None;
     loop {
         let at = reader.buffer_position() as usize;
         let event = reader.read_event()?;
@@ -136,7 +138,8 @@ impl Tables {
             let name = format!("{} {}", row.get("name"), row.get("surname"));
             let date =
                 Some(row.get("start")).filter(|date| !date.is_empty() && !date.starts_with("0000"));
-            let (name, date) = (name.trim().into(), date.unwrap_or(row.get("year")).into());
+            let name = name.trim().into();
+            let date = date.unwrap_or(row.get("year")).into();
             self.0[table].insert(row.get("id").into(), Row { name, date });
         }
         Ok(())
@@ -160,7 +163,8 @@ impl Tables {
         let (Event::Start(element) | Event::Empty(element)) = reader.read_event()? else {
             bail!("it is not a game");
         };
-        let (game, [moves, info]) = (Attributes::of(&element)?, moves_and_info(&mut reader)?);
+        let game = Attributes::of(&element)?;
+        let [moves, info] = moves_and_info(&mut reader)?;
         let opening_rule = self.name("rule", &game.get("rule"));
         // The federation also keeps gomoku's tournaments, in which six in a row do not win.
         let is_gomoku = opening_rule.to_lowercase().contains("gomoku");

@@ -10,9 +10,10 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::variant::Variant;
+use crate::support::version::{Label, Versions};
 
 const FORMAT: &str = "ainthu-game";
-const VERSION: u64 = 1;
+const VERSIONS: Versions = Versions(&[1]);
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedGame {
@@ -26,26 +27,18 @@ pub struct SavedGame {
 
 impl SavedGame {
     pub fn read(text: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Label {
-            format: String,
-            version: u64,
-        }
         let text = text.to_lowercase();
         let Label { format, version } =
             serde_json::from_str(&text).context("it is not a saved game")?;
         ensure!(format == FORMAT, "it is not a saved game");
-        ensure!(
-            version == VERSION,
-            "its format is version {version}, and this program reads version {VERSION}"
-        );
+        VERSIONS.check(version)?;
         Ok(serde_json::from_str(&text)?)
     }
 
     pub fn new(game: &str, flags: Variant, moves: Vec<String>) -> Self {
         Self {
             format: FORMAT.into(),
-            version: VERSION,
+            version: VERSIONS.newest(),
             game: game.into(),
             flags,
             moves,

@@ -11,11 +11,11 @@ use percent_encoding::percent_decode_str;
 use super::{Given, Record, SavedGame, Variant};
 use crate::{
     rules::{Colour, Rows, parse_moves, parse_points},
-    support::text::quote,
+    support::{text::quote, version::Versions},
 };
 
 const SIGN: &str = "#ainthu=";
-const VERSION: &str = "1";
+const VERSIONS: Versions = Versions(&[1]);
 
 pub enum Shared {
     Gomoku(Record),
@@ -30,13 +30,16 @@ impl Shared {
         };
         let fragment = percent_decode_str(fragment).decode_utf8_lossy();
         let (version, fields) = fragment.split_once('&').unwrap_or((&fragment, ""));
-        ensure!(
-            version == VERSION,
-            "the link is of version {}, and this program reads version {VERSION}",
-            quote(version)
-        );
-        let (mut game, mut rule, mut turn) = (None, None, None);
-        let (mut flags, mut setup, mut moves) = (Variant::default(), ["", ""], "");
+        let version: u64 = version
+            .parse()
+            .with_context(|| format!("{} is not a version of our links", quote(version)))?;
+        VERSIONS.check(version).context("the link cannot be read")?;
+        let mut game = None;
+        let mut rule = None;
+        let mut turn = None;
+        let mut flags = Variant::default();
+        let mut setup = ["", ""];
+        let mut moves = "";
         for field in fields.split('&').filter(|field| !field.is_empty()) {
             let (name, value) = field.split_once('=').unwrap_or((field, ""));
             let number = || value.parse().with_context(|| format!("the link's {name}"));
@@ -79,7 +82,7 @@ impl Shared {
 
     /// What follows the page's address.
     pub fn fragment(&self) -> String {
-        let mut fields = vec![format!("{SIGN}{VERSION}")];
+        let mut fields = vec![format!("{SIGN}{}", VERSIONS.newest())];
         let moves = match self {
             Self::Gomoku(record) => {
                 fields.push(format!("rule={}&size={}", record.rule, record.size));
@@ -135,7 +138,7 @@ mod tests {
     #[test]
     fn a_link_that_is_not_understood_says_why() {
         for (fragment, cause) in [
-            ("#ainthu=2&moves=h8", "version '2'"),
+            ("#ainthu=2&moves=h8", "version 2"),
             ("#ainthu=1&colour=red", "'colour=red'"),
             ("#ainthu=1&wrap", "takes no --wrap"),
             ("#ainthu=1&game=cube&rule=renju", "only gomoku"),

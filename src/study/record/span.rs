@@ -87,7 +87,8 @@ pub fn push<T>(games: &mut Vec<T>, game: T) -> Result<()> {
 
 /// Cuts a text before each line that starts a game. What comes before the first belongs to it.
 pub fn split<'a>(text: &'a str, mut starts_game: impl FnMut(&'a str) -> bool) -> Result<Vec<Span>> {
-    let (file, mut games) = (Excerpt::whole(text), Vec::<Span>::new());
+    let file = Excerpt::whole(text);
+    let mut games = Vec::<Span>::new();
     for line in file.lines().filter(|line| starts_game(line)) {
         let start = games.last_mut().map_or(0, |last| {
             last.bytes.end = file.offset(line);

@@ -3,50 +3,13 @@
 //! What a format has no place for is left out and counted among the [`Losses`], unless that would
 //! change the game. Then the game is refused.
 
-use std::path::Path;
-
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use encoding_rs::Encoding;
 
-use super::{Given, Loss, Losses, Note, Record, Tree, link, pos, psq, renlib, sgf};
+use super::{Format, Given, Loss, Losses, Note, Record, Tree, link, pos, psq, renlib, sgf};
 use crate::rules::{Move, Rows, Rule, Size};
 
 const SET_UP: &str = "only SGF can hold a position that was set up rather than played";
-
-/// The formats that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Sgf,
-    Lib,
-    Psq,
-    Pos,
-    Link,
-}
-
-impl Format {
-    /// The format that a file's name asks for.
-    pub fn of(path: &Path) -> Result<Self> {
-        let ending = path.extension().unwrap_or_default().to_string_lossy();
-        match ending.to_lowercase().as_str() {
-            "sgf" => Ok(Self::Sgf),
-            "lib" => Ok(Self::Lib),
-            "psq" => Ok(Self::Psq),
-            "pos" | "txt" => Ok(Self::Pos),
-            _ => bail!(
-                "{} must end in .sgf, .lib, .psq, .pos or .txt",
-                path.display()
-            ),
-        }
-    }
-
-    /// Which way its rows run when it is read, unless the user says.
-    pub fn rows(self) -> Rows {
-        match self {
-            Self::Sgf | Self::Psq | Self::Pos => Rows::Down,
-            Self::Lib | Self::Link => Rows::Up,
-        }
-    }
-}
 
 pub struct Writer {
     format: Format,

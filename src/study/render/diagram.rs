@@ -1,13 +1,17 @@
-//! Any game's board as rows and columns of symbols.
+//! A picture laid flat, as rows and columns of symbols. A cube's layers lie side by side.
 
 use std::ops::Range;
 
-use crate::rules::{Board, Colour, Content, Point, Rows};
+use super::picture::{Look, Picture, Spot};
+use crate::rules::Colour;
+
+/// The empty columns between a cube's layers.
+const BETWEEN_LAYERS: usize = 2;
 
 /// A column and a row of a diagram.
 pub type Place = [usize; 2];
 /// The columns and rows to draw.
-pub type Window = [Range<usize>; 2];
+pub type Viewport = [Range<usize>; 2];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Symbol {
@@ -18,7 +22,6 @@ pub enum Symbol {
     /// Empty, in a game where not every empty cell can be played.
     Playable,
     Stone(Colour),
-    Wall,
     Hint,
     Foul,
 }
@@ -29,8 +32,6 @@ pub struct Square {
     /// What pointing at it types.
     pub name: String,
     pub is_last: bool,
-    /// Whether it is in the line that has ended the game.
-    pub is_winning: bool,
 }
 
 pub struct Diagram {
@@ -47,72 +48,57 @@ pub struct Diagram {
     pub is_grid: bool,
 }
 
-/// The labels of a column and a row. Past column z, cells are written `x:y` and both count from 0.
-pub fn labels(width: usize, x: usize, y: usize) -> [String; 2] {
-    if width <= 26 {
-        [char::from(b'a' + x as u8).into(), (y + 1).to_string()]
-    } else {
-        [x.to_string(), y.to_string()]
-    }
-}
-
 impl Square {
-    pub fn of(content: Content, is_hint: bool, name: String) -> Self {
-        let symbol = match content {
-            Content::Stone(colour) => Symbol::Stone(colour),
-            Content::Wall => Symbol::Wall,
-            Content::Empty if is_hint => Symbol::Hint,
-            Content::Empty => Symbol::Empty,
+    fn of(spot: &Spot, look: Look) -> Self {
+        let symbol = match spot.stone {
+            Some(colour) => Symbol::Stone(colour),
+            None if spot.is_foul => Symbol::Foul,
+            None if spot.is_hint => Symbol::Hint,
+            None if spot.is_open && look == Look::Discs => Symbol::Playable,
+            None => Symbol::Empty,
         };
         Self {
             symbol,
-            name,
-            ..Self::default()
+            name: spot.name.clone(),
+            is_last: spot.is_last,
         }
     }
 }
 
 impl Diagram {
-    pub fn new(columns: Vec<String>, rows: Vec<String>, squares: Vec<Square>) -> Self {
+    pub fn of(picture: &Picture) -> Self {
+        let width = picture.columns.len();
+        let height = picture.rows.len();
+        let pitch = width + BETWEEN_LAYERS;
+        // The layer and the column in it, or nothing between layers.
+        let columns = (0..picture.layers * pitch - BETWEEN_LAYERS)
+            .map(|at| (at % pitch < width).then_some((at / pitch, at % pitch)));
+        let square = |y: usize, (layer, x): (usize, usize)| {
+            Square::of(
+                &picture.spots[(layer * height + y) * width + x],
+                picture.look,
+            )
+        };
+        let squares = (0..height).flat_map(|y| {
+            columns
+                .clone()
+                .map(move |column| column.map(|it| square(y, it)).unwrap_or_default())
+        });
+        let label = |(_, x): (usize, usize)| picture.columns[x].clone();
+        let titled_layers = (0..picture.layers).filter(|_| picture.layers > 1);
         Self {
-            columns,
-            rows,
-            squares,
-            titles: Vec::new(),
-            has_floor: false,
-            caption: None,
+            squares: squares.collect(),
+            columns: columns
+                .map(|it| it.map(label).unwrap_or_default())
+                .collect(),
+            rows: picture.rows.clone(),
+            titles: titled_layers
+                .map(|z| (z * pitch, format!("layer {}", z + 1)))
+                .collect(),
+            has_floor: picture.falls,
+            caption: picture.caption.clone(),
             is_grid: false,
         }
-    }
-
-    /// A board of five in a row.
-    pub fn of(board: &Board, rows: Rows, last: Option<Point>, hint: Option<Point>) -> Self {
-        let (size, fouls) = (board.size(), board.fouls().collect::<Vec<_>>());
-        let winning = board.winning_stones();
-        let square = |point: Point| {
-            let square = Square::of(board.at(point), hint == Some(point), point.to_string());
-            Square {
-                symbol: if fouls.contains(&point) {
-                    Symbol::Foul
-                } else {
-                    square.symbol
-                },
-                is_last: last == Some(point),
-                is_winning: winning.contains(&point),
-                ..square
-            }
-        };
-        let label = |x, y| labels(size.width(), x, y);
-        let columns = (0..size.width())
-            .map(|x| label(x, 0))
-            .map(|[column, _]| column);
-        let numbers = (0..size.height()).map(|y| label(0, rows.flip_row(size, y)));
-        let points = size.points().map(|place| rows.flip(size, place));
-        Self::new(
-            columns.collect(),
-            numbers.map(|[_, row]| row).collect(),
-            points.map(square).collect(),
-        )
     }
 
     pub fn sides(&self) -> Place {

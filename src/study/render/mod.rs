@@ -1,11 +1,16 @@
-//! Pictures of a board, as text, as SVG and for a browser.
+//! Boards, drawn.
+//!
+//! ```text
+//! a game --> Picture --> the browser, as JSON
+//!               |------> stones_svg
+//!               +------> Diagram --> text, and squares_svg
+//! ```
 
 mod diagram;
-mod grid;
 mod picture;
 mod svg;
 mod text;
 
-pub use diagram::{Diagram, Place, Square, Symbol, Window, labels};
-pub use picture::{Look, Picture};
+pub use diagram::{Diagram, Place, Symbol, Viewport};
+pub use picture::{Look, Picture, Spot, labels};
 pub use svg::{squares_svg, stones_svg};

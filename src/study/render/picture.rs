@@ -1,9 +1,8 @@
-//! A board as the browser draws it.
+//! What there is to see of a board, in any game. Text, SVG and the browser all draw from this.
 
 use serde::Serialize;
 
-use super::{Diagram, Square, Symbol};
-use crate::rules::Colour;
+use crate::rules::{Board, Colour, Point, Rows};
 
 /// What a game's board and pieces are like.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -33,9 +32,12 @@ pub struct Picture {
     pub falls: bool,
     /// Whether this is only the part of the board around the pieces.
     pub is_endless: bool,
+    /// Words to go below the board.
+    #[serde(skip)]
+    pub caption: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Spot {
     /// The move that pointing at it makes. After a closing `-` or `=` the move is not yet whole.
@@ -48,63 +50,75 @@ pub struct Spot {
     pub is_foul: bool,
     pub is_last: bool,
     pub is_winning: bool,
+    #[serde(skip)]
+    pub is_hint: bool,
+}
+
+/// The labels of a column and a row. Past column z, cells are written `x:y` and both count from 0.
+pub fn labels(width: usize, x: usize, y: usize) -> [String; 2] {
+    if width <= 26 {
+        [char::from(b'a' + x as u8).into(), (y + 1).to_string()]
+    } else {
+        [x.to_string(), y.to_string()]
+    }
 }
 
 impl Picture {
-    /// A diagram with its layers apart, and row 1 at the bottom.
-    pub fn of(diagram: &Diagram, look: Look) -> Self {
-        let [width, height] = diagram.sides();
-        let layers = diagram.titles.len().max(1);
-        let xs: Vec<usize> = (0..width)
-            .filter(|&x| diagram.at([x, 0]).symbol != Symbol::Gap)
-            .collect();
-        let mut ys: Vec<usize> = (0..height).collect();
-        ys.sort_by_key(|&y| std::cmp::Reverse(diagram.rows[y].parse::<i64>().ok()));
-
-        let columns = xs.len() / layers;
-        let places = xs.chunks(columns).flat_map(|xs| {
-            ys.iter()
-                .flat_map(move |&y| xs.iter().map(move |&x| [x, y]))
-        });
-        let label = |&x: &usize| diagram.columns[x].clone();
+    /// A board of five in a row, with row 1 at the bottom.
+    pub fn of(board: &Board, last: Option<Point>) -> Self {
+        let size = board.size();
+        let fouls: Vec<Point> = board.fouls().collect();
+        let winning = board.winning_stones();
+        let spot = |point: Point| Spot {
+            name: point.to_string(),
+            stone: board.stone_at(point),
+            is_open: board.stone_at(point).is_none() && !fouls.contains(&point),
+            is_foul: fouls.contains(&point),
+            is_last: last == Some(point),
+            is_winning: winning.contains(&point),
+            ..Spot::default()
+        };
+        let columns = (0..size.width()).map(|x| labels(size.width(), x, 0));
+        let rows = (0..size.height()).rev().map(|y| labels(size.width(), 0, y));
+        let points = size.points().map(|place| Rows::Up.flip(size, place));
         Self {
-            look,
-            columns: xs[..columns].iter().map(label).collect(),
-            rows: ys.iter().map(|&y| diagram.rows[y].clone()).collect(),
-            layers,
-            spots: places.map(|at| Spot::of(diagram.at(at), look)).collect(),
-            falls: diagram.has_floor,
+            look: Look::Stones,
+            columns: columns.map(|[column, _]| column).collect(),
+            rows: rows.map(|[_, row]| row).collect(),
+            layers: 1,
+            spots: points.map(spot).collect(),
+            falls: false,
             is_endless: false,
+            caption: None,
         }
     }
 
-    /// Puts row 1 of a flat board at the top.
-    pub fn turn_over(&mut self) {
-        self.rows.reverse();
-        self.spots.reverse();
-        for row in self.spots.chunks_mut(self.columns.len()) {
-            row.reverse();
+    /// Marks the spot of this name as a hint.
+    pub fn with_hint(mut self, name: Option<&str>) -> Self {
+        for spot in &mut self.spots {
+            spot.is_hint = name == Some(&spot.name);
         }
+        self
     }
-}
 
-impl Spot {
-    fn of(square: &Square, look: Look) -> Self {
-        Self {
-            name: square.name.clone(),
-            stone: match square.symbol {
-                Symbol::Stone(colour) => Some(colour),
-                _ => None,
-            },
-            number: None,
-            is_open: square.symbol
-                == match look {
-                    Look::Discs => Symbol::Playable,
-                    Look::Stones | Look::Marks => Symbol::Empty,
-                },
-            is_foul: square.symbol == Symbol::Foul,
-            is_last: square.is_last,
-            is_winning: square.is_winning,
+    /// Numbers the stones that these moves placed.
+    pub fn with_numbers(mut self, moves: &[String]) -> Self {
+        let numbers: std::collections::HashMap<&String, usize> = moves.iter().zip(1..).collect();
+        for spot in &mut self.spots {
+            spot.number = numbers.get(&spot.name).copied();
         }
+        self
+    }
+
+    /// A flat board, turned over if its rows are to run down.
+    pub fn with_rows(mut self, rows: Rows) -> Self {
+        if rows == Rows::Down {
+            self.rows.reverse();
+            self.spots.reverse();
+            self.spots
+                .chunks_mut(self.columns.len())
+                .for_each(<[Spot]>::reverse);
+        }
+        self
     }
 }

@@ -5,8 +5,11 @@ use svg::{
     node::element::{Circle, Line, Path, Rectangle, Text},
 };
 
-use super::diagram::{Diagram, Square, Symbol, labels};
-use crate::rules::{Board, Colour, Move, Point, Rows};
+use super::{
+    diagram::{Diagram, Square, Symbol},
+    picture::Picture,
+};
+use crate::rules::Colour;
 
 /// The pixels from one cell to the next.
 const STEP: usize = 36;
@@ -18,103 +21,99 @@ const BLUE: &str = "#16c";
 
 type Pixel = [usize; 2];
 
-/// The board with its `moves` numbered, and `line` after them as see-through stones numbered
-/// afresh.
-pub fn stones_svg(board: &Board, rows: Rows, moves: &[Move], line: &[Move]) -> String {
+/// A flat board of stones, and `line` on it as see-through stones numbered afresh, the first of
+/// them being `mover`'s.
+pub fn stones_svg(picture: &Picture, mover: Colour, line: &[String]) -> String {
     const LABELS_AT: usize = 14;
-    let size = board.size();
+    let width = picture.columns.len();
     let at = |x: usize, y: usize| [x, y].map(|along| (along + 1) * STEP + 8);
-    let centre = |point: Point| at(point.x.into(), rows.flip_row(size, point.y.into()));
-    let ([left, top], [right, bottom]) = (at(0, 0), at(size.width() - 1, size.height() - 1));
-    let mut picture = document([right, bottom].map(|edge| edge + STEP * 2 / 3), WOOD);
+    let centre = |spot: usize| at(spot % width, spot / width);
+    let [left, top] = at(0, 0);
+    let [right, bottom] = at(width - 1, picture.rows.len() - 1);
+    let mut svg = document([right, bottom].map(|edge| edge + STEP * 2 / 3), WOOD);
 
-    for column in 0..size.width() {
-        let ([x, _], [label, _]) = (at(column, 0), labels(size.width(), column, 0));
-        picture.append(stroke([x, top], [x, bottom], GRID));
-        picture.append(text([x, LABELS_AT], label).set("fill", GRID));
+    for (column, label) in picture.columns.iter().enumerate() {
+        let [x, _] = at(column, 0);
+        svg.append(stroke([x, top], [x, bottom], GRID));
+        svg.append(text([x, LABELS_AT], label).set("fill", GRID));
     }
-    for row in 0..size.height() {
-        let ([_, y], [_, label]) = (
-            at(0, rows.flip_row(size, row)),
-            labels(size.width(), 0, row),
+    for (row, label) in picture.rows.iter().enumerate() {
+        let [_, y] = at(0, row);
+        svg.append(stroke([left, y], [right, y], GRID));
+        svg.append(text([LABELS_AT, y], label).set("fill", GRID));
+    }
+
+    let stone = |spot, colour: Colour| {
+        circle(centre(spot), 16).set("fill", ["#1b1b1b", "#fafafa"][colour.index()])
+    };
+    let number = |spot, colour: Colour, number: usize| {
+        text(centre(spot), number.to_string()).set("fill", ["white", "black"][colour.index()])
+    };
+    for (index, spot) in picture.spots.iter().enumerate() {
+        if spot.is_foul {
+            svg.append(cross(centre(index), 7, RED).set("stroke-width", 3));
+        }
+        let Some(colour) = spot.stone else { continue };
+        let (rim, rim_width) = if spot.is_last { (RED, 3) } else { ("#333", 1) };
+        svg.append(
+            stone(index, colour)
+                .set("stroke", rim)
+                .set("stroke-width", rim_width),
         );
-        picture.append(stroke([left, y], [right, y], GRID));
-        picture.append(text([LABELS_AT, y], label).set("fill", GRID));
-    }
-    for point in board.fouls() {
-        picture.append(cross(centre(point), 7, RED).set("stroke-width", 3));
-    }
-
-    let stone = |point, colour: Colour| {
-        circle(centre(point), 16).set("fill", ["#1b1b1b", "#fafafa"][colour.index()])
-    };
-    let number = |point, colour: Colour, index: usize| {
-        text(centre(point), (index + 1).to_string()).set("fill", ["white", "black"][colour.index()])
-    };
-    for colour in Colour::BOTH {
-        for point in board.stones(colour) {
-            let (rim, width) = if moves.last() == Some(&point.into()) {
-                (RED, 3)
-            } else {
-                ("#333", 1)
-            };
-            picture.append(
-                stone(point, colour)
-                    .set("stroke", rim)
-                    .set("stroke-width", width),
-            );
-            if let Some(index) = moves.iter().position(|&played| played == point.into()) {
-                picture.append(number(point, colour, index));
-            }
+        if let Some(played) = spot.number {
+            svg.append(number(index, colour, played));
         }
     }
-    for (index, &played) in line.iter().enumerate() {
-        let Move::Stone(point) = played else { continue };
-        let colour = Colour::after(board.to_move().index() + index);
-        let ghost = stone(point, colour)
+    for (ply, name) in line.iter().enumerate() {
+        // A pass has no spot.
+        let Some(index) = picture.spots.iter().position(|spot| spot.name == *name) else {
+            continue;
+        };
+        let colour = Colour::after(mover.index() + ply);
+        let ghost = stone(index, colour)
             .set("fill-opacity", ".6")
             .set("stroke", BLUE)
             .set("stroke-width", 2)
             .set("stroke-dasharray", "5 3");
-        picture.append(ghost);
-        picture.append(number(point, colour, index));
+        svg.append(ghost);
+        svg.append(number(index, colour, ply + 1));
     }
-    format!("{picture}\n")
+    format!("{svg}\n")
 }
 
 pub fn squares_svg(diagram: &Diagram) -> String {
     let [columns, rows] = diagram.sides();
     let left = |column: usize| (column + 2) * STEP;
     let top = |row: usize| (row + 1 + usize::from(!diagram.titles.is_empty())) * STEP;
-    let mut picture = document([left(columns) + HALF, top(rows) + STEP], "white");
+    let mut svg = document([left(columns) + HALF, top(rows) + STEP], "white");
 
     for (column, title) in &diagram.titles {
-        picture.append(text([left(*column), HALF], title).set("text-anchor", "start"));
+        svg.append(text([left(*column), HALF], title).set("text-anchor", "start"));
     }
     for (column, label) in diagram.columns.iter().enumerate() {
-        picture.append(text([left(column) + HALF, top(0) - HALF], label));
+        svg.append(text([left(column) + HALF, top(0) - HALF], label));
     }
     for (row, label) in diagram.rows.iter().enumerate() {
-        picture.append(text([left(0) - 8, top(row) + HALF], label).set("text-anchor", "end"));
+        svg.append(text([left(0) - 8, top(row) + HALF], label).set("text-anchor", "end"));
     }
     for (index, square) in diagram.squares.iter().enumerate() {
         draw_square(
-            &mut picture,
+            &mut svg,
             square,
             [left(index % columns), top(index / columns)],
         );
     }
     if diagram.has_floor {
         let y = top(rows) + 3;
-        picture.append(stroke([left(0), y], [left(columns), y], "black").set("stroke-width", 6));
+        svg.append(stroke([left(0), y], [left(columns), y], "black").set("stroke-width", 6));
     }
     if let Some(caption) = &diagram.caption {
-        picture.append(text([left(0), top(rows) + HALF], caption).set("text-anchor", "start"));
+        svg.append(text([left(0), top(rows) + HALF], caption).set("text-anchor", "start"));
     }
-    format!("{picture}\n")
+    format!("{svg}\n")
 }
 
-fn draw_square(picture: &mut Document, square: &Square, [x, y]: Pixel) {
+fn draw_square(svg: &mut Document, square: &Square, [x, y]: Pixel) {
     let fill = match square.symbol {
         Symbol::Gap => return,
         Symbol::Hint => "#a9e5a9",
@@ -122,7 +121,7 @@ fn draw_square(picture: &mut Document, square: &Square, [x, y]: Pixel) {
         _ if square.is_last => "#ffeaa7",
         _ => "white",
     };
-    picture.append(
+    svg.append(
         Rectangle::new()
             .set("x", x)
             .set("y", y)
@@ -133,10 +132,8 @@ fn draw_square(picture: &mut Document, square: &Square, [x, y]: Pixel) {
     );
     let centre = [x + HALF, y + HALF];
     match square.symbol {
-        Symbol::Stone(Colour::Black) => {
-            picture.append(cross(centre, 10, BLUE).set("stroke-width", 4))
-        }
-        Symbol::Stone(Colour::White) => picture.append(
+        Symbol::Stone(Colour::Black) => svg.append(cross(centre, 10, BLUE).set("stroke-width", 4)),
+        Symbol::Stone(Colour::White) => svg.append(
             circle(centre, 10)
                 .set("fill", "none")
                 .set("stroke", "#c50")
@@ -179,7 +176,10 @@ fn circle([x, y]: Pixel, radius: usize) -> Circle {
 }
 
 fn cross([x, y]: Pixel, arm: usize, colour: &str) -> Path {
-    let (left, right, top, bottom) = (x - arm, x + arm, y - arm, y + arm);
+    let left = x - arm;
+    let right = x + arm;
+    let top = y - arm;
+    let bottom = y + arm;
     Path::new()
         .set(
             "d",

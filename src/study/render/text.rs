@@ -1,10 +1,19 @@
-//! A diagram as lines of text.
+//! A diagram as lines of text. A small board may have a box around each square:
+//!
+//! ```text
+//!       a   b   c
+//!     +---+---+---+
+//!   1 | X |(O)|[ ]|
+//!     +---+---+---+
+//! ```
 
-use super::{
-    diagram::{Diagram, Place, Symbol, Window},
-    grid,
-};
+use super::diagram::{Diagram, Place, Symbol, Viewport};
 use crate::rules::Colour;
+
+/// The columns and lines of text that a square takes, with one side of its box each way.
+const GRID_PITCH: Place = [4, 2];
+/// A larger grid would not fit a terminal of 24 lines.
+const LONGEST_GRID_SIDE: usize = 8;
 
 /// Gives a symbol's text, with whatever colour the reader can show.
 pub type Paint = fn(Symbol) -> String;
@@ -15,7 +24,6 @@ impl Symbol {
         match self {
             Self::Stone(Colour::Black) => 'X',
             Self::Stone(Colour::White) => 'O',
-            Self::Wall => '#',
             Self::Hint => '?',
             Self::Foul => '!',
             Self::Playable => '+',
@@ -49,7 +57,7 @@ impl Diagram {
 
     /// The columns and lines of text before the first square's. Its symbol stands last in its
     /// columns.
-    pub(super) fn margins(&self) -> Place {
+    fn margins(&self) -> Place {
         let labels = if self.step() == 2 {
             self.longest_label()
         } else {
@@ -63,15 +71,17 @@ impl Diagram {
 
     /// The columns and lines of text from one square to the next.
     fn pitch(&self) -> Place {
-        match self.is_grid {
-            true => grid::PITCH,
-            false => [self.step(), 1],
+        if self.is_grid {
+            GRID_PITCH
+        } else {
+            [self.step(), 1]
         }
     }
 
     /// How many squares fit each way in so many columns and lines of text.
     pub fn room_in(&self, [columns, lines]: Place) -> Place {
-        let ([left, top], [across, down]) = (self.margins(), self.pitch());
+        let [left, top] = self.margins();
+        let [across, down] = self.pitch();
         let below =
             usize::from(self.has_floor || self.is_grid) + usize::from(self.caption.is_some());
         [
@@ -82,8 +92,9 @@ impl Diagram {
 
     /// The square that is drawn at a column and a line of text. The space just right of a symbol
     /// is still on it.
-    pub fn square_at(&self, [mut xs, mut ys]: Window, [column, line]: Place) -> Option<Place> {
-        let ([left, top], [across, down]) = (self.margins(), self.pitch());
+    pub fn square_at(&self, [mut xs, mut ys]: Viewport, [column, line]: Place) -> Option<Place> {
+        let [left, top] = self.margins();
+        let [across, down] = self.pitch();
         Some([
             xs.nth(column.checked_sub(left + 1)? / across)?,
             ys.nth(line.checked_sub(top)? / down)?,
@@ -91,28 +102,58 @@ impl Diagram {
     }
 
     /// What marks the cursor, or else the last move.
-    pub(super) fn brackets(
-        &self,
-        place: Place,
-        cursor: Option<Place>,
-    ) -> Option<[&'static str; 2]> {
+    fn brackets(&self, place: Place, cursor: Option<Place>) -> Option<[&'static str; 2]> {
         let last = self.at(place).is_last.then_some(["(", ")"]);
         (cursor == Some(place)).then_some(["[", "]"]).or(last)
     }
 
-    pub fn lines(&self, window: Window, cursor: Option<Place>, paint: Paint) -> Vec<String> {
-        let mut lines = match self.is_grid {
-            true => self.grid_lines(window, cursor, paint),
-            false => self.close_lines(window, cursor, paint),
+    pub fn lines(&self, viewport: Viewport, cursor: Option<Place>, paint: Paint) -> Vec<String> {
+        let mut lines = if self.is_grid {
+            self.grid_lines(viewport, cursor, paint)
+        } else {
+            self.close_lines(viewport, cursor, paint)
         };
         let indent = " ".repeat(self.margins()[0] + 1);
         lines.extend(self.caption.iter().map(|text| format!("{indent}{text}")));
         lines.iter().map(|line| line.trim_end().into()).collect()
     }
 
+    /// A cube's layers lie side by side, and are too wide for boxes.
+    pub fn with_grid_if_small(self) -> Self {
+        let is_small = self.sides().iter().all(|&side| side <= LONGEST_GRID_SIDE);
+        Self {
+            is_grid: is_small && self.titles.is_empty(),
+            ..self
+        }
+    }
+
+    fn grid_lines(&self, [xs, ys]: Viewport, cursor: Option<Place>, paint: Paint) -> Vec<String> {
+        let width = self.margins()[0] - 1;
+        let line = |label: &str, rest: String| format!("{label:>width$} {rest}");
+        let border = |dashes: &str| line("", format!("+{dashes}").repeat(xs.len()) + "+");
+        let labels = xs.clone().map(|x| format!(" {:^3}", self.columns[x]));
+        let mut lines = vec![line("", labels.collect())];
+        for y in ys {
+            let boxed = |x| {
+                let square = self.at([x, y]);
+                let [open, close] = self.brackets([x, y], cursor).unwrap_or([" "; 2]);
+                match square.symbol {
+                    Symbol::Empty => format!("|{open} {close}"),
+                    symbol => format!("|{open}{}{close}", paint(symbol)),
+                }
+            };
+            let squares: String = xs.clone().map(boxed).collect();
+            lines.extend([border("---"), line(&self.rows[y], squares + "|")]);
+        }
+        lines.push(border(if self.has_floor { "===" } else { "---" }));
+        lines
+    }
+
     /// The squares with only a space between them.
-    fn close_lines(&self, [xs, ys]: Window, cursor: Option<Place>, paint: Paint) -> Vec<String> {
-        let (step, [left, _], longest) = (self.step(), self.margins(), self.longest_label());
+    fn close_lines(&self, [xs, ys]: Viewport, cursor: Option<Place>, paint: Paint) -> Vec<String> {
+        let step = self.step();
+        let [left, _] = self.margins();
+        let longest = self.longest_label();
         let mut lines = Vec::new();
         if !self.titles.is_empty() {
             let titles = self.titles.iter().filter(|(x, _)| xs.contains(x));
@@ -156,22 +197,25 @@ impl Diagram {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::{Board, Rows, Rule};
+    use crate::{
+        rules::{Board, Rule},
+        study::render::Picture,
+    };
 
     fn diagram(size: &str) -> Diagram {
         let board = Board::new(size.parse().unwrap(), Rule::Freestyle);
-        Diagram::of(&board, Rows::Down, None, None).with_grid_if_small()
+        Diagram::of(&Picture::of(&board, None)).with_grid_if_small()
     }
 
     #[test]
     fn a_click_lands_on_the_square_that_is_drawn_there() {
         for diagram in ["5", "8x6", "15", "30"].map(diagram) {
-            let window = [1..5, 2..5];
+            let viewport = [1..5, 2..5];
             for cursor in [[1, 2], [3, 3], [4, 4]] {
-                let lines = diagram.lines(window.clone(), Some(cursor), |it| it.letter().into());
+                let lines = diagram.lines(viewport.clone(), Some(cursor), |it| it.letter().into());
                 let symbol = |(line, text): (usize, &String)| Some([text.find('[')? + 1, line]);
                 let click = lines.iter().enumerate().find_map(symbol).unwrap();
-                assert_eq!(diagram.square_at(window.clone(), click), Some(cursor));
+                assert_eq!(diagram.square_at(viewport.clone(), click), Some(cursor));
             }
         }
     }

@@ -138,9 +138,10 @@ fn analyze(args: &Args, output: Output) -> Result<()> {
 
 fn describe(game: &Game, analysis: &Analysis, is_balanced: bool) -> String {
     let mover = game.player(game.position.mover());
-    let mut lines = vec![match is_balanced {
-        true => format!("To balance the game: {}", analysis.best().line.join(" ")),
-        false => format!("Best for {mover}: {}", analysis.best_move()),
+    let mut lines = vec![if is_balanced {
+        format!("To balance the game: {}", analysis.best().line.join(" "))
+    } else {
+        format!("Best for {mover}: {}", analysis.best_move())
     }];
     for appraisal in &analysis.lines {
         let line = describe_line(appraisal, analysis.is_exact);

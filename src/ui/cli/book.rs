@@ -167,9 +167,11 @@ fn import(args: &ImportArgs, output: Output) -> Result<()> {
         encoding: args.reading.encoding,
     };
     let is_new = !args.book.exists();
-    let (book, mut total) = (open(&args.book, Access::Write)?, Imported::default());
+    let book = open(&args.book, Access::Write)?;
+    let mut total = Imported::default();
     for (count, path) in args.files.iter().enumerate() {
-        let (name, bar) = (path.display(), ProgressBar::new_spinner());
+        let name = path.display();
+        let bar = ProgressBar::new_spinner();
         let progress = |read| bar.set_message(format!("{name}: {read} positions read"));
         let imported = exchange::import(&book, path, reading, interrupt(), &progress);
         bar.finish_and_clear();
@@ -210,7 +212,8 @@ fn positions(count: u64) -> String {
 }
 
 fn export(args: &ExportArgs, output: Output) -> Result<()> {
-    let (target, book) = (Target::of(&args.out)?, open(&args.book, Access::Read)?);
+    let target = Target::of(&args.out)?;
+    let book = open(&args.book, Access::Read)?;
     ensure!(
         args.encoding.is_none() || target == Target::Lib,
         "--encoding is for a .lib"
@@ -279,7 +282,8 @@ fn mention_other_kinds(book: &Book, kind: Kind) -> Result<()> {
 }
 
 fn show(args: &ShowArgs, output: Output) -> Result<()> {
-    let ((game, board), book) = (read(&args.position)?, open(&args.book, Access::Read)?);
+    let (game, board) = read(&args.position)?;
+    let book = open(&args.book, Access::Read)?;
     mention_other_kinds(&book, Kind::of(&board))?;
     let summary = Summary::of(&book.read()?, &BookPosition::new(board)?)?;
     output.with_rows(game.rows()).print(&summary, || {
@@ -301,7 +305,8 @@ fn describe(game: &Game, summary: &Summary) -> String {
         lines.push("The position is not in the book".into());
     }
     if let Some(depth) = summary.worth.depth {
-        let (score, line) = (score_text(&summary.worth), pos_text(&summary.pv));
+        let score = score_text(&summary.worth);
+        let line = pos_text(&summary.pv);
         lines.push(
             format!("{score} at depth {depth}  {line}")
                 .trim_end()
@@ -346,7 +351,8 @@ fn moves_table(moves: &[MoveSummary]) -> String {
     table.load_preset(NOTHING).set_header(HEADER);
     // Twins follow the move that stands for them.
     for twins in moves.chunk_by(|_, next| next.same_as.is_some()) {
-        let (first, games) = (&twins[0], twins[0].games);
+        let first = &twins[0];
+        let games = twins[0].games;
         let count = |count: u32| (games.games > 0).then(|| count.to_string());
         let same: Vec<String> = twins[1..].iter().map(|it| it.played.to_string()).collect();
         let cells = [
@@ -384,10 +390,8 @@ fn grow(args: &GrowArgs, output: Output) -> Result<()> {
     let book = open(&args.book, Access::Write)?;
     mention_other_kinds(&book, Kind::of(&board))?;
     let seconds = plan.time.unwrap_or_default().as_secs();
-    let (bar, mut last_line) = (
-        progress_bar(0, plan.positions.unwrap_or(seconds)),
-        Instant::now(),
-    );
+    let bar = progress_bar(0, plan.positions.unwrap_or(seconds));
+    let mut last_line = Instant::now();
     let growth = grow::grow(&book, &root, &plan, interrupt(), |so_far| {
         bar.set_position(
             plan.positions
@@ -414,7 +418,8 @@ fn grow(args: &GrowArgs, output: Output) -> Result<()> {
 }
 
 fn describe_growth(growth: &Growth) -> String {
-    let (added, score) = (positions(growth.added), score_text(&growth.worth));
+    let added = positions(growth.added);
+    let score = score_text(&growth.worth);
     let line = format!("Added {added}  {score}  {}", pos_text(&growth.pv));
     line.trim_end().into()
 }

@@ -108,9 +108,10 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     if format.rows() == Rows::Up {
         source.usual_rows.get_or_insert(Rows::Up);
     }
-    let (writer, taken) = match args.all {
-        true => take_all(&source, format)?,
-        false => take_one(&source, format)?,
+    let (writer, taken) = if args.all {
+        take_all(&source, format)?
+    } else {
+        take_one(&source, format)?
     };
     let written = writer.finish(source.encoding);
     let converted = |text| Converted {
@@ -155,7 +156,8 @@ fn take_one(source: &Source, format: Format) -> Result<(Writer, Taken)> {
 
 fn take_all(source: &Source, format: Format) -> Result<(Writer, Taken)> {
     let collection = source.collection()?;
-    let (mut writer, mut faults) = (Writer::new(format, collection.rows), Faults::default());
+    let mut writer = Writer::new(format, collection.rows);
+    let mut faults = Faults::default();
     for number in 1..=collection.games() {
         let added = collection.game(number).and_then(|tree| {
             let is_lost = format == Format::Pos && collection.games() > 1 && !tree.has_moves();
@@ -192,8 +194,9 @@ fn describe(taken: &Taken) -> String {
         ),
         None => counted(taken.games, "game"),
     };
-    match taken.lines == taken.games {
-        true => what,
-        false => format!("{what}, with {},", counted(taken.lines, "line")),
+    if taken.lines == taken.games {
+        what
+    } else {
+        format!("{what}, with {},", counted(taken.lines, "line"))
     }
 }

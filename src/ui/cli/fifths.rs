@@ -49,6 +49,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
 fn describe(value: &OpeningValue) -> String {
     let scores = value.offers.iter();
     let scores = scores.map(|best| format!("{:>6}", score::text(best.score)));
-    let (name, moves) = (value.name, pos_text(&value.moves));
+    let name = value.name;
+    let moves = pos_text(&value.moves);
     format!("{name:<11}{moves:<11}{}", scores.collect::<String>())
 }

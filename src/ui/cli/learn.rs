@@ -91,7 +91,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         deadline: args.time.map(|time| Instant::now() + time),
         games: args.games,
         nodes: args.nodes,
-        window: args.window,
+        recent_rounds: args.window,
         changes: args.recipe.changes(args.epochs),
         test_games: args.test_games,
         test_nodes: args.test_nodes,
@@ -115,7 +115,8 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
 
     let summary = summary?;
     let kept = summary.results.iter().filter(|result| result.kept).count();
-    let (rounds, best) = (summary.results.len(), summary.best.display().to_string());
+    let rounds = summary.results.len();
+    let best = summary.best.display().to_string();
     output.print(
         &json!({"rounds": rounds, "kept": kept, "best": best}),
         || format!("rounds finished: {rounds}, kept: {kept}. The best weights are in {best}"),

@@ -152,7 +152,8 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     let pgn = pgn
         .map(|path| PgnFile::new(path, args.out.as_deref()))
         .transpose()?;
-    let (bar, reported) = (progress_bar(0, 0), Mutex::new(Instant::now()));
+    let bar = progress_bar(0, 0);
+    let reported = Mutex::new(Instant::now());
     let played = args.to_match()?.run(interrupt(), &|event| match event {
         MatchEvent::MakingOpenings { made, wanted } => {
             bar.set_length(wanted as u64);

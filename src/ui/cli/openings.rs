@@ -15,7 +15,7 @@ use crate::{
     engine::Options,
     lab::{
         start_positions,
-        start_positions::{Generator, Opening},
+        start_positions::{Generator, StartPosition},
     },
     study::record::pos_line,
     support::{files, overwrite},
@@ -84,7 +84,12 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
 }
 
 /// Makes openings, with a progress bar.
-fn make(generator: &Generator, count: usize, seed: u64, workers: usize) -> Result<Vec<Opening>> {
+fn make(
+    generator: &Generator,
+    count: usize,
+    seed: u64,
+    workers: usize,
+) -> Result<Vec<StartPosition>> {
     let bar = progress_bar(0, count as u64);
     let openings = generator.make(count, seed, workers, interrupt(), &|made| {
         bar.set_position(made as u64)

@@ -123,7 +123,7 @@ pub fn paint(symbol: Symbol) -> String {
         Symbol::Hint => letter.bold().green(),
         Symbol::Foul => letter.red(),
         Symbol::Empty => letter.dim(),
-        Symbol::Wall | Symbol::Playable | Symbol::Gap => letter.stylize(),
+        Symbol::Playable | Symbol::Gap => letter.stylize(),
     };
     styled.to_string()
 }

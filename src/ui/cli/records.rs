@@ -58,9 +58,12 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     };
     let filter =
         Filter::new(args.player.as_deref(), args.reaching.as_deref()).context("--reaching")?;
-    let (collection, path) = (Collection::open(&args.file, reading)?, args.file.display());
-    let (mut totals, mut page) = (Totals::default(), String::new());
-    let (mut is_garbled, mut faults) = (false, Faults::default());
+    let collection = Collection::open(&args.file, reading)?;
+    let path = args.file.display();
+    let mut totals = Totals::default();
+    let mut page = String::new();
+    let mut is_garbled = false;
+    let mut faults = Faults::default();
     for (number, summary) in collection.list(&filter) {
         match summary {
             Ok(game) => {
@@ -107,7 +110,9 @@ fn describe(game: &Summary) -> String {
         reached.unwrap_or_default(),
     ];
     let about: Vec<String> = about.into_iter().filter(|it| !it.is_empty()).collect();
-    let (index, plies, rule) = (game.index, game.plies, game.rule);
+    let index = game.index;
+    let plies = game.plies;
+    let rule = game.rule;
     // A name stays text: it cannot start a line or command the terminal.
     let about = about.join(", ").replace(char::is_control, " ");
     format!("{index:>6}  {rule:<9} {plies:>3} moves  {result:<5}  {about}")

@@ -70,9 +70,12 @@ pub fn default_folder(rule: Rule) -> Result<PathBuf> {
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let options = args.evaluator.options(args.rule)?;
-    let weights = options.weights.unwrap_or_else(|| match args.untrained {
-        true => Weights::untrained(args.rule).into(),
-        false => Weights::built_in(args.rule).into(),
+    let weights = options.weights.unwrap_or_else(|| {
+        if args.untrained {
+            Weights::untrained(args.rule).into()
+        } else {
+            Weights::built_in(args.rule).into()
+        }
     });
     let selfplay = SelfPlay {
         rule: args.rule,

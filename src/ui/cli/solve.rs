@@ -11,7 +11,7 @@ use crate::{
     engine::{Options, most_for_proof},
     games::game::{Game, SolveRequest},
     search::Limits,
-    solver::{Campaign, Halt, Lemmas, Verdict, WinKind},
+    solver::{FullSolveOptions, Halt, Lemmas, Verdict, WinKind},
     study::{
         analysis::{GameCount, SettledMove, Solved},
         book::proved,
@@ -149,26 +149,24 @@ fn solve_fully(args: &Args, game: &mut Game, options: &Options, limits: &Limits)
         "--all and --count are not for --kind full"
     );
     let progress = SolveProgress::new();
-    let mut campaign = Campaign {
-        progress: &|headway| progress.show(headway),
-        ..Campaign::default()
+    let mut settings = FullSolveOptions {
+        progress: &|progress_now| progress.show(progress_now),
+        ..FullSolveOptions::default()
     };
-    campaign.shard = args.shard.unwrap_or(campaign.shard);
+    settings.shard = args.shard.unwrap_or(settings.shard);
     if let (Some(folder), Some(record)) = (&args.work, game.position.record()) {
         let board = record.replay()?;
         let most_bytes = most_for_proof(options, board.size());
-        campaign.lemmas = Lemmas::open(folder, campaign.shard, &board, most_bytes)?;
+        settings.lemmas = Lemmas::open(folder, settings.shard, &board, most_bytes)?;
     }
-    game.solve_fully(options, limits, campaign)
+    game.solve_fully(options, limits, settings)
 }
 
 fn describe(game: &Game, solved: &Solved) -> String {
     let mover = game.position.mover();
-    let (us, them, line) = (
-        game.player(mover),
-        game.player(!mover),
-        solved.line.join(" "),
-    );
+    let us = game.player(mover);
+    let them = game.player(!mover);
+    let line = solved.line.join(" ");
     let means = solved.kind.map(|kind| match kind {
         WinKind::Vcf => " by fours",
         WinKind::Vct => " by threats",

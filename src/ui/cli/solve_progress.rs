@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{rules::Move, solver::Headway};
+use crate::{rules::Move, solver::ProofProgress};
 
 /// The least time between lines.
 const PAUSE: Duration = Duration::from_secs(10);
@@ -33,12 +33,12 @@ impl SolveProgress {
         Self { started, state }
     }
 
-    pub fn show(&self, headway: &Headway) {
+    pub fn show(&self, progress_now: &ProofProgress) {
         let mut state = self.state.lock().expect("printing does not panic");
         let mut deeper = String::new();
-        match headway.line.len() {
-            0 | 1 => state.first_move = describe(headway),
-            _ => deeper = format!("; {}", describe(headway)),
+        match progress_now.line.len() {
+            0 | 1 => state.first_move = describe(progress_now),
+            _ => deeper = format!("; {}", describe(progress_now)),
         }
         if state.printed.elapsed() >= PAUSE {
             state.printed = Instant::now();
@@ -47,17 +47,18 @@ impl SolveProgress {
                 "{}: {}{deeper}. {} positions, {} MB",
                 humantime::format_duration(seconds),
                 state.first_move,
-                headway.positions,
-                headway.bytes >> 20
+                progress_now.positions,
+                progress_now.bytes >> 20
             );
         }
     }
 }
 
-fn describe(headway: &Headway) -> String {
+fn describe(progress_now: &ProofProgress) -> String {
     let names = |moves: &[Move]| Vec::from_iter(moves.iter().map(Move::to_string)).join(" ");
-    let (all, open) = (headway.hard_replies, &headway.open);
-    let place = match headway.line.as_slice() {
+    let all = progress_now.hard_replies;
+    let open = &progress_now.open;
+    let place = match progress_now.line.as_slice() {
         [] => String::new(),
         line => format!(" to {}", names(line)),
     };

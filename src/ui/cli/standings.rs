@@ -12,7 +12,9 @@ use crate::{
 
 pub fn tell_forfeit(bar: &ProgressBar, result: &GameResult) {
     if let Some(name) = result.forfeiter() {
-        let (game, ending, detail) = (result.game, word(result.ending), &result.detail);
+        let game = result.game;
+        let ending = word(result.ending);
+        let detail = &result.detail;
         bar.suspend(|| eprintln!("game {game}: {name} forfeits ({ending}): {detail}"));
     }
 }
@@ -36,7 +38,8 @@ pub fn publish(standings: &Standings, pgn: Option<PgnFile>, output: Output) -> R
 
 /// The cross table, the verdict with its warnings, and then what each engine ran and did wrong.
 fn text(standings: &Standings, summary: &MatchSummary) -> String {
-    let (games, scheduled) = (summary.games, summary.scheduled);
+    let games = summary.games;
+    let scheduled = summary.scheduled;
     let mut lines = vec![
         cross_table(standings, summary),
         format!(
@@ -70,7 +73,9 @@ fn text(standings: &Standings, summary: &MatchSummary) -> String {
         lines.push("No forfeits.".into());
     }
     if let Some(seat) = &summary.first_seat {
-        let (wins, losses, draws) = (seat.wins, seat.losses, seat.draws);
+        let wins = seat.wins;
+        let losses = seat.losses;
+        let draws = seat.draws;
         lines.push(format!(
             "The first seat: {wins} won, {losses} lost, {draws} drawn"
         ));

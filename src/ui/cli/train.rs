@@ -11,6 +11,7 @@ use crate::{
     eval::{EvaluatorKind, Weights},
     lab::learn::{
         Epoch, RecipeChanges,
+        selfplay::GameTotals,
         train::{Trained, Training, TrainingEvent},
     },
     rules::Rule,
@@ -38,9 +39,6 @@ pub struct Args {
     /// Fit from nothing, and take only the other evaluator from --from
     #[arg(long, requires = "from")]
     afresh: bool,
-    /// Fit only the swings of the network in --from: how far searches stray from it
-    #[arg(long, requires = "from", conflicts_with_all = ["evaluator", "afresh", "epochs", "rate", "foresight"])]
-    swings: bool,
     /// Passes over the games. With 0, --from is only carried over to this rule [default: 1 when carrying on, or else 4]
     #[arg(long)]
     epochs: Option<usize>,
@@ -86,9 +84,10 @@ fn share(text: &str) -> Result<f32> {
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let training = Training {
-        games: match args.games.is_empty() && args.epochs != Some(0) {
-            true => vec![selfplay::default_folder(args.rule)?],
-            false => args.games.clone(),
+        games: if args.games.is_empty() && args.epochs != Some(0) {
+            vec![selfplay::default_folder(args.rule)?]
+        } else {
+            args.games.clone()
         },
         rule: args.rule,
         evaluator: args.evaluator,
@@ -99,14 +98,6 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         threads: args.threads.unwrap_or_else(Options::cores),
         out: args.out.clone(),
     };
-    if args.swings {
-        let (count, out) = (training.fit_swings(interrupt())?, args.out.display());
-        let json = json!({"games": count.games, "positions": count.positions});
-        output.print(&json, || {
-            format!("{out} has swings fitted to {} games", count.games)
-        });
-        return Ok(());
-    }
     let bar = progress_bar(0, THOUSANDTHS);
     let trained = training.run(interrupt(), &|event| match event {
         TrainingEvent::Progress(done) => bar.set_position((done * THOUSANDTHS as f32) as u64),
@@ -118,21 +109,25 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     });
     bar.finish_and_clear();
 
-    let (Trained { count, last }, out) = (trained?, args.out.display());
-    let (games, positions) = (count.games, count.positions);
-    let mut json = json!({"games": games, "positions": positions});
-    if let Some(last) = last {
-        json["validation"] = json!(last.validation);
+    let out = args.out.display();
+    let unfitted = json!({"games": 0, "positions": 0});
+    match trained? {
+        Trained::Fitted { count, last } => {
+            let GameTotals { games, positions, .. } = count;
+            let json = json!({"games": games, "positions": positions, "validation": last.validation});
+            output.print(&json, || format!("{out} fitted to {games} games with {positions} positions"));
+        }
+        Trained::CarriedOver => output.print(&unfitted, || format!("{out} is now for {}", args.rule)),
+        Trained::Recovered => output.print(&unfitted, || {
+            format!("{out} has the weights of its checkpoint. They are of a version 1 network, which plays but is trained no further")
+        }),
     }
-    output.print(&json, || match last {
-        Some(_) => format!("{out} fitted to {games} games with {positions} positions"),
-        None => format!("{out} is now for {}", args.rule),
-    });
     Ok(())
 }
 
 pub fn describe(epoch: &Epoch) -> String {
-    let ([value, policy], [held_value, held_policy]) = (epoch.training, epoch.validation);
+    let [value, policy] = epoch.training;
+    let [held_value, held_policy] = epoch.validation;
     format!(
         "value {value:.5} (held out {held_value:.5})  \
          policy {policy:.4} (held out {held_policy:.4})  {} positions a second",

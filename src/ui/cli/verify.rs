@@ -18,8 +18,10 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     let checked = Proof::read(&args.file)?.and_then(|proof| Ok((proof.check()?, proof)));
     match &checked {
         Ok((verified, proof)) => {
-            let (positions, answers_passes) = (verified.positions, verified.answers_passes);
-            let (winner, steps) = (proof.winner, proof.steps.len());
+            let positions = verified.positions;
+            let answers_passes = verified.answers_passes;
+            let winner = proof.winner;
+            let steps = proof.steps.len();
             let json = json!({"valid": true, "winner": winner, "steps": steps, "positions": positions,
                 "answers_passes": answers_passes});
             let claim = format!(

@@ -18,7 +18,7 @@ use crate::{
         book::{Access, Book, Memory},
     },
     support::overwrite,
-    ui::web::{Clerk, Server, Study},
+    ui::web::{Server, Service, Study},
 };
 
 #[derive(clap::Args)]
@@ -61,12 +61,12 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     {
         eprintln!("No browser could be started ({error}), so open it yourself.");
     }
-    let clerk = Clerk {
+    let service = Service {
         options: Options::default().with_threads(args.threads.unwrap_or(Options::cores())),
         given,
         book: book.map(Arc::new),
     };
-    server.serve(clerk, stop)
+    server.serve(service, stop)
 }
 
 /// The game that the flags name, if they name any.

@@ -7,7 +7,8 @@ use crate::rules::{
 
 /// What the person may do. `mover` is the colour of the next stone, with its mark.
 pub fn prompt(phase: &OpeningPhase, mover: &str) -> Option<String> {
-    let (step, duty) = (phase.step()?, phase.duty()?);
+    let step = phase.step()?;
+    let duty = phase.duty()?;
     let mut text = match step.task {
         Task::Place(Zone::Anywhere) => {
             format!("Place move {}, {mover}", phase.board().moves().len() + 1)

@@ -162,7 +162,8 @@ impl Dialogue {
             !name.is_empty(),
             "name a file, such as game.sgf for gomoku, or game.json for the other games"
         );
-        let (path, game) = (Path::new(name), &self.turns.game);
+        let path = Path::new(name);
+        let game = &self.turns.game;
         ensure!(
             !self
                 .protected
@@ -182,9 +183,10 @@ impl Dialogue {
                 flags += &format!(" --rule {}", record.rule);
             }
         }
-        let without = match losses.is_empty() {
-            true => String::new(),
-            false => format!(", without {losses}"),
+        let without = if losses.is_empty() {
+            String::new()
+        } else {
+            format!(", without {losses}")
         };
         let name = shlex::try_quote(name).unwrap_or_default();
         Ok(format!(

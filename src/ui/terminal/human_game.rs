@@ -72,7 +72,8 @@ impl HumanGame {
             for word in words(choices) {
                 phase.act(word.parse()?).context("--choices")?;
             }
-            let (placed, stones) = (phase.board().moves(), record.first_stones());
+            let placed = phase.board().moves();
+            let stones = record.first_stones();
             let goes_on = phase.step().is_none() && stones.starts_with(placed);
             ensure!(
                 !record.is_set_up()
@@ -118,7 +119,8 @@ impl HumanGame {
     /// What a saved game needs beside its moves, so as to go on from the middle of its opening.
     pub fn resuming_flags(&self) -> String {
         self.pending().map_or_else(String::new, |phase| {
-            let (rule, choices) = (phase.rule().name(), actions_text(phase.history()));
+            let rule = phase.rule().name();
+            let choices = actions_text(phase.history());
             format!(" --opening {rule} --choices \"{choices}\"")
         })
     }
@@ -169,7 +171,8 @@ impl HumanGame {
             words(typed).next().is_some(),
             "type a move such as {example}"
         );
-        let (before, phase) = (self.snapshot(), self.pending().cloned());
+        let before = self.snapshot();
+        let phase = self.pending().cloned();
         let acted = words(typed).try_for_each(|word| self.act_once(word));
         acted.inspect_err(|_| self.restore(&before))?;
         let done = match phase.zip(self.opening.as_ref()) {
@@ -223,10 +226,8 @@ impl HumanGame {
             return Ok((actions_text(&actions), format!("the engine {deeds} here")));
         }
         let analysis = self.game.analyze(&options, limits, &mut |_| ())?;
-        let (best, us) = (
-            analysis.best(),
-            self.game.player(self.game.position.mover()),
-        );
+        let best = analysis.best();
+        let us = self.game.player(self.game.position.mover());
         let outlook = match (best.win_chance, best.verdict) {
             (None, _) => format!("it {}", best.outlook()),
             (Some(_), Verdict::Win) => format!("{us} has a forced win"),

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, ensure};
 
 use super::{
-    clerk::{Clerk, NO_BOOK},
     messages::{BookMove, BookPage},
     position::Position,
+    questions::{NO_BOOK, Service},
 };
 use crate::{
     search::score,
@@ -19,7 +19,7 @@ use crate::{
     },
 };
 
-impl Clerk {
+impl Service {
     pub(super) fn has_book(&self) -> bool {
         self.book.is_some()
     }

@@ -7,7 +7,8 @@ use ts_rs::{Config, TS, TypeVisitor};
 use super::messages::{Question, Reply, Search};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/web/page/engine/messages.d.ts");
-const HEADING: &str = "// Made from the types in src/web/messages.rs: see declarations.rs there.\n";
+const HEADING: &str =
+    "// Made from the types in src/ui/web/messages.rs: see declarations.rs there.\n";
 
 struct Declarations {
     config: Config,
@@ -19,7 +20,8 @@ impl TypeVisitor for Declarations {
         if T::output_path().is_none() {
             return;
         }
-        let (name, declaration) = (T::ident(&self.config), T::decl(&self.config));
+        let name = T::ident(&self.config);
+        let declaration = T::decl(&self.config);
         let lines: Vec<&str> = declaration.lines().map(str::trim_end).collect();
         let text = format!("\nexport {}\n", lines.join("\n"));
         if self.by_name.insert(name, text).is_none() {

@@ -1,9 +1,9 @@
 //! The Rust behind the browser board. `docs/web.md` is its manual, and the page is in `web/page`.
 //!
 //! ```text
-//!            server/ (HTTP)                     clerk.rs     what is answered at once:
+//!            server/ (HTTP)                     questions.rs     what is answered at once:
 //! page <-->                 <--> messages.rs <-->            view.rs, files.rs, study.rs, book.rs
-//!            worker.rs (wasm)                   thinker.rs   what needs a search
+//!            worker.rs (wasm)                   searches.rs   what needs a search
 //! ```
 //!
 //! The page keeps all the state. A request brings its whole position, so it can be abandoned or
@@ -11,7 +11,6 @@
 
 #[cfg(feature = "cli")]
 mod book;
-mod clerk;
 #[cfg(test)]
 mod declarations;
 mod files;
@@ -19,7 +18,9 @@ mod games;
 mod messages;
 mod outlook;
 mod position;
+mod questions;
 mod reviewed;
+mod searches;
 #[cfg(feature = "cli")]
 mod server;
 #[cfg(feature = "cli")]
@@ -27,12 +28,11 @@ mod standalone;
 mod study;
 #[cfg(test)]
 mod tests;
-mod thinker;
 mod view;
 #[cfg(target_family = "wasm")]
 mod worker;
 
-pub use clerk::Clerk;
+pub use questions::Service;
 pub use reviewed::Reviewed;
 #[cfg(feature = "cli")]
 pub use server::Server;

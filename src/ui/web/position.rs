@@ -32,7 +32,7 @@ pub struct GameChoice {
 /// A move, or stones that are set up, or the one and then the other.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Step {
+pub struct PathItem {
     /// Under an opening rule it may be a choice, such as `swap`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub played: Option<String>,
@@ -52,7 +52,7 @@ pub struct Step {
 pub struct Position {
     pub game: GameChoice,
     pub opening: Option<OpeningRule>,
-    pub path: Vec<Step>,
+    pub path: Vec<PathItem>,
 }
 
 /// A position that has been checked step by step.
@@ -93,7 +93,7 @@ pub fn flipped(size: Size, point: Point) -> Result<Point> {
     Ok(ROWS.flip(size, point))
 }
 
-impl Step {
+impl PathItem {
     pub fn of_move(played: &impl ToString) -> Self {
         Self {
             played: Some(played.to_string()),
@@ -166,7 +166,8 @@ impl Position {
 
     fn record(&self) -> Result<Record> {
         let mut tree = Tree::new(self.game.given()?);
-        let (mut parent, mut due) = (None, Colour::Black);
+        let mut parent = None;
+        let mut due = Colour::Black;
         for step in &self.path {
             let (id, next) = step.grow(&mut tree, parent, due)?;
             (parent, due) = (Some(id), next);
@@ -175,7 +176,7 @@ impl Position {
     }
 
     fn moves(&self) -> Result<Vec<String>> {
-        let is_played = |step: &Step| step.setup.is_empty() && step.turn.is_none();
+        let is_played = |step: &PathItem| step.setup.is_empty() && step.turn.is_none();
         ensure!(
             self.path.iter().all(is_played),
             "stones can be set up only in gomoku, and not under an opening rule"

@@ -4,12 +4,11 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{
-    position::{GameChoice, Step},
+    position::{GameChoice, PathItem},
     view::numbered_picture,
 };
 use crate::{
     games::game::Game,
-    rules::Rows,
     study::{analysis::review::MoveReview, record::Record, render::Picture},
 };
 
@@ -19,7 +18,7 @@ pub struct Reviewed {
     game: GameChoice,
     names: [String; 2],
     /// What stood before the first move.
-    start: Step,
+    start: PathItem,
     /// The board after the last. The stones' numbers give every board before it.
     end: Picture,
     moves: Vec<MoveReview>,
@@ -27,14 +26,11 @@ pub struct Reviewed {
 
 impl Reviewed {
     pub fn new(record: &Record, moves: Vec<MoveReview>) -> Result<Self> {
-        let mut end = numbered_picture(&Game::gomoku(record.clone())?);
-        if record.rows == Rows::Down {
-            end.turn_over();
-        }
+        let end = numbered_picture(&Game::gomoku(record.clone())?).with_rows(record.rows);
         Ok(Self {
             game: GameChoice::gomoku(record.rule, record.size),
             names: record.names.clone(),
-            start: Step::start_of(record),
+            start: PathItem::start_of(record),
             end,
             moves,
         })

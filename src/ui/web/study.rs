@@ -6,7 +6,7 @@
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::position::{GameChoice, Position, Step, flipped};
+use super::position::{GameChoice, PathItem, Position, flipped};
 use crate::{
     games::game::Game,
     rules::{Colour, Move, Point},
@@ -31,7 +31,7 @@ pub struct StudyNode {
     /// Its place in the list. The root's is its own.
     parent: usize,
     #[serde(flatten)]
-    step: Step,
+    step: PathItem,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     comment: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -60,7 +60,8 @@ impl Study {
              `ainthu book import` takes it whole"
         );
         // The nodes from the root to the last one, each with its place.
-        let (mut nodes, mut trail) = (Vec::new(), Vec::<(NodeId, usize)>::new());
+        let mut nodes = Vec::new();
+        let mut trail = Vec::<(NodeId, usize)>::new();
         for id in tree.in_order() {
             while trail
                 .pop_if(|last| Some(last.0) != tree.parent(id))
@@ -82,7 +83,7 @@ impl Study {
         let moves = game.moves().iter().enumerate();
         let moves = moves.map(|(parent, played)| StudyNode {
             parent,
-            step: Step::of_move(played),
+            step: PathItem::of_move(played),
             ..StudyNode::default()
         });
         Self {
@@ -117,7 +118,8 @@ impl Study {
 
     /// The end of the main line.
     pub fn main_line(&self) -> Position {
-        let (mut path, mut last) = (Vec::new(), 0);
+        let mut path = Vec::new();
+        let mut last = 0;
         for (place, node) in self.nodes.iter().enumerate() {
             if node.parent == last {
                 path.push(node.step.clone());
@@ -147,7 +149,7 @@ impl StudyNode {
         };
         if let Some((colour, played)) = tree.play(id) {
             let point = played.point().map(|at| flipped(tree.size, at));
-            node.step = Step::of_move(&point.transpose()?.map_or(Move::Pass, Move::Stone));
+            node.step = PathItem::of_move(&point.transpose()?.map_or(Move::Pass, Move::Stone));
             node.step.colour = Some(colour);
         }
         for note in tree.notes(id) {

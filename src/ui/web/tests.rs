@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{clerk::Clerk, messages::Reply, thinker::Thinker};
+use super::{messages::Reply, questions::Service, searches::PageEngine};
 use crate::{games::catalogue, rules::opening::OpeningRule, support::stop::Stop};
 
 fn value_of(reply: Reply) -> Result<Value, String> {
@@ -16,12 +16,12 @@ fn value_of(reply: Reply) -> Result<Value, String> {
 
 fn ask(question: Value) -> Result<Value, String> {
     let question = serde_json::from_value(question).unwrap();
-    value_of(Clerk::default().answer(question).into())
+    value_of(Service::default().answer(question).into())
 }
 
-fn search(thinker: &mut Thinker, search: Value) -> Result<Value, String> {
+fn search(engine: &mut PageEngine, search: Value) -> Result<Value, String> {
     let search = serde_json::from_value(search).unwrap();
-    let answer = thinker.answer(&Clerk::default(), search, &Stop::default(), &|_| ());
+    let answer = engine.answer(&Service::default(), search, &Stop::default(), &|_| ());
     value_of(answer.into())
 }
 
@@ -45,10 +45,10 @@ fn open(text: &str) -> Result<Value, String> {
 }
 
 /// Has the engine act, and adds what it did to the position.
-fn act(thinker: &mut Thinker, position: &mut Value) {
+fn act(engine: &mut PageEngine, position: &mut Value) {
     let request =
         json!({ "type": "act", "position": position, "millis": 20, "level": 20, "seed": 1 });
-    let acted = search(thinker, request).unwrap();
+    let acted = search(engine, request).unwrap();
     let steps = acted.as_array().unwrap().iter();
     let path = position["path"].as_array_mut().unwrap();
     path.extend(steps.map(|it| json!({ "played": it })));
@@ -56,13 +56,13 @@ fn act(thinker: &mut Thinker, position: &mut Value) {
 
 #[test]
 fn every_game_is_drawn_whole_and_its_link_leads_back_to_it() {
-    let mut thinker = Thinker::default();
+    let mut engine = PageEngine::default();
     for game in catalogue::descriptions() {
         let mut position = position(game.name, "");
         let movers = view(&position).unwrap()["movers"].clone();
         for ply in 0..4 {
             assert_eq!(view(&position).unwrap()["mover"], movers[ply]);
-            act(&mut thinker, &mut position);
+            act(&mut engine, &mut position);
         }
         let picture = view(&position).unwrap()["picture"].clone();
         let [columns, rows, spots] =
@@ -81,14 +81,14 @@ fn every_game_is_drawn_whole_and_its_link_leads_back_to_it() {
 
 #[test]
 fn the_engine_gets_through_every_opening_rule_a_seat_at_a_time() {
-    let mut thinker = Thinker::default();
+    let mut engine = PageEngine::default();
     for rule in OpeningRule::ALL {
         let mut position = position("renju", "");
         position["opening"] = json!(rule);
         let mut now = view(&position).unwrap();
         assert!(!now["pending"].is_null());
         while !now["pending"].is_null() {
-            act(&mut thinker, &mut position);
+            act(&mut engine, &mut position);
             now = view(&position).unwrap();
         }
         assert_eq!(now["seat"] != now["mover"], now["is_swapped"], "{rule}");
@@ -139,7 +139,7 @@ fn a_request_that_makes_no_sense_gets_its_cause() {
     }
     let over = position("renju", "a1 b1 a2 b2 a3 b3 a4 b4 a5");
     let request = json!({ "type": "analyse", "position": over, "millis": 0, "lines": 0 });
-    let error = search(&mut Thinker::default(), request).unwrap_err();
+    let error = search(&mut PageEngine::default(), request).unwrap_err();
     assert!(error.contains("the game is over"), "{error}");
     let huge = format!("(;SZ[50]{})", ";AB[aa:XX]".repeat(500));
     assert!(

@@ -1,10 +1,8 @@
 //! All that the page shows of a position, so that it needs to know no rule.
 
-use std::collections::HashMap;
-
 use serde::Serialize;
 
-use super::position::{Standing, Step};
+use super::position::{PathItem, Standing};
 use crate::{
     eval::Weights,
     games::{catalogue, game::Game},
@@ -32,7 +30,7 @@ pub struct View {
     pub ending: Option<Finish>,
     pub points: Option<[u32; 2]>,
     /// The same position without an opening rule's choices: where it starts, and then each move.
-    pub path: Vec<Step>,
+    pub path: Vec<PathItem>,
     /// Every legal move, except in gomoku and on a board without edges.
     pub legal: Vec<String>,
     pub pending: Option<Pending>,
@@ -62,7 +60,8 @@ pub struct Pending {
 
 impl View {
     pub fn of(standing: &Standing) -> Self {
-        let (game, position) = (&standing.game, &standing.game.position);
+        let game = &standing.game;
+        let position = &standing.game.position;
         let mut picture = numbered_picture(game);
         let players = match picture.look {
             Look::Stones => ["Black", "White"],
@@ -85,10 +84,11 @@ impl View {
             spot.is_open &= ending.is_none() && standing.pending().is_none_or(is_allowed);
         }
 
-        let (record, mover) = (position.record(), position.mover());
+        let record = position.record();
+        let mover = position.mover();
         let seat_of =
             |colour| (standing.opening.as_ref()).map_or(colour, |it| it.colour_of(colour));
-        let start = record.map(Step::start_of).unwrap_or_default();
+        let start = record.map(PathItem::start_of).unwrap_or_default();
         let lists_moves = record.is_none() && ending.is_none();
         let legal = lists_moves.then(|| position.legal()).flatten();
         Self {
@@ -103,7 +103,7 @@ impl View {
             ending,
             points: position.points(),
             path: ([start].into_iter())
-                .chain(game.moves().iter().map(Step::of_move))
+                .chain(game.moves().iter().map(PathItem::of_move))
                 .collect(),
             legal: legal.unwrap_or_default(),
             pending: standing.pending().map(Pending::of),
@@ -114,14 +114,13 @@ impl View {
 }
 
 pub fn numbered_picture(game: &Game) -> Picture {
-    let mut picture = game.position.picture();
-    if picture.look == Look::Stones {
-        let numbers: HashMap<&String, usize> = game.moves().iter().zip(1..).collect();
-        for spot in &mut picture.spots {
-            spot.number = numbers.get(&spot.name).copied();
-        }
+    /// The empty cells around the stones of an endless board, which the page can pan over.
+    const MARGIN: usize = 20;
+    let picture = game.position.picture(None, MARGIN);
+    match picture.look {
+        Look::Stones => picture.with_numbers(game.moves()),
+        Look::Marks | Look::Discs => picture,
     }
-    picture
 }
 
 fn allows(phase: &OpeningPhase, action: Action) -> bool {

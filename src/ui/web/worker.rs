@@ -6,9 +6,9 @@ use anyhow::Result;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use super::{
-    clerk::Clerk,
     messages::{Reply, Search},
-    thinker::Thinker,
+    questions::Service,
+    searches::PageEngine,
 };
 use crate::{engine::Options, eval::Weights, rules::Rule, support::stop::Stop};
 
@@ -21,16 +21,16 @@ extern "C" {
     fn is_stopped() -> bool;
 }
 
-static CLERK: LazyLock<Clerk> = LazyLock::new(|| Clerk {
+static CLERK: LazyLock<Service> = LazyLock::new(|| Service {
     options: Options {
         max_memory: Some(MAX_MEMORY),
         ..Options::default()
     },
-    ..Clerk::default()
+    ..Service::default()
 });
 
 thread_local! {
-    static THINKER: RefCell<Thinker> = RefCell::default();
+    static ENGINE: RefCell<PageEngine> = RefCell::default();
 }
 
 /// Takes a question and gives its reply, both as JSON.
@@ -49,8 +49,9 @@ pub fn search(search: &str) -> String {
         if let Some(rule) = rules.find(|&rule| !Weights::is_fetched(rule)) {
             return Ok(Reply::Needs(Weights::file_name(rule)));
         }
-        let (stop, tell) = (Stop::when(is_stopped), |it: Reply| report(&it.to_json()));
-        Ok(THINKER.with_borrow_mut(|it| it.answer(&CLERK, search, &stop, &tell).into()))
+        let stop = Stop::when(is_stopped);
+        let tell = |it: Reply| report(&it.to_json());
+        Ok(ENGINE.with_borrow_mut(|it| it.answer(&CLERK, search, &stop, &tell).into()))
     };
     reply().unwrap_or_else(|error| Err(error).into()).to_json()
 }

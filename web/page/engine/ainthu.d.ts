@@ -1,4 +1,4 @@
-// The functions of src/web/worker.rs. `scripts/package-web` makes the module itself.
+// The functions of src/ui/web/worker.rs. `scripts/package-web` makes the module itself.
 
 export function initSync(options: { module: WebAssembly.Module }): void;
 export function ask(question: string): string;

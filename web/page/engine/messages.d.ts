@@ -1,4 +1,4 @@
-// Made from the types in src/web/messages.rs: see declarations.rs there.
+// Made from the types in src/ui/web/messages.rs: see declarations.rs there.
 
 export type Answer = { "type": "catalogue", "value": Catalogue } | { "type": "view", "value": View } | { "type": "open", "value": Opened } | { "type": "given", "value": Study | null } | { "type": "save", "value": Saved } | { "type": "link", "value": string } | { "type": "defend", "value": Defended } | { "type": "book", "value": BookPage } | { "type": "keep", "value": BookPage } | { "type": "act", "value": Array<string> } | { "type": "analyse", "value": Outlooks } | { "type": "prove", "value": Proved } | { "type": "review", "value": Reviewed } | { "type": "attempt", "value": MoveReview } | { "type": "bench", "value": BenchTotal };
 
@@ -135,6 +135,24 @@ lines: Array<Outlook>,
  */
 is_solved: boolean, depth: number, nodes: number, };
 
+export type PathItem = {
+/**
+ * Under an opening rule it may be a choice, such as `swap`.
+ */
+played?: string | null,
+/**
+ * Whose move it is, if not the other player's than the last.
+ */
+colour?: Colour | null,
+/**
+ * Cells that get a stone, or lose one.
+ */
+setup?: Array<[Point, Colour | null]>,
+/**
+ * Who is to move after it.
+ */
+turn?: Colour | null, };
+
 export type Pending = { duty: string,
 /**
  * What may be done besides pointing at a cell: `swap`, `add`, `offer` or a number.
@@ -169,7 +187,7 @@ is_endless: boolean, };
 
 export type Point = string;
 
-export type Position = { game: GameChoice, opening: OpeningRule | null, path: Array<Step>, };
+export type Position = { game: GameChoice, opening: OpeningRule | null, path: Array<PathItem>, };
 
 export type Proved = {
 /**
@@ -201,7 +219,7 @@ export type Reviewed = { game: GameChoice, names: [string, string],
 /**
  * What stood before the first move.
  */
-start: Step,
+start: PathItem,
 /**
  * The board after the last. The stones' numbers give every board before it.
  */
@@ -238,24 +256,6 @@ number: number | null,
  * Whether a piece may go here now.
  */
 is_open: boolean, is_foul: boolean, is_last: boolean, is_winning: boolean, };
-
-export type Step = {
-/**
- * Under an opening rule it may be a choice, such as `swap`.
- */
-played?: string | null,
-/**
- * Whose move it is, if not the other player's than the last.
- */
-colour?: Colour | null,
-/**
- * Cells that get a stone, or lose one.
- */
-setup?: Array<[Point, Colour | null]>,
-/**
- * Who is to move after it.
- */
-turn?: Colour | null, };
 
 export type Study = { game: GameChoice, details: Details,
 /**
@@ -337,7 +337,7 @@ is_swapped: boolean, ending: Finish | null, points: [number, number] | null,
 /**
  * The same position without an opening rule's choices: where it starts, and then each move.
  */
-path: Array<Step>,
+path: Array<PathItem>,
 /**
  * Every legal move, except in gomoku and on a board without edges.
  */

@@ -2,7 +2,7 @@
 
 import { spotOf } from "../board/spots.js";
 import { ask, prepare, stopSearch } from "../engine/engine.js";
-import { USUAL_TERMS } from "../state/match.js";
+import { USUAL_SETUP } from "../state/match.js";
 import { keep, recall } from "../state/storage.js";
 import {
   addressOf,
@@ -20,28 +20,28 @@ import { announce, causeOf, notify } from "../ui/notices.js";
 import { stepper } from "../ui/stepper.js";
 import { BookCard } from "./book.js";
 import { Editor, edited } from "./editor.js";
-import { Hand, refuseFoul } from "./hand.js";
 import { Lines } from "./lines.js";
+import { MoveInput, refuseFoul } from "./move-input.js";
 import { moveChips } from "./moves.js";
 import { ProofTrial } from "./proof.js";
+import { askSetup } from "./setup.js";
 import { board, gameTitle, inTurn, setStatus, standing } from "./stage.js";
-import { askTerms } from "./terms.js";
 
 /** @import { Mark } from "../board/drawing.js" */
 /** @import { Catalogue, Colour, Study, View } from "../engine/messages" */
-/** @import { Terms } from "../state/match.js" */
+/** @import { GameSetup } from "../state/match.js" */
 /** @import { Branch } from "../state/variations.js" */
 /** @import { Direction } from "../ui/stepper.js" */
 /** @import { Edit } from "./editor.js" */
-/** @import { Doors } from "./stage.js" */
+/** @import { Navigation } from "./stage.js" */
 
 /** A browser's storage has no room for more nodes, and writing them would stall each move. */
 const MOST_KEPT = 60_000;
 
 export class AnalyseScreen {
   #catalogue;
-  #doors;
-  #tree = new Variations(studyOf(USUAL_TERMS.game, [{}]));
+  #navigation;
+  #tree = new Variations(studyOf(USUAL_SETUP.game, [{}]));
   #at = this.#tree.root;
   /** @type {View | null} */
   #view = null;
@@ -49,7 +49,7 @@ export class AnalyseScreen {
   /** Whether the tree has work in it that is in no file or game. */
   #isEdited = false;
 
-  #hand = new Hand(
+  #moveInput = new MoveInput(
     (move) => inTurn(() => this.#play([move])),
     () => this.#drawBoard(),
   );
@@ -85,17 +85,17 @@ export class AnalyseScreen {
     this.#actions,
     html("div", { class: "card" }, this.#heading, this.#chips, this.#comment, this.#pruning),
     this.#book.element,
-    this.#hand.form,
+    this.#moveInput.form,
   );
   element = html("div", {}, this.#main);
 
   /**
    * @param {Catalogue} catalogue
-   * @param {Doors} doors
+   * @param {Navigation} navigation
    */
-  constructor(catalogue, doors) {
+  constructor(catalogue, navigation) {
     this.#catalogue = catalogue;
-    this.#doors = doors;
+    this.#navigation = navigation;
     const kept = recall("study");
     if (!kept?.study?.nodes?.length) return;
     this.#tree = new Variations(kept.study);
@@ -105,7 +105,7 @@ export class AnalyseScreen {
 
   async enter() {
     await this.#resume().catch(async (error) => {
-      await this.#go(this.#tree.root).catch(() => this.open(studyOf(USUAL_TERMS.game, [{}])));
+      await this.#go(this.#tree.root).catch(() => this.open(studyOf(USUAL_SETUP.game, [{}])));
       notify(causeOf(error), { isError: true });
     });
   }
@@ -186,7 +186,7 @@ export class AnalyseScreen {
     if (!this.#main.isConnected) return;
     const [{ game }, position] = [this.#tree, this.#tree.position(branch)];
     prepare(view);
-    this.#hand.reset(this.#catalogue.games.find((it) => it.name === game.name)?.example);
+    this.#moveInput.reset(this.#catalogue.games.find((it) => it.name === game.name)?.example);
     this.#lines.study(position, view);
     this.#book.show(this.#catalogue.has_book && game.rule ? position : null);
     this.#comment.value = branch.node.comment ?? "";
@@ -270,7 +270,7 @@ export class AnalyseScreen {
   /** @returns {Mark[]} */
   #marks() {
     if (!this.#view) return [];
-    const engine = this.#lines.marks((move) => this.#hand.holds(move));
+    const engine = this.#lines.marks((move) => this.#moveInput.holds(move));
     if (this.#lines.isPreviewing) return engine;
     const { picture } = this.#view;
     /** @type {Mark[]} */
@@ -284,7 +284,7 @@ export class AnalyseScreen {
       kind: "label",
       text,
     }));
-    return [...next, ...labels, ...engine, ...this.#hand.marks(this.#view)];
+    return [...next, ...labels, ...engine, ...this.#moveInput.marks(this.#view)];
   }
 
   #drawBoard() {
@@ -292,8 +292,8 @@ export class AnalyseScreen {
     if (!view || !this.#main.isConnected) return;
     const scene = {
       picture: view.picture,
-      inHand: view.ending ? null : this.#hand.piece(view),
-      onPick: (/** @type {number} */ spot) => !view.ending && this.#hand.pick(view, spot),
+      inHand: view.ending ? null : this.#moveInput.piece(view),
+      onPick: (/** @type {number} */ spot) => !view.ending && this.#moveInput.pick(view, spot),
       onHover: (/** @type {number} */ spot) => this.#lines.pointAt(spot),
     };
     board.show(scene, this.#marks());
@@ -303,10 +303,14 @@ export class AnalyseScreen {
       this.#actions,
       button("Is it a win?", () => inTurn(() => this.#prove()), { class: "primary", disabled }),
       game.rule && button("Edit stones", () => inTurn(() => this.#startEditing())),
-      button("Play from here", () => inTurn(() => this.#doors.play(game, view.path, view.mover)), {
-        disabled,
-      }),
-      ...this.#hand.buttons(view),
+      button(
+        "Play from here",
+        () => inTurn(() => this.#navigation.play(game, view.path, view.mover)),
+        {
+          disabled,
+        },
+      ),
+      ...this.#moveInput.buttons(view),
     );
   }
 
@@ -324,7 +328,7 @@ export class AnalyseScreen {
       promote(at);
       this.#changed();
     };
-    const review = () => this.#doors.review(tree.toStudy(), tree.position(endOf(at)));
+    const review = () => this.#navigation.review(tree.toStudy(), tree.position(endOf(at)));
     fill(
       this.#pruning,
       addressOf(at).some(Boolean) && button("Make main line", makeMain),
@@ -348,7 +352,7 @@ export class AnalyseScreen {
     if (!view) return;
     const trial = new ProofTrial(this.#tree.position(this.#at), view, {
       onDone: (line) => inTurn(() => this.#resume().then(() => this.#play(line))),
-      onPlay: (seat) => inTurn(() => this.#doors.play(this.#tree.game, view.path, seat, 100)),
+      onPlay: (seat) => inTurn(() => this.#navigation.play(this.#tree.game, view.path, seat, 100)),
     });
     fill(this.element, trial.element);
     trial.begin();
@@ -359,14 +363,14 @@ export class AnalyseScreen {
     const extra = toggle("Keep the moves, and change only the rules", false, (isOn) => {
       keepsMoves = isOn;
     });
-    /** @param {Terms} terms */
+    /** @param {GameSetup} terms */
     const accept = async ({ game }) => {
       if (!keepsMoves) return this.open(studyOf(game, [{}]));
       const tree = new Variations({ ...this.#tree.toStudy(), game });
       return this.#replace(tree, tree.find(addressOf(this.#at)), true);
     };
-    const terms = { ...USUAL_TERMS, game: this.#tree.game };
-    askTerms({
+    const terms = { ...USUAL_SETUP, game: this.#tree.game };
+    askSetup({
       title: "New board",
       catalogue: this.#catalogue,
       terms,

@@ -3,12 +3,12 @@
 import { drawPieces, drawSurface } from "../board/drawing.js";
 import { Geometry } from "../board/geometry.js";
 import { ask } from "../engine/engine.js";
-import { NO_FLAGS, USUAL_TERMS } from "../state/match.js";
+import { NO_FLAGS, USUAL_SETUP } from "../state/match.js";
 import { button, fill, html, svg } from "../ui/dom.js";
 import { inTurn } from "./stage.js";
 
 /** @import { Catalogue, GameEntry, Picture } from "../engine/messages" */
-/** @import { Doors } from "./stage.js" */
+/** @import { Navigation } from "./stage.js" */
 
 /**
  * The games from the most familiar on, each with a few moves for its picture.
@@ -38,15 +38,15 @@ const THUMBNAIL_CELLS = 9;
 export class GamesScreen {
   element = html("div", { id: "games" });
   #catalogue;
-  #doors;
+  #navigation;
 
   /**
    * @param {Catalogue} catalogue
-   * @param {Doors} doors
+   * @param {Navigation} navigation
    */
-  constructor(catalogue, doors) {
+  constructor(catalogue, navigation) {
     this.#catalogue = catalogue;
-    this.#doors = doors;
+    this.#navigation = navigation;
   }
 
   async enter() {
@@ -67,10 +67,10 @@ export class GamesScreen {
   /** @param {GameEntry} entry */
   async #card({ name, title, summary }) {
     const game =
-      name === USUAL_TERMS.game.name ? USUAL_TERMS.game : { name, rule: null, flags: NO_FLAGS };
+      name === USUAL_SETUP.game.name ? USUAL_SETUP.game : { name, rule: null, flags: NO_FLAGS };
     const path = (SAMPLES[name]?.split(" ") ?? []).map((played) => ({ played }));
     const { picture } = await ask({ type: "view", position: { game, opening: null, path } });
-    const card = button("", () => inTurn(() => this.#doors.play(game)), {
+    const card = button("", () => inTurn(() => this.#navigation.play(game)), {
       class: "card",
       "data-game": name,
     });

@@ -8,7 +8,7 @@ import { isTyping } from "../ui/stepper.js";
 import { inTurn } from "./stage.js";
 
 /** @import { ListedGame } from "../engine/messages" */
-/** @import { Doors } from "./stage.js" */
+/** @import { Navigation } from "./stage.js" */
 
 /** @typedef {{ name: string, base64: string, encoding: string | null, index: number | null, player: string | null }} Source */
 
@@ -27,11 +27,11 @@ const ENCODINGS = [
 ];
 
 export class Opener {
-  #doors;
+  #navigation;
 
-  /** @param {Doors} doors */
-  constructor(doors) {
-    this.#doors = doors;
+  /** @param {Navigation} navigation */
+  constructor(navigation) {
+    this.#navigation = navigation;
     addEventListener("dragover", (event) => event.preventDefault());
     addEventListener("drop", (event) => this.#receive(event, event.dataTransfer));
     addEventListener("paste", (event) => this.#receive(event, event.clipboardData));
@@ -101,7 +101,7 @@ export class Opener {
   async #read(source) {
     const opened = await ask({ type: "open", ...source });
     if (opened.holds === "several") return this.#choose(source, opened.games, opened.listed);
-    await this.#doors.analyse(opened.study);
+    await this.#navigation.analyse(opened.study);
     if (opened.doubt) notify(causeOf(opened.doubt.replace("give --rule", "use New board")));
     if (opened.is_garbled) this.#askEncoding(source);
   }

@@ -8,14 +8,15 @@ import {
   newMatch,
   positionOf,
   redone,
-  USUAL_TERMS,
+  USUAL_SETUP,
   undone,
 } from "../state/match.js";
 import { keep, recall } from "../state/storage.js";
 import { NO_DETAILS, studyOf } from "../state/variations.js";
 import { button, capitalised, fill, html } from "../ui/dom.js";
 import { announce, causeOf, complain, notify } from "../ui/notices.js";
-import { Hand, refuseFoul } from "./hand.js";
+import { MoveInput, refuseFoul } from "./move-input.js";
+import { askSetup, levelSlider } from "./setup.js";
 import { SolvedSwitch } from "./solved.js";
 import {
   board,
@@ -27,12 +28,11 @@ import {
   standing,
   token,
 } from "./stage.js";
-import { askTerms, levelSlider } from "./terms.js";
 
 /** @import { Mark } from "../board/drawing.js" */
 /** @import { Catalogue, Colour, View } from "../engine/messages" */
-/** @import { Match, Terms } from "../state/match.js" */
-/** @import { Doors } from "./stage.js" */
+/** @import { Match, GameSetup } from "../state/match.js" */
+/** @import { Navigation } from "./stage.js" */
 
 const HINT_MILLIS = 700;
 /** An instant reply is hard to follow. */
@@ -42,9 +42,9 @@ const CHOICES = { swap: "Swap colours", add: "Add two stones", offer: "Offer ten
 
 export class PlayScreen {
   #catalogue;
-  #doors;
+  #navigation;
   /** @type {Match} */
-  #match = recall("game") ?? newMatch(USUAL_TERMS);
+  #match = recall("game") ?? newMatch(USUAL_SETUP);
   /** @type {View | null} */
   #view = null;
   /** @type {string[]} */
@@ -52,21 +52,21 @@ export class PlayScreen {
   #solved = new SolvedSwitch(() => this.#draw());
   /** Why the engine could not move. */
   #trouble = "";
-  #hand = new Hand(
+  #moveInput = new MoveInput(
     (move) => inTurn(() => this.#play(move)),
     () => this.#draw(),
   );
   #actions = html("div", { class: "stack" });
   #about = html("div", { class: "card" });
-  element = html("div", { class: "stack" }, this.#actions, this.#about, this.#hand.form);
+  element = html("div", { class: "stack" }, this.#actions, this.#about, this.#moveInput.form);
 
   /**
    * @param {Catalogue} catalogue
-   * @param {Doors} doors
+   * @param {Navigation} navigation
    */
-  constructor(catalogue, doors) {
+  constructor(catalogue, navigation) {
     this.#catalogue = catalogue;
-    this.#doors = doors;
+    this.#navigation = navigation;
   }
 
   get terms() {
@@ -78,7 +78,7 @@ export class PlayScreen {
       await this.#become(this.#match);
     } catch (error) {
       if (this.#view) throw error;
-      await this.#become(newMatch(USUAL_TERMS));
+      await this.#become(newMatch(USUAL_SETUP));
       notify(`The game that was kept cannot be shown. ${causeOf(error)}`, { isError: true });
     }
   }
@@ -139,7 +139,7 @@ export class PlayScreen {
     if (!this.element.isConnected) return;
     stopSearch();
     prepare(view);
-    this.#hand.reset(
+    this.#moveInput.reset(
       this.#catalogue.games.find((it) => it.name === match.terms.game.name)?.example,
     );
     this.#draw();
@@ -217,15 +217,19 @@ export class PlayScreen {
     /** @type {Mark[]} */
     const marks = [
       ...(view.pending?.offers ?? []).map((cell, at) => offerMark(view, cell, at)),
-      ...this.#solved.marks((move) => this.#hand.holds(move)),
+      ...this.#solved.marks((move) => this.#moveInput.holds(move)),
       ...this.#hint.map(
         (move) => /** @type {Mark} */ ({ spot: spotOf(view.picture, move), kind: "hint" }),
       ),
-      ...this.#hand.marks(view),
+      ...this.#moveInput.marks(view),
     ];
-    const inHand = isTurn ? this.#hand.piece(view) : null;
+    const inHand = isTurn ? this.#moveInput.piece(view) : null;
     board.show(
-      { picture: view.picture, inHand, onPick: (spot) => isTurn && this.#hand.pick(view, spot) },
+      {
+        picture: view.picture,
+        inHand,
+        onPick: (spot) => isTurn && this.#moveInput.pick(view, spot),
+      },
       marks,
     );
     setStatus(this.#trouble ? "Ainthu cannot move" : this.#status(view), {
@@ -258,7 +262,7 @@ export class PlayScreen {
         ...choices.map((it) =>
           button(CHOICES[it] ?? it, () => inTurn(() => this.#play(it)), { class: "primary" }),
         ),
-        ...(isTurn ? this.#hand.buttons(view) : []),
+        ...(isTurn ? this.#moveInput.buttons(view) : []),
         mayReview && button("Review this game", () => this.#leave("review"), { class: "primary" }),
         isOver &&
           button("Play again", () => inTurn(() => this.begin(newMatch(match.terms, match.start))), {
@@ -312,7 +316,7 @@ export class PlayScreen {
         "div",
         { class: "row apart" },
         html("h2", {}, gameTitle(this.#catalogue, terms.game), opening && `, ${opening}`),
-        button("New game", () => this.#askTerms(), { class: "primary" }),
+        button("New game", () => this.#askSetup(), { class: "primary" }),
       ),
       html("p", { id: "rules", class: "quiet" }, view.rules, named && ` ${named}`),
       html("div", { id: "players", class: "row" }, player("black", 0), player("white", 1)),
@@ -321,9 +325,9 @@ export class PlayScreen {
     );
   }
 
-  #askTerms() {
-    const accept = (/** @type {Terms} */ terms) => this.begin(newMatch(terms));
-    askTerms({
+  #askSetup() {
+    const accept = (/** @type {GameSetup} */ terms) => this.begin(newMatch(terms));
+    askSetup({
       title: "New game",
       catalogue: this.#catalogue,
       terms: this.terms,
@@ -338,8 +342,8 @@ export class PlayScreen {
       const shown = this.shown();
       if (!shown) return;
       return screen === "review"
-        ? this.#doors.review(shown.study, shown.position)
-        : this.#doors.analyse(shown.study);
+        ? this.#navigation.review(shown.study, shown.position)
+        : this.#navigation.analyse(shown.study);
     });
   }
 }

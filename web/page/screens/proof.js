@@ -6,7 +6,7 @@ import { settings } from "../state/settings.js";
 import { button, counted, fill, html } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { announce, causeOf } from "../ui/notices.js";
-import { Hand, refuseFoul } from "./hand.js";
+import { MoveInput, refuseFoul } from "./move-input.js";
 import { board, inTurn, other, playerName, setStatus, standing } from "./stage.js";
 
 /** @import { Mark } from "../board/drawing.js" */
@@ -31,7 +31,7 @@ export class ProofTrial {
   #tried = new Set([""]);
   /** @type {View} */
   #view;
-  #hand = new Hand(
+  #moveInput = new MoveInput(
     (move) => inTurn(() => this.#try(move)),
     () => {},
   );
@@ -87,8 +87,8 @@ export class ProofTrial {
     announce(`${headline} ${detail}`);
     this.#proof = (typeof proved !== "string" && proved.proof) || "";
     if (this.#proof) {
-      this.#hand.reset();
-      this.element.append(this.#hand.form);
+      this.#moveInput.reset();
+      this.element.append(this.#moveInput.form);
       return this.#defend([]);
     }
     setStatus(standing(view), { view, colour: view.mover });
@@ -123,7 +123,7 @@ export class ProofTrial {
         ? { spot, kind: "loss", text: "×" }
         : { spot, kind: "dot" };
     });
-    const onPick = (/** @type {number} */ spot) => !view.ending && this.#hand.pick(view, spot);
+    const onPick = (/** @type {number} */ spot) => !view.ending && this.#moveInput.pick(view, spot);
     board.show({ picture: view.picture, inHand: view.ending ? null : view.mover, onPick }, marks);
     const status = view.ending
       ? standing(view)

@@ -2,22 +2,22 @@
 
 import { ask, search, stopSearch } from "../engine/engine.js";
 import { chanceInWords, ReviewBrowser, titleOf } from "../review/browser.js";
-import { USUAL_TERMS } from "../state/match.js";
+import { USUAL_SETUP } from "../state/match.js";
 import { settings } from "../state/settings.js";
 import { keep, recall } from "../state/storage.js";
 import { NO_DETAILS, studyOf } from "../state/variations.js";
 import { button, capitalised, fill, html } from "../ui/dom.js";
 import { announce, complain } from "../ui/notices.js";
-import { Hand, refuseFoul } from "./hand.js";
+import { MoveInput, refuseFoul } from "./move-input.js";
 import { board, inTurn, setStatus } from "./stage.js";
 
 /** @import { Details, MoveReview, Position, Reviewed, Study, View } from "../engine/messages" */
-/** @import { Doors, Screen } from "./stage.js" */
+/** @import { Navigation, Screen } from "./stage.js" */
 
 const ATTEMPT_MILLIS = 500;
 
 export class ReviewScreen {
-  #doors;
+  #navigation;
   #sources;
   /** @type {{ reviewed: Reviewed, details: Details } | null} */
   #kept = recall("review");
@@ -25,11 +25,11 @@ export class ReviewScreen {
   element = html("div", { class: "stack" });
 
   /**
-   * @param {Doors} doors
+   * @param {Navigation} navigation
    * @param {[label: string, screen: Screen][]} sources Where there may be a game to review.
    */
-  constructor(doors, sources) {
-    this.#doors = doors;
+  constructor(navigation, sources) {
+    this.#navigation = navigation;
     this.#sources = sources;
     this.#browser.onMove = (ply) => keep("reviewed-ply", ply);
     this.#browser.onTry = (move) => inTurn(() => this.#setTask(move));
@@ -44,14 +44,14 @@ export class ReviewScreen {
       return button(label, () => inTurn(() => this.begin(shown.study, end)));
     });
     if (!this.#kept) {
-      const { game } = USUAL_TERMS;
+      const { game } = USUAL_SETUP;
       board.show(await ask({ type: "view", position: { game, opening: null, path: [] } }));
       setStatus("Nothing is reviewed yet");
       const words =
         "A review finds each player's mistakes in a game of five in a row, and what was better. Play a game or open one first.";
       return fill(this.element, html("div", { class: "card" }, html("p", {}, words), ...offers));
     }
-    const analyse = () => this.#doors.analyse(this.#study(), Array(this.#browser.ply).fill(0));
+    const analyse = () => this.#navigation.analyse(this.#study(), Array(this.#browser.ply).fill(0));
     setStatus(titleOf(this.#kept.reviewed));
     fill(
       this.element,
@@ -134,7 +134,7 @@ export class ReviewScreen {
     stopSearch();
     const position = this.#after(mistake.ply - 1);
     const view = await ask({ type: "view", position });
-    const hand = new Hand(
+    const hand = new MoveInput(
       (move) => inTurn(() => this.#attempt(mistake, view, move)),
       () => {},
     );
@@ -174,7 +174,7 @@ export class ReviewScreen {
       const words = `${isGood ? "Well found" : "Not that one"}: ${played} leaves ${mistake.colour} ${chanceInWords(leaves.win_chance, leaves.result)}.`;
       setStatus(isGood ? "That is a good move" : "There is a better move");
       announce(words);
-      const playOn = () => this.#doors.play(position.game, view.path, mistake.colour);
+      const playOn = () => this.#navigation.play(position.game, view.path, mistake.colour);
       this.#drawTask(
         mistake,
         html("p", { id: "attempt", class: isGood ? "good-news" : "bad-news" }, words),

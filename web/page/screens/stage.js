@@ -4,7 +4,7 @@ import { Board } from "../board/board.js";
 import { fill, html } from "../ui/dom.js";
 import { complain } from "../ui/notices.js";
 
-/** @import { Catalogue, Colour, GameChoice, Position, Step, Study, View } from "../engine/messages" */
+/** @import { Catalogue, Colour, GameChoice, Position, PathItem, Study, View } from "../engine/messages" */
 
 /**
  * @typedef {object} Screen
@@ -17,8 +17,8 @@ import { complain } from "../ui/notices.js";
 /**
  * The ways from one screen to another.
  *
- * @typedef {object} Doors
- * @property {(game: GameChoice, start?: Step[], seat?: Colour, level?: number) => Promise<void>} play
+ * @typedef {object} Navigation
+ * @property {(game: GameChoice, start?: PathItem[], seat?: Colour, level?: number) => Promise<void>} play
  * @property {(study: Study, address?: number[]) => Promise<void>} analyse
  * @property {(study: Study, position: Position) => Promise<void>} review
  */

@@ -1,9 +1,9 @@
 // A game that is being played, with what undo and redo need. Each change makes a new one.
 
-/** @import { Colour, GameChoice, OpeningRule, Position, Step } from "../engine/messages" */
+/** @import { Colour, GameChoice, OpeningRule, Position, PathItem } from "../engine/messages" */
 
 /**
- * @typedef {object} Terms
+ * @typedef {object} GameSetup
  * @property {GameChoice} game
  * @property {OpeningRule | null} opening
  * @property {Colour | "both"} seat The person's, by the colour that it starts with.
@@ -11,22 +11,22 @@
  * @property {number} millis The engine's time for a move.
  */
 
-/** @typedef {{ played: string, seat: Colour }} Deed A move, or a choice under an opening rule. */
+/** @typedef {{ played: string, seat: Colour }} Turn A move, or a choice under an opening rule. */
 
 /**
  * @typedef {object} Match
- * @property {Terms} terms
- * @property {Step[]} start The position that it began from.
- * @property {Deed[]} done
- * @property {Deed[]} undone The next first.
+ * @property {GameSetup} terms Stored games have it under this name.
+ * @property {PathItem[]} start The position that it began from.
+ * @property {Turn[]} done
+ * @property {Turn[]} undone The next first.
  * @property {Colour | null} resigned A seat.
  * @property {number} seed
  */
 
 export const NO_FLAGS = { size: null, row: null, wrap: false, misere: false, stones: null };
 
-/** @type {Terms} */
-export const USUAL_TERMS = {
+/** @type {GameSetup} */
+export const USUAL_SETUP = {
   game: { name: "gomoku", rule: "freestyle", flags: { ...NO_FLAGS, size: "15" } },
   opening: null,
   seat: "black",
@@ -35,8 +35,8 @@ export const USUAL_TERMS = {
 };
 
 /**
- * @param {Terms} terms
- * @param {Step[]} start
+ * @param {GameSetup} terms
+ * @param {PathItem[]} start
  * @returns {Match}
  */
 export function newMatch(terms, start = []) {
@@ -82,20 +82,20 @@ export function after(match, seat, moves) {
 }
 
 /**
- * Before a resignation, or else before a person's last deed. Null if there is none.
+ * Before a resignation, or else before a person's last turn. Null if there is none.
  *
  * @param {Match} match
  * @returns {Match | null}
  */
 export function undone(match) {
   if (match.resigned) return { ...match, resigned: null };
-  const last = match.done.findLastIndex((deed) => isPerson(match, deed.seat));
+  const last = match.done.findLastIndex((turn) => isPerson(match, turn.seat));
   const undone = [...match.done.slice(last), ...match.undone];
   return last < 0 ? null : { ...match, done: match.done.slice(0, last), undone };
 }
 
 /**
- * After a person's next deed, and the engine's answer to it. Null if nothing was undone.
+ * After a person's next turn, and the engine's answer to it. Null if nothing was undone.
  *
  * @param {Match} match
  * @returns {Match | null}
@@ -103,7 +103,7 @@ export function undone(match) {
 export function redone(match) {
   if (match.undone.length === 0 || match.resigned) return null;
   const rest = [...match.undone];
-  const next = rest.findIndex((deed, at) => at > 0 && isPerson(match, deed.seat));
+  const next = rest.findIndex((turn, at) => at > 0 && isPerson(match, turn.seat));
   const done = [...match.done, ...rest.splice(0, next < 0 ? rest.length : next)];
   return { ...match, done, undone: rest };
 }

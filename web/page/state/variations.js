@@ -1,6 +1,6 @@
 // A game's tree of variations, as it is edited. Libraries are deep and wide, so nothing recurses.
 
-/** @import { Details, GameChoice, Position, Step, Study, StudyNode } from "../engine/messages" */
+/** @import { Details, GameChoice, Position, PathItem, Study, StudyNode } from "../engine/messages" */
 
 /**
  * @typedef {object} Branch
@@ -16,7 +16,7 @@ export const NO_DETAILS = { names: ["", ""], date: "", event: "", result: "", op
  * A study of one line.
  *
  * @param {GameChoice} game
- * @param {Step[]} path Its first step is the root, which has no move.
+ * @param {PathItem[]} path Its first step is the root, which has no move.
  * @returns {Study}
  */
 export function studyOf(game, path, details = NO_DETAILS) {
@@ -108,7 +108,7 @@ export function endOf(branch) {
  * The branch after a move. If it is new, it is in the tree only once it is attached.
  *
  * @param {Branch} parent
- * @param {Step} step
+ * @param {PathItem} step
  * @returns {Branch}
  */
 export function childOf(parent, step) {

@@ -74,7 +74,8 @@ impl Rules for Connect6 {
     }
 
     fn forced(&self, state: &State) -> Vec<Move> {
-        let (us, stones) = (state.mover(), stones_in_hand(state));
+        let us = state.mover();
+        let stones = stones_in_hand(state);
         if let Some(win) = (1..=stones).find_map(|lack| self.0.gaps(state, us, lack).min()) {
             return vec![win.into()];
         }

@@ -101,10 +101,8 @@ impl Gobang {
 
     /// A player's points, and the promise of the runs that it has yet to score.
     fn standing(&self, state: &State, player: Colour, own: Cells, other: Cells) -> Score {
-        let (scored, in_hand) = (
-            state.notes.scored[player.index()],
-            self.in_hand(state, player),
-        );
+        let scored = state.notes.scored[player.index()];
+        let in_hand = self.in_hand(state, player);
         let mut worth = POINT * scored.count_ones() as Score;
         for (line, &run) in self.runs.iter().enumerate() {
             let gaps = run & !own;

@@ -6,17 +6,14 @@ use super::{Ending, Listing, quote};
 use crate::{
     engine::{Engine, Options},
     eval::MAX_EVALUATION,
-    games::{
-        family::picture::{MARGIN, PANNED_MARGIN},
-        game::{OnIteration, Playable},
-    },
+    games::game::{OnIteration, Playable},
     proof::Proof,
-    rules::{Board, Colour, Content, Point, Rule, Size},
+    rules::{Board, Colour, Content, Point, Rows, Rule, Size},
     search::{Limits, Line, score},
     solver::{Verdict, WinKind},
     study::{
         analysis::{Analysis, Appraisal, Solved},
-        render::{Diagram, Look, Picture, Square},
+        render::Picture,
     },
 };
 
@@ -39,6 +36,7 @@ const SPREAD: i64 = 90;
 const FIRST_REACH: u64 = 1_000_000_000;
 /// The empty cells that are kept beyond the stones: to search, and to prove.
 const SEARCHED: i64 = 10;
+const JUDGED: i64 = 4;
 const PROVED: i64 = 30;
 /// The nodes for proving a win that the search has seen.
 const CONFIRMING_NODES: u64 = 2_000_000;
@@ -70,28 +68,21 @@ impl Excerpt {
         points.iter().map(|&point| self.name(point)).collect()
     }
 
-    fn diagram(&self, hint: Option<&str>) -> Diagram {
-        let (board, size) = (&self.board, self.board.size());
+    fn picture(&self) -> Picture {
+        let size = self.board.size();
         let labels = |axis: usize, count: usize| {
-            (self.corner[axis]..)
-                .take(count)
-                .map(|at| at.to_string())
-                .collect()
+            (0..count).map(move |at| (self.corner[axis] + at as i64).to_string())
         };
-        let winning = board.winning_stones();
-        let square = |point| {
-            let name = self.name(point);
-            Square {
-                is_last: board.moves().last() == Some(&point),
-                is_winning: winning.contains(&point),
-                ..Square::of(board.at(point), hint == Some(&name), name)
-            }
+        let mut picture = Picture {
+            columns: labels(0, size.width()).collect(),
+            rows: labels(1, size.height()).rev().collect(),
+            is_endless: true,
+            ..Picture::of(&self.board, self.board.moves().last().copied())
         };
-        Diagram::new(
-            labels(0, size.width()),
-            labels(1, size.height()),
-            size.points().map(square).collect(),
-        )
+        for (spot, place) in picture.spots.iter_mut().zip(size.points()) {
+            spot.name = self.name(Rows::Up.flip(size, place));
+        }
+        picture
     }
 
     /// Whether a proof holds without edges too: no line through any of its stones may leave the
@@ -171,7 +162,7 @@ impl Playable for Infinite {
         );
         let us = self.mover();
         self.stones.push(place);
-        let board = self.excerpt(MARGIN as i64).board;
+        let board = self.excerpt(JUDGED).board;
         self.outcome = if board
             .moves()
             .last()
@@ -207,16 +198,8 @@ impl Playable for Infinite {
         None
     }
 
-    fn diagram(&self, hint: Option<&str>) -> Diagram {
-        self.excerpt(MARGIN as i64).diagram(hint)
-    }
-
-    fn picture(&self) -> Picture {
-        let diagram = self.excerpt(PANNED_MARGIN as i64).diagram(None);
-        Picture {
-            is_endless: true,
-            ..Picture::of(&diagram, Look::Stones)
-        }
+    fn picture(&self, hint: Option<&str>, margin: usize) -> Picture {
+        self.excerpt(margin as i64).picture().with_hint(hint)
     }
 
     fn engine_rule(&self) -> Option<Rule> {

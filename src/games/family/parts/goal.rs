@@ -55,7 +55,9 @@ impl Goal {
     /// What the mover gains by putting `mark` on `cell`: by the lines that it builds, and those
     /// that it spoils.
     pub fn gain(self, state: &State, worths: &Worths, cell: Cell, mark: Colour) -> Score {
-        let (row, mut built, mut spoiled) = (state.grid().row, 0, 0);
+        let row = state.grid().row;
+        let mut built = 0;
+        let mut spoiled = 0;
         for &line in state.grid().through(cell) {
             match (state.count(line, mark), state.count(line, !mark)) {
                 (own, 0) => built += priority(worths, row - own - 1),

@@ -8,6 +8,8 @@ pub type Cell = u32;
 pub type LineId = u32;
 /// A cell's x, y and z, or the board's length along each.
 pub type Coordinates = [usize; 3];
+/// For each cell, where it goes.
+pub type Permutation = Vec<Cell>;
 
 pub struct Grid {
     pub sides: Coordinates,
@@ -39,7 +41,8 @@ impl Grid {
         let steps: Vec<[isize; 3]> = (14..27)
             .map(|n| [n % 3 - 1, n / 3 % 3 - 1, n / 9 - 1])
             .collect();
-        let (mut seen, mut cells) = (HashSet::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut cells = Vec::new();
         for start in grid.cells() {
             for &step in &steps {
                 cells.clear();
@@ -76,7 +79,8 @@ impl Grid {
     }
 
     pub fn coordinates(&self, cell: Cell) -> Coordinates {
-        let (cell, [width, height, _]) = (cell as usize, self.sides);
+        let cell = cell as usize;
+        let [width, height, _] = self.sides;
         [cell % width, cell / width % height, cell / width / height]
     }
 

@@ -12,10 +12,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 pub use goal::{Goal, WORTHS, Worths};
 pub use gravity::Gravity;
-pub use grid::{Cell, Grid, LineId};
+pub use grid::{Cell, Grid, LineId, Permutation};
 pub use notation::Notation;
 pub use state::{Ply, State};
-pub use symmetry::Symmetry;
 
 use crate::{games::game::Ending, rules::Colour};
 
@@ -30,7 +29,7 @@ pub struct Parts {
     pub worths: Worths,
     /// No game lasts longer than this.
     pub last_ply: Ply,
-    pub symmetries: Vec<Symmetry>,
+    pub symmetries: Vec<Permutation>,
 }
 
 impl Parts {

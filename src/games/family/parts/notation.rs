@@ -29,7 +29,8 @@ impl Notation {
 
     /// The cell that some lower-case text names. It need not be empty.
     pub fn read(self, state: &State, text: &str) -> Result<Cell> {
-        let (width, quoted) = (state.grid().sides[0], quote(text));
+        let width = state.grid().sides[0];
+        let quoted = quote(text);
         let column = match self {
             Self::Cells => return read_cell(state.grid(), text),
             Self::Letters => {

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Grid,
-    grid::{Cell, LineId},
-    symmetry::Symmetry,
+    grid::{Cell, LineId, Permutation},
 };
 use crate::{games::game::Ending, patterns::mix, rules::Colour};
 
@@ -59,8 +58,10 @@ struct LineCounts {
 
 impl LineCounts {
     fn recount(&mut self, line: LineId, mark: Colour, change: i8) {
-        let (index, mark) = (line as usize, mark.index());
-        let (before, other) = (self.counts[index][mark], self.counts[index][1 - mark]);
+        let index = line as usize;
+        let mark = mark.index();
+        let before = self.counts[index][mark];
+        let other = self.counts[index][1 - mark];
         let after = before.wrapping_add_signed(change);
         self.counts[index][mark] = after;
         match (before, after, other) {
@@ -84,10 +85,8 @@ impl LineCounts {
     }
 
     fn unlist(&mut self, line: LineId, mark: usize, stones: u8) {
-        let (list, place) = (
-            &mut self.open[usize::from(stones)][mark],
-            self.places[line as usize],
-        );
+        let list = &mut self.open[usize::from(stones)][mark];
+        let place = self.places[line as usize];
         self.places[list[list.len() - 1] as usize] = place;
         list.swap_remove(place as usize);
     }
@@ -264,7 +263,7 @@ impl State {
     }
 
     /// A hash that the position shares with its images, for as long as meeting one is likely.
-    pub fn symmetric_hash(&self, symmetries: &[Symmetry]) -> u64 {
+    pub fn symmetric_hash(&self, symmetries: &[Permutation]) -> u64 {
         const MOST_STONES: usize = 10;
         const SMALL_BOARD: usize = 27;
         let is_likely = self.stones <= MOST_STONES || self.cells.len() <= SMALL_BOARD;
@@ -272,7 +271,7 @@ impl State {
         if !is_likely || self.stones != self.earlier.len() || self.notes.scored != [0; 2] {
             return self.hash();
         }
-        let image = |symmetry: &Symmetry| {
+        let image = |symmetry: &Permutation| {
             let moved = |cell: Cell| symmetry[cell as usize];
             let stones = self
                 .journal

@@ -2,22 +2,17 @@
 
 use super::{
     Gravity, Grid,
-    grid::{Cell, Coordinates},
+    grid::{Coordinates, Permutation},
 };
-
-/// For each cell, where it goes.
-pub type Symmetry = Vec<Cell>;
 
 /// Any part of the symmetries is sound, so a large cylinder keeps only those that fit in this many
 /// cells.
 const MOST_CELLS: usize = 200_000;
 
 /// Every symmetry, the identity first: 8 for a plain square, 32 for 4x4 and 192 for the 4-cube.
-pub fn all(grid: &Grid, gravity: Gravity) -> Vec<Symmetry> {
-    let (generators, mut found) = (
-        generators(grid, gravity),
-        vec![grid.cells().collect::<Symmetry>()],
-    );
+pub fn all(grid: &Grid, gravity: Gravity) -> Vec<Permutation> {
+    let generators = generators(grid, gravity);
+    let mut found = vec![grid.cells().collect::<Permutation>()];
     for i in 0.. {
         let Some(symmetry) = found.get(i).cloned() else {
             break;
@@ -35,7 +30,7 @@ pub fn all(grid: &Grid, gravity: Gravity) -> Vec<Symmetry> {
     found
 }
 
-fn generators(grid: &Grid, gravity: Gravity) -> Vec<Symmetry> {
+fn generators(grid: &Grid, gravity: Gravity) -> Vec<Permutation> {
     let [width, height, layers] = grid.sides;
     let mut generators = Vec::new();
     let mut add = |holds: bool, map: &dyn Fn(Coordinates) -> Coordinates| {

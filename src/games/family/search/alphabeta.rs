@@ -74,10 +74,8 @@ impl FamilySearcher<'_> {
 
     /// The moves that were searched to the end, best first.
     fn search_root(&mut self, scored: &[Scored], depth: i32, lines: usize) -> Vec<Scored> {
-        let (us, moves) = (
-            self.state.mover(),
-            scored.iter().map(|one| one.play).collect::<Vec<_>>(),
-        );
+        let us = self.state.mover();
+        let moves = scored.iter().map(|one| one.play).collect::<Vec<_>>();
         let fresh = Mutex::new(Vec::<Scored>::new());
         let lock = || fresh.lock().expect("no searcher panics");
         self.find(&moves, |searcher, rank| {
@@ -145,11 +143,13 @@ impl FamilySearcher<'_> {
     }
 
     fn search(&mut self, depth: i32, alpha: Score, beta: Score) -> Score {
-        let (us, mut moves) = (self.state.mover(), self.rules.forced(&self.state));
+        let us = self.state.mover();
+        let mut moves = self.rules.forced(&self.state);
         if moves.is_empty() && depth <= 0 {
             return self.leaf(beta);
         }
-        let (hash, depth) = (self.state.hash(), depth.max(0));
+        let hash = self.state.hash();
+        let depth = depth.max(0);
         let entry = self.tables.entries.get(hash);
         if let Some(entry) = entry.filter(|entry| {
             i32::from(entry.depth) >= depth && entry.bound.settles(entry.score, alpha, beta)

@@ -35,7 +35,8 @@ impl FamilySearcher<'_> {
         if plies == 0 || !self.is_at_root() && !self.rules.may_win(&self.state, attacker, plies) {
             return None;
         }
-        let (hash, before) = (self.symmetric_hash(), self.work);
+        let hash = self.symmetric_hash();
+        let before = self.work;
         let known = self.recall(hash, attacker);
         if known.won_by.is_some_and(|by| by <= horizon) || known.held_until >= horizon {
             return known.won_by.filter(|&by| by <= horizon);
@@ -131,7 +132,8 @@ impl FamilySearcher<'_> {
 
     /// Who wins, however long it takes.
     pub fn value(&mut self) -> Option<Value> {
-        let (us, last) = (self.state.mover(), self.rules.parts().last_ply);
+        let us = self.state.mover();
+        let last = self.rules.parts().last_ply;
         let won = [us, !us]
             .into_iter()
             .find_map(|player| Some((player, self.wins_by(player, last)?)));

@@ -123,14 +123,15 @@ impl SearchRun<'_> {
             } else {
                 Verdict::Loss
             };
-            match score::is_decided(one.score) {
-                true => Appraisal::proved(
+            if score::is_decided(one.score) {
+                Appraisal::proved(
                     verdict,
                     score::plies(one.score) as usize,
                     false,
                     self.names(&line),
-                ),
-                false => Appraisal::estimate(one.score, self.names(&line)),
+                )
+            } else {
+                Appraisal::estimate(one.score, self.names(&line))
             }
         };
         Analysis {
@@ -189,10 +190,8 @@ impl SearchRun<'_> {
     }
 
     fn read_out_threats(&mut self, mut value: Value) -> Value {
-        let (winner, first) = (
-            value.winner.expect("threats prove only wins"),
-            value.line[0],
-        );
+        let winner = value.winner.expect("threats prove only wins");
+        let first = value.line[0];
         let rest = self.run(
             Allowance::Extra(READING_NODES.max(self.nodes / READING_DIVISOR)),
             |searcher| {
@@ -211,7 +210,8 @@ impl SearchRun<'_> {
         let weakness = 1.0 - f64::from(strength) / f64::from(FULL_STRENGTH);
         if rng.random_bool(CARELESSNESS * weakness * weakness) {
             let moves = self.run(READING, |searcher| {
-                let (mut moves, them) = (searcher.choices(), Some(!searcher.state.mover()));
+                let mut moves = searcher.choices();
+                let them = Some(!searcher.state.mover());
                 moves.truncate(GLANCED_AT);
                 moves.retain(|&play| {
                     searcher.after(play, |searcher| {
@@ -278,11 +278,9 @@ impl SearchRun<'_> {
     /// Gives each way of proving a turn, and then turns twice as long. The tables carry the work
     /// over.
     fn prove(&mut self) -> Option<Value> {
-        let (us, is_small, has_threats) = (
-            self.state.mover(),
-            self.plies_left() <= SMALL,
-            self.has_threats(),
-        );
+        let us = self.state.mover();
+        let is_small = self.plies_left() <= SMALL;
+        let has_threats = self.has_threats();
         let horizon = self.rules.parts().last_ply.min(self.state.ply() + HORIZON);
         let mut round = FIRST_ROUND;
         while !self.is_spent() {

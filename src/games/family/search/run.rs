@@ -117,7 +117,8 @@ impl<'a> SearchRun<'a> {
         allowance: Allowance,
         search: impl FnOnce(&mut FamilySearcher) -> T + Send,
     ) -> T {
-        let (time, nodes) = (self.time_left(), self.nodes_left());
+        let time = self.time_left();
+        let nodes = self.nodes_left();
         let (time, nodes) = match allowance {
             Allowance::Share(1.0) => (time, nodes),
             Allowance::Share(share) => {

@@ -133,13 +133,11 @@ impl<'a> FamilySearcher<'a> {
         first: usize,
         test: &(dyn Fn(&mut FamilySearcher, usize) -> bool + Sync),
     ) -> Option<Move> {
-        let (split, next) = (
-            Split {
-                found: OnceLock::new(),
-                outer: self.split,
-            },
-            AtomicUsize::new(first),
-        );
+        let split = Split {
+            found: OnceLock::new(),
+            outer: self.split,
+        };
+        let next = AtomicUsize::new(first);
         let help = |_| {
             if next.load(Relaxed) >= moves.len() || split.found.get().is_some() {
                 return 0;
@@ -213,7 +211,8 @@ impl<'a> FamilySearcher<'a> {
 
     /// The line that `choose` plays for both sides, until it has no move or the game is over.
     pub fn trace(&mut self, mut choose: impl FnMut(&mut Self) -> Option<Move>) -> Vec<Move> {
-        let (mut line, root) = (Vec::new(), self.root);
+        let mut line = Vec::new();
+        let root = self.root;
         while self.state.outcome().is_none() {
             (self.root, self.choice) = (self.state.ply(), None);
             let Some(play) = choose(self).filter(|_| !self.is_stopped()) else {

@@ -29,7 +29,8 @@ fn games() -> [(Box<dyn Rules>, usize); 5] {
 
 /// A position after some random moves, each a forced one where there is any.
 fn position(rules: &dyn Rules, moves: usize, seed: u64) -> Option<State> {
-    let (mut state, mut rng) = (rules.start(), jobs::rng(seed, 0));
+    let mut state = rules.start();
+    let mut rng = jobs::rng(seed, 0);
     for _ in 0..moves {
         let play = rules
             .forced(&state)
@@ -70,7 +71,9 @@ fn a_win_by_threats_or_by_alpha_beta_is_one_for_the_exact_solver() {
         for (seed, state) in (0..24)
             .flat_map(|seed| Some((seed, position(&*rules, moves + seed as usize % 3, seed)?)))
         {
-            let (rules, us, threads) = (&*rules, state.mover(), 1 + seed as usize % 2);
+            let rules = &*rules;
+            let us = state.mover();
+            let threads = 1 + seed as usize % 2;
             let exact = alone(rules, &state, 1, 5_000_000, |searcher| {
                 searcher.value().map(|value| searcher.refine(value))
             })

@@ -28,10 +28,8 @@ impl FamilySearcher<'_> {
     /// A win by a chain of threats, each of which leaves the defender forced. `previous` is the
     /// attacker's last stone.
     pub fn chain(&mut self, attacker: Colour, budget: u8, previous: Option<Cell>) -> Option<Ply> {
-        let (forced, is_attack) = (
-            self.rules.forced(&self.state),
-            self.state.mover() == attacker,
-        );
+        let forced = self.rules.forced(&self.state);
+        let is_attack = self.state.mover() == attacker;
         if !forced.is_empty() {
             return self.decide(attacker, forced, None, |searcher, play, _| {
                 searcher.chain(
@@ -64,7 +62,8 @@ impl FamilySearcher<'_> {
         if threats.is_empty() {
             return None;
         }
-        let (hash, before) = (self.state.hash(), self.work);
+        let hash = self.state.hash();
+        let before = self.work;
         let known = self.recall(hash, attacker);
         if known.won_by.is_some() || known.failed_budget >= budget {
             return known.won_by;
@@ -100,7 +99,8 @@ impl FamilySearcher<'_> {
                 return won_by;
             }
         }
-        let (hash, before) = (self.symmetric_hash(), self.work);
+        let hash = self.symmetric_hash();
+        let before = self.work;
         let known = self.recall(hash, attacker);
         if known.won_by.is_some() || known.failed_effort > effort {
             return known.won_by;
@@ -143,7 +143,8 @@ impl FamilySearcher<'_> {
 
     /// A threat rates well, but one that starts no winning chain seldom helps either side.
     fn quiet_first(&self) -> Vec<Move> {
-        let (mut moves, threats) = (self.choices(), self.rules.threats(&self.state));
+        let mut moves = self.choices();
+        let threats = self.rules.threats(&self.state);
         moves.sort_by_cached_key(|play| threats.contains(play));
         moves
     }

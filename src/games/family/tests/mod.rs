@@ -96,9 +96,11 @@ fn every_game_is_tested() {
 
 /// Plays one game by both sets of rules, and returns the naive one's end.
 fn compare_rules(title: &'static str, seed: u64) -> Naive {
-    let (mut position, mut naive, mut rng) =
-        (start(title).position, Naive::new(title), jobs::rng(seed, 0));
-    let (mut ever_legal, length) = (Vec::new(), rng.random_range(0..800));
+    let mut position = start(title).position;
+    let mut naive = Naive::new(title);
+    let mut rng = jobs::rng(seed, 0);
+    let mut ever_legal = Vec::new();
+    let length = rng.random_range(0..800);
     for ply in 0.. {
         assert_eq!(status(&*position), naive.result, "{title}");
         let diagram = position.diagram(None);
@@ -206,14 +208,18 @@ fn as_worth(verdict: Verdict, distance: Option<usize>) -> Option<i32> {
 
 /// Goes to the end of a random game and a few moves back, and asks both there.
 fn compare_solvers(mut position: Box<dyn Playable>, seed: u64) {
-    let (position, mut rng, mut played) = (&mut *position, jobs::rng(seed, 1), 0);
+    let position = &mut *position;
+    let mut rng = jobs::rng(seed, 1);
+    let mut played = 0;
     while position.outcome().is_none() {
         let legal = position.legal().unwrap();
         wander(position, legal, &mut rng);
         played += 1;
     }
     (0..rng.random_range(1..=9).min(played)).for_each(|_| position.undo());
-    let (us, width, mut is_whole) = (position.mover(), position.legal().unwrap().len(), true);
+    let us = position.mover();
+    let width = position.legal().unwrap().len();
+    let mut is_whole = true;
     let depth = if width <= 7 {
         7
     } else {

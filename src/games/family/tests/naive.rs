@@ -187,17 +187,16 @@ impl Naive {
     }
 
     pub fn play(&mut self, text: &str) {
-        let (us, (from, to)) = (self.mover(), self.legal()[text]);
+        let us = self.mover();
+        let (from, to) = self.legal()[text];
         from.inspect(|from| _ = self.cells.remove(from));
         self.cells.extend(to);
         self.last = to.map(|(at, _)| at);
         self.moves += 1;
         let mut runs = self.last.map(|at| self.runs(at)).unwrap_or_default();
         runs.retain(|&(_, is_diagonal)| !(self.name == "silverman-hard" && us == 0 && is_diagonal));
-        let (seats, first_wants_any) = (
-            ["first", "second"],
-            self.name == "crazy" || self.name.starts_with("silverman"),
-        );
+        let seats = ["first", "second"];
+        let first_wants_any = self.name == "crazy" || self.name.starts_with("silverman");
         if self.name == "gobang" {
             self.scored[us].extend(runs.into_iter().map(|(run, _)| run));
             let [x, o] = [0, 1].map(|player| self.scored[player].len());

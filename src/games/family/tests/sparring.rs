@@ -64,11 +64,9 @@ fn standing(game: &Game, us: Colour) -> i32 {
 
 /// A random one of the moves that stand best after the opponent's best reply.
 fn one_turn_ahead(game: &mut Game, rng: &mut impl Rng) -> String {
-    let (us, played, moves) = (
-        game.position.mover(),
-        game.moves().len(),
-        shuffled(game, rng),
-    );
+    let us = game.position.mover();
+    let played = game.moves().len();
+    let moves = shuffled(game, rng);
     if game.name == "connect6" {
         // Four stones are too many to try in turn, and the forced moves are the same thing.
         let rules: &dyn Rules = &Connect6::new(19, 19);
@@ -111,11 +109,9 @@ fn spar(
     limits: impl Fn() -> Limits + Sync,
 ) -> [usize; 3] {
     let game = |number: u64| {
-        let (mut game, mut rng, engine) = (
-            start(title),
-            jobs::rng(1, number),
-            Colour::after(number as usize),
-        );
+        let mut game = start(title);
+        let mut rng = jobs::rng(1, number);
+        let engine = Colour::after(number as usize);
         while game.position.outcome().is_none() {
             let text = match looks_ahead {
                 _ if game.position.mover() == engine => game

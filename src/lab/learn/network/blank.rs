@@ -1,8 +1,9 @@
-//! Makes a blank cell's features whole numbers of the engine's.
+//! Quantisation-aware rounding of the first layer's bias.
 //!
-//! The engine rounds them, and then takes them off every cell near a stone. So one rounding error
-//! is made a hundred times over, always in the same direction. Without it, the engine's values
-//! are about half as far from the floats', by cross-entropy.
+//! A *blank* cell has no stone on its lines. The engine subtracts a blank cell's features, rounded
+//! to integers, from those of every cell near a stone. So one rounding error would be made a
+//! hundred times over, always in the same direction. Moving the bias until those features are whole
+//! numbers halves the cross-entropy between the engine's values and the floats'.
 
 use super::{
     cells::{HALF, TOP},
@@ -19,7 +20,8 @@ pub fn make_whole(bias: &mut FloatRow) {
     let (firsts, seconds) = bias.0.split_at_mut(HALF);
     for (first, second) in firsts.iter_mut().zip(seconds) {
         // Judged as floats, a miss could be near enough now, and no longer so once stored.
-        let (a, b) = (as_stored(*first), as_stored(*second));
+        let a = as_stored(*first);
+        let b = as_stored(*second);
         let steps = a * b * ONE as f32;
         let miss = steps.round() - steps;
         let is_unclipped = [a, b].iter().all(|factor| (0.0..TOP).contains(factor));

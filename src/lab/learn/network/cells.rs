@@ -92,7 +92,8 @@ impl ActiveCells {
     /// What a stone on `cell` would add to the features of the cells on its lines.
     #[inline(always)]
     pub fn gain(&mut self, lines: Lines, position: &Position, cell: Cell) -> FloatRow {
-        let (mut gain, blank) = (FloatRow::ZERO, self.blank);
+        let mut gain = FloatRow::ZERO;
+        let blank = self.blank;
         for direction in 0..4 {
             for (other, new) in position.preview(cell, direction) {
                 let old = position.spot(other).shapes[direction];
@@ -166,7 +167,8 @@ fn with_line(lines: Lines, mut sums: FloatViews, old: Shape, new: Shape) -> Floa
 
 #[inline(always)]
 fn activate(sums: &FloatViews) -> FloatRow {
-    let ([own_a, own_b], [other_a, other_b]) = (halves(&sums[0]), halves(&sums[1]));
+    let [own_a, own_b] = halves(&sums[0]);
+    let [other_a, other_b] = halves(&sums[1]);
     cast([
         times(clip(own_a), clip(own_b)),
         times(clip(other_a), clip(other_b)),

@@ -1,6 +1,6 @@
 //! The network in floats, unpacked for one rule as the evaluator unpacks its integers.
 //!
-//! Each side is the rows of the layout, followed by a *line row* for each distinct sum of a window
+//! Each side is the rows of the layout, followed by a *line row* for each distinct sum of a segment
 //! and a class pair, so that a line costs one read and its slope one write.
 
 use std::{collections::HashMap, ops::Range, sync::OnceLock};
@@ -24,7 +24,7 @@ struct LineIndex {
     /// By colour and shape, its row in the model. Each side's first line row is for the lines
     /// without a stone, and stays zero.
     rows: [Vec<u32>; 2],
-    /// For each later line row, its window's row and its class pair's.
+    /// For each later line row, its segment's row and its class pair's.
     parts: Vec<[usize; 2]>,
 }
 
@@ -35,7 +35,8 @@ impl LineIndex {
     }
 
     fn new(rule: Rule) -> Self {
-        let (mut known, mut parts) = (HashMap::new(), Vec::new());
+        let mut known = HashMap::new();
+        let mut parts = Vec::new();
         let rows = Colour::BOTH.map(|view| {
             let row = |shape| {
                 let line = layout::line(shape, view);
@@ -92,7 +93,8 @@ impl Expanded {
 
     #[inline(always)]
     pub fn lines(&self, mover: Colour) -> Lines<'_> {
-        let (index, views) = (LineIndex::of(self.rule), [mover, !mover]);
+        let index = LineIndex::of(self.rule);
+        let views = [mover, !mover];
         Lines {
             weights: &self.rows,
             rows: views.map(|view| &index.rows[view.index()][..]),
@@ -110,8 +112,8 @@ impl Expanded {
         let (stored, lines) = self.rows[side * SIDE..].split_at_mut(ROWS);
         let parts = &LineIndex::of(self.rule).parts;
         let lines = lines[1..].par_iter_mut().zip(parts).with_min_len(1024);
-        lines.for_each(|(line, &[window, pair])| {
-            *line = stored[window];
+        lines.for_each(|(line, &[segment, pair])| {
+            *line = stored[segment];
             *line += &stored[pair];
         });
         let transposed = &mut self.transposed[side * SIDE..];

@@ -68,14 +68,18 @@ impl Learner {
 
     #[inline(always)]
     fn both_passes(&mut self, model: &Expanded, position: &Position, target: Target) -> Outputs {
-        let (us, size) = (position.to_move(), position.geometry().size());
+        let us = position.to_move();
+        let size = position.geometry().size();
         let known = self.tilings.iter().position(|(known, _)| *known == size);
         let index = known.unwrap_or(self.tilings.len());
         if known.is_none() {
             self.tilings.push((size, Tiling::new(size)));
         }
-        let (tiling, lines, side) = (&self.tilings[index].1, model.lines(us), model.side(us));
-        let (cells, tiles) = (&mut self.cells, &mut self.tiles);
+        let tiling = &self.tilings[index].1;
+        let lines = model.lines(us);
+        let side = model.side(us);
+        let cells = &mut self.cells;
+        let tiles = &mut self.tiles;
         let mut layers = Layers {
             weights: &model.rows[side..],
             transposed: &model.transposed[side..],
@@ -98,7 +102,9 @@ impl Learner {
         self.loss.value += f64::from(value.loss);
         self.loss.values += 1;
 
-        let (policy, hidden, mut to_hidden) = (&mut self.policy, &pass.hidden, FloatRow::ZERO);
+        let policy = &mut self.policy;
+        let hidden = &pass.hidden;
+        let mut to_hidden = FloatRow::ZERO;
         let has_policy = policy.list(position, target.moves);
         if has_policy {
             let [quick, refined] = policy.forward(&layers, lines, cells, position, hidden);

@@ -50,7 +50,7 @@ impl NetworkModel {
     /// With `carries_on`, each of `from` must have a network of this version.
     pub fn new(from: ByRule<Weights>, carries_on: bool, lambda: f32, threads: usize) -> Self {
         let base = |from: &Weights| match from.stored_network() {
-            Some(StoredNetwork::V2(numbers)) if carries_on => to_floats(&numbers),
+            Some(StoredNetwork::V3(numbers)) if carries_on => to_floats(&numbers),
             _ => bytemuck::zeroed_vec(ROWS),
         };
         let sharing = Sharing::new();
@@ -82,7 +82,8 @@ impl NetworkModel {
     /// Collects what the threads have learned, and clears it from them.
     fn gradient(&mut self) -> Gradient<'_> {
         const SLICE: usize = 1024;
-        let (rule, mut loss) = (self.expanded.rule, Loss::default());
+        let rule = self.expanded.rule;
+        let mut loss = Loss::default();
         for (_, learner) in &mut self.threads {
             loss += std::mem::take(&mut learner.loss);
         }
@@ -127,7 +128,8 @@ impl Model for NetworkModel {
     fn measure(&mut self, parameters: &[f32], batch: &Batch) -> Gradient<'_> {
         self.expand(parameters, batch.rule);
         // Each thread has a fixed share, so that the sums are the same on every run.
-        let (count, model) = (self.threads.len(), &self.expanded);
+        let count = self.threads.len();
+        let model = &self.expanded;
         let threads = self.threads.par_iter_mut().enumerate();
         threads.for_each(|(index, (replayer, learner))| {
             for &replay in batch.replays.iter().skip(index).step_by(count) {
@@ -151,7 +153,7 @@ impl Model for NetworkModel {
             }
         }
         let linear = self.from[rule as usize].linear_numbers();
-        Weights::new(rule, &linear, Some(StoredNetwork::V2(numbers)))
+        Weights::new(rule, &linear, Some(StoredNetwork::V3(numbers)))
     }
 }
 

@@ -83,7 +83,8 @@ impl PolicyPass {
         position: &Position,
         hidden: &FloatRow,
     ) -> [f32; 2] {
-        let (weights, situation) = (layers.weights, situation(position));
+        let weights = layers.weights;
+        let situation = situation(position);
         let vector = rating_vector(layers, situation, hidden);
         for listed in &mut self.moves {
             let features = &cells.get(lines, position, listed.cell).features;
@@ -102,7 +103,8 @@ impl PolicyPass {
         layers.forward(REFINE_CONTEXT.start, hidden, &mut context);
         self.refinements.clear();
         for listed in self.moves.iter_mut().take(REFINED_MOVES) {
-            let (gain, mut layer) = (cells.gain(lines, position, listed.cell), context);
+            let gain = cells.gain(lines, position, listed.cell);
+            let mut layer = context;
             let features = &cells.get(lines, position, listed.cell).features;
             layers.forward(REFINE.start, features, &mut layer);
             layers.forward(REFINE.start + WIDTH, &gain, &mut layer);
@@ -153,9 +155,11 @@ impl PolicyPass {
         hidden: &FloatRow,
     ) -> FloatRow {
         let situation = situation(position);
-        let (mut to_hidden, mut to_context) = (FloatRow::ZERO, FloatRow::ZERO);
+        let mut to_hidden = FloatRow::ZERO;
+        let mut to_context = FloatRow::ZERO;
         for (listed, Refinement { gain, layer }) in self.moves.iter().zip(&mut self.refinements) {
-            let (mut to_layer, mut to_gain) = (FloatRow::ZERO, FloatRow::ZERO);
+            let mut to_layer = FloatRow::ZERO;
+            let mut to_gain = FloatRow::ZERO;
             let output = REFINE_OUTPUT.start + situation;
             layers.backward_dot(output, layer, listed.slopes[1], &mut to_layer);
             let to_layer = to_layer.where_positive(layer);
@@ -175,7 +179,8 @@ impl PolicyPass {
         }
         layers.backward(REFINE_CONTEXT.start, hidden, to_context, &mut to_hidden);
 
-        let (vector, mut to_vector) = (rating_vector(layers, situation, hidden), FloatRow::ZERO);
+        let vector = rating_vector(layers, situation, hidden);
+        let mut to_vector = FloatRow::ZERO;
         for listed in &self.moves {
             let slope = listed.slopes[0] + listed.slopes[1];
             let state = cells.get(lines, position, listed.cell);

@@ -2,12 +2,12 @@
 //!
 //! ```text
 //! a weight   =  the starting weights'  +  the trunk's  +  its variant's
-//! a window  +=  five factors, each shared with the windows that are like it in one way
+//! a segment  +=  five factors, each shared with the segments that are like it in one way
 //! ```
 //!
 //! The trunk learns from the games of every rule. A variant, such as renju as black sees it, learns
 //! only from its own, and slowly. Trained parameters decay to zero, and so to the starting weights.
-//! Most windows are seldom seen: their own part decays fast, and they fall back on their factors.
+//! Most segments are seldom seen: their own part decays fast, and they fall back on their factors.
 
 use std::collections::HashMap;
 
@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 use super::row::FloatRow;
 use crate::{
-    eval::network::layout::{Block, ROWS, WIDTH, WINDOWS},
+    eval::network::layout::{Block, ROWS, SEGMENTS, WIDTH},
     lab::learn::{model::Group, params::network::*},
     patterns::Shape,
     rules::Rule,
@@ -40,9 +40,9 @@ fn variant(rule: Rule, side: usize) -> usize {
 }
 
 /// The trunk is the rows of the layout and then the factors. Each variant follows it, with the
-/// same but for the windows.
+/// same but for the segments.
 pub struct Sharing {
-    /// By window, the trunk's rows of its factors.
+    /// By segment, the trunk's rows of its factors.
     factors: Vec<[usize; FACTORS_EACH]>,
     trunk_rows: usize,
     /// The trunk's rows with a variant's added, or their slopes.
@@ -78,7 +78,7 @@ impl Sharing {
                 row(3, [right.clone(), Vec::new()]),
             ]
         };
-        let factors = Shape::window_sides().map(factors_of).collect();
+        let factors = Shape::segment_sides().map(factors_of).collect();
         let trunk_rows = ROWS + known.len();
         Self {
             factors,
@@ -93,7 +93,7 @@ impl Sharing {
     }
 
     fn variant_start(&self, variant: usize) -> usize {
-        (self.trunk_rows + variant * (self.trunk_rows - WINDOWS.len)) * WIDTH
+        (self.trunk_rows + variant * (self.trunk_rows - SEGMENTS.len)) * WIDTH
     }
 
     /// The trunk's parameters, kind by kind.
@@ -108,7 +108,7 @@ impl Sharing {
         let group = |(range, ParameterKind { rate, decay, .. })| Group { range, rate, decay };
         let mut groups: Vec<Group> = self.kinds().map(group).collect();
         for side in 0..sides {
-            let shift = self.variant_start(variant(rule, side)) - WINDOWS.len * WIDTH;
+            let shift = self.variant_start(variant(rule, side)) - SEGMENTS.len * WIDTH;
             groups.extend(self.kinds().skip(1).map(|(range, kind)| Group {
                 range: range.start + shift..range.end + shift,
                 rate: VARIANT_RATE * kind.rate,
@@ -137,8 +137,8 @@ impl Sharing {
         let sums: &mut [f32] = bytemuck::cast_slice_mut(&mut self.scratch);
         sums.copy_from_slice(&parameters[..sums.len()]);
         let own = &parameters[self.trunk_rows * WIDTH..];
-        let own = &own[variant(rule, side) * (self.trunk_rows - WINDOWS.len) * WIDTH..];
-        for (sum, own) in sums[WINDOWS.len * WIDTH..].iter_mut().zip(own) {
+        let own = &own[variant(rule, side) * (self.trunk_rows - SEGMENTS.len) * WIDTH..];
+        for (sum, own) in sums[SEGMENTS.len * WIDTH..].iter_mut().zip(own) {
             *sum += own;
         }
         let rows = weights.par_iter_mut().enumerate().with_min_len(1024);
@@ -164,16 +164,16 @@ impl Sharing {
         let (weights, factors) = self.scratch.split_at_mut(ROWS);
         fill(weights);
         factors.fill(FloatRow::ZERO);
-        for (window, rows) in weights.iter().zip(&self.factors) {
+        for (segment, rows) in weights.iter().zip(&self.factors) {
             for row in rows {
-                factors[row - ROWS] += window;
+                factors[row - ROWS] += segment;
             }
         }
         let found: &[f32] = bytemuck::cast_slice(&self.scratch);
         for (slope, found) in slopes.iter_mut().zip(found) {
             *slope = if side == 0 { *found } else { *slope + found };
         }
-        let found = &found[WINDOWS.len * WIDTH..];
+        let found = &found[SEGMENTS.len * WIDTH..];
         slopes[own..][..found.len()].copy_from_slice(found);
     }
 }

@@ -5,8 +5,8 @@ use rand::Rng;
 use super::{learner::Outputs, *};
 use crate::{
     eval::{
-        Evaluator, Network, NetworkWeights, RATING_PER_LOGIT, Rated, SCORE_PER_LOGIT,
-        lanes::Instructions, network::layout::REFINED_MOVES,
+        Evaluator, Network, RATING_PER_LOGIT, Rated, SCORE_PER_LOGIT, lanes::Instructions,
+        network::layout::REFINED_MOVES,
     },
     lab::learn::samples::Target,
     patterns::Position,
@@ -44,7 +44,8 @@ fn the_gradient_is_the_slope_of_the_loss() {
         (Rule::Renju, "c3 d5 d3 m12 e4"),
     ] {
         let (mut model, mut parameters) = built_in(false);
-        let (mut position, mut rng) = (position(rule, moves), jobs::rng(2, 0));
+        let mut position = position(rule, moves);
+        let mut rng = jobs::rng(2, 0);
         // Equal ratings would let rounding choose which moves are refined.
         for parameter in &mut parameters {
             *parameter += rng.random_range(-0.02..0.02);
@@ -52,7 +53,8 @@ fn the_gradient_is_the_slope_of_the_loss() {
         learn(&mut model, &parameters, &mut position);
         let gradient = model.gradient();
         assert_eq!(gradient.loss.policies, 1);
-        let (groups, slopes) = (gradient.groups.to_vec(), gradient.slopes.to_vec());
+        let groups = gradient.groups.to_vec();
+        let slopes = gradient.slopes.to_vec();
 
         // Within each group, a step uphill in a random half of the parameters.
         for Group { range, .. } in groups {
@@ -73,7 +75,8 @@ fn the_gradient_is_the_slope_of_the_loss() {
             // The loss jumps where the refined moves change, so the step must stop short of that.
             let mut length = (1e-3 / predicted).min(1e-3);
             let rise = loop {
-                let (up, down) = (moved(length), moved(-length));
+                let up = moved(length);
+                let down = moved(-length);
                 if up.1 == down.1 {
                     break (up.0 - down.0) / 2.0;
                 }
@@ -108,7 +111,7 @@ fn the_engine_s_integers_agree_with_the_floats() {
     for rule in Rule::ALL {
         let weights = Weights::built_in(rule);
         assert!(model.weights(&parameters, rule).stored_network() == weights.stored_network());
-        let unpacked = NetworkWeights::of(rule, &weights).unwrap();
+        let unpacked = weights.network(rule).unwrap();
         let mut network = Network::new(Arc::new(unpacked), Size::STANDARD);
         for moves in ["h8 i9 g9 j7 e4 f10", "c3 d5 d3 m12 e4", "f1 g2 e2"] {
             let mut position = position(rule, moves);

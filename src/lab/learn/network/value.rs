@@ -41,14 +41,16 @@ impl ValuePass {
             inputs[0] -= &blank;
             inputs[1] += &tile.sum;
         }
-        let (mut hidden, context) = (FloatRow::ZERO, layout::context(position));
+        let mut hidden = FloatRow::ZERO;
+        let context = layout::context(position);
         for (i, input) in inputs.iter().enumerate() {
             layers.forward(HIDDEN.start + i * WIDTH, input, &mut hidden);
         }
         for row in context {
             hidden += &weights[CONTEXT.start + row];
         }
-        let (hidden, mut second) = (hidden.relu(), weights[SECOND_BIAS.start]);
+        let hidden = hidden.relu();
+        let mut second = weights[SECOND_BIAS.start];
         layers.forward(SECOND.start, &hidden, &mut second);
         let second = second.relu();
         let logit = |row: usize| hidden.dot(&weights[row]) + second.dot(&weights[row + 1]);

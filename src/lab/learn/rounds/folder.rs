@@ -26,15 +26,18 @@ use crate::{
     eval::Weights,
     lab::learn::{Epoch, games},
     rules::Rule,
-    support::files,
+    support::{
+        files,
+        version::{Label, Versions},
+    },
 };
 
-const VERSION: u32 = 1;
+const VERSIONS: Versions = Versions(&[1]);
 
 /// What may not change when a run is resumed.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct RunHeader {
-    version: u32,
+    version: u64,
     rules: Vec<Rule>,
     afresh: bool,
 }
@@ -106,7 +109,7 @@ impl RunFolder {
 
     fn header(&self, afresh: bool) -> RunHeader {
         RunHeader {
-            version: VERSION,
+            version: VERSIONS.newest(),
             rules: self.rules.clone(),
             afresh,
         }
@@ -117,6 +120,10 @@ impl RunFolder {
     }
 
     fn check(&self, afresh: bool) -> Result<()> {
+        let label: Label = read_json(&self.header_file())?;
+        VERSIONS
+            .check(label.version)
+            .with_context(|| format!("cannot resume {}", self.path.display()))?;
         let stored: RunHeader = read_json(&self.header_file())?;
         ensure!(
             stored == self.header(afresh),
@@ -190,7 +197,8 @@ impl RunFolder {
 
     /// Rewrites the copies that are for people.
     fn publish(&self) -> Result<()> {
-        let (results, mut lines) = (self.results()?, String::new());
+        let results = self.results()?;
+        let mut lines = String::new();
         for result in &results {
             lines += &(serde_json::to_string(result)? + "\n");
         }

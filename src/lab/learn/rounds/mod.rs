@@ -56,7 +56,7 @@ pub struct Rounds {
     pub games: u32,
     pub nodes: u64,
     /// How many of the latest rounds' games each fit is on.
-    pub window: usize,
+    pub recent_rounds: usize,
     pub changes: RecipeChanges,
     /// For each rule.
     pub test_games: usize,
@@ -208,7 +208,8 @@ impl Round<'_> {
 
     /// Plays on past its share until the round is finished, so that no machine waits for another.
     fn follow(&self) -> Result<()> {
-        let (mut games, step) = (0u32, self.settings.games.max(1));
+        let mut games = 0u32;
+        let step = self.settings.games.max(1);
         while self.goes_on() {
             games = games.saturating_add(step);
             self.play(games)?;
@@ -262,8 +263,9 @@ impl Round<'_> {
     }
 
     fn dataset(&self) -> Result<Dataset> {
-        let (mut files, settings) = (Vec::new(), self.settings);
-        for round in (self.number + 1).saturating_sub(settings.window)..=self.number {
+        let mut files = Vec::new();
+        let settings = self.settings;
+        for round in (self.number + 1).saturating_sub(settings.recent_rounds)..=self.number {
             files.extend(match round {
                 0 => settings.seed_files()?,
                 _ => self.folder.game_files(round)?,
@@ -282,12 +284,14 @@ impl Round<'_> {
     }
 
     fn fit(&self, dataset: &Dataset) -> Result<Option<Fitted>> {
-        let (settings, start) = (self.settings, self.folder.start()?);
-        let is_current = |it: &Weights| matches!(it.stored_network(), Some(StoredNetwork::V2(_)));
+        let settings = self.settings;
+        let start = self.folder.start()?;
+        let is_current = |it: &Weights| matches!(it.stored_network(), Some(StoredNetwork::V3(_)));
         let carries_on = !settings.afresh && start.iter().all(is_current);
-        let usual = match carries_on || self.number > 1 {
-            true => Recipe::CARRYING_ON,
-            false => Recipe::FROM_NOTHING,
+        let usual = if carries_on || self.number > 1 {
+            Recipe::CARRYING_ON
+        } else {
+            Recipe::FROM_NOTHING
         };
         let recipe = usual.with(settings.changes);
         let from = Rule::ALL.map(|rule| {
@@ -302,7 +306,8 @@ impl Round<'_> {
         }
 
         let fit = Fit::new(dataset, recipe, self.seed(&start[0]), settings.threads)?;
-        let (progress, mut last) = (|done| self.report(Stage::Fitting, done), None);
+        let progress = |done| self.report(Stage::Fitting, done);
+        let mut last = None;
         for number in 1..=recipe.epochs {
             last = fit.epoch(number, &mut model, &mut optimiser, self.stop, &progress)?;
         }
@@ -323,7 +328,9 @@ impl Round<'_> {
 
     /// The rules share a trunk, so they are kept or not together, on four times the evidence.
     fn test(&self, fitted: &[Weights]) -> Result<(Tally, BTreeMap<String, Elo>)> {
-        let (settings, mut total, mut rules) = (self.settings, Tally::default(), BTreeMap::new());
+        let settings = self.settings;
+        let mut total = Tally::default();
+        let mut rules = BTreeMap::new();
         for (i, &rule) in settings.rules.iter().enumerate() {
             self.report(Stage::Testing(rule), i as f32 / fitted.len() as f32);
             let trial = Trial {

@@ -34,7 +34,8 @@ impl Trial {
                 ..Options::default()
             })
         };
-        let (engines, pairs) = (|| [engine(new), engine(best)], Mutex::new(Vec::new()));
+        let engines = || [engine(new), engine(best)];
+        let pairs = Mutex::new(Vec::new());
         jobs::share_out(
             self.workers,
             stop,

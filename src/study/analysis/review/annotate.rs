@@ -19,7 +19,8 @@ const JUDGEMENTS: [&str; 4] = ["BM", "DO", "IT", "TE"];
 pub fn annotate(tree: &mut Tree, rows: Rows, reviews: &[MoveReview]) -> Result<()> {
     let (_, nodes) = tree.record_with_nodes(rows)?;
     for (id, review) in nodes.into_iter().zip(reviews) {
-        let (colour, remarks) = (review.colour, review.remarks());
+        let colour = review.colour;
+        let remarks = review.remarks();
         let mut text = format!("{colour} {}", outlook(review.score, review.win_chance));
         if !remarks.is_empty() {
             text += &format!(", {remarks}");
@@ -53,7 +54,8 @@ fn property_among(tree: &Tree, id: NodeId, names: &[&str]) -> bool {
 
 /// Adds our paragraph to a node's comment, and sets SGF's value, which is black's score.
 fn appraise(tree: &mut Tree, id: NodeId, mover: Colour, score: Score, text: &str) {
-    let (before, own) = (tree.comment(id), format!("{SIGNATURE}{text}"));
+    let before = tree.comment(id);
+    let own = format!("{SIGNATURE}{text}");
     let paragraphs = before.iter().flat_map(|comment| comment.split("\n\n"));
     let paragraphs = paragraphs.filter(|paragraph| !paragraph.starts_with(SIGNATURE));
     let comment = paragraphs.chain([&*own]).collect::<Vec<_>>().join("\n\n");

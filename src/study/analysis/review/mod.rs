@@ -126,7 +126,8 @@ fn best_lines(
     limits: &Limits,
     mut progress: impl FnMut(),
 ) -> Result<Vec<Line>> {
-    let (mut board, mut lines) = (record.replay()?, Vec::<Line>::new());
+    let mut board = record.replay()?;
+    let mut lines = Vec::<Line>::new();
     for ply in (0..=record.moves.len()).rev() {
         let mut line = match board.outcome() {
             Some(outcome) => {
@@ -180,7 +181,8 @@ fn best_lines(
 
 fn judge(record: &Record, opening: usize, lines: &[Line]) -> Vec<MoveReview> {
     let reviewed = |(i, &played): (usize, &Move)| {
-        let (best, mut score) = (&lines[i], -score::shifted(lines[i + 1].score, 1));
+        let best = &lines[i];
+        let mut score = -score::shifted(lines[i + 1].score, 1);
         // A proof from before the move holds after it, whether or not it was found again.
         if score::is_loss(best.score) && score > -MAX_EVALUATION
             || score::is_win(best.score) && best.moves[0] == played

@@ -65,7 +65,8 @@ pub fn export(
         "{} is a book, and would be overwritten: name another file",
         path.display()
     );
-    let (entries, mut exported) = (book.read()?, Exported::default());
+    let entries = book.read()?;
+    let mut exported = Exported::default();
     let mut kinds = entries.kinds()?;
     kinds.retain(|kind| {
         only.rule.is_none_or(|it| it == kind.rule) && only.size.is_none_or(|it| it == kind.size)
@@ -89,9 +90,10 @@ pub fn export(
     book.memory.check_positions(entries.count()? as usize)?;
 
     let format = [Format::Sgf, Format::Lib][usize::from(target == Target::Lib)];
-    let (mut writer, mut lines) = (Writer::new(format, Rows::Down), String::new());
+    let mut writer = Writer::new(format, Rows::Down);
+    let mut lines = String::new();
     for kind in kinds {
-        for (tree, positions) in Planter::trees(&entries, kind, target)? {
+        for (tree, positions) in TreeBuilder::trees(&entries, kind, target)? {
             let is_set_up = tree
                 .notes(NodeId::ROOT)
                 .iter()
@@ -141,7 +143,7 @@ fn write_lines(tree: &Tree, text: &mut String) -> Result<()> {
 }
 
 /// Makes trees of the positions of one kind.
-struct Planter<'a> {
+struct TreeBuilder<'a> {
     book: &'a Snapshot,
     /// By fingerprint, each position of the book and whether it is in a tree yet. It spares a
     /// look-up for each move that leads out of the book.
@@ -149,7 +151,7 @@ struct Planter<'a> {
     with_scores: bool,
 }
 
-impl Planter<'_> {
+impl TreeBuilder<'_> {
     /// The tree from the empty board, and one for each position that no game reaches, each with the
     /// number of the book's positions in it.
     fn trees(book: &Snapshot, kind: Kind, target: Target) -> Result<Vec<(Tree, u64)>> {
@@ -157,7 +159,7 @@ impl Planter<'_> {
         for row in book.all(Some(kind))? {
             fingerprints.push(BookPosition::of(&row?.0)?.fingerprints()(None));
         }
-        let mut planter = Planter {
+        let mut builder = TreeBuilder {
             book,
             is_planted: fingerprints.iter().map(|&it| (it, false)).collect(),
             with_scores: target == Target::Sgf,
@@ -169,7 +171,7 @@ impl Planter<'_> {
         let mut trees = vec![(Tree::new(given), 0)];
         // Fewest stones first, so whatever is not planted by its turn has no parent in the book.
         for (row, fingerprint) in book.all(Some(kind))?.zip(fingerprints) {
-            if planter.is_planted[&fingerprint] {
+            if builder.is_planted[&fingerprint] {
                 continue;
             }
             let position = BookPosition::of(&row?.0)?;
@@ -189,7 +191,7 @@ impl Planter<'_> {
                 }
             };
             let (tree, positions) = &mut trees[place];
-            *positions += planter.plant(tree, id, position)?;
+            *positions += builder.plant(tree, id, position)?;
         }
         trees.retain(|&(_, positions)| positions > 0);
         Ok(trees)
@@ -198,7 +200,8 @@ impl Planter<'_> {
     /// Adds all that follows a node's position and is not planted yet, and counts it.
     fn plant(&mut self, tree: &mut Tree, id: NodeId, position: BookPosition) -> Result<u64> {
         // Nodes, with their parents' positions and their moves.
-        let (mut waiting, mut count) = (vec![(id, Rc::new(position), None)], 0);
+        let mut waiting = vec![(id, Rc::new(position), None)];
+        let mut count = 0;
         while let Some((id, mut position, played)) = waiting.pop() {
             let mut ending = position
                 .board()
@@ -227,7 +230,8 @@ impl Planter<'_> {
             children.sort_by_cached_key(|child| {
                 Reverse((child.value().map(|it| it.score), child.entry.games.games))
             });
-            let (mover, elder) = (position.board().to_move(), waiting.len());
+            let mover = position.board().to_move();
+            let elder = waiting.len();
             for child in children {
                 let id = tree.graft(id, mover, &[child.played])?;
                 waiting.push((id, position.clone(), Some(child.played)));
@@ -256,7 +260,8 @@ impl Planter<'_> {
 /// The stones as a game, with a pass for each one that a side lacks, if they can be played so.
 fn order_of_play(board: &Board) -> Option<Vec<Move>> {
     let mut stones = Colour::BOTH.map(|colour| board.stones(colour));
-    let (mut replay, mut moves) = (Board::new(board.size(), board.rule()), Vec::new());
+    let mut replay = Board::new(board.size(), board.rule());
+    let mut moves = Vec::new();
     while replay.moves().len() < board.moves().len() || replay.to_move() != board.to_move() {
         let played = stones[replay.to_move().index()].next();
         let played = played.map_or(Move::Pass, Move::Stone);

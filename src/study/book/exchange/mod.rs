@@ -3,11 +3,12 @@
 //! ```text
 //! import.rs    one file as one transaction      export.rs    the book as trees of moves
 //! records.rs   games, studies and libraries     table.rs     CSV, in and out
-//! rapfi.rs     Rapfi's and Yixin's .db
+//! rapfi.rs     Rapfi's and Yixin's .db          importer.rs  what those three readers feed
 //! ```
 
 mod export;
 mod import;
+mod importer;
 mod rapfi;
 mod records;
 mod table;
@@ -20,14 +21,16 @@ use std::{
 
 use anyhow::{Context, Result};
 pub use export::{Target, export};
-pub use import::{Imported, import, split};
+pub use import::{import, split};
+pub use importer::Imported;
 
 use super::store;
 use crate::support::text;
 
 /// The CRC-32 of a file of any length.
 pub fn checksum(path: &Path) -> Result<u32> {
-    let (mut file, mut hasher) = (BufReader::new(File::open(path)?), crc32fast::Hasher::new());
+    let mut file = BufReader::new(File::open(path)?);
+    let mut hasher = crc32fast::Hasher::new();
     while let bytes @ [_, ..] = file.fill_buf()? {
         hasher.update(bytes);
         let length = bytes.len();

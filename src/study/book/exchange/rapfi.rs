@@ -18,7 +18,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
 use lz4_flex::frame::FrameDecoder;
 
-use super::import::Importer;
+use super::importer::Importer;
 use crate::{
     rules::{Board, Colour, Point, Rule, Size},
     study::book::{BookPosition, Bound, Entry, Label, entry::Value},
@@ -57,9 +57,10 @@ pub fn read(
     mut encoding: Option<&'static Encoding>,
 ) -> Result<()> {
     let mut file = BufReader::new(File::open(path)?);
-    let mut input: Box<dyn Read> = match file.fill_buf()?.starts_with(&LZ4) {
-        true => Box::new(FrameDecoder::new(file)),
-        false => Box::new(file),
+    let mut input: Box<dyn Read> = if file.fill_buf()?.starts_with(&LZ4) {
+        Box::new(FrameDecoder::new(file))
+    } else {
+        Box::new(file)
     };
     let records = u32::from_le_bytes(array(&mut input)?);
     for number in 1..=records {
@@ -135,7 +136,8 @@ fn entry(body: &[u8], position: &BookPosition, encoding: Option<&'static Encodin
         let bytes = body.get(at..).and_then(<[u8]>::first_chunk);
         bytes.map_or(0, |&bytes| i16::from_le_bytes(bytes))
     };
-    let (score, depth_and_bound) = (number(1), number(3));
+    let score = number(1);
+    let depth_and_bound = number(3);
     let given = Value {
         score: score.into(),
         bound: Bound::ALL[(depth_and_bound & 3) as usize],

@@ -4,11 +4,11 @@ use std::{collections::HashMap, path::Path, rc::Rc};
 
 use anyhow::{Context, Result, ensure};
 
-use super::import::Importer;
+use super::importer::Importer;
 use crate::{
     rules::{Board, Colour, Move},
     study::{
-        book::{BookPosition, Entry, games::PlayedGame},
+        book::{BookPosition, Entry, entry::PlayedGame},
         record::{Collection, NodeId, Note, Reading, Record, Tree},
     },
 };
@@ -21,7 +21,8 @@ pub fn read(importer: &mut Importer, path: &Path, reading: Reading) -> Result<()
     if let Some(doubt) = &collection.doubt {
         importer.remark(doubt.clone());
     }
-    let (mut repeats, mut faults) = (HashMap::new(), 0);
+    let mut repeats = HashMap::new();
+    let mut faults = 0;
     for number in 1..=collection.games() {
         let read = collection.game(number).and_then(|tree| {
             let game = match PlayedGame::of(&tree) {
@@ -93,7 +94,8 @@ fn add_tree(
 /// Makes a node's move, and sets up its stones.
 fn enter(position: &mut BookPosition, tree: &Tree, id: NodeId) -> Result<()> {
     if let Some((colour, played)) = tree.play(id) {
-        let (board, due) = (position.board(), position.board().to_move());
+        let board = position.board();
+        let due = position.board().to_move();
         // A pass out of turn leaves the turn where it is, and one after the end does no harm.
         if played != Move::Pass || colour == due && board.outcome().is_none() {
             let stones = board.moves().len();

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
-use super::import::Importer;
+use super::importer::Importer;
 use crate::{
     rules::{Board, Colour, Point, parse_points, pos_text},
     study::book::{
@@ -110,9 +110,11 @@ pub fn read(
 impl Row {
     fn of(board: &Board, entry: &Entry) -> Self {
         let stones = |colour| pos_text(&board.stones(colour).collect::<Vec<_>>());
-        let (shown, texts) = (entry.shown(), entry.texts.iter());
+        let shown = entry.shown();
+        let texts = entry.texts.iter();
         let texts = texts.map(|(point, text)| format!("{point} {}", text.replace('\n', " ")));
-        let (label, value) = (shown.label.map(|it| char::from(it.code())), shown.value);
+        let label = shown.label.map(|it| char::from(it.code()));
+        let value = shown.value;
         Self {
             rule: board.rule().to_string(),
             size: board.size().to_string(),
@@ -131,7 +133,8 @@ impl Row {
     }
 
     fn parse(record: &csv::StringRecord, header: &csv::StringRecord) -> Result<Self> {
-        let (fields, columns) = (record.len(), header.len());
+        let fields = record.len();
+        let columns = header.len();
         ensure!(
             fields == columns,
             "it has {fields} fields, and there are {columns} columns"
@@ -151,8 +154,10 @@ impl Row {
     }
 
     fn read(self) -> Result<(BookPosition, Entry)> {
-        let (rule, size) = (self.rule.parse()?, self.size.parse()?);
-        let (black, white) = (parse_points(&self.black)?, parse_points(&self.white)?);
+        let rule = self.rule.parse()?;
+        let size = self.size.parse()?;
+        let black = parse_points(&self.black)?;
+        let white = parse_points(&self.white)?;
         let board = Board::with_stones(size, rule, &black, &white, self.to_move)?;
         let label = match *unguarded(&self.label).as_bytes() {
             [] => Some(None),

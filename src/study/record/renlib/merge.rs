@@ -25,7 +25,8 @@ pub fn merge(library: &mut Tree, game: &Tree) -> Result<bool> {
         "the game has more moves than the board has room for"
     );
     // The place of each node that is entered and not left, unless its variation is left out.
-    let (mut path, mut is_whole) = (Vec::<Option<Place>>::new(), true);
+    let mut path = Vec::<Option<Place>>::new();
+    let mut is_whole = true;
     for visit in game.walk() {
         match visit {
             Visit::Enter(id) => {

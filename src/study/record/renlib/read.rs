@@ -51,7 +51,8 @@ impl<'a> Pairs<'a> {
 
 pub fn read(bytes: &[u8], reading: Reading) -> Result<Tree> {
     let (header, rest) = bytes.split_at_checked(HEADER).context("it is cut short")?;
-    let (major, minor) = (header[SIGNATURE.len()], header[SIGNATURE.len() + 1]);
+    let major = header[SIGNATURE.len()];
+    let minor = header[SIGNATURE.len() + 1];
     ensure!(
         major <= VERSION[0],
         "it is a library of version {major}.{minor}, and this program reads up to version 3"
@@ -106,9 +107,10 @@ impl Reader<'_> {
             (self.tree.add(parent, Some(play))?, plies + 1)
         };
         if has(OLD_COMMENT | COMMENT) {
-            let text = match has(OLD_COMMENT) {
-                true => self.pairs.old_text()?,
-                false => self.pairs.text()?,
+            let text = if has(OLD_COMMENT) {
+                self.pairs.old_text()?
+            } else {
+                self.pairs.text()?
             };
             let text = text.trim_matches(BODY).replacen(BODY, "\n", 1);
             self.tree
@@ -128,9 +130,10 @@ impl Reader<'_> {
         if has(SIBLING) {
             self.forks.push((parent, plies));
         }
-        self.parent = match has(LEAF) {
-            true => self.forks.pop(),
-            false => Some((id, next_plies)),
+        self.parent = if has(LEAF) {
+            self.forks.pop()
+        } else {
+            Some((id, next_plies))
         };
         Ok(())
     }

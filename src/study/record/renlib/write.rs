@@ -32,7 +32,8 @@ pub fn write(tree: &Tree, encoding: Option<&'static Encoding>) -> Library {
         match visit {
             Visit::Enter(id) => {
                 let point = point_of(tree, id);
-                let (mut label, mut flags) = (None, 0);
+                let mut label = None;
+                let mut flags = 0;
                 if let Some(waiting) = labels.last_mut() {
                     let own = waiting.iter().position(|&(at, _)| Some(at) == point);
                     label = own.map(|at| waiting.remove(at).1);

@@ -27,7 +27,8 @@ fn escape(text: &str) -> String {
 }
 
 fn unescape(value: &str) -> String {
-    let (mut text, mut chars) = (String::with_capacity(value.len()), value.chars());
+    let mut text = String::with_capacity(value.len());
+    let mut chars = value.chars();
     while let Some(c) = chars.next() {
         match c {
             // An escaped line end only wraps the file's line.
@@ -41,7 +42,8 @@ fn unescape(value: &str) -> String {
 impl Note {
     /// Any text, under the name that SGF has for it.
     pub fn property(name: &str, text: &str) -> Self {
-        let (name, value) = (name.into(), escape(text));
+        let name = name.into();
+        let value = escape(text);
         Self::Other(Box::new(Property { name, value }))
     }
 }

@@ -231,7 +231,8 @@ impl Reader {
     }
 
     fn finish(self, given: Given) -> Tree {
-        let (mut tree, field) = (self.tree, self.stated_rule.unwrap_or_default());
+        let mut tree = self.tree;
+        let field = self.stated_rule.unwrap_or_default();
         // We write the rule, a comma and the opening rule, where that alone would not tell it.
         let (rule, rest) = field.split_once(", ").unwrap_or((&field, ""));
         let (stated, opening_rule) = match rule.parse::<Rule>() {

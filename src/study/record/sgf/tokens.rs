@@ -57,7 +57,8 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn next(&mut self) -> Result<Option<Token<'a>>> {
-        let (text, bytes) = (self.game.text, self.game.text.as_bytes());
+        let text = self.game.text;
+        let bytes = self.game.text.as_bytes();
         while let Some(&byte) = bytes.get(self.at) {
             let start = self.at;
             self.at += 1;
@@ -132,7 +133,8 @@ pub fn is_sgf(start: &str) -> bool {
 
 pub fn split(text: &str) -> Result<Vec<Span>> {
     let file = Excerpt::whole(text);
-    let (mut games, mut tokens) = (Vec::new(), Tokens::new(file));
+    let mut games = Vec::new();
+    let mut tokens = Tokens::new(file);
     loop {
         let rest = &text[tokens.at..];
         let next = next_tree(rest);

@@ -23,7 +23,8 @@ pub fn write(tree: &Tree) -> Result<String> {
         "SGF has no coordinates for a board over {} a side",
         LETTERS.len()
     );
-    let (mut text, mut on_line) = (String::new(), 0);
+    let mut text = String::new();
+    let mut on_line = 0;
     for visit in tree.walk() {
         match visit {
             Visit::Enter(NodeId::ROOT) => {
@@ -79,10 +80,14 @@ fn push_values(text: &mut String, mut values: Vec<Value>) {
 }
 
 fn root_values(tree: &Tree) -> Vec<Value<'_>> {
-    let (details, notes) = (&tree.details, note_values(tree, NodeId::ROOT));
-    let unless_kept = |name, value: &'static str| match notes.iter().any(|(own, _)| *own == name) {
-        true => "",
-        false => value,
+    let details = &tree.details;
+    let notes = note_values(tree, NodeId::ROOT);
+    let unless_kept = |name, value: &'static str| {
+        if notes.iter().any(|(own, _)| *own == name) {
+            ""
+        } else {
+            value
+        }
     };
     let size = match (tree.size.width(), tree.size.height()) {
         (width, height) if width == height => width.to_string(),

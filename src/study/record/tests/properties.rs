@@ -7,7 +7,7 @@ use super::{
     *,
 };
 use crate::{
-    rules::{Board, Colour, Move, Point, Rule, Size},
+    rules::{Board, Colour, Move, Point, Rule, Size, Symmetry},
     testing::{boards, cases},
 };
 
@@ -90,11 +90,11 @@ fn shape(tree: &Tree) -> Vec<String> {
 }
 
 fn slowly_reached(tree: &Tree, moves: &[Move]) -> Option<Reached> {
-    let stones = |moves: &[Move], symmetry| {
+    let stones = |moves: &[Move], symmetry: Symmetry| {
         let mut board = Board::new(Size::STANDARD, Rule::Freestyle);
         for played in moves {
             board
-                .make(played.map(|point| Size::STANDARD.reflect(point, symmetry)))
+                .make(played.map(|point| symmetry.apply(point)))
                 .unwrap();
         }
         Size::STANDARD
@@ -102,7 +102,9 @@ fn slowly_reached(tree: &Tree, moves: &[Move]) -> Option<Reached> {
             .map(|point| board.stone_at(point))
             .collect::<Vec<_>>()
     };
-    let images: Vec<_> = (0..8).map(|symmetry| stones(moves, symmetry)).collect();
+    let images: Vec<_> = Symmetry::all(Size::STANDARD)
+        .map(|symmetry| stones(moves, symmetry))
+        .collect();
     (1..=tree.lines()).find_map(|line| {
         let own = tree
             .only_line(line, None)
@@ -110,7 +112,9 @@ fn slowly_reached(tree: &Tree, moves: &[Move]) -> Option<Reached> {
             .record(Rows::Down)
             .unwrap()
             .moves;
-        let ply = (0..=own.len()).find(|&ply| images.contains(&stones(&own[..ply], 0)))?;
+        let ply = (0..=own.len()).find(|&ply| {
+            images.contains(&stones(&own[..ply], Symmetry::identity(Size::STANDARD)))
+        })?;
         Some(Reached { line, ply })
     })
 }

@@ -13,7 +13,9 @@ fn the_published_games_all_load_and_end_as_their_names_say() {
     };
     let files =
         [(psq, "psq"), (sgf, "sgf")].map(|(at, ending)| files::files_in(&at, ending).unwrap());
-    let (files, mut count, mut decided) = (files.concat(), 0, 0);
+    let files = files.concat();
+    let mut count = 0;
+    let mut decided = 0;
     for path in &files {
         let name = path.file_stem().unwrap().to_string_lossy();
         let is_gomocup_s = name.starts_with("gomocup");
@@ -63,7 +65,8 @@ fn renlib_s_own_libraries_are_read_whole_and_written_back() {
         ("fourth-is-a-pass.lib", [5, 1, 1], "h8 i8 g8 pass j8", "h8"),
     ] {
         let tree = tree(std::fs::read(folder.join(name)).unwrap());
-        let (nodes, all) = (|| tree.in_order().skip(1), lines(&tree, Rows::Up));
+        let nodes = || tree.in_order().skip(1);
+        let all = lines(&tree, Rows::Up);
         let comments = nodes().filter_map(|id| tree.comment(id)).count();
         assert_eq!([nodes().count(), comments, all.len()], counts, "{name}");
         assert!(

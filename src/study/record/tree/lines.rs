@@ -14,9 +14,12 @@ impl Tree {
     /// A tree of one line. Its points must be on the board, and nothing else is checked.
     pub fn of(record: &Record) -> Result<Self> {
         let size = record.size;
-        let placed = |point| match size.contains(point) {
-            true => Ok(record.rows.flip(size, point)),
-            false => Err(MoveError::OffBoard(point, size)),
+        let placed = |point| {
+            if size.contains(point) {
+                Ok(record.rows.flip(size, point))
+            } else {
+                Err(MoveError::OffBoard(point, size))
+            }
         };
         ensure!(
             record.moves.len() <= Record::MAX_PLIES,
@@ -94,7 +97,9 @@ impl Tree {
             names: self.details.names.clone(),
             ..Record::new(Given::default().or(Some(self.rule), Some(self.size)))
         };
-        let (mut stones, mut nodes, mut first) = (Stones::default(), Vec::new(), None);
+        let mut stones = Stones::default();
+        let mut nodes = Vec::new();
+        let mut first = None;
         let named = |point| rows.flip(self.size, point);
         for id in self.main_line() {
             if let Some((colour, played)) = self.play(id) {
@@ -188,7 +193,8 @@ impl Stones {
     }
 
     fn set(&mut self, record: &Record, point: Point, colour: Option<Colour>) -> Result<()> {
-        let (now, settled) = (self.clock, self.settled);
+        let now = self.clock;
+        let settled = self.settled;
         let cell = self.cell(record, point);
         let clashes = cell.is_some_and(|(time, old, _)| time >= settled && colour == Some(!old));
         ensure!(!clashes, "{point} is given twice");

@@ -18,7 +18,7 @@ use crossterm::{
 };
 
 use crate::{
-    study::render::{Diagram, Place, Symbol, Window},
+    study::render::{Diagram, Place, Symbol, Viewport},
     support::stop::Stop,
     ui::{
         cli::{interrupt::interrupt, output::paint},
@@ -51,7 +51,7 @@ struct Screen {
     typed: String,
     has_obeyed: bool,
     /// The squares that were last drawn.
-    window: Window,
+    viewport: Viewport,
 }
 
 pub fn play(dialogue: &mut Dialogue) -> Result<()> {
@@ -75,7 +75,7 @@ pub fn play(dialogue: &mut Dialogue) -> Result<()> {
         cursor,
         typed: String::new(),
         has_obeyed: false,
-        window: Window::default(),
+        viewport: Viewport::default(),
     };
     let mut early = std::collections::VecDeque::new();
     while !interrupt.is_raised() {
@@ -183,7 +183,7 @@ impl Screen {
             Event::Mouse(mouse) => {
                 let line = usize::from(mouse.row).checked_sub(ABOVE)?;
                 let click = [mouse.column.into(), line];
-                return self.point_at(self.diagram.square_at(self.window.clone(), click)?);
+                return self.point_at(self.diagram.square_at(self.viewport.clone(), click)?);
             }
             Event::Key(key) if key.kind != KeyEventKind::Release => match key.code {
                 KeyCode::Left => self.step(0, -1),
@@ -210,10 +210,11 @@ impl Screen {
 
     /// Shows as much of the board as fits, scrolled no further than it takes to show the cursor.
     fn scroll(&mut self, room: Place) {
-        self.window = [0, 1].map(|axis| {
-            let (side, cursor) = (self.diagram.sides()[axis], self.cursor[axis]);
+        self.viewport = [0, 1].map(|axis| {
+            let side = self.diagram.sides()[axis];
+            let cursor = self.cursor[axis];
             let shown = room[axis].clamp(1, side);
-            let start = (self.window[axis].start)
+            let start = (self.viewport[axis].start)
                 .clamp((cursor + 1).saturating_sub(shown), cursor)
                 .min(side - shown);
             start..start + shown
@@ -222,7 +223,8 @@ impl Screen {
 
     /// Says how much of the board is out of sight, if any is.
     fn out_of_sight(&self) -> String {
-        let ([xs, ys], [width, height]) = (&self.window, self.diagram.sides());
+        let [xs, ys] = &self.viewport;
+        let [width, height] = self.diagram.sides();
         let sides = [
             (ys.start, "up"),
             (height - ys.end, "down"),
@@ -231,9 +233,10 @@ impl Screen {
         ];
         let hidden = sides.iter().filter(|(count, _)| *count > 0);
         let hidden: Vec<String> = hidden.map(|(n, way)| format!("{n} {way}")).collect();
-        match hidden.is_empty() {
-            true => String::new(),
-            false => format!("The board scrolls with the arrows: {}", hidden.join(", ")),
+        if hidden.is_empty() {
+            String::new()
+        } else {
+            format!("The board scrolls with the arrows: {}", hidden.join(", "))
         }
     }
 
@@ -245,7 +248,8 @@ impl Screen {
             "Arrows+Enter, click or type {}, hint, undo, new, help, quit",
             dialogue.examples()
         );
-        let (message, prompt) = (dialogue.message.clone(), dialogue.prompt());
+        let message = dialogue.message.clone();
+        let prompt = dialogue.prompt();
         // The first message is the help, which the line of keys stands for until it is asked for.
         let message = Some(message).filter(|it| self.has_obeyed || *it != dialogue.help());
         let paragraphs = [
@@ -260,12 +264,13 @@ impl Screen {
         below.push(cut(&format!("> {}", self.typed)));
 
         let lines = rows.saturating_sub(ABOVE + below.len());
-        let (room, sides) = (self.diagram.room_in([columns, lines]), self.diagram.sides());
+        let room = self.diagram.room_in([columns, lines]);
+        let sides = self.diagram.sides();
         // A board that does not fit gives up a line to say so.
         let scrolls = room[0] < sides[0] || room[1] < sides[1];
         let room = [columns, lines.saturating_sub(scrolls.into())];
         self.scroll(self.diagram.room_in(room));
-        let board = (self.diagram).lines(self.window.clone(), Some(self.cursor), paint);
+        let board = (self.diagram).lines(self.viewport.clone(), Some(self.cursor), paint);
         let notice = (scrolls || board.len() < lines).then(|| cut(&self.out_of_sight()));
         let above = [cut(&dialogue.title())].into_iter().chain(board);
         let mut out = stdout().lock();

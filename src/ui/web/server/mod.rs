@@ -25,9 +25,9 @@ use axum::{
     routing::{get, post},
 };
 use include_dir::{Dir, include_dir};
-use requests::Backend;
+use requests::ServerState;
 
-use super::Clerk;
+use super::Service;
 use crate::support::stop::Stop;
 
 pub static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/page");
@@ -64,14 +64,14 @@ impl Server {
         format!("http://127.0.0.1:{}/", self.port)
     }
 
-    pub fn serve(self, clerk: Clerk, stop: &Stop) -> Result<()> {
+    pub fn serve(self, service: Service, stop: &Stop) -> Result<()> {
         let routes = Router::new()
             .route("/ask", post(requests::ask))
             .route("/search", post(requests::search))
             .fallback(get(file))
             .layer(DefaultBodyLimit::max(MAX_REQUEST))
             .layer(middleware::from_fn_with_state(self.port, guard::guard))
-            .with_state(Arc::new(Backend::new(clerk)));
+            .with_state(Arc::new(ServerState::new(service)));
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .thread_stack_size(requests::STACK)

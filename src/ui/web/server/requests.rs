@@ -19,9 +19,9 @@ use tokio::sync::mpsc::unbounded_channel;
 use crate::{
     support::stop::Stop,
     ui::web::{
-        clerk::Clerk,
         messages::{Answer, Question, Reply, Search},
-        thinker::{Report, Thinker},
+        questions::Service,
+        searches::{PageEngine, Report},
     },
 };
 
@@ -30,51 +30,54 @@ pub const STACK: usize = 16 << 20;
 /// The engines of so many tabs keep their hash tables between searches.
 const KEPT_TABS: usize = 3;
 
-type SharedThinker = Arc<Mutex<Thinker>>;
+type SharedEngine = Arc<Mutex<PageEngine>>;
 
-pub struct Backend {
-    clerk: Clerk,
+pub struct ServerState {
+    service: Service,
     /// By tab, the latest last.
-    thinkers: Mutex<Vec<(String, SharedThinker)>>,
+    engines: Mutex<Vec<(String, SharedEngine)>>,
 }
 
-impl Backend {
-    pub fn new(clerk: Clerk) -> Self {
+impl ServerState {
+    pub fn new(service: Service) -> Self {
         Self {
-            clerk,
-            thinkers: Mutex::default(),
+            service,
+            engines: Mutex::default(),
         }
     }
 
-    fn thinker_of(&self, tab: String) -> SharedThinker {
-        let mut thinkers = self.thinkers.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = thinkers.iter().position(|(other, _)| *other == tab);
-        let thinker = known.map(|at| thinkers.remove(at).1).unwrap_or_default();
-        if thinkers.len() == KEPT_TABS {
-            thinkers.remove(0);
+    fn thinker_of(&self, tab: String) -> SharedEngine {
+        let mut engines = self.engines.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = engines.iter().position(|(other, _)| *other == tab);
+        let engine = known.map(|at| engines.remove(at).1).unwrap_or_default();
+        if engines.len() == KEPT_TABS {
+            engines.remove(0);
         }
-        thinkers.push((tab, thinker.clone()));
-        thinker
+        engines.push((tab, engine.clone()));
+        engine
     }
 }
 
-pub async fn ask(State(backend): State<Arc<Backend>>, Json(question): Json<Question>) -> Response {
-    replies(move |_, _| backend.clerk.answer(question))
+pub async fn ask(
+    State(backend): State<Arc<ServerState>>,
+    Json(question): Json<Question>,
+) -> Response {
+    replies(move |_, _| backend.service.answer(question))
 }
 
 pub async fn search(
-    State(backend): State<Arc<Backend>>,
+    State(backend): State<Arc<ServerState>>,
     RawQuery(tab): RawQuery,
     Json(search): Json<Search>,
 ) -> Response {
-    let thinker = backend.thinker_of(tab.unwrap_or_default());
+    let engine = backend.thinker_of(tab.unwrap_or_default());
     replies(move |stop, report| {
         // The tab has abandoned its last search, which lets go in a moment.
-        let mut slot = thinker.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = engine.lock().unwrap_or_else(PoisonError::into_inner);
         // Taken out, so that a panic leaves a fresh one.
-        let mut thinker = std::mem::take(&mut *slot);
-        let answer = thinker.answer(&backend.clerk, search, stop, report);
-        *slot = thinker;
+        let mut engine = std::mem::take(&mut *slot);
+        let answer = engine.answer(&backend.service, search, stop, report);
+        *slot = engine;
         answer
     })
 }

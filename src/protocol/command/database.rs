@@ -69,6 +69,13 @@ pub enum Filter {
     DecidedWithin(i32),
 }
 
+#[cfg(not(feature = "book"))]
+impl Database {
+    pub fn is_query(&self) -> bool {
+        matches!(self, Self::At(Action::Query(_), _))
+    }
+}
+
 impl From<Database> for Command {
     fn from(command: Database) -> Self {
         Self::Yixin(Yixin::Database(command))

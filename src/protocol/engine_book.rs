@@ -27,64 +27,68 @@ const DEFAULT_BOOK: &str = "ainthu.book";
 
 /// Which book a job is for, and how it is to be opened.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Wanted {
+pub struct BookSettings {
     pub path: PathBuf,
     pub access: Access,
     pub memory: Memory,
 }
 
 /// A job's way to the book, which is opened when it is first needed and then stays so.
-pub struct Shelf<'a> {
-    pub wanted: Wanted,
-    open: &'a mut Option<(Wanted, Book)>,
+pub struct LazyBook<'a> {
+    pub settings: BookSettings,
+    open: &'a mut Option<(BookSettings, Book)>,
 }
 
-impl Shelf<'_> {
+impl LazyBook<'_> {
     pub fn book(&mut self) -> Result<&Book> {
-        self.open.take_if(|(old, _)| *old != self.wanted);
-        let Wanted {
+        self.open.take_if(|(old, _)| *old != self.settings);
+        let BookSettings {
             path,
             access,
             memory,
-        } = &self.wanted;
+        } = &self.settings;
         let open = match self.open.take() {
             Some(open) => open,
-            None => (self.wanted.clone(), Book::open(path, *access, *memory)?),
+            None => (self.settings.clone(), Book::open(path, *access, *memory)?),
         };
         Ok(&self.open.insert(open).1)
     }
 
     /// No file is made until there is something to put in it.
     pub fn if_there(&mut self) -> Result<Option<&Book>> {
-        let is_there = self.wanted.path.exists();
+        let is_there = self.settings.path.exists();
         is_there.then(|| self.book()).transpose()
     }
 
     pub fn for_writing(&mut self) -> Result<&Book> {
-        ensure!(self.wanted.access == Access::Write, "the book is read-only");
+        ensure!(
+            self.settings.access == Access::Write,
+            "the book is read-only"
+        );
         self.book()
     }
 }
 
-type Job = Box<dyn FnOnce(&mut Option<(Wanted, Book)>) + Send>;
+type Job = Box<dyn FnOnce(&mut Option<(BookSettings, Book)>) + Send>;
 
 /// Sends jobs for one book to the thread, which runs them in order.
 #[derive(Clone)]
-pub struct Errand {
-    pub wanted: Wanted,
+pub struct BookClient {
+    pub settings: BookSettings,
     jobs: Sender<Job>,
     faults: Sender<String>,
 }
 
-impl Errand {
+impl BookClient {
     fn send<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut Shelf) -> Result<T> + Send + 'static,
+        job: impl FnOnce(&mut LazyBook) -> Result<T> + Send + 'static,
         on_fault: Option<Sender<String>>,
     ) -> Receiver<Result<T>> {
-        let (wanted, (reply, result)) = (self.wanted.clone(), channel());
+        let settings = self.settings.clone();
+        let (reply, result) = channel();
         let _ = self.jobs.send(Box::new(move |open| {
-            let result = surviving_damage(|| job(&mut Shelf { wanted, open }));
+            let result = surviving_damage(|| job(&mut LazyBook { settings, open }));
             if let Err(error) = &result {
                 // After a failed write the store must be opened anew.
                 close(open);
@@ -99,7 +103,7 @@ impl Errand {
 
     pub fn run<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut Shelf) -> Result<T> + Send + 'static,
+        job: impl FnOnce(&mut LazyBook) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let result = self.send(job, None).recv();
         result.context("the book's thread has ended")?
@@ -109,14 +113,14 @@ impl Errand {
     fn run_for<T: Send + 'static>(
         &self,
         patience: Duration,
-        job: impl FnOnce(&mut Shelf) -> Result<T> + Send + 'static,
+        job: impl FnOnce(&mut LazyBook) -> Result<T> + Send + 'static,
     ) -> Option<T> {
         let result = self.send(job, Some(self.faults.clone()));
         result.recv_timeout(patience).ok()?.ok()
     }
 }
 
-fn close(open: &mut Option<(Wanted, Book)>) {
+fn close(open: &mut Option<(BookSettings, Book)>) {
     let book = open.take();
     let _ = surviving_damage(|| {
         drop(book);
@@ -148,7 +152,7 @@ impl Worker {
 }
 
 #[derive(Default)]
-pub struct Keeper {
+pub struct EngineBook {
     path: Option<PathBuf>,
     is_on: bool,
     is_read_only: bool,
@@ -156,7 +160,7 @@ pub struct Keeper {
     last_complaint: String,
 }
 
-impl Keeper {
+impl EngineBook {
     /// Says whether the INFO key is one of the book's.
     pub fn set(
         &mut self,
@@ -181,8 +185,8 @@ impl Keeper {
                 // The tables may have the memory that the book is about to need.
                 engine.forget();
             }
-            if let Some(errand) = self.errand(max_memory)?.filter(|_| key == "book") {
-                errand.run_for(Duration::ZERO, |shelf| shelf.if_there().map(drop));
+            if let Some(client) = self.client(max_memory)?.filter(|_| key == "book") {
+                client.run_for(Duration::ZERO, |lazy| lazy.if_there().map(drop));
             }
         }
         Ok(true)
@@ -198,17 +202,17 @@ impl Keeper {
     }
 
     /// For the book that is in use, if one is.
-    pub fn errand(&mut self, max_memory: Option<usize>) -> Result<Option<Errand>> {
+    pub fn client(&mut self, max_memory: Option<usize>) -> Result<Option<BookClient>> {
         let path = self.path.clone().unwrap_or(DEFAULT_BOOK.into());
         let is_on = self.is_on;
-        is_on.then(|| self.errand_to(path, max_memory)).transpose()
+        is_on.then(|| self.client_for(path, max_memory)).transpose()
     }
 
-    pub fn errand_to(&mut self, path: PathBuf, max_memory: Option<usize>) -> Result<Errand> {
+    pub fn client_for(&mut self, path: PathBuf, max_memory: Option<usize>) -> Result<BookClient> {
         let worker = self.worker.take().map_or_else(Worker::start, Ok)?;
         let worker = self.worker.insert(worker);
-        Ok(Errand {
-            wanted: Wanted {
+        Ok(BookClient {
+            settings: BookSettings {
                 path,
                 access: [Access::Write, Access::Read][usize::from(self.is_read_only)],
                 // Work on whole files has half, and the hash tables are given up for it.
@@ -231,10 +235,10 @@ impl Keeper {
         options
     }
 
-    pub fn study(&mut self, max_memory: Option<usize>) -> Study {
-        let errand = self.errand(max_memory);
-        Study(
-            errand
+    pub fn study(&mut self, max_memory: Option<usize>) -> BookSearch {
+        let client = self.client(max_memory);
+        BookSearch(
+            client
                 .inspect_err(|error| log::error!("{error:#}"))
                 .ok()
                 .flatten(),
@@ -249,16 +253,16 @@ impl Keeper {
     }
 }
 
-impl Drop for Keeper {
+impl Drop for EngineBook {
     fn drop(&mut self) {
         self.release();
     }
 }
 
 /// One search, with the book if one is in use.
-pub struct Study(Option<Errand>);
+pub struct BookSearch(Option<BookClient>);
 
-impl Study {
+impl BookSearch {
     pub fn play_on(
         self,
         engine: &mut Engine,
@@ -267,13 +271,11 @@ impl Study {
         progress: Progress,
     ) -> Result<Report, SearchError> {
         // A weakened engine would be helped by the book, and would fill it with its errors.
-        let errand = self.0.filter(|_| engine.options.strength >= FULL_STRENGTH);
-        let with_position = |errand| Some((errand, BookPosition::to_search(board).ok()?));
-        let Some((errand, position)) = errand.and_then(with_position) else {
+        let client = self.0.filter(|_| engine.options.strength >= FULL_STRENGTH);
+        let with_position = |client| Some((client, BookPosition::to_search(board).ok()?));
+        let Some((client, position)) = client.and_then(with_position) else {
             return engine.play_on(board, limits, progress);
         };
-        // A book holds the soundest moves.
-        engine.options.swindles = false;
         let budget = limits.clock.budget(&engine.options.params, board);
         let patience = || {
             budget.map_or(Duration::MAX, |budget| {
@@ -282,11 +284,11 @@ impl Study {
             })
         };
         let asked = position.clone();
-        let known = errand.run_for(patience(), move |shelf| {
+        let known = client.run_for(patience(), move |lazy| {
             let recall = |book: &Book| Knowledge::recall(&book.read()?, asked);
-            match shelf.wanted.access {
-                Access::Read => recall(shelf.book()?).map(Some),
-                Access::Write => shelf.if_there()?.map(recall).transpose(),
+            match lazy.settings.access {
+                Access::Read => recall(lazy.book()?).map(Some),
+                Access::Write => lazy.if_there()?.map(recall).transpose(),
             }
         });
         let known = known.flatten().unwrap_or(Knowledge::none(position));
@@ -294,9 +296,9 @@ impl Study {
         let (report, findings) = known.search(limits, may_vary, progress, |limits, progress| {
             engine.play_on(board, limits, progress)
         })?;
-        if let Some(findings) = findings.filter(|_| errand.wanted.access == Access::Write) {
-            errand.run_for(patience(), |shelf| {
-                shelf.book()?.write(|edit| findings.keep(edit))
+        if let Some(findings) = findings.filter(|_| client.settings.access == Access::Write) {
+            client.run_for(patience(), |lazy| {
+                lazy.book()?.write(|edit| findings.keep(edit))
             });
         }
         Ok(report)

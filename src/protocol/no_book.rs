@@ -1,25 +1,23 @@
-//! What stands for the book in a build without the `cli` feature, and says so to whoever asks.
+//! What stands for the book in a build without the `book` feature, and says so to whoever asks.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::{Action, Database};
 use crate::{
     engine::{Engine, Options, SearchError},
-    protocol::responder::Responder,
     rules::Board,
     search::{Limits, Progress, Report},
 };
 
-const ABSENT: &str = "this engine was built without books";
+pub const ABSENT: &str = "this engine was built without books";
 
 #[derive(Default)]
-pub struct Keeper {
+pub struct EngineBook {
     is_asked_for: bool,
 }
 
-pub struct Study;
+pub struct BookSearch;
 
-impl Keeper {
+impl EngineBook {
     pub fn set(
         &mut self,
         key: &str,
@@ -36,8 +34,8 @@ impl Keeper {
         options
     }
 
-    pub fn study(&mut self, _: Option<usize>) -> Study {
-        Study
+    pub fn study(&mut self, _: Option<usize>) -> BookSearch {
+        BookSearch
     }
 
     pub fn complaint(&mut self) -> Option<String> {
@@ -45,7 +43,7 @@ impl Keeper {
     }
 }
 
-impl Study {
+impl BookSearch {
     pub fn play_on(
         self,
         engine: &mut Engine,
@@ -54,12 +52,5 @@ impl Study {
         progress: Progress,
     ) -> Result<Report, SearchError> {
         engine.play_on(board, limits, progress)
-    }
-}
-
-pub fn answer<W>(_: &mut Responder<W>, command: Database) -> Result<()> {
-    match command {
-        Database::At(Action::Query(_), _) => Ok(()),
-        _ => bail!(ABSENT),
     }
 }

@@ -1,7 +1,6 @@
 //! `bind-wasm IN.wasm FOLDER` writes the module's JavaScript bindings, for `scripts/package-web`.
 //!
-//! It is here, in place of wasm-bindgen's own program, so that `Cargo.lock` keeps the two halves of
-//! wasm-bindgen at one version.
+//! It does the one job that is wanted of wasm-bindgen's own program, which is slow to build.
 
 use anyhow::{Result, bail};
 use wasm_bindgen_cli_support::Bindgen;

@@ -1,107 +1,62 @@
 //! How the trained parameters add up to a model's weights.
 //!
 //! Most weights are seldom seen, so each is trained as a sum: parts shared with its relatives,
-//! and a part of its own that decays. A rare code then falls back on its classes, and a rare
-//! window on its pair of classes. Outside renju the two colours share everything.
-//! Checkpoints of version 1 depend on the order of the parameters.
+//! and a part of its own that decays. A rare code then falls back on its classes. Outside
+//! renju the two colours share everything. Checkpoints depend on the order of the parameters.
 
 use std::ops::Range;
 
-use rand::Rng;
-
-use super::gradient::{LINES, NETWORK};
 use crate::{
-    eval::{
-        RATING_PER_LOGIT, SCORE_PER_LOGIT,
-        layout::{
-            linear, network,
-            network::{CELL, HIDDEN, JOINED, MATRIX_ONE, ONE, REGION_OUT, WIDTH, head},
-        },
-    },
+    eval::{RATING_PER_LOGIT, SCORE_PER_LOGIT, layout::linear},
     lab::learn::model::Group,
-    patterns::{Class, Code, Geometry, Shape, Tables},
+    patterns::{Class, Code, Geometry},
     rules::{Colour, Rule},
 };
 
 /// How one kind of parameter is trained.
 #[derive(Clone, Copy)]
-struct V1Kind {
+struct Kind {
     /// A factor on the learning rate.
     rate: f32,
     decay: f32,
-    /// The range of its first, random, value.
-    start: (f32, f32),
     /// The stored integer that stands for 1.
     unit: i32,
 }
 
 const VALUE_UNIT: i32 = SCORE_PER_LOGIT * linear::VALUE_PARTS;
-const OWN_VALUE: V1Kind = V1Kind {
+const OWN_VALUE: Kind = Kind {
     rate: 1.0,
     decay: 0.5,
-    start: (0.0, 0.0),
     unit: VALUE_UNIT,
 };
-const SHARED_VALUE: V1Kind = V1Kind {
+const SHARED_VALUE: Kind = Kind {
     rate: 0.3,
     decay: 0.0,
     ..OWN_VALUE
 };
-const STANDING: V1Kind = V1Kind {
+const STANDING: Kind = Kind {
     rate: 2.0,
     decay: 0.05,
     ..OWN_VALUE
 };
-const OWN_RATING: V1Kind = V1Kind {
+const OWN_RATING: Kind = Kind {
     rate: 2.0,
     decay: 0.2,
-    start: (0.0, 0.0),
     unit: RATING_PER_LOGIT,
 };
-const SHARED_RATING: V1Kind = V1Kind {
+const SHARED_RATING: Kind = Kind {
     decay: 0.0,
     ..OWN_RATING
-};
-const WINDOW: V1Kind = V1Kind {
-    rate: 1.0,
-    decay: 0.3,
-    start: (-0.02, 0.02),
-    unit: ONE,
-};
-const PAIR: V1Kind = V1Kind {
-    rate: 1.0,
-    decay: 0.01,
-    start: (-0.2, 0.2),
-    unit: ONE,
-};
-const BIAS: V1Kind = V1Kind {
-    rate: 0.5,
-    decay: 0.0,
-    start: (0.02, 0.08),
-    unit: ONE,
-};
-const MATRIX: V1Kind = V1Kind {
-    rate: 0.3,
-    decay: 0.05,
-    start: (-0.08, 0.08),
-    unit: MATRIX_ONE,
-};
-const POLICY_VECTOR: V1Kind = V1Kind {
-    rate: 1.0,
-    decay: 0.02,
-    start: (-0.3, 0.3),
-    unit: MATRIX_ONE,
 };
 
 /// Parameters of one kind.
 struct Run {
     range: Range<usize>,
-    kind: V1Kind,
+    kind: Kind,
 }
 
-pub struct V1Sharing {
+pub struct LinearSharing {
     rule: Rule,
-    has_network: bool,
     runs: Vec<Run>,
     /// One for each stored weight that is in use, with the weight's unit.
     own: Vec<(Term, f32)>,
@@ -136,11 +91,10 @@ fn value_scale(strongest: usize) -> f32 {
     }
 }
 
-impl V1Sharing {
-    pub fn new(rule: Rule, has_network: bool) -> Self {
+impl LinearSharing {
+    pub fn new(rule: Rule) -> Self {
         let mut sharing = Self {
             rule,
-            has_network,
             runs: Vec::new(),
             own: Vec::new(),
             shared: Vec::new(),
@@ -166,34 +120,11 @@ impl V1Sharing {
         let recency = linear::SITUATIONS * 2 * Geometry::OFFSET_KINDS;
         let start = sharing.allot(SHARED_RATING, recency);
         (0..recency).for_each(|i| sharing.tie(linear::RECENCY + i, start + i, SHARED_RATING));
-        if has_network {
-            sharing.network();
-        }
         sharing
     }
 
-    fn network(&mut self) {
-        self.block(WINDOW, Shape::WINDOWS * WIDTH, |colour| {
-            NETWORK + network::window(colour, 0)
-        });
-        self.block(PAIR, Class::COUNT * Class::COUNT * WIDTH, |colour| {
-            NETWORK + network::pair(colour, [Class::Dead; 2])
-        });
-        self.block(BIAS, WIDTH, |colour| NETWORK + network::cell_bias(colour));
-        let mut part = |kind, offset, len| {
-            self.block(kind, len, |colour| NETWORK + network::head(colour) + offset)
-        };
-        let regions = (0..3).map(|kind| (head::REGION + kind * head::REGION_LEN, CELL, REGION_OUT));
-        for (offset, inputs, outputs) in regions.chain([(head::HIDDEN_LAYER, JOINED, HIDDEN)]) {
-            part(MATRIX, offset, inputs * outputs);
-            part(BIAS, offset + inputs * outputs, outputs);
-        }
-        part(MATRIX, head::OUTPUT, HIDDEN);
-        part(POLICY_VECTOR, head::POLICY, linear::SITUATIONS * CELL);
-    }
-
     /// Makes room for `len` parameters, and returns the first.
-    fn allot(&mut self, kind: V1Kind, len: usize) -> usize {
+    fn allot(&mut self, kind: Kind, len: usize) -> usize {
         let start = self.len();
         self.runs.push(Run {
             range: start..start + len,
@@ -202,7 +133,7 @@ impl V1Sharing {
         start
     }
 
-    fn allot_by_colour(&mut self, kind: V1Kind, len: usize) -> [usize; 2] {
+    fn allot_by_colour(&mut self, kind: Kind, len: usize) -> [usize; 2] {
         let black = self.allot(kind, len);
         [
             black,
@@ -214,13 +145,13 @@ impl V1Sharing {
         ]
     }
 
-    fn tie(&mut self, place: usize, parameter: usize, kind: V1Kind) {
+    fn tie(&mut self, place: usize, parameter: usize, kind: Kind) {
         self.own
             .push((Term::new(place, parameter, 1.0), kind.unit as f32));
     }
 
     /// A run of weights for each colour, with one parameter each.
-    fn block(&mut self, kind: V1Kind, len: usize, place: impl Fn(Colour) -> usize) {
+    fn block(&mut self, kind: Kind, len: usize, place: impl Fn(Colour) -> usize) {
         for (colour, start) in Colour::BOTH
             .into_iter()
             .zip(self.allot_by_colour(kind, len))
@@ -232,8 +163,8 @@ impl V1Sharing {
     /// A weight for each code: its own part, and one for each class and each pair of classes in it.
     fn codes(
         &mut self,
-        own: V1Kind,
-        shared: V1Kind,
+        own: Kind,
+        shared: Kind,
         scale: fn(usize) -> f32,
         place: impl Fn(Colour, usize) -> usize,
     ) {
@@ -243,7 +174,8 @@ impl V1Sharing {
             .into_iter()
             .flat_map(|c| Code::combinations().enumerate().map(move |x| (c, x)))
         {
-            let (place, classes) = (place(colour, code), classes.map(|class| class as usize));
+            let place = place(colour, code);
+            let classes = classes.map(|class| class as usize);
             self.own.push((
                 Term::new(place, owns[colour.index()] + code, scale(classes[3])),
                 own.unit as f32,
@@ -272,83 +204,17 @@ impl V1Sharing {
         self.runs.last().map_or(0, |run| run.range.end)
     }
 
-    fn stored_len(&self) -> usize {
-        if self.has_network { LINES } else { NETWORK }
-    }
-
-    pub fn model_len(&self) -> usize {
-        self.stored_len()
-            + if self.has_network {
-                Tables::of(self.rule).shapes().len() * CELL
-            } else {
-                0
-            }
-    }
-
-    pub fn initial(&self, rng: &mut impl Rng) -> Vec<f32> {
-        let starts = self
-            .runs
-            .iter()
-            .flat_map(|run| run.range.clone().map(|_| run.kind.start));
-        starts
-            .map(|(low, high)| low + (high - low) * rng.random::<f32>())
-            .collect()
-    }
-
-    /// For each view of each shape with stones: where its row lies, and its window's and its pair's vectors.
-    fn rows(&self) -> impl Iterator<Item = [usize; 3]> {
-        let shapes = if self.has_network {
-            Tables::of(self.rule).shapes().to_vec()
-        } else {
-            Vec::new()
-        };
-        shapes
-            .into_iter()
-            .enumerate()
-            .filter(|(_, shape)| shape.has_stones)
-            .flat_map(|(index, shape)| {
-                Colour::BOTH.map(|view| {
-                    let window = network::window(view, shape.windows[view.index()].into());
-                    [
-                        index * CELL + view.index() * WIDTH,
-                        NETWORK + window,
-                        NETWORK + network::pair(view, shape.classes),
-                    ]
-                })
-            })
-    }
-
-    pub fn expand(&self, parameters: &[f32], model: &mut [f32]) {
-        let (stored, lines) = model.split_at_mut(self.stored_len());
+    pub fn expand(&self, parameters: &[f32], stored: &mut [f32]) {
         self.own.iter().for_each(|(term, _)| {
             stored[term.place as usize] = term.scale * parameters[term.parameter as usize]
         });
         self.shared.iter().for_each(|term| {
             stored[term.place as usize] += term.scale * parameters[term.parameter as usize]
         });
-        for [row, window, pair] in self.rows() {
-            let sums = stored[window..][..WIDTH]
-                .iter()
-                .zip(&stored[pair..][..WIDTH])
-                .map(|(a, b)| a + b);
-            lines[row..][..WIDTH]
-                .iter_mut()
-                .zip(sums)
-                .for_each(|(line, sum)| *line = sum);
-        }
     }
 
-    /// The reverse of [`V1Sharing::expand`] for gradients: adds a model's to the parameters', and zeroes it.
-    pub fn fold(&self, model: &mut [f32], parameters: &mut [f32]) {
-        let (stored, lines) = model.split_at_mut(self.stored_len());
-        for [row, window, pair] in self.rows() {
-            for place in [window, pair] {
-                stored[place..][..WIDTH]
-                    .iter_mut()
-                    .zip(&lines[row..][..WIDTH])
-                    .for_each(|(sum, line)| *sum += line);
-            }
-        }
+    /// The reverse of [`LinearSharing::expand`] for gradients: adds a model's to the parameters', and zeroes it.
+    pub fn fold(&self, stored: &mut [f32], parameters: &mut [f32]) {
         for term in self
             .own
             .iter()
@@ -358,12 +224,12 @@ impl V1Sharing {
         {
             parameters[term.parameter as usize] += term.scale * stored[term.place as usize];
         }
-        model.fill(0.0);
+        stored.fill(0.0);
     }
 
     /// The model as the integers of a weights file.
     pub fn export(&self, model: &[f32]) -> Vec<i16> {
-        let mut stored = vec![0; self.stored_len()];
+        let mut stored = vec![0; linear::LEN];
         self.own.iter().for_each(|(term, unit)| {
             stored[term.place as usize] = (model[term.place as usize] * unit).round() as i16
         });

@@ -1,12 +1,15 @@
 //! What a manager can say, parsed but not yet checked against the game.
 
-use anyhow::{Context, Result, bail};
+pub mod database;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use database::{Action, Database};
 
 use super::{
-    database::{self, Action, Database},
     game::Owner,
     opening::{StepCommand, StepRequest},
-    soosorv::SoosorvStep,
 };
 use crate::{
     eval::{MAX_EVALUATION, Score},
@@ -209,6 +212,14 @@ fn numbers(text: &str) -> Option<Vec<i64>> {
 /// The most best lines that may be asked for.
 const MAX_LINES: usize = 100;
 
+#[derive(Debug, PartialEq, Eq)]
+pub struct SoosorvStep {
+    /// From 1 to 6.
+    pub step: usize,
+    pub number: Option<usize>,
+    pub block: Vec<Point>,
+}
+
 /// Yixin-Board's own commands.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Yixin {
@@ -307,4 +318,13 @@ fn parse_yixin(name: &str, rest: &str) -> Parsed {
     Parsed::Command(
         command.map_or_else(|error| Command::Invalid(error.to_string()), Command::Yixin),
     )
+}
+
+/// A path from the GUI, which writes in the console's code page.
+pub fn file(path: &str) -> Result<&Path> {
+    ensure!(
+        !path.contains(char::REPLACEMENT_CHARACTER),
+        "the path is not in UTF-8"
+    );
+    Ok(Path::new(path))
 }

@@ -6,7 +6,7 @@ import { capitalised, fill, html } from "../ui/dom.js";
 import { causeOf } from "../ui/notices.js";
 
 /** @import { Catalogue, OpeningRule, Rule, Variant } from "../engine/messages" */
-/** @import { Terms } from "../state/match.js" */
+/** @import { GameSetup } from "../state/match.js" */
 
 /** @type {[least: number, name: string][]} */
 const LEVELS = [
@@ -54,12 +54,12 @@ export function levelSlider(level, onChange) {
  * @param {object} options
  * @param {string} options.title
  * @param {Catalogue} options.catalogue
- * @param {Terms} options.terms
+ * @param {GameSetup} options.terms
  * @param {boolean} options.hasPlayers
  * @param {HTMLElement} [options.extra]
- * @param {(terms: Terms) => Promise<unknown>} options.accept If it fails, the dialog stays and says why.
+ * @param {(terms: GameSetup) => Promise<unknown>} options.accept If it fails, the dialog stays and says why.
  */
-export function askTerms({ title, catalogue, terms: old, hasPlayers, extra, accept }) {
+export function askSetup({ title, catalogue, terms: old, hasPlayers, extra, accept }) {
   const terms = structuredClone(old);
   const fields = html("div", { class: "fields" });
   const trouble = html("p", { class: "bad-news", role: "alert" });
@@ -98,7 +98,7 @@ export function askTerms({ title, catalogue, terms: old, hasPlayers, extra, acce
 
 /**
  * @param {Catalogue} catalogue
- * @param {Terms} terms
+ * @param {GameSetup} terms
  * @param {() => void} draw
  */
 function gameFields({ games, rules }, terms, draw) {
@@ -170,11 +170,11 @@ function gameFields({ games, rules }, terms, draw) {
 
 /**
  * @param {Catalogue["openings"]} openings
- * @param {Terms} terms
+ * @param {GameSetup} terms
  * @param {() => void} draw
  */
 function playerFields(openings, terms, draw) {
-  /** @param {Partial<Terms>} changes */
+  /** @param {Partial<GameSetup>} changes */
   const set = (changes) => Object.assign(terms, changes);
   /** @type {[string, string][]} */
   const seats = [
@@ -184,7 +184,7 @@ function playerFields(openings, terms, draw) {
   ];
   /** @param {string} seat */
   const chooseSeat = (seat) => {
-    set({ seat: /** @type {Terms["seat"]} */ (seat) });
+    set({ seat: /** @type {GameSetup["seat"]} */ (seat) });
     draw();
   };
   /** @type {[string, string][]} */

@@ -1,27 +1,30 @@
 //! A step as a game meets it, which may be in a mirror.
 
 use super::{Proof, Step, StepId};
-use crate::rules::Point;
+use crate::rules::{Point, Symmetry};
 
 /// A step that is not itself a mirror. Its methods take and give the game's points.
 #[derive(Clone, Copy)]
-pub struct Cue<'a> {
+pub struct OrientedStep<'a> {
     proof: &'a Proof,
     pub id: StepId,
     /// Takes the game's points to the step's.
-    pub symmetry: usize,
+    pub symmetry: Symmetry,
 }
 
 impl Proof {
     /// The step that play begins with. The proof must be well formed.
-    pub(super) fn first_cue(&self) -> Cue<'_> {
-        self.cue(self.steps.len() as StepId - 1, 0)
+    pub(super) fn first_step(&self) -> OrientedStep<'_> {
+        self.oriented(
+            self.steps.len() as StepId - 1,
+            Symmetry::identity(self.size),
+        )
     }
 
-    fn cue(&self, id: StepId, symmetry: usize) -> Cue<'_> {
-        match self.step(id).mirror {
-            Some((mirror, id)) => self.cue(id, self.size.composed(symmetry, mirror.into())),
-            None => Cue {
+    fn oriented(&self, id: StepId, symmetry: Symmetry) -> OrientedStep<'_> {
+        match self.mirror_of(id) {
+            Some((mirror, id)) => self.oriented(id, symmetry.then(mirror)),
+            None => OrientedStep {
                 proof: self,
                 id,
                 symmetry,
@@ -30,13 +33,13 @@ impl Proof {
     }
 }
 
-impl<'a> Cue<'a> {
+impl<'a> OrientedStep<'a> {
     pub fn play(self) -> Option<Point> {
         self.step().play.map(|point| self.in_game(point))
     }
 
     pub fn answer(self, reply: Point) -> Option<Self> {
-        let reply = self.proof.size.reflect(reply, self.symmetry);
+        let reply = self.symmetry.apply(reply);
         self.step().answer(reply).map(|next| self.then(next))
     }
 
@@ -61,11 +64,10 @@ impl<'a> Cue<'a> {
     }
 
     fn then(self, next: StepId) -> Self {
-        self.proof.cue(next, self.symmetry)
+        self.proof.oriented(next, self.symmetry)
     }
 
     fn in_game(self, point: Point) -> Point {
-        let size = self.proof.size;
-        size.reflect(point, size.inverse(self.symmetry))
+        self.symmetry.inverse().apply(point)
     }
 }

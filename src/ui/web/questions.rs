@@ -18,7 +18,7 @@ use crate::{engine::Options, proof::Proof};
 
 /// What a back end was started with.
 #[derive(Default)]
-pub struct Clerk {
+pub struct Service {
     pub options: Options,
     /// A game for the page to open.
     pub given: Option<Study>,
@@ -26,7 +26,7 @@ pub struct Clerk {
     pub book: Option<Arc<Book>>,
 }
 
-impl Clerk {
+impl Service {
     pub(super) fn answer(&self, question: Question) -> Result<Answer> {
         Ok(match question {
             Question::Catalogue => {
@@ -66,7 +66,7 @@ pub const NO_BOOK: &str = "there is no book: start `ainthu web` with --book FILE
 
 /// A browser has no book. The server's is in `book.rs`.
 #[cfg(not(feature = "cli"))]
-impl Clerk {
+impl Service {
     fn has_book(&self) -> bool {
         false
     }

@@ -10,9 +10,9 @@ use crate::{
     engine::Options,
     lab::{
         start_positions,
-        start_positions::{Generator, Opening},
+        start_positions::{Generator, StartPosition},
     },
-    rules::{Rule, Size},
+    rules::{Rule, Size, Symmetry},
     support::{jobs, stop::Stop},
 };
 
@@ -20,13 +20,13 @@ use crate::{
 const MOST_MADE: usize = 100;
 const NODES: u64 = 10_000;
 
-pub struct OpeningList {
-    openings: Vec<Opening>,
+pub struct StartList {
+    openings: Vec<StartPosition>,
     size: Size,
     rule: Rule,
 }
 
-impl OpeningList {
+impl StartList {
     /// The list in `file`, or else the built-in one, or else up to `wanted` made on the spot.
     /// `progress` then hears how many are made, and of how many.
     pub fn new(
@@ -86,11 +86,11 @@ impl OpeningList {
     }
 
     /// Each pass through the list turns or mirrors it anew, so that games do not simply repeat.
-    pub fn opening(&self, round: usize) -> Opening {
-        let symmetry = round / self.openings.len() % self.size.symmetries();
+    pub fn opening(&self, round: usize) -> StartPosition {
+        let symmetry = Symmetry::cycling(self.size, round / self.openings.len());
         self.openings[round % self.openings.len()]
             .iter()
-            .map(|&point| self.size.reflect(point, symmetry))
+            .map(|&point| symmetry.apply(point))
             .collect()
     }
 }

@@ -6,7 +6,7 @@ import { button, html } from "../ui/dom.js";
 /** @import { Mark } from "../board/drawing.js" */
 /** @import { Colour, View } from "../engine/messages" */
 
-export class Hand {
+export class MoveInput {
   /** The mark to place, where either may be. */
   #sign = "x";
   /** The stone that is to slide, as in `d4-`. */

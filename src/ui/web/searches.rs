@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::{
-    clerk::Clerk,
     messages::{Answer, Proved, Reply, Search},
     position::{Position, Standing},
+    questions::Service,
     reviewed::Reviewed,
 };
 use crate::{
@@ -33,19 +33,19 @@ pub type Report<'a> = &'a (dyn Fn(Reply) + Sync);
 
 /// One page's engine. It keeps its hash tables for as long as the page stays with one game.
 #[derive(Default)]
-pub struct Thinker {
+pub struct PageEngine {
     game: Option<Game>,
 }
 
-impl Thinker {
+impl PageEngine {
     pub fn answer(
         &mut self,
-        clerk: &Clerk,
+        service: &Service,
         search: Search,
         stop: &Stop,
         report: Report,
     ) -> Result<Answer> {
-        let options = &clerk.options;
+        let options = &service.options;
         let limits = |millis: u32| {
             let time = Duration::from_millis(millis.into());
             Limits::default().with_time(time).with_stop(stop.clone())
@@ -70,7 +70,7 @@ impl Thinker {
             } => {
                 let game = self.take_up(position.stand()?.game)?;
                 let limits = limits(millis).with_lines(lines.min(MOST_LINES));
-                let analysis = with_book(clerk, game, |game| {
+                let analysis = with_book(service, game, |game| {
                     analyse(game, options, &limits.for_analysis(), report)
                 });
                 Answer::Analyse((&analysis?).into())
@@ -137,20 +137,20 @@ impl Thinker {
 /// Only analysis uses the book: a weak level's moves should neither come from it nor go into it.
 #[cfg(feature = "cli")]
 fn with_book<T>(
-    clerk: &Clerk,
+    service: &Service,
     game: &mut Game,
     work: impl FnOnce(&mut Game) -> Result<T>,
 ) -> Result<T> {
-    if clerk.book.is_none() || game.position.record().is_none() {
+    if service.book.is_none() || game.position.record().is_none() {
         return work(game);
     }
-    game.position.use_book(clerk.book.clone())?;
+    game.position.use_book(service.book.clone())?;
     let result = crate::study::book::surviving_damage(|| work(game));
     game.position.use_book(None).and(result)
 }
 
 #[cfg(not(feature = "cli"))]
-fn with_book<T>(_: &Clerk, game: &mut Game, work: impl FnOnce(&mut Game) -> T) -> T {
+fn with_book<T>(_: &Service, game: &mut Game, work: impl FnOnce(&mut Game) -> T) -> T {
     work(game)
 }
 
@@ -164,7 +164,8 @@ fn analyse(
     if game.position.record().is_some() {
         return game.analyze(options, limits, &mut tell);
     }
-    let (mut left, mut round) = (limits.clock.turn.unwrap_or_default(), FIRST_ROUND);
+    let mut left = limits.clock.turn.unwrap_or_default();
+    let mut round = FIRST_ROUND;
     loop {
         // A last round that was shorter than the one before it would know less.
         let time = if left < round * 2 { left } else { round };
@@ -202,7 +203,8 @@ fn judge(
     limits: &Limits,
     report: Report,
 ) -> Result<Vec<MoveReview>> {
-    let (mut engine, mut done) = (Engine::new(options.clone()), 0.0);
+    let mut engine = Engine::new(options.clone());
+    let mut done = 0.0;
     let limits = limits.clone().for_analysis();
     review::review(record, opening, &mut engine, &limits, || {
         done += 1.0;

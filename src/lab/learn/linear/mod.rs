@@ -1,73 +1,63 @@
-//! Training the models of version 1: the linear evaluator, and the first network, which is built
-//! on a linear model of its own.
+//! Training the linear evaluator.
 
+mod checkpoint_v1;
 mod gradient;
 mod sharing;
 
-use gradient::V1Learner;
+pub use checkpoint_v1::network_in_checkpoint;
+use gradient::LinearLearner;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use sharing::V1Sharing;
+use sharing::LinearSharing;
 
 use super::{
     dataset::Batch,
-    fit::Recipe,
     model::{Gradient, Group, Loss, Model},
     samples::{Replayer, Selection},
 };
 use crate::{
-    eval::{StoredNetwork, Weights},
+    eval::{Weights, layout::linear},
     rules::Rule,
 };
 
-/// The defaults of the first release, under which its checkpoints were written.
-pub const FIRST_DEFAULTS: Recipe = Recipe {
-    epochs: 8,
-    rate: 0.006,
-    lambda: 0.75,
-};
-
-pub struct V1Start {
-    pub rule: Rule,
-    pub has_network: bool,
-    /// The other evaluator is copied from these, and with `carries_on` this one starts from them.
-    pub from: Weights,
-    pub carries_on: bool,
-}
-
 struct Thread {
     replayer: Replayer,
-    learner: V1Learner,
+    learner: LinearLearner,
     slopes: Vec<f32>,
 }
 
-pub struct ModelV1 {
-    start: V1Start,
-    sharing: V1Sharing,
+pub struct LinearModel {
+    rule: Rule,
+    /// The network is copied from these, and with `carries_on` the fit starts from them.
+    from: Weights,
+    carries_on: bool,
+    sharing: LinearSharing,
     groups: Vec<Group>,
     weights: Vec<f32>,
     threads: Vec<Thread>,
 }
 
-impl ModelV1 {
-    pub fn new(start: V1Start, lambda: f32, threads: usize) -> Self {
-        let sharing = V1Sharing::new(start.rule, start.has_network);
+impl LinearModel {
+    pub fn new(rule: Rule, from: Weights, carries_on: bool, lambda: f32, threads: usize) -> Self {
+        let sharing = LinearSharing::new(rule);
         let thread = |_| Thread {
             replayer: Replayer::new(lambda, Selection::Played),
-            learner: V1Learner::new(sharing.model_len()),
+            learner: LinearLearner::new(),
             slopes: vec![0.0; sharing.len()],
         };
         Self {
-            start,
+            rule,
+            from,
+            carries_on,
             groups: sharing.groups(),
-            weights: vec![0.0; sharing.model_len()],
+            weights: vec![0.0; linear::LEN],
             threads: (0..threads).map(thread).collect(),
             sharing,
         }
     }
 }
 
-impl Model for ModelV1 {
+impl Model for LinearModel {
     fn version(&self) -> u16 {
         1
     }
@@ -76,14 +66,11 @@ impl Model for ModelV1 {
         384
     }
 
-    fn first_parameters(&self, rng: &mut ChaCha8Rng) -> Vec<f32> {
-        let from = &self.start.from;
-        match from.stored_network() {
-            _ if !self.start.carries_on => self.sharing.initial(rng),
-            Some(StoredNetwork::V1(numbers)) if self.start.has_network => {
-                self.sharing.import(&numbers)
-            }
-            _ => self.sharing.import(&from.linear_numbers()),
+    fn first_parameters(&self, _: &mut ChaCha8Rng) -> Vec<f32> {
+        if self.carries_on {
+            self.sharing.import(&self.from.linear_numbers())
+        } else {
+            vec![0.0; self.sharing.len()]
         }
     }
 
@@ -93,7 +80,7 @@ impl Model for ModelV1 {
         let work = |(index, thread): (usize, &mut Thread)| {
             for &replay in batch.replays.iter().skip(index).step_by(count) {
                 let replayer = &mut thread.replayer;
-                replayer.replay(self.start.rule, replay, |position, target| {
+                replayer.replay(self.rule, replay, |position, target| {
                     thread.learner.learn(&self.weights, position, target);
                 });
             }
@@ -122,12 +109,7 @@ impl Model for ModelV1 {
 
     fn weights(&mut self, parameters: &[f32], rule: Rule) -> Weights {
         self.sharing.expand(parameters, &mut self.weights);
-        let (fitted, from) = (self.sharing.export(&self.weights), &self.start.from);
-        if self.start.has_network {
-            let network = StoredNetwork::V1(fitted);
-            Weights::new(rule, &from.linear_numbers(), Some(network))
-        } else {
-            from.with_linear(rule, &fitted)
-        }
+        self.from
+            .with_linear(rule, &self.sharing.export(&self.weights))
     }
 }

@@ -31,8 +31,8 @@ pub struct Source {
     pub rule: Option<Rule>,
     pub variant: Variant,
     pub rows: Option<Rows>,
-    /// What takes the place of `rows` in gomoku, ahead of the format's own way.
-    pub usual_rows: Option<Rows>,
+    /// What takes the place of `rows` in gomoku.
+    pub usual_rows: Rows,
     pub encoding: Option<&'static Encoding>,
     pub moves: Option<String>,
     /// A puzzle's stones, by colour.
@@ -47,8 +47,10 @@ pub struct Opened {
     pub tree: Option<Tree>,
     /// How many games the source holds.
     pub games: usize,
-    /// Something in the source that may not have been read as it was meant.
-    pub doubt: Option<String>,
+    /// Whatever in the source may not have been read as it was meant.
+    pub doubts: Vec<String>,
+    /// Whether it is from a file or a link that names no rule, and the user named none.
+    pub is_rule_assumed: bool,
     /// Whether there is nothing but `game`'s moves and names, and perhaps more moves, in the source.
     is_bare: bool,
 }
@@ -126,7 +128,7 @@ impl Source {
                 // The other games have sizes of their own, and a file may turn out to be one's.
                 size: size.unwrap_or_default(),
             },
-            rows: self.rows.or(self.usual_rows),
+            rows: self.rows.unwrap_or(self.usual_rows),
             encoding: self.encoding,
         }
     }
@@ -180,7 +182,8 @@ impl Source {
             game,
             tree: None,
             games: 1,
-            doubt: None,
+            doubts: Vec::new(),
+            is_rule_assumed: false,
             is_bare: true,
         })
     }
@@ -195,7 +198,7 @@ impl Source {
         let points = |text: &Option<String>| parse_points(text.as_deref().unwrap_or_default());
         let setup = [points(&self.stones[0])?, points(&self.stones[1])?];
         let mut record = Record {
-            rows: reading.rows.unwrap_or_default(),
+            rows: reading.rows,
             first: self.to_move.unwrap_or(Record::due_after(&setup)),
             setup,
             moves: parse_moves(moves)?,
@@ -210,7 +213,8 @@ impl Source {
             game: Game::gomoku(record.clone())?,
             tree: Some(Tree::of(&record)?),
             games: 1,
-            doubt: None,
+            doubts: Vec::new(),
+            is_rule_assumed: false,
             is_bare: true,
         })
     }
@@ -218,6 +222,13 @@ impl Source {
     fn gomoku(&self, collection: Collection) -> Result<Opened> {
         self.check_gomoku()?;
         let mut tree = collection.game(self.index.unwrap_or(1))?;
+        let doubts = collection
+            .doubt
+            .clone()
+            .into_iter()
+            .chain(tree.doubt.take())
+            .collect();
+        let is_rule_assumed = tree.is_rule_assumed;
         let is_bare = collection.games() == 1 && tree.is_bare();
         if self.line.is_some() || self.ply.is_some() {
             tree = tree.only_line(self.line.unwrap_or(1), self.ply)?;
@@ -226,7 +237,8 @@ impl Source {
             game: Game::gomoku(tree.record(collection.rows)?)?,
             tree: Some(tree),
             games: collection.games(),
-            doubt: collection.doubt,
+            doubts,
+            is_rule_assumed,
             is_bare,
         })
     }

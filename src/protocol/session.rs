@@ -118,6 +118,9 @@ fn answer(
     command: Command,
     limits: Limits,
 ) -> Result<Option<String>> {
+    if command.asks_for_move() {
+        responder.settings.check_rule()?;
+    }
     let reply = match command {
         // Yixin-Board gives the width first here, but the row first in every move.
         Command::StartPair(size) if responder.settings.yixin => responder.start(size.transposed()),

@@ -38,6 +38,8 @@ pub struct InfoSettings {
     pub distinct_lines: bool,
     pub clock: GameClock,
     rule: Rule,
+    /// The last `INFO rule`, if it named none that is known.
+    unknown_rule: Option<String>,
     /// Whether the rule was given as plain 2, which to Yixin-Board is renju.
     rule_is_two: bool,
     /// The manager's seed, and the one drawn for this game in case it gives none.
@@ -46,6 +48,7 @@ pub struct InfoSettings {
     /// Why the last `INFO weights` failed, until the next move request reports it.
     weights_error: Option<String>,
     options: Options,
+    database_encoding: Option<String>,
     threads: Option<usize>,
     game_type: Option<u64>,
     depth: Option<u32>,
@@ -86,9 +89,11 @@ impl InfoSettings {
             }
             "game_type" => self.game_type = Some(count()?),
             "rule" => {
-                let rule = u8::try_from(number()? & !CONTINUOUS)
+                let bits = number()
                     .ok()
-                    .and_then(rule_from_bits);
+                    .and_then(|bits| u8::try_from(bits & !CONTINUOUS).ok());
+                let rule = bits.and_then(rule_from_bits);
+                self.unknown_rule = rule.is_none().then(|| quoted(value));
                 self.rule = rule.with_context(|| format!("{value} is not a known rule"))?;
                 self.rule_is_two = number()? == CONTINUOUS;
             }
@@ -118,6 +123,7 @@ impl InfoSettings {
                 self.weights_error = weights.as_ref().err().map(|error| format!("{error:#}"));
                 self.options.weights = weights?.map(Arc::new);
             }
+            "database_encoding" => self.database_encoding = Some(value.into()),
             // The engine keeps no files of its own accord.
             "folder" => (),
             _ => match key.strip_prefix("search.") {
@@ -134,6 +140,29 @@ impl InfoSettings {
         } else {
             self.rule
         }
+    }
+
+    /// A move under another rule than the manager's would be a wrong answer.
+    pub fn check_rule(&self) -> Result<()> {
+        match &self.unknown_rule {
+            Some(value) => bail!("INFO rule {value} is not known: send 0, 1, 4, 8 or 9"),
+            None => Ok(()),
+        }
+    }
+
+    /// The encoding of the libraries and databases that declare none.
+    #[cfg(feature = "book")]
+    pub fn database_encoding(&self) -> Result<Option<&'static encoding_rs::Encoding>> {
+        let label = self
+            .database_encoding
+            .clone()
+            .or(std::env::var("AINTHU_ENCODING").ok());
+        let label = label.filter(|label| !label.is_empty());
+        let encoding = |label: String| {
+            crate::support::text::encoding(&label)
+                .with_context(|| format!("{} is no encoding", quoted(&label)))
+        };
+        label.map(encoding).transpose()
     }
 
     pub fn max_memory(&self) -> Option<usize> {
@@ -155,15 +184,14 @@ impl InfoSettings {
         let mut options = self.options.clone();
         options.seed = self.seed();
         options.varies_openings = self.game_type == Some(0);
-        // Yixin-Board is for study, where the soundest move is the one wanted.
-        // A tournament gives each engine one core, whatever the machine has.
-        options.threads = self.threads.unwrap_or_else(|| {
-            if self.game_type >= Some(2) {
-                1
-            } else {
-                Options::default_threads()
-            }
-        });
+        // Against another engine, every core would make the match unfair.
+        let is_for_person = self.game_type == Some(0) || self.yixin;
+        let usual = if is_for_person {
+            Options::default_threads()
+        } else {
+            1
+        };
+        options.threads = self.threads.unwrap_or(usual);
         let mismatch = options
             .weights
             .as_ref()

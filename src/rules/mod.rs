@@ -17,7 +17,9 @@ pub use alike::{images, repeated_moves};
 pub use board::{Board, Content, MoveError, MoveListError, Outcome};
 pub use foul::Foul;
 pub use moves::{Move, moves_text, parse_moves};
-pub use point::{DIRECTIONS, ParsePointError, Point, Size, SizeError, parse_points, pos_text};
+pub use point::{
+    DIRECTIONS, ParsePointError, Point, Size, SizeError, column_name, parse_points, pos_text,
+};
 pub use rows::Rows;
 pub use rule::{Colour, ParseRuleError, Rule};
 pub use symmetry::{Images, Stone, Symmetry};

@@ -8,7 +8,7 @@ use thiserror::Error;
 /// The steps (dx, dy) along a row, a column and the two diagonals.
 pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 
-/// A column and a row, counted from 0. Shown as `h8`, or as `x:y` beyond column z.
+/// A column and a row, counted from 0. Shown as `h8`. After column z come aa, ab and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Point {
@@ -32,10 +32,32 @@ impl Point {
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.x {
-            0..26 => write!(f, "{}{}", char::from(b'a' + self.x), u32::from(self.y) + 1),
-            _ => write!(f, "{}:{}", self.x, self.y),
+        write!(f, "{}{}", column_name(self.x), u32::from(self.y) + 1)
+    }
+}
+
+/// The letters of a column, as in a spreadsheet.
+pub fn column_name(x: u8) -> impl fmt::Display {
+    struct Letters(u8);
+    impl fmt::Display for Letters {
+        fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            let first = (self.0 / 26).checked_sub(1);
+            let mut letters = first.into_iter().chain([self.0 % 26]);
+            letters.try_for_each(|letter| write!(f, "{}", char::from(b'a' + letter)))
         }
+    }
+    Letters(x)
+}
+
+fn column_named(letters: &[u8]) -> Option<u8> {
+    let number = |letter: u8| letter.to_ascii_lowercase() - b'a';
+    match *letters {
+        [only] => Some(number(only)),
+        [first, second] => (number(first) + 1)
+            .checked_mul(26)?
+            .checked_add(number(second))
+            .filter(|&x| i64::from(x) < Size::MAX_SIDE),
+        _ => None,
     }
 }
 
@@ -65,10 +87,11 @@ impl FromStr for Point {
         let point = || match text.split_once(':') {
             Some((x, y)) => Some(Self::new(x.parse().ok()?, y.parse().ok()?)),
             None => {
-                let letter = text.bytes().next().filter(u8::is_ascii_alphabetic)?;
+                let letters = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+                let (column, row) = text.split_at(letters);
                 Some(Self::new(
-                    letter.to_ascii_lowercase() - b'a',
-                    text[1..].parse::<u8>().ok()?.checked_sub(1)?,
+                    column_named(column.as_bytes())?,
+                    row.parse::<u8>().ok()?.checked_sub(1)?,
                 ))
             }
         };
@@ -259,6 +282,14 @@ mod tests {
     fn every_cell_reads_back() {
         let all: Vec<Point> = Size::new(100, 100).unwrap().points().collect();
         assert_eq!(parse_points(&pos_text(&all)).unwrap(), all);
+    }
+
+    #[test]
+    fn columns_past_z_have_two_letters() {
+        assert_eq!(
+            pos_text(&parse_points("25:0 26:0 AB3 99:99").unwrap()),
+            "z1 aa1 ab3 cv100"
+        );
     }
 
     #[test]

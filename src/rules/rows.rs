@@ -13,10 +13,10 @@ use super::{Point, Size};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Rows {
-    /// Row 1 is at the top, as in the protocol.
-    #[default]
+    /// Row 1 is at the top, as Piskvork draws it.
     Down,
     /// Row 1 is at the bottom, as players have it.
+    #[default]
     Up,
 }
 

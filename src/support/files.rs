@@ -23,13 +23,17 @@ pub fn open_exclusively(path: &Path) -> Result<File> {
     let file = open().with_context(|| format!("cannot write to {}", path.display()))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => bail!("another run is writing to {}", path.display()),
-        // Some network file systems have no locks.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+        // Some network file systems have no locks, and there two runs could write at once.
+        Err(TryLockError::Error(error)) => bail!(
+            "cannot lock {}, and so will not add to it: {error}",
+            path.display()
+        ),
+        Ok(()) => Ok(file),
     }
 }
 
 /// Writes a file whole or not at all, and has it on the disk before returning. A symbolic link
-/// stays one, and the file that it names is written.
+/// stays one, and the file that it names is written. `-` is stdout.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     stream_atomically(path, |file| file.write_all(bytes))
 }
@@ -40,6 +44,10 @@ pub fn stream_atomically(
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     let write = || {
+        if is_standard_stream(path) {
+            let mut stdout = io::stdout().lock();
+            return fill(&mut stdout).and_then(|()| stdout.flush());
+        }
         // A device or a pipe, such as /dev/stdout, is there to be written to and not replaced.
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return fill(&mut File::create(path)?);
@@ -49,6 +57,27 @@ pub fn stream_atomically(
         file.commit()
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Whether the path is `-`, which stands for stdin or stdout.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Finds out, without changing anything, whether [`write_atomically`] could write a file here.
+pub fn try_writing(path: &Path) -> io::Result<()> {
+    AtomicWriteFile::open(follow_links(path)?)?.discard()
+}
+
+/// One name for all the ways to spell a path, whether or not a file is there yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let path = follow_links(path).unwrap_or(path.into());
+    let path = std::path::absolute(&path).unwrap_or(path);
+    match (path.canonicalize(), path.parent(), path.file_name()) {
+        (Ok(whole), ..) => whole,
+        (_, Some(folder), Some(name)) => resolved(folder).join(name),
+        _ => path,
+    }
 }
 
 /// Where a chain of symbolic links ends, whether or not a file is there yet.

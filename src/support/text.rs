@@ -76,6 +76,27 @@ pub fn decode_as(bytes: &[u8], encoding: Option<&'static Encoding>) -> String {
     text.into_owned()
 }
 
+/// Text was not in the encoding that it was read in.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "some of its text cannot be decoded: name its encoding with --encoding, such as gbk, big5 or shift_jis"
+)]
+pub struct Undecodable;
+
+/// Whether the text has the mark that decoding leaves in place of bytes that made no sense.
+pub fn is_garbled(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
+}
+
+/// For text that is about to be stored or written.
+pub fn check_decoded(text: &str) -> Result<(), Undecodable> {
+    if is_garbled(text) {
+        Err(Undecodable)
+    } else {
+        Ok(())
+    }
+}
+
 /// An encoding by any of the names that web browsers know.
 pub fn encoding(label: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes())

@@ -175,7 +175,7 @@ fn bad_input_is_refused_and_changes_nothing() {
         ("import --book . game.pos", "not a file"),
         ("show --book new", "cannot open the book new"),
         ("show --book b --game connect6", "for gomoku"),
-        ("export --book b b.sgf", "would be overwritten"),
+        ("export --book b b.sgf", "--overwrite"),
         ("export --book b out.doc", "must end in"),
         ("grow --book new --moves a1a2b1b2c1c2d1d2e1", "game is over"),
     ] {
@@ -236,7 +236,7 @@ fn analysis_is_kept_between_programs_and_a_proof_needs_no_search() {
 fn the_engine_makes_no_file_until_it_has_something_to_keep() {
     let folder = tempdir().unwrap();
     let mut engine = engine_in(folder.path());
-    let query = at("yxquerydatabaseallt", "7,7");
+    let query = at("yxquerydatabaseallt", "");
     assert_eq!(say(&mut engine, &format!("START 15\n{query}")), ["OK"]);
     assert_eq!(say(&mut engine, "INFO max_depth 2\nTURN 7,7").len(), 2);
     let empty = say(&mut engine, &format!("info usedatabase 1\n{query}"));
@@ -594,4 +594,100 @@ fn analysis_with_a_book_keeps_to_what_is_excluded_or_alike() {
     let alike = ["g7", "g8", "i7", "i8"].map(Value::from);
     assert_eq!(lines.filter(|it| alike.contains(&it["best"])).count(), 1);
     assert_refused(scratch.path(), "analyze --book b --balance", "--balance");
+}
+
+/// A folder with one of the samples of faults.
+fn with_fault(name: &str) -> tempfile::TempDir {
+    let folder = tempdir().unwrap();
+    fs::copy(
+        samples().join("faults").join(name),
+        folder.path().join(name),
+    )
+    .unwrap();
+    folder
+}
+
+#[test]
+fn text_that_cannot_be_decoded_is_not_stored_until_its_encoding_is_named() {
+    let scratch = with_fault("gbk-comment.lib");
+    let folder = scratch.path();
+    assert_refused(folder, "book import --book b gbk-comment.lib", "--encoding");
+    assert_refused(folder, "convert gbk-comment.lib x.sgf", "--encoding");
+    assert_eq!(
+        result(folder, "show gbk-comment.lib")["moves"],
+        json!(["h8", "h9", "i9"])
+    );
+    assert_eq!(files_in(folder), 1);
+
+    let import = "yxlibtodb\ngbk-comment.lib";
+    let comment = at("yxquerydatabasetext", "7,7 7,6 8,6");
+    let mut engine = gui(folder);
+    assert!(say(&mut engine, import)[0].contains("AINTHU_ENCODING"));
+    assert_eq!(say(&mut engine, &comment), ["TEXT \"\""]);
+    say(
+        &mut engine,
+        &format!("INFO database_encoding gbk\n{import}"),
+    );
+    assert_eq!(say(&mut engine, &comment), ["TEXT \"黑棋好走\""]);
+}
+
+#[test]
+fn importing_a_file_rightly_mends_what_was_misread_of_it() {
+    // These bytes of GBK are sound UTF-8 too, for other letters.
+    let scratch = with_fault("gbk-label.lib");
+    let folder = scratch.path();
+    result(folder, "book import --book b gbk-label.lib");
+    result(folder, "book import --book b gbk-label.lib --encoding gbk");
+    result(
+        folder,
+        "book import --book right gbk-label.lib --encoding gbk",
+    );
+    let [mended, right] = ["b", "right"].map(|book| {
+        let table = start_toolbox(folder, &format!("book export --book {book} - --to csv"));
+        table.finish().output.concat()
+    });
+    assert!(
+        mended == right && right.contains("斜止") && right.contains('平'),
+        "{mended}"
+    );
+}
+
+#[test]
+fn renlib_s_marks_are_labels_in_and_out() {
+    let scratch = with_fault("marks.lib");
+    let folder = scratch.path();
+    let queries = ["7,7 7,6 8,6", "7,7 7,6 8,6 9,5"].map(|it| at("yxquerydatabaseone", it));
+    let mut engine = gui(folder);
+    say(&mut engine, "yxlibtodb\nmarks.lib\nyxdbtolib\nout.lib");
+    let marks = say(&mut engine, &queries.concat());
+    assert!(
+        marks[0].ends_with("w*") && marks[1].ends_with("l*"),
+        "{marks:?}"
+    );
+    assert!(say(&mut engine, "yxdbtolib\nout.lib")[0].contains("would be overwritten"));
+    say(
+        &mut engine,
+        "yxsetdatabase\nsecond.book\nyxlibtodb\nout.lib",
+    );
+    assert_eq!(say(&mut engine, &queries.concat()), marks);
+
+    say(&mut engine, &at("yxdeletedatabaseall nonwld", "7,7 7,6"));
+    assert_eq!(say(&mut engine, &queries[0]), marks[..1]);
+    say(&mut engine, &at("yxdeletedatabaseall wld", "7,7 7,6"));
+    assert_ne!(say(&mut engine, &queries[0]), marks[..1]);
+}
+
+#[test]
+fn a_visited_position_is_listed_and_a_win_of_unknown_length_has_a_star() {
+    let scratch = with_fault("distance.db");
+    let mut engine = gui(scratch.path());
+    say(&mut engine, &at("yxquerydatabaseallt", "7,7 7,6 9,5"));
+    let listed = say(&mut engine, &at("yxquerydatabaseall", "7,7 7,6"));
+    assert!(
+        listed.iter().any(|line| line.starts_with("9 5 ")),
+        "{listed:?}"
+    );
+    say(&mut engine, "yxsetdatabase\ndistance.db");
+    let one = say(&mut engine, &at("yxquerydatabaseone", "7,7 8,6"));
+    assert!(one[0].contains("29500") && one[0].ends_with('*'), "{one:?}");
 }

@@ -172,7 +172,7 @@ fn every_listed_game_can_be_played_saved_and_resumed() {
             .to_uppercase();
         let states = play(
             here,
-            &format!("--game {name}"),
+            &format!("--game {name} --overwrite"),
             &format!("{best}\nhint\nsave g.json\nnew\nundo\n"),
         );
         let moves = &states[1]["moves"];

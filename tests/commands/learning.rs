@@ -147,26 +147,19 @@ fn a_killed_training_run_resumes_to_the_same_weights() {
     let folder = with_old_games();
     let here = folder.path();
     for evaluator in ["linear", "network"] {
-        let args = format!("train old.games --evaluator {evaluator} --epochs {EPOCHS} --threads 2");
+        let args = format!(
+            "train old.games --evaluator {evaluator} --epochs {EPOCHS} --threads 2 --overwrite"
+        );
         let whole = result(here, &format!("{args} --out whole.bin"));
         assert_eq!([&whole["games"], &whole["positions"]], [11, 252]);
 
-        // A folder in the way of the weights ends the run as a kill after its last epoch would.
-        // A real kill then ends another, wherever it has got to.
-        fs::create_dir(here.join("late.bin")).unwrap();
-        assert_refused(here, &format!("{args} --out late.bin"), "late.bin");
-        fs::remove_dir(here.join("late.bin")).unwrap();
-        assert_eq!(json_lines(here, &format!("{args} --out late.bin")).len(), 1);
         let mut killed = start_toolbox(here, &format!("{args} --out early.bin"));
         killed.line();
         drop(killed);
         result(here, &format!("{args} --out early.bin"));
 
         let bytes = |name| fs::read(here.join(name)).unwrap();
-        assert!(
-            bytes("whole.bin") == bytes("late.bin") && bytes("whole.bin") == bytes("early.bin")
-        );
-        fs::remove_file(here.join("late.bin")).unwrap();
+        assert!(bytes("whole.bin") == bytes("early.bin"));
     }
 }
 

@@ -10,6 +10,7 @@ mod family;
 mod learning;
 mod opening_rules;
 mod openings;
+mod outputs;
 mod passes;
 mod play;
 mod proofs;

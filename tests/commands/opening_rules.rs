@@ -26,7 +26,7 @@ fn a_person_opens_offers_saves_and_resumes_under_yamaguchi() {
         states[2]["prompt"]
     );
 
-    let flags = "--opening rif --choices 'h8 h9 h7 h6'";
+    let flags = "--opening rif --choices 'h8 h9 h7 h6' --overwrite";
     let states = play(folder.path(), flags, "g7\ni8\na1\nsave g.sgf\n");
     assert_eq!(states[1]["offers"], json!(["g7"]));
     assert!(text(&states[2], "message").contains("symmetric"));

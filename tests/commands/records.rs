@@ -47,8 +47,8 @@ fn a_game_survives_every_conversion_and_the_log() {
 fn a_line_and_a_ply_pick_a_place_in_the_tree() {
     let moves =
         |flags| result(samples(), &format!("show records/annotated.sgf {flags}"))["moves"].clone();
-    assert_eq!(moves(""), json!(["h8", "i9", "g9"]));
-    assert_eq!(moves("--line 2 --ply 3"), json!(["h8", "i9", "j10"]));
+    assert_eq!(moves(""), json!(["h8", "i7", "g7"]));
+    assert_eq!(moves("--line 2 --ply 3"), json!(["h8", "i7", "j6"]));
     assert_refused(
         samples(),
         "show records/annotated.sgf --line 3",
@@ -65,7 +65,7 @@ fn records_lists_filters_and_counts() {
     assert_eq!(
         listed[0],
         json!({"index": 1, "black": "Player Öne", "white": "Two & Co", "result": "black", "plies": 5,
-            "lines": 1, "rule": "renju", "size": "15x15", "date": "2020-03-01", "event": "Test Cup",
+            "lines": 1, "rule": "renju", "rule_assumed": false, "size": "15x15", "date": "2020-03-01", "event": "Test Cup",
             "opening_rule": "Soosyrv-8"})
     );
     assert_eq!(
@@ -74,6 +74,8 @@ fn records_lists_filters_and_counts() {
     );
     for (filter, games) in [
         ("--player öne", json!([1, 2, 3])),
+        ("--player 'ÖNE, player'", json!([1, 2, 3])),
+        ("--player 'öne two'", json!([])),
         ("--player nobody", json!([])),
         ("--reaching 'h8 g8 g7'", json!([1, 3])),
         ("--reaching '1. h8 g8' --player two", json!([1])),
@@ -89,6 +91,10 @@ fn records_lists_filters_and_counts() {
             "{filter}"
         );
     }
+    assert_eq!(
+        result(samples(), "records faults/native-name.rif --player 测试")["games"],
+        1
+    );
     let found = json_lines(samples(), "records records/annotated.sgf --reaching h8g7f6");
     assert_eq!(
         [&found[0]["line"], &found[0]["ply"], &found[1]["lines"]],
@@ -113,13 +119,15 @@ fn what_is_left_out_is_said_and_a_name_stays_text() {
     let left_out = "game 2 is left out: line 3: 'zz' is off the 15x15 board";
     let listed = start_toolbox(here, "records g.sgf").finish();
     assert!(listed.output[0].ends_with("a [2J b - ?") && listed.output[2] == "2 games, 2 lines");
-    assert_eq!(listed.errors, [left_out]);
+    let assumed = "it names no rule, so freestyle is assumed, and --rule names another";
+    assert_eq!(listed.errors, [left_out, &format!("g.sgf: {assumed}")]);
     let converted = start_toolbox(here, "convert g.sgf --all").finish();
-    assert_eq!(converted.output, ["h8", "a1"]);
+    assert_eq!(converted.output, ["h8", "a15"]);
     assert_eq!(
         converted.errors,
         [
             left_out,
+            assumed,
             "what is written drops comments, the players' names"
         ]
     );
@@ -157,7 +165,7 @@ fn no_command_writes_over_its_input_unasked() {
         said["message"]
             .as_str()
             .unwrap()
-            .starts_with("No: g.sgf holds more")
+            .contains("something that would be lost")
     );
     assert_eq!(fs::read_to_string(here.join("g.sgf")).unwrap(), games);
 
@@ -176,7 +184,7 @@ fn a_proof_becomes_a_tree_of_lines_that_win() {
         "solve --moves 'a1 h8 o1 i8 a15 j8 o15 k8' --proof loss.json",
     );
     for (proof, least, winner) in [("win.json", 10, "first"), ("loss.json", 1, "second")] {
-        let lines = result(here, &format!("convert {proof} p.sgf"))["lines"]
+        let lines = result(here, &format!("convert {proof} p.sgf --overwrite"))["lines"]
             .as_u64()
             .unwrap();
         assert!(lines >= least);
@@ -189,5 +197,27 @@ fn a_proof_becomes_a_tree_of_lines_that_win() {
     }
     let proof = fs::read_to_string(here.join("loss.json")).unwrap();
     fs::write(here.join("false.json"), proof.replace("\"k8\"", "\"b2\"")).unwrap();
-    assert_refused(here, "convert false.json p.sgf", "the proof is not valid");
+    assert_refused(here, "convert false.json q.sgf", "the proof is not valid");
+}
+
+#[test]
+fn the_input_s_encoding_is_not_the_output_s() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    fs::write(here.join("g.sgf"), "(;CA[UTF-8];B[hh]C[黑必胜];W[ii])").unwrap();
+    assert_refused(here, "convert g.sgf x.lib --encoding gbk", "--out-encoding");
+    assert_refused(
+        here,
+        "convert g.sgf x.lib --out-encoding latin1",
+        "has no '黑'",
+    );
+    result(here, "convert g.sgf x.lib --out-encoding gbk");
+    let back = result(here, "convert x.lib --encoding gbk --to sgf");
+    assert!(
+        back["text"]
+            .as_str()
+            .unwrap()
+            .ends_with("B[hh]C[黑必胜];W[ii])\n"),
+        "{back}"
+    );
 }

@@ -10,7 +10,7 @@ use crate::common::{
 };
 
 #[test]
-fn the_flag_comes_before_the_environment_and_that_before_the_format() {
+fn rows_run_up_unless_the_flag_or_else_the_environment_says_down() {
     let shown = |rows: &str, args: &str| {
         let mut toolbox = command(TOOLBOX);
         toolbox.current_dir(samples()).env("AINTHU_ROWS", rows);
@@ -22,13 +22,13 @@ fn the_flag_comes_before_the_environment_and_that_before_the_format() {
         format!("{} {}", json["rows"], json["moves"][1]).replace('"', "")
     };
     for (environment, args, expected) in [
-        ("", "records/pass.sgf", "down h7"),
-        ("UP", "records/pass.sgf", "up h9"),
+        ("", "records/pass.sgf", "up h9"),
+        ("DOWN", "records/pass.sgf", "down h7"),
         ("up", "records/pass.sgf --rows down", "down h7"),
         ("", "records/yixin.sav", "up j10"),
         ("down", "records/yixin.sav", "down j6"),
-        ("", "--moves h8j10", "down j10"),
-        ("up", "--moves h8j10", "up j10"),
+        ("", "--moves h8j10", "up j10"),
+        ("down", "--moves h8j10", "down j10"),
         ("", "--moves 1.h8,j10", "up j10"),
         ("", "https://www.gomocalc.com/#/h8j10", "up j10"),
         ("up", "game-v1.json", "null d3"),
@@ -47,16 +47,15 @@ fn the_flag_comes_before_the_environment_and_that_before_the_format() {
 fn the_picture_turns_over_and_the_names_stay() {
     let folder = tempdir().unwrap();
     let here = folder.path();
-    let shown = start_toolbox(
-        here,
-        "show --size 7x5 --moves 'a1 b5' --rows up --svg up.svg",
-    )
-    .finish();
+    let shown = start_toolbox(here, "show --size 7x5 --moves 'a1 b5' --svg up.svg").finish();
     assert_eq!(
         [&shown.output[1], &shown.output[5]],
         ["  5  .(O). . . . .", "  1  X . . . . . ."]
     );
-    result(here, "show --size 7x5 --moves 'a5 b1' --svg down.svg");
+    result(
+        here,
+        "show --size 7x5 --moves 'a5 b1' --rows down --svg down.svg",
+    );
     let [up, down] = ["up.svg", "down.svg"].map(|name| {
         let svg = fs::read_to_string(here.join(name)).unwrap();
         svg.lines()
@@ -90,16 +89,29 @@ fn a_conversion_keeps_a_name_that_was_typed_and_a_picture_that_was_drawn() {
     fs::write(here.join("g.sgf"), "(;B[jf])").unwrap();
     assert_eq!(text("g.sgf --to link"), "https://www.gomocalc.com/#/j10\n");
     assert_eq!(text("--moves j10 --to link"), text("g.sgf --to link"));
-    assert_eq!([text("g.sgf"), text("g.sgf --rows up")], ["j6\n", "j10\n"]);
+    assert_eq!(
+        [text("g.sgf"), text("g.sgf --rows down")],
+        ["j10\n", "j6\n"]
+    );
     for source in ["--moves j10", "g.sgf"] {
-        result(here, &format!("convert {source} --out g.lib"));
+        result(here, &format!("convert {source} --out g.lib --overwrite"));
         assert_eq!(result(here, "show g.lib")["moves"], json!(["j10"]));
         assert!(text("g.lib --to sgf").as_str().unwrap().contains("B[jf]"));
     }
-    let saved = play(here, "g.lib", "save h.sgf\n").pop().unwrap();
-    assert!(saved["message"].as_str().unwrap().ends_with("--rows up"));
+    let saved = play(here, "g.lib --rows down", "save h.sgf\n")
+        .pop()
+        .unwrap();
+    assert!(saved["message"].as_str().unwrap().ends_with("--rows down"));
     assert_eq!(
-        result(here, "show h.sgf --rows up")["moves"],
+        result(here, "show h.sgf --rows down")["moves"],
         saved["moves"]
     );
+}
+
+#[test]
+fn past_column_z_the_axes_and_the_names_agree() {
+    let args = "show --size 30x5 --moves 'ab3 29:0'";
+    assert_eq!(result(samples(), args)["moves"], json!(["ab3", "ad1"]));
+    let shown = start_toolbox(samples(), args).finish().output;
+    assert!(shown[0].ends_with("  a a a a") && shown[1].ends_with("z a b c d"));
 }

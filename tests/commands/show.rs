@@ -12,12 +12,12 @@ fn show_draws_the_last_move_and_the_fouls() {
     )
     .finish();
     assert_eq!(
-        shown.output[..4],
+        [0, 5, 6, 7].map(|line| &shown.output[line]),
         [
             "     a b c d e f g",
-            "  1  O . . . . . O",
+            "  3  . . ! X X . .",
             "  2  .(O). . . . .",
-            "  3  . . ! X X . ."
+            "  1  O . . . . . O"
         ]
     );
     let json = result(

@@ -80,7 +80,7 @@ fn mistakes_are_refused_before_anything_is_written() {
         ("--engine ENGINE --resign 3", "like 3,1000"),
         (
             "--engine ENGINE --pgn book.txt",
-            "holds something other than",
+            "something that would be lost",
         ),
         ("--engine ENGINE --pgn absent/m.pgn", "no such folder"),
         (

@@ -280,7 +280,12 @@ fn a_bad_command_names_its_cause_and_changes_nothing() {
         engine.ask("INFO rule 77\nINFO max_node many\nINFO\nINFO nonsense 1\nFOO 1"),
         "UNKNOWN command 'FOO'"
     );
-    assert!(["7,6", "7,10"].contains(&engine.ask("TURN 14,14").as_str()));
+    assert!(
+        engine
+            .ask("TURN 14,14")
+            .starts_with("ERROR INFO rule '77' is not known")
+    );
+    assert!(["7,6", "7,10"].contains(&engine.ask("INFO rule 0\nTURN 14,14").as_str()));
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn the_process_stays_under_max_memory() {
 }
 
 #[test]
-fn a_tournament_gets_one_thread_unless_told_otherwise() {
+fn only_a_person_gets_more_than_one_thread_unless_told_otherwise() {
     let searchers = |info| {
         let mut engine = started("15", &format!("max_node 1000;{info}"));
         engine.ask("TURN 7,7");
@@ -54,12 +54,12 @@ fn a_tournament_gets_one_thread_unless_told_otherwise() {
         (engine.status("Threads") - 2).max(1)
     };
     assert_eq!(
-        searchers("game_type 1"),
+        searchers("game_type 0"),
         std::thread::available_parallelism().unwrap().get().min(8) as u64
     );
     assert_eq!(
         [
-            searchers("game_type 2"),
+            searchers("timeout_turn 1000"),
             searchers("game_type 3"),
             searchers("game_type 3;thread_num 3")
         ],

@@ -6,7 +6,10 @@ use super::{
     parts::{Cell, Notation, State},
     rules::Rules,
 };
-use crate::study::render::{Look, Picture, Spot, labels};
+use crate::{
+    rules::column_name,
+    study::render::{Look, Picture, Spot},
+};
 
 /// A board with sides this long gets stones rather than X and O.
 const LEAST_SIDE_FOR_STONES: usize = 13;
@@ -59,20 +62,13 @@ pub fn picture(rules: &dyn Rules, state: &State, hint: Option<Cell>, margin: usi
         if falls {
             parts.name(x as Cell)
         } else {
-            labels(width, x, 0)[0].clone()
-        }
-    };
-    let row_label = |y: usize| {
-        if falls {
-            (y + 1).to_string()
-        } else {
-            labels(width, 0, y)[1].clone()
+            column_name(x as u8).to_string()
         }
     };
     Picture {
         look,
         columns: xs.map(column_label).collect(),
-        rows: ys.rev().map(row_label).collect(),
+        rows: ys.rev().map(|y| (y + 1).to_string()).collect(),
         layers,
         spots,
         falls,

@@ -331,6 +331,12 @@ impl Game {
             return Ok(Losses::default());
         };
         let mut tree = Tree::of(record)?;
+        // The game being played matters more than a name that could not be read.
+        tree.details
+            .names
+            .iter_mut()
+            .filter(|name| crate::support::text::is_garbled(name))
+            .for_each(String::clear);
         tree.details.opening_rule = opening.map(|rule| rule.to_string()).unwrap_or_default();
         let written = Writer::one(&tree, Format::of(path)?, record.rows)?;
         crate::support::files::write_atomically(path, &written.bytes)?;

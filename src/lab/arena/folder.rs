@@ -23,6 +23,29 @@ use crate::{
     },
 };
 
+/// A folder keeps its default openings, so that it can be resumed by a release that has others.
+pub const KEPT_OPENINGS: &str = "openings.txt";
+/// How the names of a folder's own files end.
+pub const FILE_ENDINGS: &[&str] = &[".jsonl", ".psq", ".log", KEPT_OPENINGS];
+
+/// The files in a folder that a match has not begun in, which one would write over.
+pub fn files_to_be_made(folder: &Path, keeps_openings: bool) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() || !results_files(folder)?.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut found = [
+        files::files_in(folder, "psq")?,
+        files::files_in(folder, "log")?,
+    ]
+    .concat();
+    found.retain(|file| {
+        let name = file.file_name().unwrap_or_default().as_encoded_bytes();
+        name.iter().take_while(|byte| byte.is_ascii_digit()).count() >= 6
+    });
+    found.extend(keeps_openings.then(|| folder.join(KEPT_OPENINGS)));
+    Ok(found)
+}
+
 /// The headers of the results files in a folder, which need not exist.
 pub fn headers(folder: &Path) -> Result<Vec<(PathBuf, Header)>> {
     let mut headers = Vec::new();
@@ -124,6 +147,12 @@ impl Folder {
             ending if ending.is_forfeit() => -2,
             _ => 0,
         };
+        let opening_rule = self
+            .header
+            .settings
+            .opening
+            .rule()
+            .map(|rule| rule.to_string());
         let conditions = self.header.settings.conditions;
         let game = Given {
             rule: Some(conditions.rule),
@@ -135,6 +164,6 @@ impl Folder {
             names: Colour::BOTH.map(|colour| result.name(colour).into()),
             ..Record::new(game)
         }
-        .psq_with_status(status)
+        .psq_with_status(&opening_rule.unwrap_or_default(), status)
     }
 }

@@ -36,9 +36,10 @@ mod tune;
 mod tuning_names;
 
 pub use builds::Mixing;
+pub use folder::{FILE_ENDINGS, files_to_be_made};
 pub use game_result::GameResult;
 pub use merge::merge;
-pub use pgn::PgnFile;
+pub use pgn::pgn;
 pub use player::{Player, SharedLimits, players};
 pub use resignation::Resignation;
 pub use run::{Match, MatchEvent};

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::{
     builds::{Builds, Mixing},
     entrant::Entrant,
-    folder::{self, Folder},
+    folder::{self, Folder, KEPT_OPENINGS},
     game_result::GameResult,
     program::Program,
     referee::{Game, Played, Start},
@@ -21,9 +21,6 @@ use crate::{
     rules::{Point, opening::OpeningPhase},
     support::{files, jobs, jobs::Shard, stop::Stop},
 };
-
-/// A folder keeps its default openings, so that it can be resumed by a release that has others.
-const KEPT_OPENINGS: &str = "openings.txt";
 
 /// A match, and how this run of it is to go.
 pub struct Match {
@@ -191,11 +188,12 @@ impl Match {
         let builds = programs.iter().map(|program| program.build.clone().into());
         let builds: Vec<Builds> = builds.collect();
         let mut standings = Standings::new(&settings)?;
+        let is_new = self.stored_conditions()?.is_none();
         let header = Header::new(self.shard, settings, builds.clone());
         let resume = |path| Folder::resume(path, header, self.mixing, &mut standings);
         let folder = self.folder.as_deref().map(resume).transpose()?;
         if let (Some(kept), Some(list)) = (self.kept_openings(), list)
-            && !kept.exists()
+            && (is_new || !kept.exists())
         {
             files::write_atomically(&kept, list.as_bytes())?;
         }

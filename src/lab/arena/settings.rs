@@ -26,6 +26,15 @@ pub enum Beginning {
     Rule(OpeningRule),
 }
 
+impl Beginning {
+    pub fn rule(self) -> Option<OpeningRule> {
+        match self {
+            Self::Rule(rule) => Some(rule),
+            Self::Prepared | Self::None => None,
+        }
+    }
+}
+
 /// What the referee needs to know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conditions {

@@ -103,7 +103,7 @@ impl Training {
             optimiser.progress.epochs.push(epoch);
             optimiser.save(&checkpoint)?;
             let picture = plot::svg(&optimiser.progress.epochs)?;
-            files::write_atomically(&self.out.with_added_extension("svg"), picture.as_bytes())?;
+            files::write_atomically(&self.plot(), picture.as_bytes())?;
             report(TrainingEvent::Epoch(number, epoch));
         }
         let mut weights = model.weights(&optimiser.parameters, self.rule);
@@ -119,6 +119,10 @@ impl Training {
             .last()
             .context("no pass was made")?;
         Ok(Trained::Fitted { count, last })
+    }
+
+    pub fn plot(&self) -> PathBuf {
+        self.out.with_added_extension("svg")
     }
 
     fn checkpoint(&self) -> PathBuf {

@@ -28,6 +28,7 @@ pub enum Export {
     Table,
     WholeTable,
     Lines,
+    Library,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -65,6 +66,8 @@ pub enum Filter {
     Lost,
     Decided,
     Undecided,
+    DecidedOrDrawn,
+    NeitherDecidedNorDrawn,
     DecidedWithoutDistance,
     DecidedWithin(i32),
 }
@@ -106,6 +109,7 @@ pub fn parse(name: &str, rest: &str) -> Option<Parsed> {
         "dbtotxt" => Parsed::Path(|path| Database::Export(Export::Table, path).into()),
         "dbtotxtall" => Parsed::Path(|path| Database::Export(Export::WholeTable, path).into()),
         "dbtopos" => Parsed::Path(|path| Database::Export(Export::Lines, path).into()),
+        "dbtolib" => Parsed::Path(|path| Database::Export(Export::Library, path).into()),
         "savedatabase" => Parsed::Command(Database::Save.into()),
         "dbcheck" => Parsed::Command(Database::Check.into()),
         "dbfix" => Parsed::Command(Database::Fix.into()),
@@ -141,6 +145,8 @@ fn delete_below(rest: &str) -> Result<Action> {
         ("l", _) => Filter::Lost,
         ("wl", _) => Filter::Decided,
         ("nonwl", _) => Filter::Undecided,
+        ("wld", _) => Filter::DecidedOrDrawn,
+        ("nonwld", _) => Filter::NeitherDecidedNorDrawn,
         ("wlnostep", _) => Filter::DecidedWithoutDistance,
         _ => bail!("{} is not a filter", quoted(rest)),
     };

@@ -326,5 +326,7 @@ pub fn file(path: &str) -> Result<&Path> {
         !path.contains(char::REPLACEMENT_CHARACTER),
         "the path is not in UTF-8"
     );
+    // To the toolbox, `-` is stdin or stdout, which here carry the protocol.
+    ensure!(path != "-", "- is not a file");
     Ok(Path::new(path))
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{marks, marks::message};
 use crate::{
@@ -30,7 +30,11 @@ use crate::{
         },
         record::{Given, Reading},
     },
-    support::stop::Stop,
+    support::{
+        overwrite::{AlreadyThere, Outputs, Product},
+        stop::Stop,
+        text::{self, Undecodable},
+    },
 };
 
 pub fn answer(responder: &mut Responder<impl Write + Send>, command: Database) -> Result<()> {
@@ -54,6 +58,9 @@ pub fn answer(responder: &mut Responder<impl Write + Send>, command: Database) -
                 .is_some_and(|it| it.eq_ignore_ascii_case("lib"))
             {
                 reading.given.rule = Some(responder.settings.rule());
+                reading.encoding = responder.settings.database_encoding()?;
+            } else if FileType::of(&path)? == FileType::Rapfi {
+                reading.encoding = responder.settings.database_encoding()?;
             }
             client(responder)?.run(move |lazy| import(lazy.for_writing()?, &path, reading))?
         }
@@ -123,7 +130,13 @@ fn at(
         .map(|(_, rest)| position(responder, rest));
     let before = before.transpose()?;
     client.run(move |lazy| match action {
-        Action::Query(query) => marks::replies(lazy.if_there()?, &here, query),
+        Action::Query(query) => {
+            let lines = marks::replies(lazy.if_there()?, &here, query)?;
+            if matches!(query, Query::Moves | Query::MovesAndComment) {
+                note_visit(lazy, &here)?;
+            }
+            Ok(lines)
+        }
         Action::Edit {
             label,
             score,
@@ -143,6 +156,9 @@ fn at(
                 .into_iter()
                 .chain(note)
                 .collect())
+        }
+        Action::Comment(text) | Action::CellText(_, text) if text::is_garbled(&text) => {
+            bail!("the text is not in UTF-8")
         }
         Action::Comment(text) => {
             let set = |entry: &mut Entry| {
@@ -176,6 +192,19 @@ fn at(
             Ok(lines)
         }
     })
+}
+
+/// The GUI asks for the moves of each position that its user goes to, and expects to find that
+/// position among its parent's moves afterwards.
+fn note_visit(lazy: &mut LazyBook, position: &BookPosition) -> Result<()> {
+    if lazy.settings.access == Access::Read || position.board().moves().is_empty() {
+        return Ok(());
+    }
+    let is_known = lazy.book()?.read()?.has(&position.address().key)?;
+    if !is_known {
+        edit(lazy, position, |_| Ok(()))?;
+    }
+    Ok(())
 }
 
 fn edit(
@@ -226,6 +255,8 @@ fn chooses(filter: Filter, child: &Shown) -> bool {
         Filter::Lost => child.label == Some(Label::LOSS),
         Filter::Decided => child.is_decided(),
         Filter::Undecided => !child.is_decided(),
+        Filter::DecidedOrDrawn => child.is_decided() || child.label == Some(Label::DRAW),
+        Filter::NeitherDecidedNorDrawn => !chooses(Filter::DecidedOrDrawn, child),
         Filter::DecidedWithoutDistance => child.is_decided() && child.plies().is_none(),
         Filter::DecidedWithin(most) => child.plies().is_some_and(|plies| plies <= most),
     }
@@ -238,14 +269,24 @@ fn open(responder: &mut Responder<impl Write + Send>, named: &Path) -> Result<Ve
         Some(_) => named.with_added_extension("book"),
         None => named.into(),
     };
+    let encoding = responder.settings.database_encoding()?;
     let client = (responder.book).client_for(path.clone(), responder.settings.max_memory())?;
     client.run(|lazy| lazy.book().map(drop))?;
     let start = message(&format!("LOAD START {}", path.display()));
     say(&mut responder.output, &start)?;
-    let loaded = client.run(|lazy| {
+    let loaded = client.run(move |lazy| {
         let source = source.filter(|_| lazy.settings.access == Access::Write);
         let book = lazy.book()?;
-        let mut lines = source.map_or(Ok(Vec::new()), |source| import_once(book, &source))?;
+        let mut lines = source.map_or(Ok(Vec::new()), |source| {
+            import_once(
+                book,
+                &source,
+                Reading {
+                    encoding,
+                    ..Reading::default()
+                },
+            )
+        })?;
         lines.push(format!(
             "MESSAGE the book has {} positions",
             book.read()?.count()?
@@ -258,24 +299,27 @@ fn open(responder: &mut Responder<impl Write + Send>, named: &Path) -> Result<Ve
 }
 
 /// What has been deleted since must not come back each time that the file is opened.
-fn import_once(book: &Book, source: &Path) -> Result<Vec<String>> {
+fn import_once(book: &Book, source: &Path, reading: Reading) -> Result<Vec<String>> {
     const NAME: &str = "source";
-    let checksum = exchange::checksum(source)?.into();
+    // Naming an encoding brings the file in again, which mends what was misread before.
+    let encoding = reading
+        .encoding
+        .map_or(0, |it| crc32fast::hash(it.name().as_bytes()));
+    let checksum = (exchange::checksum(source)? ^ encoding).into();
     if book.noted(NAME)? == Some(checksum) {
         return Ok(Vec::new());
     }
-    let lines = import(book, source, Reading::default())?;
+    let lines = import(book, source, reading)?;
     book.write(|edit| edit.note(NAME, checksum)).map(|()| lines)
 }
 
 fn import(book: &Book, path: &Path, reading: Reading) -> Result<Vec<String>> {
-    // To the toolbox, `-` is stdin, which here carries the commands.
-    ensure!(
-        path.is_file() && path != Path::new("-"),
-        "{} is not a file",
-        path.display()
-    );
-    let imported = exchange::import(book, path, reading, &Stop::default(), &|_| ())?;
+    ensure!(path.is_file(), "{} is not a file", path.display());
+    let imported = exchange::import(book, path, reading, &Stop::default(), &|_| ());
+    let imported = imported.map_err(|error| {
+        if !error.is::<Undecodable>() { return error; }
+        anyhow!("some of the text of {} cannot be decoded: name its encoding, such as gbk, by INFO database_encoding or in AINTHU_ENCODING", path.display())
+    })?;
     let Imported {
         added, left_out, ..
     } = imported;
@@ -292,14 +336,29 @@ fn export(
 ) -> Result<Vec<String>> {
     let only = match what {
         Export::WholeTable => Given::default(),
-        Export::Table | Export::Lines => Given {
+        Export::Table | Export::Lines | Export::Library => Given {
             rule: Some(responder.settings.rule()),
             size: Some(responder.game()?.size()),
         },
     };
-    let target = [Target::Csv, Target::Pos][usize::from(what == Export::Lines)];
+    let (target, encoding) = match what {
+        Export::Table | Export::WholeTable => (Target::Csv, None),
+        Export::Lines => (Target::Pos, None),
+        Export::Library => (Target::Lib, responder.settings.database_encoding()?),
+    };
+    Outputs::default()
+        .claim(Some(&path), Product::Work)
+        .map_err(|error| {
+            if !error.is::<AlreadyThere>() {
+                return error;
+            }
+            anyhow!(
+                "{} is there, and would be overwritten: name another file",
+                path.display()
+            )
+        })?;
     let export =
-        move |lazy: &mut LazyBook| exchange::export(existing(lazy)?, only, target, None, &path);
+        move |lazy: &mut LazyBook| exchange::export(existing(lazy)?, only, target, encoding, &path);
     let exported = client(responder)?.run(export)?;
     let positions = exported.positions;
     let left_out = exported.left_out;

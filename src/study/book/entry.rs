@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     key::Key,
-    params::{MAX_CELL_TEXT, MAX_COMMENT},
+    params::{MAX_CELL_TEXT, MAX_COMMENT, MAX_TEXTS_ON_CELL},
 };
 use crate::{
     eval::{MAX_EVALUATION, Score},
@@ -117,6 +117,7 @@ pub struct Label(u8);
 impl Label {
     pub const WIN: Self = Self(b'w');
     pub const LOSS: Self = Self(b'l');
+    pub const DRAW: Self = Self(b'd');
     pub const BEST: Self = Self(b'!');
     pub const BARRED: Self = Self(b'x');
 
@@ -176,6 +177,14 @@ pub struct Entry {
     /// Text on cells, stored on one of each set of twins.
     pub(super) texts: Vec<(Point, String)>,
     pub(super) games: Tally,
+}
+
+const PARAGRAPH_BREAK: &str = "\n\n";
+
+fn paragraphs(comment: &str) -> impl Iterator<Item = &str> {
+    comment
+        .split(PARAGRAPH_BREAK)
+        .filter(|_| !comment.is_empty())
 }
 
 impl Entry {
@@ -240,37 +249,48 @@ impl Entry {
         self.label = self.label.or(other.label);
         self.games = self.games.combine(other.games, u32::saturating_add);
 
-        let mut dropped = usize::from(!self.add_comment(other.comment));
-        for (point, text) in other.texts {
-            match self.texts.iter().find(|(own, _)| *own == point) {
-                None if text.len() <= MAX_CELL_TEXT => self.texts.push((point, text)),
-                Some((_, own)) if *own == text => (),
-                _ => dropped += 1,
-            }
+        let mut dropped = usize::from(!self.add_comment(&other.comment));
+        for text in other.texts {
+            let is_known = self.texts.contains(&text);
+            let on_cell = self.texts.iter().filter(|(own, _)| *own == text.0).count();
+            let fits = text.1.len() <= MAX_CELL_TEXT && on_cell < MAX_TEXTS_ON_CELL;
+            dropped += usize::from(!is_known && !fits);
+            self.texts.extend((!is_known && fits).then_some(text));
         }
         dropped
     }
 
-    /// Adds a paragraph unless it is there already. Returns false if it does not fit.
-    fn add_comment(&mut self, other: String) -> bool {
-        const BREAK: &str = "\n\n";
-        let holds = |whole: &str, part: &str| {
-            part.is_empty()
-                || format!("{BREAK}{whole}{BREAK}").contains(&format!("{BREAK}{part}{BREAK}"))
-        };
-        if holds(&self.comment, &other) {
-            return true;
-        }
-        let joined = if holds(&other, &self.comment) {
-            other
-        } else {
-            [&*self.comment, &other].join(BREAK)
-        };
+    /// Adds the paragraphs that are not there already. Returns false if they do not fit.
+    fn add_comment(&mut self, other: &str) -> bool {
+        let own: Vec<&str> = paragraphs(&self.comment).collect();
+        let new = paragraphs(other).filter(|paragraph| !own.contains(paragraph));
+        let joined = own
+            .iter()
+            .copied()
+            .chain(new)
+            .collect::<Vec<_>>()
+            .join(PARAGRAPH_BREAK);
         let fits = joined.len() <= MAX_COMMENT;
         if fits {
             self.comment = joined;
         }
         fits
+    }
+
+    /// Its comment's paragraphs, and its texts on cells.
+    pub(super) fn all_text(&self) -> impl Iterator<Item = &str> {
+        paragraphs(&self.comment).chain(self.texts.iter().map(|(_, text)| text.as_str()))
+    }
+
+    /// Drops the paragraphs and the texts on cells that pass `test`, and returns how many.
+    pub(super) fn drop_text(&mut self, test: impl Fn(&str) -> bool) -> usize {
+        let count = self.all_text().filter(|text| test(text)).count();
+        if count > 0 {
+            let kept: Vec<&str> = paragraphs(&self.comment).filter(|it| !test(it)).collect();
+            self.comment = kept.join(PARAGRAPH_BREAK);
+            self.texts.retain(|(_, text)| !test(text));
+        }
+        count
     }
 
     /// The same entry, for the position's image under `symmetry`.
@@ -325,7 +345,9 @@ impl Shown {
             Label::LOSS => score::is_win(score),
             _ => false,
         };
-        agrees.then(|| score::plies(score).max(0) + 1)
+        // Other programs give this score to a win whose length they do not know.
+        const OF_UNKNOWN_LENGTH: Score = score::WIN - 500;
+        (agrees && score.abs() > OF_UNKNOWN_LENGTH).then(|| score::plies(score).max(0) + 1)
     }
 
     /// The label as it is written: `w7`, `l*` or `x`.

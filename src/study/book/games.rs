@@ -17,13 +17,13 @@ use crate::{
 impl PlayedGame {
     /// The main line, if it was played: a tree of variations with no players and no result is a
     /// study, not a game.
-    pub fn of(tree: &Tree) -> Result<Option<Self>> {
+    pub fn of(tree: &Tree, rows: Rows) -> Result<Option<Self>> {
         let details = &tree.details;
         let has_players = details.names.iter().any(|name| !name.is_empty());
         if !tree.has_moves() || tree.lines() > 1 && !has_players && details.winner().is_none() {
             return Ok(None);
         }
-        let record = tree.record(Rows::Down)?;
+        let record = tree.record(rows)?;
         let on_board = record.replay()?.outcome().map(Winner::from);
         let winner = on_board.or(details.winner());
         let start = BookPosition::new(record.start()?)?.address();

@@ -9,6 +9,7 @@ pub const MAX_STONES: usize = 500;
 pub const MAX_COMMENT: usize = 64 << 10;
 /// In bytes, for the text on one cell.
 pub const MAX_CELL_TEXT: usize = 256;
+pub const MAX_TEXTS_ON_CELL: usize = 64;
 /// The plies kept of a line that is backed up.
 pub const BACKED_LINE: usize = 24;
 /// A search's best move stays the best while later study lowers its score by no more than this.

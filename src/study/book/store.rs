@@ -27,7 +27,7 @@ use super::{
     key::{Address, Key, Kind},
     params::memory::*,
 };
-use crate::support::version::Versions;
+use crate::support::{files, version::Versions};
 
 const VERSIONS: Versions = Versions(&[1]);
 pub(super) const SIGNATURE: &[u8] = b"redb\x1A\n";
@@ -158,6 +158,7 @@ impl Book {
 }
 
 fn connect(path: &Path, access: Access, memory: Memory) -> Result<Handle> {
+    ensure!(!files::is_standard_stream(path), "a book must be a file");
     let found = path.metadata().ok();
     // Opening a pipe could wait for ever.
     ensure!(
@@ -320,6 +321,10 @@ impl Edit<'_> {
     /// Says whether there was such an entry.
     pub(super) fn remove(&mut self, key: &Key) -> Result<bool> {
         Ok(self.positions.remove(&*key.0)?.is_some())
+    }
+
+    pub(super) fn has_game(&self, id: &GameId) -> Result<bool> {
+        Ok(self.games.get(&id[..])?.is_some())
     }
 
     /// Says whether the game is new.

@@ -14,10 +14,12 @@ use crate::rules::Rows;
 type ReadGame = Box<dyn Fn(usize) -> Result<Tree> + Send + Sync>;
 
 pub struct Collection {
-    /// Which way the rows run: as the user said, or as is usual for the format.
+    /// Which way the rows run, as the user said.
     pub rows: Rows,
     /// Something in the file that may not have been read as it was meant.
     pub doubt: Option<String>,
+    /// Whether it is RenLib's, in which some labels are verdicts.
+    pub is_library: bool,
     games: usize,
     read_game: ReadGame,
 }
@@ -25,8 +27,9 @@ pub struct Collection {
 impl Collection {
     pub(super) fn library(bytes: Vec<u8>, reading: Reading) -> Self {
         Self {
-            rows: reading.rows.unwrap_or(Rows::Up),
+            rows: reading.rows,
             doubt: None,
+            is_library: true,
             games: 1,
             read_game: Box::new(move |_| renlib::read(&bytes, reading)),
         }
@@ -40,7 +43,7 @@ impl Collection {
     ) -> Result<Self> {
         let given = reading.given;
         let name = file_name.to_string();
-        let rows = reading.rows.unwrap_or(format.rows());
+        let rows = reading.rows;
         let mut doubt = None;
         let (games, read_game): (usize, ReadGame) = match format {
             TextFormat::Sgf => each(sgf::split(&text)?, text, move |_, game| {
@@ -49,7 +52,7 @@ impl Collection {
             TextFormat::Psq => each(
                 span::split(&text, psq::splitter())?,
                 text,
-                move |_, game| psq::read(game, &name, given),
+                move |_, game| psq::read(game, &name, given, rows),
             ),
             TextFormat::Numbered => {
                 let games = span::split(&text, numbered::splitter())?;
@@ -81,6 +84,7 @@ impl Collection {
         Ok(Self {
             rows,
             doubt,
+            is_library: false,
             games,
             read_game,
         })

@@ -1,11 +1,18 @@
 //! What is said of a game as a whole.
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{Colour, Outcome, Rule, opening::OpeningRule};
+use crate::{
+    rules::{Colour, Outcome, Rule, opening::OpeningRule},
+    support::quoted,
+};
 
 /// Opening rules that are named in place of renju itself.
-const RENJU_OPENINGS: [&str; 9] = [
+const RENJU_OPENINGS: [&str; 12] = [
+    "yamasyrv",
+    "linhuan",
+    "huan",
     "rif",
     "soosyrv",
     "soosorv",
@@ -23,6 +30,9 @@ const RENJU_OPENINGS: [&str; 9] = [
 pub struct Details {
     /// By colour.
     pub names: [String; 2],
+    /// The same in another script, where the file has that. They serve only to find a player.
+    #[serde(skip)]
+    pub native_names: [String; 2],
     pub date: String,
     pub event: String,
     /// As SGF writes it: `B+`, `W+R`, or `0` for a draw. It need not agree with the board.
@@ -65,13 +75,31 @@ impl Details {
     }
 
     pub fn winner(&self) -> Option<Winner> {
-        let result = self.result.to_ascii_lowercase();
-        match result.split('+').next()?.trim() {
-            "b" | "black" => Some(Winner::Black),
-            "w" | "white" => Some(Winner::White),
-            "0" | "draw" | "jigo" => Some(Winner::Draw),
+        let result = self.result.to_lowercase().replace(char::is_whitespace, "");
+        let (side, how) = result.split_once('+').unwrap_or((&result, ""));
+        match side.replace([':', '–'], "-").as_str() {
+            // Some programs put the side that offered it first.
+            _ if how == "draw" => Some(Winner::Draw),
+            "b" | "black" | "1-0" | "黑胜" | "黑勝" | "黒勝" | "黒勝ち" => {
+                Some(Winner::Black)
+            }
+            "w" | "white" | "0-1" | "白胜" | "白勝" | "白勝ち" => Some(Winner::White),
+            "0" | "draw" | "jigo" | "1/2-1/2" | "0.5-0.5" | "½-½" | "和" | "和棋" | "満局" => {
+                Some(Winner::Draw)
+            }
             _ => None,
         }
+    }
+
+    /// Whether one player's names have all of these words, in any order. They are in lower case.
+    pub fn has_player(&self, words: &[String]) -> bool {
+        self.names
+            .iter()
+            .zip(&self.native_names)
+            .any(|(name, native)| {
+                let names = format!("{name} {native}").to_lowercase();
+                words.iter().all(|word| names.contains(word))
+            })
     }
 }
 
@@ -83,10 +111,28 @@ pub fn rule_stated_by(field: &str) -> Option<Rule> {
             .into_iter()
             .rfind(|rule| field.contains(rule.name()))
     };
-    let is_renju = RENJU_OPENINGS.iter().any(|name| field.starts_with(name));
     (field.parse().ok())
         .or_else(named)
-        .or(is_renju.then_some(Rule::Renju))
+        .or(is_renju_opening(&field).then_some(Rule::Renju))
+}
+
+/// Whether any word of a field is the name of one of renju's opening rules.
+pub fn is_renju_opening(field: &str) -> bool {
+    let field = field.to_lowercase();
+    let mut words = field.split(|c: char| !c.is_alphabetic());
+    words.any(|word| RENJU_OPENINGS.contains(&word))
+}
+
+/// As [`rule_stated_by`], and refuses a field that names neither a rule nor an opening rule, unless
+/// the user has `given` the rule.
+pub fn rule_of_field(field: &str, given: Option<Rule>) -> Result<Option<Rule>> {
+    let rule = given.or(rule_stated_by(field));
+    ensure!(
+        rule.is_some() || field.trim().is_empty() || OpeningRule::named_in(field).is_some(),
+        "its rule is {}, which is not known: name one with --rule",
+        quoted(field)
+    );
+    Ok(rule)
 }
 
 /// The rule that is a whole word of any text: `2025-Caro-0_0_5_2` has one, and `carol` has none.

@@ -3,7 +3,6 @@
 use anyhow::{Result, bail};
 
 use super::{link, log, numbered, pos, psq, rec, rif, sav, sgf, span::Excerpt};
-use crate::rules::Rows;
 
 /// The formats that are text.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,14 +42,6 @@ impl TextFormat {
         ];
         let found = signs.into_iter().find(|&(_, is_there)| is_there);
         found.map(|(format, _)| format)
-    }
-
-    /// Which way the rows run unless the user says.
-    pub fn rows(self) -> Rows {
-        match self {
-            Self::Json | Self::Log | Self::Pos | Self::Psq | Self::Sgf => Rows::Down,
-            Self::Link | Self::Numbered | Self::Rec | Self::Rif | Self::Sav => Rows::Up,
-        }
     }
 }
 

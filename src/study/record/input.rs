@@ -46,7 +46,7 @@ impl Contents {
     }
 
     fn read_rest(start: Vec<u8>, rest: impl Read, name: &str, reading: Reading) -> Result<Self> {
-        if start.starts_with(renlib::SIGNATURE) {
+        if renlib::is_library(&start) {
             let bytes = text::read_on(start, rest, MAX_BYTES)?;
             return Ok(Self::Games(Collection::library(bytes, reading)));
         }

@@ -27,6 +27,8 @@ impl Given {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     pub rule: Rule,
+    /// Whether neither the user nor the file named the rule.
+    pub is_rule_assumed: bool,
     pub size: Size,
     /// Where in the picture the points below lie.
     pub rows: Rows,
@@ -49,7 +51,8 @@ impl Record {
         Self {
             rule: given.rule.unwrap_or_default(),
             size: given.size.unwrap_or(Size::STANDARD),
-            rows: Rows::Down,
+            rows: Rows::default(),
+            is_rule_assumed: given.rule.is_none(),
             setup: Default::default(),
             first: Colour::Black,
             moves: Vec::new(),

@@ -17,8 +17,8 @@ use crate::rules::{Move, MoveError, Rule, Size, parse_moves};
 const BATCH: usize = 1024;
 
 pub struct Filter {
-    /// A part of either name, in lower case.
-    player: Option<String>,
+    /// Parts of one player's name, in lower case.
+    player: Vec<String>,
     /// The moves to a position, which may be reached in any order and under any symmetry. A
     /// mirror is one, so it does not matter which way their rows run.
     reaching: Option<Vec<Move>>,
@@ -48,7 +48,11 @@ impl Filter {
             }
         };
         Ok(Self {
-            player: player.map(str::to_lowercase),
+            player: player
+                .unwrap_or_default()
+                .split(|c: char| c == ',' || c.is_whitespace())
+                .map(str::to_lowercase)
+                .collect(),
             reaching: reaching.map(moves).transpose()?,
         })
     }
@@ -65,6 +69,9 @@ pub struct Summary {
     pub plies: usize,
     pub lines: usize,
     pub rule: Rule,
+    /// Whether the file names no rule.
+    #[serde(rename = "rule_assumed")]
+    pub is_rule_assumed: bool,
     pub size: Size,
     pub date: String,
     pub event: String,
@@ -73,6 +80,8 @@ pub struct Summary {
     pub reached: Option<Reached>,
     #[serde(skip)]
     pub is_garbled: bool,
+    #[serde(skip)]
+    pub doubt: Option<String>,
 }
 
 impl Collection {
@@ -90,9 +99,7 @@ impl Collection {
 }
 
 fn summarise(index: usize, tree: Tree, filter: &Filter) -> Option<Summary> {
-    let mut names = tree.details.names.iter();
-    let player = filter.player.as_deref();
-    if player.is_some_and(|player| !names.any(|name| name.to_lowercase().contains(player))) {
+    if !tree.details.has_player(&filter.player) {
         return None;
     }
     let reached = match &filter.reaching {
@@ -119,5 +126,7 @@ fn summarise(index: usize, tree: Tree, filter: &Filter) -> Option<Summary> {
         opening_rule: details.opening_rule,
         reached,
         is_garbled,
+        is_rule_assumed: tree.is_rule_assumed,
+        doubt: tree.doubt,
     })
 }

@@ -27,8 +27,6 @@ pub enum Loss {
     Result,
     OpeningRule,
     OtherProperties,
-    /// Characters that could not be decoded, or encoded.
-    Characters,
 }
 
 #[derive(Default, Serialize)]
@@ -87,8 +85,6 @@ impl Losses {
         });
         self.0
             .extend(facts.chain(notes).filter(|&loss| !holds(format, loss)));
-        let holds_text = !matches!(format, Format::Pos | Format::Link);
-        self.add_if(Loss::Characters, holds_text && tree.is_garbled());
     }
 }
 
@@ -97,9 +93,9 @@ impl Tree {
     pub fn is_bare(&self) -> bool {
         let mut losses = Losses::default();
         losses.add_of(self, Format::Psq);
-        if self.details.own_opening_rule().is_some() {
-            losses.0.remove(&Loss::OpeningRule);
-        }
+        let details = &self.details;
+        let is_foreign = !details.opening_rule.is_empty() && details.own_opening_rule().is_none();
+        losses.add_if(Loss::OpeningRule, is_foreign);
         let sets_up = |id| {
             self.notes(id)
                 .iter()
@@ -114,7 +110,7 @@ fn holds(format: Format, part: Loss) -> bool {
     match format {
         Format::Sgf => part != Times,
         Format::Lib => matches!(part, Variations | Comments | Labels | Marks),
-        Format::Psq => matches!(part, Rule | Size | Names | Times),
+        Format::Psq => matches!(part, Rule | Size | Names | Times | OpeningRule),
         Format::Pos => matches!(part, Rule | Size),
         Format::Link => false,
     }
@@ -138,7 +134,6 @@ impl fmt::Display for Losses {
             Loss::Result => "the result",
             Loss::OpeningRule => "the opening rule",
             Loss::OtherProperties => "other properties",
-            Loss::Characters => "characters that are not in the encoding (see --encoding)",
         });
         f.write_str(&words.collect::<Vec<_>>().join(", "))
     }

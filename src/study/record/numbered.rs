@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     Given, NodeId, Note, Record, Tree,
-    details::{Winner, rule_stated_by},
+    details::{Winner, rule_of_field},
     span::Excerpt,
 };
 use crate::{
@@ -169,7 +169,10 @@ pub fn read(game: Excerpt, given: Given, rows: Rows) -> Result<Tree> {
     };
 
     let mut stated = given.or(
-        value("Rule").or(value("Variant")).and_then(rule_stated_by),
+        rule_of_field(
+            value("Rule").or(value("Variant")).unwrap_or_default(),
+            given.rule,
+        )?,
         (value("Size").or(value("BoardSize")).map(str::parse)).transpose()?,
     );
     if let Some(game_type) = value("GameType") {

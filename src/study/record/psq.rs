@@ -2,11 +2,11 @@
 //!
 //! ```text
 //! Piskvorky 15x15, 11:11, 0     the board, two player codes, and which player began
-//! 8,8,120                       x,y,milliseconds for each move, counted from 1
+//! 8,8,120                       x,y,milliseconds for each move; 1,1 is a1
 //! one.zip                       in tournaments, the names of player 0 and player 1
 //! two.zip
 //! -1                            how the game ended
-//! 2,Renju                       since 2019, a result and the league
+//! 2,Renju                       since 2019, a result and the league. We add any opening rule
 //! ```
 
 use anyhow::{Context, Result, bail, ensure};
@@ -17,7 +17,7 @@ use super::{
     span::Excerpt,
 };
 use crate::{
-    rules::{Colour, Size},
+    rules::{Colour, Rows, Rule, Size},
     support::quoted,
 };
 
@@ -62,7 +62,7 @@ pub fn add_move(record: &mut Record, [x, y]: [i64; 2], origin: i64, time: i64) -
     Ok(())
 }
 
-pub fn read(game: Excerpt, file_name: &str, given: Given) -> Result<Tree> {
+pub fn read(game: Excerpt, file_name: &str, given: Given, rows: Rows) -> Result<Tree> {
     const LONGEST_TRAILER: usize = 4;
     let mut lines = game.lines().skip_while(|line| !is_header(line));
     let header = lines.next().context("it has no header")?;
@@ -70,6 +70,7 @@ pub fn read(game: Excerpt, file_name: &str, given: Given) -> Result<Tree> {
     let size = parts.next().unwrap_or_default().parse::<Size>();
     let size = size.with_context(|| game.place(header))?;
     let mut record = Record::new(given.or(None, Some(size)));
+    record.rows = rows;
     let refuse = |line| bail!("{}: {} is not a move", game.place(line), quoted(line));
     let mut trailer = Vec::new();
     for line in lines {
@@ -103,35 +104,47 @@ pub fn read(game: Excerpt, file_name: &str, given: Given) -> Result<Tree> {
         .last()
         .and_then(|line| line.split_once(SEPARATORS))
         .filter(|(result, _)| result.trim().parse::<i8>().is_ok());
-    let stated = match league {
-        Some((_, league)) => rule_stated_by(league),
-        None => rule_among_words(file_name),
+    let league = league.map(|(_, league)| league.trim());
+    let (stated, opening_rule) = match league {
+        Some(league) => read_league(league),
+        None => (rule_among_words(file_name), ""),
     };
-    record.rule = given.rule.or(stated).unwrap_or_default();
-    Tree::of(&record)
+    let rule = given.rule.or(stated);
+    record.rule = rule.unwrap_or_default();
+    record.is_rule_assumed = rule.is_none();
+    let mut tree = Tree::of(&record)?;
+    tree.details.opening_rule = opening_rule.into();
+    Ok(tree)
+}
+
+/// The rule, and the opening rule if one follows it.
+fn read_league(league: &str) -> (Option<Rule>, &str) {
+    let (first, rest) = league.split_once(' ').unwrap_or((league, ""));
+    match first.parse() {
+        Ok(rule) if rest.starts_with(char::is_alphabetic) => (Some(rule), rest),
+        _ if league.eq_ignore_ascii_case("fastgame") => (Some(Rule::Freestyle), ""),
+        _ => (rule_stated_by(league), ""),
+    }
 }
 
 impl Record {
     /// As a `.psq` that ends with Piskvork's code for how the game did. It must have no pass.
-    pub fn psq_with_status(&self, status: i32) -> String {
-        write(self, status)
+    pub fn psq_with_status(&self, opening_rule: &str, status: i32) -> String {
+        write(self, opening_rule, status)
     }
 }
 
-pub fn write(record: &Record, status: i32) -> String {
+pub fn write(record: &Record, opening_rule: &str, status: i32) -> String {
     let time = |i: usize| record.times.get(i).copied().unwrap_or(0);
     let moves = record
         .moves
         .iter()
-        .filter_map(|played| Some(record.rows.flip(record.size, played.point()?)))
+        .filter_map(|played| played.point())
         .enumerate()
         .map(|(i, point)| format!("{},{},{}\r\n", point.x + 1, point.y + 1, time(i)));
     // Readers take moves up to the first line that is not one, so a name must not look like one.
     let names = record.names.iter().zip(HUMANS).map(|(name, human)| {
-        let name = name.replace(
-            |c: char| matches!(c, ',' | ';' | ':') || c.is_control(),
-            " ",
-        );
+        let name = name.replace(is_special, " ");
         format!(
             "{}\r\n",
             if name.trim().is_empty() {
@@ -152,10 +165,20 @@ pub fn write(record: &Record, status: i32) -> String {
         .and_then(|board| board.outcome()?.winner());
     let result = winner.map_or(0, |winner: Colour| 1 + winner.index());
     // Without it a reader would take the rule from whatever the file comes to be called.
-    let league = format!("{result},{}\r\n", record.rule);
+    let league = format!(
+        "{result},{} {}",
+        record.rule,
+        opening_rule.replace(is_special, " ")
+    );
+    let league = league.trim_end().to_string() + "\r\n";
     format!(
         "{HEADER} {}, {players}, 0\r\n{}{status}\r\n{league}",
         record.size,
         moves.chain(names).collect::<String>()
     )
+}
+
+/// What would make a line look like a move or a header, or end it.
+fn is_special(c: char) -> bool {
+    matches!(c, ',' | ';' | ':') || c.is_control()
 }

@@ -8,7 +8,7 @@ use crate::rules::Rows;
 #[derive(Clone, Copy, Default)]
 pub struct Reading {
     pub given: Given,
-    pub rows: Option<Rows>,
+    pub rows: Rows,
     /// It overrules what the file declares, though not a byte-order mark.
     pub encoding: Option<&'static Encoding>,
 }

@@ -10,7 +10,10 @@
 use anyhow::{Context, Result, bail};
 
 use super::{Given, Record, Tree, psq, span::Excerpt};
-use crate::{rules::Size, support::quoted};
+use crate::{
+    rules::{Rows, Size},
+    support::quoted,
+};
 
 fn is_move(line: &str) -> bool {
     matches!(psq::fields(line)[..], [Some(_), Some(_), Some(_)])
@@ -35,6 +38,9 @@ pub fn read(text: &str, file_name: &str, given: Given) -> Result<Tree> {
     let game = Excerpt::whole(text);
     let mut lines = game.lines().peekable();
     let mut record = Record::new(given.or(None, Some(Size::new(20, 20)?)));
+    // Its coordinates are places in the picture.
+    record.rows = Rows::Down;
+    record.is_rule_assumed = false;
     record.names = [(); 2].map(|()| psq::name(lines.next().unwrap_or_default()));
     if second_begins(file_name) {
         record.names.reverse();

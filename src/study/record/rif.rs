@@ -85,6 +85,8 @@ impl<'a> Attributes<'a> {
 #[derive(Default)]
 struct Row {
     name: String,
+    /// Of a player: the name in its own script.
+    native_name: String,
     /// Of a tournament: when it began.
     date: String,
 }
@@ -140,7 +142,15 @@ impl Tables {
                 Some(row.get("start")).filter(|date| !date.is_empty() && !date.starts_with("0000"));
             let name = name.trim().into();
             let date = date.unwrap_or(row.get("year")).into();
-            self.0[table].insert(row.get("id").into(), Row { name, date });
+            let native_name = row.get("native_name").into();
+            self.0[table].insert(
+                row.get("id").into(),
+                Row {
+                    name,
+                    native_name,
+                    date,
+                },
+            );
         }
         Ok(())
     }
@@ -182,6 +192,12 @@ impl Tables {
 
         let details = &mut tree.details;
         details.names = ["black", "white"].map(|colour| self.name("player", &game.get(colour)));
+        details.native_names = ["black", "white"].map(|colour| {
+            let player = self.row("player", &game.get(colour));
+            player
+                .map(|row| row.native_name.clone())
+                .unwrap_or_default()
+        });
         details.opening_rule = opening_rule;
         if let Some(tournament) = self.row("tournament", &game.get("tournament")) {
             (details.event, details.date) = (tournament.name.clone(), tournament.date.clone());

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Given, Record, Tree, span::Excerpt};
 use crate::{
-    rules::{Move, Size},
+    rules::{Move, Rows, Size},
     support::quoted,
 };
 
@@ -24,6 +24,8 @@ pub fn read(text: &str, given: Given) -> Result<Tree> {
     let mut lines = game.lines();
     let [height, width, count] = heading(&mut lines).context("it is cut short")?;
     let mut record = Record::new(given.or(None, Some(Size::new(width, height)?)));
+    // Its coordinates are places in the picture.
+    record.rows = Rows::Down;
     for line in lines.take(Record::MAX_PLIES + 1) {
         let fields = line.split_whitespace().take(3).map(|it| it.parse().ok());
         record.moves.push(match fields.collect::<Vec<_>>()[..] {

@@ -126,13 +126,15 @@ mod tests {
         for fragment in [
             "#ainthu=1&rule=freestyle&size=15x15&moves=",
             "#ainthu=1&rule=renju&size=15x15&black=a1,b2&white=c3&turn=white&moves=h8,pass,i9",
-            "#ainthu=1&rule=caro&size=40x30&moves=30:2,a1",
+            "#ainthu=1&rule=caro&size=40x30&moves=ae3,a1",
             "#ainthu=1&game=mnk&size=4x3&row=3&wrap&misere&moves=b2,c2",
             "#ainthu=1&game=crazy&moves=b2=x",
         ] {
             assert_eq!(read(fragment).unwrap(), fragment);
             assert_eq!(read(&fragment.replace(',', "%2C")).unwrap(), fragment);
         }
+        let by_numbers = read("#ainthu=1&rule=caro&size=40x30&moves=30:2").unwrap();
+        assert!(by_numbers.ends_with("moves=ae3"));
     }
 
     #[test]

@@ -4,8 +4,6 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use crate::rules::Rows;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Sgf,
@@ -28,14 +26,6 @@ impl Format {
                 "{} must end in .sgf, .lib, .psq, .pos or .txt",
                 path.display()
             ),
-        }
-    }
-
-    /// Which way its rows run when it is read, unless the user says.
-    pub fn rows(self) -> Rows {
-        match self {
-            Self::Sgf | Self::Psq | Self::Pos => Rows::Down,
-            Self::Lib | Self::Link => Rows::Up,
         }
     }
 }

@@ -7,7 +7,10 @@ use anyhow::{Result, ensure};
 use encoding_rs::Encoding;
 
 use super::{Format, Given, Loss, Losses, Note, Record, Tree, link, pos, psq, renlib, sgf};
-use crate::rules::{Move, Rows, Rule, Size};
+use crate::{
+    rules::{Move, Rows, Rule, Size},
+    support::text::{self, Undecodable},
+};
 
 const SET_UP: &str = "only SGF can hold a position that was set up rather than played";
 
@@ -47,15 +50,20 @@ impl Writer {
     pub fn one(tree: &Tree, format: Format, rows: Rows) -> Result<Written> {
         let mut writer = Self::new(format, rows);
         writer.add(tree)?;
-        Ok(writer.finish(None))
+        writer.finish(None)
     }
 
     /// A game that is refused leaves the others as they were.
     pub fn add(&mut self, tree: &Tree) -> Result<()> {
+        check_decoded(tree, self.format)?;
         let text = match self.format {
             Format::Sgf => sgf::write(tree)?,
-            Format::Psq => psq::write(&self.stones_only(tree, Rows::Down, "a .psq")?, 0),
-            Format::Link => link::write(&self.stones_only(tree, self.rows, "a link")?)?,
+            Format::Psq => psq::write(
+                &self.stones_only(tree, "a .psq")?,
+                &tree.details.opening_rule,
+                0,
+            ),
+            Format::Link => link::write(&self.stones_only(tree, "a link")?)?,
             Format::Pos => pos::write(&played(tree, self.rows)?, self.last),
             Format::Lib => {
                 played(tree, self.rows)?;
@@ -87,20 +95,20 @@ impl Writer {
     }
 
     /// All is UTF-8, except that a library, which cannot say, may be given another encoding.
-    pub fn finish(mut self, encoding: Option<&'static Encoding>) -> Written {
+    pub fn finish(self, encoding: Option<&'static Encoding>) -> Result<Written> {
         let bytes = if self.format == Format::Lib {
-            let library = renlib::write(&self.library, encoding);
-            self.losses.add_if(Loss::Characters, library.has_lost_text);
-            library.bytes
+            renlib::write(&self.library, encoding)?
         } else {
             self.text.into_bytes()
         };
-        let losses = self.losses;
-        Written { bytes, losses }
+        Ok(Written {
+            bytes,
+            losses: self.losses,
+        })
     }
 
-    fn stones_only(&mut self, tree: &Tree, rows: Rows, format: &str) -> Result<Record> {
-        let mut record = played(tree, rows)?;
+    fn stones_only(&mut self, tree: &Tree, format: &str) -> Result<Record> {
+        let mut record = played(tree, self.rows)?;
         if let Some(ply) = record.moves.iter().position(|&it| it == Move::Pass) {
             ensure!(
                 record.moves[ply..].iter().all(|&it| it == Move::Pass),
@@ -111,6 +119,20 @@ impl Writer {
             self.losses.add_if(Loss::Passes, true);
         }
         Ok(record)
+    }
+}
+
+/// Refuses a game if any of the text that the format would hold of it is garbled.
+fn check_decoded(tree: &Tree, format: Format) -> Result<(), Undecodable> {
+    let details = &tree.details;
+    match format {
+        Format::Sgf if tree.is_garbled() => Err(Undecodable),
+        Format::Lib => tree.all_notes().try_for_each(|note| match note {
+            Note::Comment(text) | Note::Label(_, text) => text::check_decoded(text),
+            _ => Ok(()),
+        }),
+        Format::Psq => text::check_decoded(&(details.names.concat() + &details.opening_rule)),
+        Format::Sgf | Format::Pos | Format::Link => Ok(()),
     }
 }
 

@@ -12,5 +12,5 @@ mod svg;
 mod text;
 
 pub use diagram::{Diagram, Place, Symbol, Viewport};
-pub use picture::{Look, Picture, Spot, labels};
+pub use picture::{Look, Picture, Spot};
 pub use svg::{squares_svg, stones_svg};

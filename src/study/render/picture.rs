@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::rules::{Board, Colour, Point, Rows};
+use crate::rules::{Board, Colour, Point, Rows, column_name};
 
 /// What a game's board and pieces are like.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -54,15 +54,6 @@ pub struct Spot {
     pub is_hint: bool,
 }
 
-/// The labels of a column and a row. Past column z, cells are written `x:y` and both count from 0.
-pub fn labels(width: usize, x: usize, y: usize) -> [String; 2] {
-    if width <= 26 {
-        [char::from(b'a' + x as u8).into(), (y + 1).to_string()]
-    } else {
-        [x.to_string(), y.to_string()]
-    }
-}
-
 impl Picture {
     /// A board of five in a row, with row 1 at the bottom.
     pub fn of(board: &Board, last: Option<Point>) -> Self {
@@ -78,13 +69,16 @@ impl Picture {
             is_winning: winning.contains(&point),
             ..Spot::default()
         };
-        let columns = (0..size.width()).map(|x| labels(size.width(), x, 0));
-        let rows = (0..size.height()).rev().map(|y| labels(size.width(), 0, y));
         let points = size.points().map(|place| Rows::Up.flip(size, place));
         Self {
             look: Look::Stones,
-            columns: columns.map(|[column, _]| column).collect(),
-            rows: rows.map(|[_, row]| row).collect(),
+            columns: (0..size.width())
+                .map(|x| column_name(x as u8).to_string())
+                .collect(),
+            rows: (1..=size.height())
+                .rev()
+                .map(|row| row.to_string())
+                .collect(),
             layers: 1,
             spots: points.map(spot).collect(),
             falls: false,

@@ -19,7 +19,7 @@ use crate::{
     search::{Limits, score},
     solver::Verdict,
     study::analysis::{Analysis, Appraisal},
-    support::{files, overwrite},
+    support::{files, overwrite::Product},
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
@@ -65,6 +65,8 @@ pub struct Args {
     book: Option<PathBuf>,
     #[command(flatten)]
     evaluator: EvaluatorArgs,
+    #[command(flatten)]
+    overwrite: super::args::OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
@@ -75,8 +77,16 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
 }
 
 fn analyze(args: &Args, output: Output) -> Result<()> {
-    let inputs = [args.position.file(), args.evaluator.file()];
-    overwrite::check_outputs(&inputs, &[args.svg.as_deref(), args.book.as_deref()])?;
+    let svg = args.svg.as_deref();
+    let outputs = args
+        .overwrite
+        .outputs()
+        .reading(args.position.file())
+        .reading(args.evaluator.file());
+    outputs
+        .using_book(args.book.as_deref())
+        .claim(svg, Product::Picture)?;
+    let output = output.beside(&[svg])?;
     let mut game = args.position.read()?;
     let output = output.with_rows(game.rows());
     let rule = game.position.engine_rule();

@@ -15,6 +15,7 @@ use crate::{
     eval::{EvaluatorKind, Weights},
     rules::{Rule, Size},
     search::{Clock, Limits},
+    support::overwrite::Outputs,
 };
 
 pub fn threads(text: &str) -> Result<usize> {
@@ -105,5 +106,18 @@ impl Effort {
                 Options::default_threads()
             }
         })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct OverwriteArgs {
+    /// Let an output replace whatever file is there
+    #[arg(long)]
+    pub overwrite: bool,
+}
+
+impl OverwriteArgs {
+    pub fn outputs(&self) -> Outputs {
+        Outputs::new(self.overwrite)
     }
 }

@@ -13,14 +13,14 @@ use indicatif::ProgressBar;
 use super::{
     Output,
     args::{self, EvaluatorArgs},
-    interrupt::interrupt,
+    interrupt::{check_finished, interrupt},
     output::{counted, paint, progress_bar},
-    position::{self, PositionArgs, ReadingArgs, usual_rows},
+    position::{PositionArgs, ReadingArgs},
 };
 use crate::{
     engine::Options,
     games::game::Game,
-    rules::{Board, Rows, Rule, Size, pos_text},
+    rules::{Board, Rule, Size, pos_text},
     search::score,
     solver::Verdict,
     study::{
@@ -32,9 +32,9 @@ use crate::{
             summary::{MoveSummary, Summary, Worth},
             surviving_damage,
         },
-        record::{Given, Reading},
+        record::Given,
     },
-    support::{jobs::Shard, text},
+    support::{jobs::Shard, overwrite::Product, text},
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -82,8 +82,11 @@ struct ExportArgs {
     /// The book
     #[arg(long, value_name = "FILE")]
     book: PathBuf,
-    /// The file to write, which ends in .sgf, .lib, .csv or .pos
+    /// The file to write, which ends in .sgf, .lib, .csv or .pos. - is stdout
     out: PathBuf,
+    /// sgf, lib, csv or pos [default: by the file's ending]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Target>,
     /// Only the positions of this rule
     #[arg(long)]
     rule: Option<Rule>,
@@ -92,7 +95,9 @@ struct ExportArgs {
     size: Option<Size>,
     /// For a library: the encoding of its text, such as gbk [default: UTF-8]
     #[arg(long, value_name = "LABEL", value_parser = text::encoding)]
-    encoding: Option<&'static Encoding>,
+    out_encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    overwrite: super::args::OverwriteArgs,
 }
 
 #[derive(clap::Args)]
@@ -158,14 +163,10 @@ fn open(path: &Path, access: Access) -> Result<Book> {
 }
 
 fn import(args: &ImportArgs, output: Output) -> Result<()> {
-    let reading = Reading {
-        given: Given {
-            rule: args.rule,
-            size: args.size,
-        },
-        rows: args.reading.rows.or(usual_rows()?),
-        encoding: args.reading.encoding,
-    };
+    let reading = args.reading.reading(Given {
+        rule: args.rule,
+        size: args.size,
+    })?;
     let is_new = !args.book.exists();
     let book = open(&args.book, Access::Write)?;
     let mut total = Imported::default();
@@ -212,17 +213,22 @@ fn positions(count: u64) -> String {
 }
 
 fn export(args: &ExportArgs, output: Output) -> Result<()> {
-    let target = Target::of(&args.out)?;
+    let target = args.to.map_or_else(|| Target::of(&args.out), Ok)?;
+    args.overwrite
+        .outputs()
+        .using_book(Some(&args.book))
+        .claim(Some(&args.out), Product::Work)?;
+    let output = output.beside(&[Some(&args.out)])?;
     let book = open(&args.book, Access::Read)?;
     ensure!(
-        args.encoding.is_none() || target == Target::Lib,
-        "--encoding is for a .lib"
+        args.out_encoding.is_none() || target == Target::Lib,
+        "--out-encoding is for a .lib"
     );
     let only = Given {
         rule: args.rule,
         size: args.size,
     };
-    let exported = exchange::export(&book, only, target, args.encoding, &args.out)?;
+    let exported = exchange::export(&book, only, target, args.out_encoding, &args.out)?;
     output.print(&exported, || {
         format!(
             "{} in {}",
@@ -234,16 +240,17 @@ fn export(args: &ExportArgs, output: Output) -> Result<()> {
         let count = positions(exported.left_out);
         eprintln!("what is written drops {count} that no game reaches, which SGF can hold");
     }
-    if exported.lost_characters {
-        eprintln!("what is written drops characters that the encoding lacks");
+    if exported.garbled_texts > 0 {
+        let count = counted(exported.garbled_texts, "garbled text");
+        eprintln!(
+            "what is written drops {count}, which importing with the right --encoding would mend"
+        );
     }
     Ok(())
 }
 
 fn read(position: &PositionArgs) -> Result<(Game, Board)> {
-    let mut source = position.source()?;
-    source.usual_rows.get_or_insert(Rows::Up);
-    let game = position::open(&source)?.game;
+    let game = position.read()?;
     board_of(&game).map(|board| (game, board))
 }
 
@@ -414,7 +421,7 @@ fn grow(args: &GrowArgs, output: Output) -> Result<()> {
         let total = positions(growth.positions);
         format!("{}\nThe book has {total}{end}", describe_growth(&growth))
     });
-    Ok(())
+    check_finished("the same command grows the book further")
 }
 
 fn describe_growth(growth: &Growth) -> String {

@@ -1,24 +1,26 @@
 //! `ainthu convert`: writes games in another format.
 
 use std::{
+    collections::BTreeSet,
     io::{IsTerminal, stdout},
     path::PathBuf,
 };
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::Encoding;
 use serde::Serialize;
 
 use super::{
     Output,
     faults::Faults,
-    output::{counted, report_losses, write_out},
+    output::{counted, note, report_losses, write_out},
     position::{self, PositionArgs},
 };
 use crate::{
     games::source::Source,
     rules::{Move, Rows, Rule, Size},
     study::record::{Format, Losses, Writer},
-    support::{files, overwrite},
+    support::{files, overwrite::Product, text, text::Undecodable},
 };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -48,9 +50,11 @@ pub struct Args {
     /// Every game of the file. A library merges them into one tree
     #[arg(long, requires = "file", conflicts_with_all = ["index", "line", "ply"])]
     all: bool,
-    /// Let the output replace the input, whatever that loses
-    #[arg(long)]
-    overwrite: bool,
+    /// For a library: the encoding of its text, such as gbk [default: UTF-8]
+    #[arg(long, value_name = "LABEL", value_parser = text::encoding)]
+    out_encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    overwrite: super::args::OverwriteArgs,
 }
 
 /// What has been handed to the writer.
@@ -84,6 +88,7 @@ struct Converted<'a> {
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let out = args.out.as_deref().or(args.out_flag.as_deref());
+    let out = out.filter(|path| !files::is_standard_stream(path));
     let format = match (args.to, out) {
         (Some(FormatArg::Sgf), _) => Format::Sgf,
         (Some(FormatArg::Lib), _) => Format::Lib,
@@ -96,24 +101,21 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         format != Format::Lib || out.is_some() || !output.is_json() && !stdout().is_terminal(),
         "a library is not text, so name a file for it"
     );
-    if let Some((out, input)) = out.zip(args.position.file()) {
-        ensure!(
-            args.overwrite || !overwrite::would_replace(out, input),
-            "{} is the input: name another file, or give --overwrite",
-            out.display()
-        );
-    }
-    let mut source = args.position.source()?;
-    // Only so does a name stay what it was, and a picture too, where the output is opened.
-    if format.rows() == Rows::Up {
-        source.usual_rows.get_or_insert(Rows::Up);
-    }
+    ensure!(
+        args.out_encoding.is_none() || format == Format::Lib,
+        "--out-encoding is for a .lib, and all else is written in UTF-8"
+    );
+    args.overwrite
+        .outputs()
+        .reading(args.position.file())
+        .claim(out, Product::Work)?;
+    let source = args.position.source()?;
     let (writer, taken) = if args.all {
         take_all(&source, format)?
     } else {
         take_one(&source, format)?
     };
-    let written = writer.finish(source.encoding);
+    let written = writer.finish(args.out_encoding)?;
     let converted = |text| Converted {
         taken: &taken,
         dropped: &written.losses,
@@ -158,22 +160,31 @@ fn take_all(source: &Source, format: Format) -> Result<(Writer, Taken)> {
     let collection = source.collection()?;
     let mut writer = Writer::new(format, collection.rows);
     let mut faults = Faults::default();
+    let mut doubts = BTreeSet::from_iter(collection.doubt.clone());
     for number in 1..=collection.games() {
         let added = collection.game(number).and_then(|tree| {
             let is_lost = format == Format::Pos && collection.games() > 1 && !tree.has_moves();
             ensure!(!is_lost, "pos text has no line for a game without moves");
-            writer.add(&tree)
+            writer.add(&tree)?;
+            doubts.extend(tree.doubt);
+            doubts.extend(
+                tree.is_rule_assumed
+                    .then(|| position::assumed_rule(tree.rule)),
+            );
+            Ok(())
         });
-        if let Err(fault) = added {
-            faults.add(number, &fault);
+        match added {
+            Err(fault) if fault.is::<Undecodable>() => {
+                return Err(fault.context(format!("game {number}")));
+            }
+            Err(fault) => faults.add(number, &fault),
+            Ok(()) => (),
         }
     }
     let left_out = faults
         .report(collection.games())
         .context("no game can be converted")?;
-    if let Some(doubt) = &collection.doubt {
-        eprintln!("{doubt}");
-    }
+    doubts.into_iter().for_each(note);
     let taken = Taken {
         game: None,
         games: collection.games() - left_out,

@@ -10,7 +10,7 @@ use crate::{
     lab::{fifths, fifths::OpeningValue},
     rules::{opening::NamedOpening, pos_text},
     search::score,
-    support::files,
+    support::{files, overwrite::Product},
 };
 
 #[derive(clap::Args)]
@@ -24,9 +24,15 @@ pub struct Args {
     /// Also write each of those fourth moves with its ten best fifths
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: super::args::OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
+    args.overwrite
+        .outputs()
+        .claim(args.out.as_deref(), Product::Work)?;
+    let output = output.beside(&[args.out.as_deref()])?;
     let workers = args.concurrency.unwrap_or_else(Options::default_threads);
     let bar = progress_bar(0, NamedOpening::all().count() as u64);
     let values = fifths::value_all(args.nodes, workers, interrupt(), &|| bar.inc(1));

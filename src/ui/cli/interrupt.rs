@@ -25,3 +25,9 @@ pub fn interrupt() -> &'static Stop {
         stop
     })
 }
+
+/// Fails if a job was stopped from outside, so that whatever ran it knows to run it again.
+pub fn check_finished(how_to_go_on: &str) -> anyhow::Result<()> {
+    anyhow::ensure!(!interrupt().is_raised(), "interrupted: {how_to_go_on}");
+    Ok(())
+}

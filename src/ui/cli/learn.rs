@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{
     Output, args,
-    interrupt::interrupt,
+    interrupt::{check_finished, interrupt},
     output::progress_bar,
     selfplay,
     train::{self, RecipeArgs, THOUSANDTHS},
@@ -121,7 +121,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         &json!({"rounds": rounds, "kept": kept, "best": best}),
         || format!("rounds finished: {rounds}, kept: {kept}. The best weights are in {best}"),
     );
-    Ok(())
+    check_finished("the same command resumes")
 }
 
 fn describe(result: &RoundResult) -> String {

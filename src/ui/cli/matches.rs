@@ -6,22 +6,26 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{ValueEnum, builder::PossibleValue};
 
 use super::{
     Output, args,
     engines::{ConditionArgs, EngineArgs, LimitArgs, MixingArgs},
-    interrupt::interrupt,
+    interrupt::{check_finished, interrupt},
     opening_rule,
     output::{progress_bar, restart_bar},
     standings,
 };
 use crate::{
-    lab::arena::{Beginning, Match, MatchEvent, MatchSettings, PgnFile},
+    lab::{
+        arena,
+        arena::{Beginning, Match, MatchEvent, MatchSettings},
+    },
     rules::opening::OpeningRule,
     support::{
         jobs::Shard,
+        overwrite::Product,
         stats::{ErrorRate, Sprt},
     },
 };
@@ -111,6 +115,8 @@ pub struct Args {
     /// Play only this slice of the games
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
+    #[command(flatten)]
+    overwrite: super::args::OverwriteArgs,
 }
 
 impl Args {
@@ -149,9 +155,21 @@ impl Args {
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let pgn = args.pgn.as_deref();
-    let pgn = pgn
-        .map(|path| PgnFile::new(path, args.out.as_deref()))
-        .transpose()?;
+    let keeps_openings = args.opening == Beginning::Prepared && args.openings.is_none();
+    let outputs = || args.overwrite.outputs().reading(args.openings.as_deref());
+    outputs()
+        .working_in(args.out.as_deref(), arena::FILE_ENDINGS)
+        .claim(pgn, Product::MatchReport)?;
+    for file in args
+        .out
+        .as_deref()
+        .map(|out| arena::files_to_be_made(out, keeps_openings))
+        .transpose()?
+        .unwrap_or_default()
+    {
+        outputs().claim(Some(&file), Product::Work)?;
+    }
+    let output = output.beside(&[pgn])?;
     let bar = progress_bar(0, 0);
     let reported = Mutex::new(Instant::now());
     let played = args.to_match()?.run(interrupt(), &|event| match event {
@@ -185,6 +203,5 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     } else {
         "with --out a match can be resumed"
     };
-    ensure!(!interrupt().is_raised(), "interrupted: {advice}");
-    Ok(())
+    check_finished(advice)
 }

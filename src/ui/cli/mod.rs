@@ -116,7 +116,10 @@ pub fn run() -> ExitCode {
         Err(help) => help.exit(),
     };
     match dispatch(cli.command, Output::new(cli.json)) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => {
+            output::flush_notes();
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE

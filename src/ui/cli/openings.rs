@@ -18,7 +18,7 @@ use crate::{
         start_positions::{Generator, StartPosition},
     },
     study::record::pos_line,
-    support::{files, overwrite},
+    support::{files, overwrite::Product},
 };
 
 #[derive(clap::Args)]
@@ -49,10 +49,20 @@ pub struct Args {
     /// Write them to a file instead of stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: super::args::OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    overwrite::check_outputs(&[args.from.as_deref()], &[args.out.as_deref()])?;
+    // Stdout is where they go without `--out`.
+    let out = args
+        .out
+        .as_deref()
+        .filter(|path| !files::is_standard_stream(path));
+    args.overwrite
+        .outputs()
+        .reading(args.from.as_deref())
+        .claim(out, Product::Work)?;
     let GameArgs { rule, size } = args.game;
     let generator = Generator {
         size,
@@ -70,7 +80,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
             args.concurrency.unwrap_or_else(Options::default_threads),
         )?,
     };
-    let Some(path) = &args.out else {
+    let Some(path) = out else {
         for opening in &openings {
             output.print(&json!({"moves": opening}), || pos_line(opening));
         }

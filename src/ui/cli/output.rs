@@ -2,9 +2,11 @@
 
 use std::{
     io::{ErrorKind, IsTerminal, Write, stdout},
-    sync::LazyLock,
+    path::Path,
+    sync::{LazyLock, Mutex},
 };
 
+use anyhow::{Result, ensure};
 use crossterm::style::Stylize;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -12,6 +14,7 @@ use serde::Serialize;
 use crate::{
     rules::{Colour, Rows},
     study::{record::Losses, render::Symbol},
+    support::files,
 };
 
 #[derive(Clone, Copy)]
@@ -19,6 +22,8 @@ pub struct Output {
     json: bool,
     /// Which way the rows of the cells in a result run.
     rows: Option<Rows>,
+    /// Whether stdout is taken by a file, so that the results go to stderr.
+    is_aside: bool,
 }
 
 #[derive(Serialize)]
@@ -30,12 +35,29 @@ struct WithRows<T> {
 
 impl Output {
     pub fn new(json: bool) -> Self {
-        Self { json, rows: None }
+        Self {
+            json,
+            rows: None,
+            is_aside: false,
+        }
     }
 
     /// For the results about a position, which all say which way its rows run.
     pub fn with_rows(self, rows: Option<Rows>) -> Self {
         Self { rows, ..self }
+    }
+
+    /// For a command that writes these files, any of which may be `-`.
+    pub fn beside(self, paths: &[Option<&Path>]) -> Result<Self> {
+        let is_aside = paths
+            .iter()
+            .flatten()
+            .any(|path| files::is_standard_stream(path));
+        ensure!(
+            !(is_aside && self.json),
+            "with --json stdout holds only JSON, so name a file in place of -"
+        );
+        Ok(Self { is_aside, ..self })
     }
 
     pub fn is_json(self) -> bool {
@@ -51,7 +73,13 @@ impl Output {
 
     /// Prints one result in whichever form was asked for.
     pub fn print(self, json: &impl Serialize, for_people: impl FnOnce() -> String) {
-        write_out((self.line(json, for_people) + "\n").as_bytes());
+        let line = self.line(json, for_people);
+        if self.is_aside {
+            flush_notes();
+            eprintln!("{line}");
+        } else {
+            write_out((line + "\n").as_bytes());
+        }
     }
 
     /// What [`Output::print`] would print.
@@ -65,7 +93,21 @@ impl Output {
     }
 }
 
+static NOTES: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// Says something on stderr before the first result. A command that is refused says only why.
+pub fn note(text: String) {
+    NOTES.lock().expect("noting cannot panic").push(text);
+}
+
+pub fn flush_notes() {
+    for note in NOTES.lock().expect("noting cannot panic").drain(..) {
+        eprintln!("{note}");
+    }
+}
+
 pub fn write_out(bytes: &[u8]) {
+    flush_notes();
     match stdout().write_all(bytes).and_then(|()| stdout().flush()) {
         Ok(()) => (),
         // The reader, perhaps `head`, has seen all that it wants.

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use encoding_rs::Encoding;
 
-use super::args;
+use super::{args, output::note};
 use crate::{
     games::{
         game::Game,
         source::{Opened, Source},
     },
     rules::{Colour, Rows, Rule},
-    study::record::Variant,
+    study::record::{Given, Reading, Variant},
     support::text,
 };
 
@@ -71,8 +71,7 @@ pub struct PositionArgs {
 
 #[derive(clap::Args)]
 pub struct ReadingArgs {
-    /// up, with row 1 at the bottom, or down [default: AINTHU_ROWS, or else down for bare cells,
-    /// SGF, .psq, pos text, logs and proofs, and up for the rest]
+    /// up, with row 1 at the bottom, or down, as in Piskvork [default: AINTHU_ROWS, or else up]
     #[arg(long, value_name = "up|down")]
     pub rows: Option<Rows>,
     /// The record's encoding, such as gbk or shift_jis [default: what it declares, or UTF-8]
@@ -80,14 +79,25 @@ pub struct ReadingArgs {
     pub encoding: Option<&'static Encoding>,
 }
 
+impl ReadingArgs {
+    pub fn reading(&self, given: Given) -> Result<Reading> {
+        Ok(Reading {
+            given,
+            rows: self.rows.map_or_else(usual_rows, Ok)?,
+            encoding: self.encoding,
+        })
+    }
+}
+
 /// The user's standing choice, which unlike the flag is not an error in a game that it means
 /// nothing to.
-pub fn usual_rows() -> Result<Option<Rows>> {
+fn usual_rows() -> Result<Rows> {
     let value = std::env::var_os("AINTHU_ROWS").filter(|value| !value.is_empty());
     let rows = value
         .map(|value| value.to_string_lossy().parse())
         .transpose();
-    rows.map_err(|cause| anyhow!("AINTHU_ROWS: {cause}"))
+    rows.map(Option::unwrap_or_default)
+        .map_err(|cause| anyhow!("AINTHU_ROWS: {cause}"))
 }
 
 #[derive(clap::Args)]
@@ -155,17 +165,33 @@ impl PositionArgs {
     }
 }
 
-/// Opens a position, and says on stderr what else the user should know of its file.
+/// Opens a position, and notes what else the user should know of its file.
 pub fn open(source: &Source) -> Result<Opened> {
     let opened = source.open()?;
-    if let Some(path) = source.file.as_deref().map(Path::display) {
-        let games = opened.games;
-        if games > 1 && source.index.is_none() {
-            eprintln!("{path} holds {games} games: this is the first, and --index picks another");
-        }
-        if let Some(doubt) = &opened.doubt {
-            eprintln!("{path}: {doubt}");
-        }
+    let name = source
+        .file
+        .as_deref()
+        .map_or("--moves".into(), |it| it.display().to_string());
+    let games = opened.games;
+    if games > 1 && source.index.is_none() {
+        note(format!(
+            "{name} holds {games} games: this is the first, and --index picks another"
+        ));
+    }
+    for doubt in &opened.doubts {
+        note(format!("{name}: {doubt}"));
+    }
+    if let Some(record) = opened
+        .game
+        .position
+        .record()
+        .filter(|_| opened.is_rule_assumed)
+    {
+        note(format!("{name}: {}", assumed_rule(record.rule)));
     }
     Ok(opened)
+}
+
+pub fn assumed_rule(rule: Rule) -> String {
+    format!("it names no rule, so {rule} is assumed, and --rule names another")
 }

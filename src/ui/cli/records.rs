@@ -1,6 +1,6 @@
 //! `ainthu records`: lists a file's games.
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -9,11 +9,12 @@ use super::{
     Output,
     faults::Faults,
     output::{counted, word, write_out},
-    position::{ReadingArgs, usual_rows},
+    position::{ReadingArgs, assumed_rule},
 };
 use crate::{
     rules::{Rule, Size},
-    study::record::{Collection, Filter, Given, Reading, Summary},
+    study::record::{Collection, Filter, Given, Summary},
+    support::text::Undecodable,
 };
 
 /// So many bytes are printed at a time.
@@ -48,28 +49,26 @@ struct Totals {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let reading = Reading {
-        given: Given {
-            rule: args.rule,
-            size: args.size,
-        },
-        rows: args.reading.rows.or(usual_rows()?),
-        encoding: args.reading.encoding,
-    };
+    let reading = args.reading.reading(Given {
+        rule: args.rule,
+        size: args.size,
+    })?;
     let filter =
         Filter::new(args.player.as_deref(), args.reaching.as_deref()).context("--reaching")?;
     let collection = Collection::open(&args.file, reading)?;
     let path = args.file.display();
     let mut totals = Totals::default();
     let mut page = String::new();
-    let mut is_garbled = false;
+    let mut doubts = BTreeSet::from_iter(collection.doubt.clone());
     let mut faults = Faults::default();
     for (number, summary) in collection.list(&filter) {
         match summary {
             Ok(game) => {
                 page += &(output.line(&game, || describe(&game)) + "\n");
                 (totals.games, totals.lines) = (totals.games + 1, totals.lines + game.lines);
-                is_garbled |= game.is_garbled;
+                doubts.extend(game.is_garbled.then(|| Undecodable.to_string()));
+                doubts.extend(game.is_rule_assumed.then(|| assumed_rule(game.rule)));
+                doubts.extend(game.doubt);
             }
             Err(fault) => faults.add(number, &fault),
         }
@@ -81,11 +80,8 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     totals.unreadable = faults
         .report(collection.games())
         .with_context(|| path.to_string())?;
-    if let Some(doubt) = &collection.doubt {
+    for doubt in doubts {
         eprintln!("{path}: {doubt}");
-    }
-    if is_garbled {
-        eprintln!("{path}: some of its text cannot be decoded, and --encoding may mend that");
     }
     output.with_rows(Some(collection.rows)).print(&totals, || {
         format!(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Output, engines::MixingArgs, standings};
-use crate::lab::{arena, arena::PgnFile};
+use crate::{lab::arena, support::overwrite::Product};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,14 +20,17 @@ pub struct Args {
     /// Write the results as PGN, for Ordo or BayesElo
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: super::args::OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let pgn = args
-        .pgn
-        .as_deref()
-        .map(|path| PgnFile::new(path, None))
-        .transpose()?;
+    let pgn = args.pgn.as_deref();
+    args.overwrite
+        .outputs()
+        .reading(args.folders.iter().map(PathBuf::as_path))
+        .claim(pgn, Product::MatchReport)?;
+    let output = output.beside(&[pgn])?;
     let left_out = args.without_forfeits_by.as_deref();
     let merged = arena::merge(&args.folders, left_out, args.mixing.mixing())?;
     standings::publish(&merged, pgn, output)

@@ -18,7 +18,7 @@ use crate::{
         analysis::{review, review::MoveReview},
         record::{Format, Writer},
     },
-    support::{files, overwrite},
+    support::{files, overwrite::Product, text},
     ui::{web, web::Reviewed},
 };
 
@@ -49,20 +49,31 @@ pub struct Args {
     threads: Option<usize>,
     #[command(flatten)]
     evaluator: EvaluatorArgs,
+    #[command(flatten)]
+    overwrite: super::args::OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let inputs = [args.position.file(), args.evaluator.file()];
-    overwrite::check_outputs(&inputs, &[args.html.as_deref(), args.sgf.as_deref()])?;
+    let mut outputs = args
+        .overwrite
+        .outputs()
+        .reading(args.position.file())
+        .reading(args.evaluator.file());
+    outputs.claim(args.html.as_deref(), Product::ReviewPage)?;
+    outputs.claim(args.sgf.as_deref(), Product::Work)?;
+    let output = output.beside(&[args.html.as_deref(), args.sgf.as_deref()])?;
     let (record, mut tree) = args.position.open()?.into_gomoku()?;
     let output = output.with_rows(Some(record.rows));
     if let Some(rule) = args.opening {
         record.phase_under(rule)?;
     }
     let opening = (args.opening).or_else(|| OpeningRule::named_in(&tree.details.opening_rule));
+    // What cannot be written is refused before the search rather than after it.
     if args.sgf.is_some() {
-        // A board that SGF cannot hold is refused before the search rather than after it.
-        Writer::one(&tree.only_line(1, Some(0))?, Format::Sgf, record.rows)?;
+        Writer::one(&tree, Format::Sgf, record.rows)?;
+    }
+    if args.html.is_some() {
+        text::check_decoded(&record.names.concat())?;
     }
     let effort = Effort {
         time: args.time,

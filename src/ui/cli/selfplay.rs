@@ -11,7 +11,7 @@ use serde_json::json;
 use super::{
     Output,
     args::{self, EvaluatorArgs},
-    interrupt::interrupt,
+    interrupt::{check_finished, interrupt},
     output::progress_bar,
 };
 use crate::{
@@ -109,5 +109,5 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     output.print(&json, || {
         format!("{games} games with {positions} positions in {file}")
     });
-    Ok(())
+    check_finished("the same command resumes")
 }

@@ -8,7 +8,7 @@ use super::{Output, output::paint, position::PositionArgs};
 use crate::{
     games::game::{Game, Status},
     rules::pos_text,
-    support::{files, overwrite},
+    support::{files, overwrite::Product},
 };
 
 #[derive(clap::Args)]
@@ -18,10 +18,17 @@ pub struct Args {
     /// Also draw it in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: super::args::OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    overwrite::check_outputs(&[args.position.file()], &[args.svg.as_deref()])?;
+    let svg = args.svg.as_deref();
+    args.overwrite
+        .outputs()
+        .reading(args.position.file())
+        .claim(svg, Product::Picture)?;
+    let output = output.beside(&[svg])?;
     let game = args.position.read()?;
     let output = output.with_rows(game.rows());
     if let Some(path) = &args.svg {

@@ -5,7 +5,10 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    Output, args, book, interrupt::interrupt, position::PositionArgs, solve_progress::SolveProgress,
+    Output, args, book,
+    interrupt::{check_finished, interrupt},
+    position::PositionArgs,
+    solve_progress::SolveProgress,
 };
 use crate::{
     engine::{Options, most_for_proof},
@@ -16,7 +19,7 @@ use crate::{
         analysis::{GameCount, SettledMove, Solved},
         book::proved,
     },
-    support::{jobs::Shard, overwrite},
+    support::{jobs::Shard, overwrite::Product},
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -68,6 +71,8 @@ pub struct Args {
     /// With --kind full: stop rather than take more than this [default: 2000]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(32..))]
     memory: Option<u32>,
+    #[command(flatten)]
+    overwrite: super::args::OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
@@ -78,8 +83,15 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
 }
 
 fn solve(args: &Args, output: Output) -> Result<()> {
-    let outputs = [args.proof.as_deref(), args.book.as_deref()];
-    overwrite::check_outputs(&[args.position.file()], &outputs)?;
+    let outputs = args
+        .overwrite
+        .outputs()
+        .reading(args.position.file())
+        .using_book(args.book.as_deref());
+    outputs
+        .working_in(args.work.as_deref(), &[".lemmas"])
+        .claim(args.proof.as_deref(), Product::Proof)?;
+    let output = output.beside(&[args.proof.as_deref()])?;
     let mut game = args.position.read()?;
     let output = output.with_rows(game.rows());
     let book = (args.book.as_deref())
@@ -126,7 +138,8 @@ fn solve(args: &Args, output: Output) -> Result<()> {
             eprintln!("this shard is proved. When all are, run without --shard to join them");
             Ok(())
         }
-        _ => Ok(()),
+        _ if is_decisive => Ok(()),
+        _ => check_finished("nothing was proved"),
     }
 }
 

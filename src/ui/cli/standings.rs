@@ -1,13 +1,18 @@
 //! Prints a match's result.
 
+use std::path::Path;
+
 use anyhow::Result;
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::ProgressBar;
 
 use super::{Output, output::word};
 use crate::{
-    lab::arena::{GameResult, Headline, MatchSummary, PgnFile, Standings},
-    support::stats::{Sprt, Tally},
+    lab::arena::{GameResult, Headline, MatchSummary, Standings, pgn as pgn_of},
+    support::{
+        files,
+        stats::{Sprt, Tally},
+    },
 };
 
 pub fn tell_forfeit(bar: &ProgressBar, result: &GameResult) {
@@ -24,8 +29,10 @@ pub fn tell_complaint(bar: &ProgressBar, name: &str, line: &str) {
 }
 
 /// The result is printed even if the PGN cannot be written.
-pub fn publish(standings: &Standings, pgn: Option<PgnFile>, output: Output) -> Result<()> {
-    let written = pgn.map_or(Ok(()), |pgn| pgn.write(standings));
+pub fn publish(standings: &Standings, pgn: Option<&Path>, output: Output) -> Result<()> {
+    let written = pgn.map_or(Ok(()), |path| {
+        files::write_atomically(path, pgn_of(standings).as_bytes())
+    });
     let summary = standings.summary();
     output.print(&summary, || text(standings, &summary));
     if output.is_json() {

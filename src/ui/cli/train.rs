@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::{Output, args, interrupt::interrupt, output::progress_bar, selfplay};
@@ -15,6 +15,7 @@ use crate::{
         train::{Trained, Training, TrainingEvent},
     },
     rules::Rule,
+    support::{files, overwrite::Product},
 };
 
 /// The length of a bar that shows a part of a whole.
@@ -50,6 +51,8 @@ pub struct Args {
     /// [default: all cores]
     #[arg(long, value_parser = args::threads)]
     threads: Option<usize>,
+    #[command(flatten)]
+    overwrite: super::args::OverwriteArgs,
 }
 
 #[derive(clap::Args)]
@@ -98,6 +101,17 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         threads: args.threads.unwrap_or_else(Options::cores),
         out: args.out.clone(),
     };
+    ensure!(
+        !files::is_standard_stream(&args.out),
+        "--out must be a file, since a checkpoint is kept beside it"
+    );
+    let mut outputs = args
+        .overwrite
+        .outputs()
+        .reading(args.from.as_deref())
+        .reading(training.games.iter().map(PathBuf::as_path));
+    outputs.claim(Some(&args.out), Product::Work)?;
+    outputs.claim(Some(&training.plot()), Product::Plot)?;
     let bar = progress_bar(0, THOUSANDTHS);
     let trained = training.run(interrupt(), &|event| match event {
         TrainingEvent::Progress(done) => bar.set_position((done * THOUSANDTHS as f32) as u64),

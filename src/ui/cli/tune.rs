@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{
     Output, args,
     engines::{ConditionArgs, EngineArgs, LimitArgs, MixingArgs},
-    interrupt::interrupt,
+    interrupt::{check_finished, interrupt},
     output::{progress_bar, restart_bar},
     standings,
 };
@@ -98,5 +98,5 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     if forfeits > 0 {
         eprintln!("warning: forfeits decided {forfeits} of the {games} games");
     }
-    Ok(())
+    check_finished("the same command resumes")
 }

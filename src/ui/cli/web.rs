@@ -17,7 +17,6 @@ use crate::{
         book,
         book::{Access, Book, Memory},
     },
-    support::overwrite,
     ui::web::{Server, Service, Study},
 };
 
@@ -45,7 +44,6 @@ struct Serving<'a> {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    overwrite::check_outputs(&[args.position.file()], &[args.book.as_deref()])?;
     let given = given(&args.position)?;
     let server = Server::bind(args.port)?;
     let open_book = |path| book::surviving_damage(|| Book::open(path, Access::Write, Memory(None)));
@@ -75,7 +73,8 @@ fn given(args: &PositionArgs) -> Result<Option<Study>> {
     if source.is_blank() {
         return Ok(None);
     }
-    source.usual_rows = Some(Rows::Up);
+    // The page has one way to draw a board.
+    source.usual_rows = Rows::Up;
     let opened = position::open(&source)?;
     let study = match &opened.tree {
         Some(tree) => Study::of_tree(tree).context("cannot show it")?,

@@ -11,21 +11,27 @@ use super::human_game::HumanGame;
 use crate::{
     engine::FULL_STRENGTH,
     games::catalogue::rules_in_words,
-    rules::{Point, opening::OpeningRule},
+    rules::{Point, Rows, opening::OpeningRule},
     search::Limits,
     study::{
         record::{Format, Loss},
         render::{Diagram, Symbol},
     },
-    support::{overwrite, stop::Stop},
+    support::{
+        files, overwrite,
+        overwrite::{Outputs, Product},
+        stop::Stop,
+    },
 };
 
 pub struct Dialogue {
     pub turns: HumanGame,
     /// What has just happened.
     pub message: String,
-    /// The file that the game came from, if it holds more than saving would put back.
-    pub protected: Option<PathBuf>,
+    /// The files that hold nothing but this game as it was, which `save` may replace.
+    pub own_files: Vec<PathBuf>,
+    /// Whether `save` may replace any other.
+    pub overwrite: bool,
     /// The opening rule that a saved game is to name.
     pub opening_rule: Option<OpeningRule>,
     /// Until the first command, and after `help`.
@@ -39,7 +45,8 @@ impl Dialogue {
         let mut dialogue = Self {
             turns,
             message: String::new(),
-            protected: None,
+            own_files: Vec::new(),
+            overwrite: false,
             opening_rule: None,
             shows_rules: true,
             hint: None,
@@ -157,7 +164,7 @@ impl Dialogue {
         Ok(format!("Try {}: {outlook}.", self.hint.insert(best)))
     }
 
-    fn save(&self, name: &str) -> Result<String> {
+    fn save(&mut self, name: &str) -> Result<String> {
         ensure!(
             !name.is_empty(),
             "name a file, such as game.sgf for gomoku, or game.json for the other games"
@@ -165,18 +172,21 @@ impl Dialogue {
         let path = Path::new(name);
         let game = &self.turns.game;
         ensure!(
-            !self
-                .protected
-                .as_ref()
-                .is_some_and(|input| overwrite::would_replace(path, input)),
-            "{name} holds more than these moves, which would be lost; name another file"
+            !files::is_standard_stream(path),
+            "name a file, since stdout has the game"
         );
-        // Only SGF has a place for it, and the other formats need not say so at every save.
-        let is_sgf = Format::of(path).is_ok_and(|format| format == Format::Sgf);
-        let losses = game.save(path, self.opening_rule.filter(|_| is_sgf))?;
+        let is_own = self
+            .own_files
+            .iter()
+            .any(|own| overwrite::is_same_file(path, own));
+        Outputs::new(self.overwrite || is_own).claim(Some(path), Product::Work)?;
+        // Only these have a place for it, and the other formats need not say so at every save.
+        let has_place = matches!(Format::of(path), Ok(Format::Sgf | Format::Psq));
+        let losses = game.save(path, self.opening_rule.filter(|_| has_place))?;
+        self.own_files.push(path.into());
         let mut flags = self.turns.resuming_flags();
         if let Some(record) = game.position.record() {
-            if record.rows != Format::of(path)?.rows() {
+            if record.rows != Rows::default() {
                 flags += &format!(" --rows {}", record.rows);
             }
             if losses.contains(Loss::Rule) {

@@ -17,6 +17,7 @@ use crate::{
             summary::{MoveSummary, Summary},
         },
     },
+    support::text,
 };
 
 impl Service {
@@ -49,6 +50,10 @@ impl Service {
                 .as_ref()
                 .is_none_or(|text| text.len() <= MAX_COMMENT),
             "a book's comment may hold {MAX_COMMENT} bytes"
+        );
+        ensure!(
+            !comment.as_deref().is_some_and(text::is_garbled),
+            "the comment is garbled: open its file again, and choose its language"
         );
         let write = || {
             book.write(|edit| {

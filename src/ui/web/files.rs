@@ -4,12 +4,10 @@ use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    position::{ROWS, Standing},
-    study::Study,
-};
+use super::{position::Standing, study::Study};
 use crate::{
     games::family,
+    rules::Rows,
     study::record::{Collection, Contents, Filter, Format, Reading, SavedGame, Shared, Writer},
     support::text,
 };
@@ -64,7 +62,6 @@ pub struct Saved {
 
 pub fn read(name: &str, base64: &str, encoding: Option<&str>) -> Result<Contents> {
     let reading = Reading {
-        rows: Some(ROWS),
         encoding: encoding.map(text::encoding).transpose()?,
         ..Reading::default()
     };
@@ -78,7 +75,11 @@ pub fn open(contents: Contents, index: Option<usize>, player: Option<&str>) -> R
         }
         Contents::Games(games) => {
             let tree = games.game(index.unwrap_or(1))?;
-            (Study::of_tree(&tree)?, games.doubt, tree.is_garbled())
+            let assumed = tree
+                .is_rule_assumed
+                .then(|| format!("it names no rule, so {} is assumed", tree.rule));
+            let doubt = games.doubt.or(tree.doubt.clone()).or(assumed);
+            (Study::of_tree(&tree)?, doubt, tree.is_garbled())
         }
         Contents::Saved(saved) => {
             let mut game = family::start(&saved.game, &saved.flags)?;
@@ -127,7 +128,7 @@ pub fn save(study: &Study, format: SaveFormat) -> Result<Saved> {
     };
     let (bytes, losses) = if study.game.is_gomoku() {
         let format = format.context("that format is for the other games")?;
-        let written = Writer::one(&study.to_tree()?, format, ROWS)?;
+        let written = Writer::one(&study.to_tree()?, format, Rows::Up)?;
         (written.bytes, written.losses.to_string())
     } else {
         ensure!(format.is_none(), "that format holds only gomoku");

@@ -15,8 +15,6 @@ use crate::{
     study::record::{Given, NodeId, Note, Record, Rectangle, Tree, Variant},
 };
 
-/// The board has row 1 at the bottom.
-pub const ROWS: Rows = Rows::Up;
 /// Twice the longest game on the largest board.
 const MAX_STEPS: usize = 40_000;
 
@@ -90,7 +88,7 @@ impl GameChoice {
 /// A tree's point for the page's, or the page's for a tree's.
 pub fn flipped(size: Size, point: Point) -> Result<Point> {
     ensure!(size.contains(point), MoveError::OffBoard(point, size));
-    Ok(ROWS.flip(size, point))
+    Ok(Rows::Up.flip(size, point))
 }
 
 impl PathItem {
@@ -172,7 +170,7 @@ impl Position {
             let (id, next) = step.grow(&mut tree, parent, due)?;
             (parent, due) = (Some(id), next);
         }
-        tree.record(ROWS)
+        tree.record(Rows::Up)
     }
 
     fn moves(&self) -> Result<Vec<String>> {
@@ -188,7 +186,6 @@ impl Position {
     fn stand_under(&self, rule: OpeningRule) -> Result<Standing> {
         ensure!(self.game.is_gomoku(), "only gomoku has opening rules");
         let mut record = Record {
-            rows: ROWS,
             ..Record::new(self.game.given()?)
         };
         let mut phase = OpeningPhase::new(rule, record.size, record.rule)?;

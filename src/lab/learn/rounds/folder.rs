@@ -80,6 +80,23 @@ impl RunFolder {
             ..Self::at(path, rules)
         };
         if !folder.header_file().exists() {
+            for name in ["best", "rounds.jsonl"] {
+                let file = path.join(name);
+                ensure!(
+                    !file.exists(),
+                    "{} is there, and would be overwritten: name a new folder",
+                    file.display()
+                );
+            }
+            for (&rule, weights) in rules.iter().zip(start) {
+                let file = weights_file(&path.join("start"), rule);
+                let is_other = std::fs::read(&file).is_ok_and(|bytes| bytes != weights.bytes());
+                ensure!(
+                    !is_other,
+                    "{} is there, and would be overwritten: name a new folder",
+                    file.display()
+                );
+            }
             folder.write_weights(&path.join("start"), start)?;
             let header = serde_json::to_vec(&folder.header(afresh))?;
             files::write_atomically(&folder.header_file(), &header)?;

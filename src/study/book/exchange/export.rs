@@ -3,21 +3,21 @@
 //! A tree goes on from each position once. Another move order that reaches it ends there, and of
 //! twins only one is written.
 
-use std::{cmp::Reverse, collections::HashMap, fmt::Write, io, path::Path, rc::Rc};
+use std::{cmp::Reverse, collections::HashMap, fmt::Write, io, path::Path, rc::Rc, str::FromStr};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
 use serde::Serialize;
 
-use super::{FileType, table};
+use super::{FileType, table, verdicts};
 use crate::{
     rules::{Board, Colour, Move, Rows, Size, moves_text},
     search::score,
     study::{
         book::{Book, BookPosition, Entries, Entry, Kind, store::Snapshot},
-        record::{Format, Given, Loss, NodeId, Note, Record, Tree, Writer},
+        record::{Format, Given, NodeId, Note, Record, Tree, Writer},
     },
-    support::files,
+    support::{files, text},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,13 +32,26 @@ pub enum Target {
 impl Target {
     pub fn of(path: &Path) -> Result<Self> {
         let ending = path.extension().unwrap_or_default().to_string_lossy();
-        Ok(match ending.to_lowercase().as_str() {
-            "sgf" => Self::Sgf,
-            "lib" => Self::Lib,
-            "csv" => Self::Csv,
-            "pos" => Self::Pos,
-            _ => bail!("{} must end in .sgf, .lib, .csv or .pos", path.display()),
+        ending.parse().ok().with_context(|| {
+            format!(
+                "{} must end in .sgf, .lib, .csv or .pos, or --to must name one",
+                path.display()
+            )
         })
+    }
+}
+
+impl FromStr for Target {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name.to_lowercase().as_str() {
+            "sgf" => Ok(Self::Sgf),
+            "lib" => Ok(Self::Lib),
+            "csv" => Ok(Self::Csv),
+            "pos" => Ok(Self::Pos),
+            _ => Err("the formats are sgf, lib, csv and pos"),
+        }
     }
 }
 
@@ -48,8 +61,8 @@ pub struct Exported {
     pub positions: u64,
     /// Those that the format cannot hold, since no game reaches them.
     pub left_out: u64,
-    /// Whether the encoding lacks some character of the text.
-    pub lost_characters: bool,
+    /// Comments and texts that the book holds garbled, and which were left out.
+    pub garbled_texts: usize,
 }
 
 /// Writes the positions of the rule and the size that are given, or all.
@@ -73,7 +86,14 @@ pub fn export(
     });
     if target == Target::Csv {
         files::stream_atomically(path, |file| {
-            exported.positions = table::write(&entries, &kinds, file).map_err(io::Error::other)?;
+            table::write(
+                &entries,
+                &kinds,
+                file,
+                &mut exported.positions,
+                &mut exported.garbled_texts,
+            )
+            .map_err(io::Error::other)?;
             Ok(())
         })?;
         return Ok(exported);
@@ -90,10 +110,12 @@ pub fn export(
     book.memory.check_positions(entries.count()? as usize)?;
 
     let format = [Format::Sgf, Format::Lib][usize::from(target == Target::Lib)];
-    let mut writer = Writer::new(format, Rows::Down);
+    let mut writer = Writer::new(format, Rows::Up);
     let mut lines = String::new();
     for kind in kinds {
-        for (tree, positions) in TreeBuilder::trees(&entries, kind, target)? {
+        for (tree, positions) in
+            TreeBuilder::trees(&entries, kind, target, &mut exported.garbled_texts)?
+        {
             let is_set_up = tree
                 .notes(NodeId::ROOT)
                 .iter()
@@ -113,8 +135,7 @@ pub fn export(
         exported.positions > 0,
         "only SGF and CSV can hold positions that no game reaches"
     );
-    let written = writer.finish(encoding);
-    exported.lost_characters = encoding.is_some() && written.losses.contains(Loss::Characters);
+    let written = writer.finish(encoding)?;
     let bytes = if target == Target::Pos {
         lines.as_bytes()
     } else {
@@ -148,13 +169,19 @@ struct TreeBuilder<'a> {
     /// By fingerprint, each position of the book and whether it is in a tree yet. It spares a
     /// look-up for each move that leads out of the book.
     is_planted: HashMap<u64, bool>,
-    with_scores: bool,
+    target: Target,
+    garbled_texts: &'a mut usize,
 }
 
 impl TreeBuilder<'_> {
     /// The tree from the empty board, and one for each position that no game reaches, each with the
     /// number of the book's positions in it.
-    fn trees(book: &Snapshot, kind: Kind, target: Target) -> Result<Vec<(Tree, u64)>> {
+    fn trees(
+        book: &Snapshot,
+        kind: Kind,
+        target: Target,
+        garbled_texts: &mut usize,
+    ) -> Result<Vec<(Tree, u64)>> {
         let mut fingerprints = Vec::new();
         for row in book.all(Some(kind))? {
             fingerprints.push(BookPosition::of(&row?.0)?.fingerprints()(None));
@@ -162,7 +189,8 @@ impl TreeBuilder<'_> {
         let mut builder = TreeBuilder {
             book,
             is_planted: fingerprints.iter().map(|&it| (it, false)).collect(),
-            with_scores: target == Target::Sgf,
+            target,
+            garbled_texts,
         };
         let given = Given {
             rule: Some(kind.rule),
@@ -182,6 +210,8 @@ impl TreeBuilder<'_> {
                 Some(moves) => (0, trees[0].0.graft(NodeId::ROOT, Colour::Black, &moves)?),
                 None => {
                     let record = Record {
+                        // The book's points are taken as places in the picture.
+                        rows: Rows::Down,
                         setup: Colour::BOTH.map(|colour| board.stones(colour).collect()),
                         first: board.to_move(),
                         ..Record::new(given)
@@ -212,7 +242,11 @@ impl TreeBuilder<'_> {
             }
             let fingerprint = position.fingerprints();
             let is_new = self.is_planted.get(&fingerprint(None)) == Some(&false);
-            let entry = position.entry(self.book)?;
+            let mut entry = position.entry(self.book)?;
+            *self.garbled_texts += entry.drop_text(text::is_garbled);
+            if self.target == Target::Lib {
+                mark_verdict(tree, id, &entry);
+            }
             tree.annotate(id, self.notes(entry, position.board().to_move()));
             count += u64::from(is_new);
             self.is_planted.insert(fingerprint(None), true);
@@ -243,7 +277,11 @@ impl TreeBuilder<'_> {
 
     fn notes(&self, entry: Entry, to_move: Colour) -> Vec<Note> {
         let mut notes = Vec::new();
-        if let Some(value) = entry.shown().honest_value().filter(|_| self.with_scores) {
+        if let Some(value) = entry
+            .shown()
+            .honest_value()
+            .filter(|_| self.target == Target::Sgf)
+        {
             let for_black = [value.score, -value.score][to_move.index()];
             notes.push(Note::property("V", &for_black.to_string()));
             if score::is_decided(for_black) {
@@ -254,6 +292,18 @@ impl TreeBuilder<'_> {
         notes.extend(texts.map(|(point, text)| Note::Label(point, text.into())));
         notes.extend((!entry.comment.is_empty()).then(|| Note::Comment(entry.comment.into())));
         notes
+    }
+}
+
+/// Labels a node's move if it wins or loses. That goes before any other text on its cell.
+fn mark_verdict(tree: &mut Tree, id: NodeId, entry: &Entry) {
+    let ply = std::iter::successors(tree.parent(id), |&id| tree.parent(id)).count();
+    if let (Some(parent), Some((_, Move::Stone(point)))) = (tree.parent(id), tree.play(id))
+        && let Some(label) = verdicts::write(&entry.shown(), ply)
+    {
+        tree.edit_notes(parent, |notes| {
+            notes.insert(0, Note::Label(point, label.into()))
+        });
     }
 }
 

@@ -26,7 +26,7 @@ pub fn import(
     progress: &dyn Fn(u64),
 ) -> Result<Imported> {
     ensure!(
-        !overwrite::would_replace(book.path(), path),
+        !overwrite::is_same_file(book.path(), path),
         "{} is the book itself",
         path.display()
     );
@@ -38,26 +38,32 @@ pub fn import(
             .check(length.saturating_mul(BYTES_A_RECORD_BYTE))?;
     }
     let name = || path.display().to_string();
-    Importer::run(book, stop, progress, |importer| match file_type {
-        FileType::Book => {
-            importer.merge(&Book::open(path, Access::Read, book.memory)?.read()?, None)
-        }
-        FileType::Rapfi => rapfi::read(importer, path, reading.encoding).with_context(name),
-        FileType::Table => table::read(importer, path, reading.encoding).with_context(name),
-        FileType::Other => records::read(importer, path, reading),
-    })
+    Importer::run(
+        book,
+        reading.encoding,
+        stop,
+        progress,
+        |importer| match file_type {
+            FileType::Book => {
+                importer.merge(&Book::open(path, Access::Read, book.memory)?.read()?, None)
+            }
+            FileType::Rapfi => rapfi::read(importer, path, reading.encoding).with_context(name),
+            FileType::Table => table::read(importer, path, reading.encoding).with_context(name),
+            FileType::Other => records::read(importer, path, reading),
+        },
+    )
 }
 
 /// Adds a position and all below it to the book at `path`, which is made if it is not there.
 pub fn split(book: &Book, root: &BookPosition, path: &Path) -> Result<Imported> {
     ensure!(
-        !overwrite::would_replace(path, book.path()),
+        !overwrite::is_same_file(path, book.path()),
         "{} is the book itself",
         path.display()
     );
     let keys = branch(book, root)?;
     let part = Book::open(path, Access::Write, book.memory)?;
-    Importer::run(&part, &Stop::default(), &|_| (), |importer| {
+    Importer::run(&part, None, &Stop::default(), &|_| (), |importer| {
         importer.merge(&book.read()?, Some(&keys))
     })
 }

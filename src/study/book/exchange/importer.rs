@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
+use encoding_rs::{Encoding, UTF_8};
 use serde::Serialize;
 
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
         params::memory::{BYTES_A_POSITION, LEAST_FOR_WHOLE_FILES},
         store::{Edit, Snapshot},
     },
-    support::stop::Stop,
+    support::{stop::Stop, text},
 };
 
 #[derive(Default, Serialize)]
@@ -26,7 +27,7 @@ pub struct Imported {
     pub games: u64,
     /// Games, variations or records that could not be taken.
     pub left_out: u64,
-    /// Comments that did not fit, and texts on cells that had another.
+    /// Comments and texts that did not fit, or that another book holds garbled.
     pub dropped_texts: usize,
     /// The first of those left out, and why, and whatever else the user should know.
     #[serde(skip)]
@@ -53,7 +54,8 @@ pub(super) struct Importer<'a, 'b> {
     taken: u64,
     stop: &'a Stop,
     progress: &'a dyn Fn(u64),
-    has_garbled_text: bool,
+    /// What the user said that the file is in.
+    encoding: Option<&'static Encoding>,
     imported: Imported,
 }
 
@@ -62,6 +64,7 @@ impl Importer<'_, '_> {
 
     pub fn run(
         book: &Book,
+        encoding: Option<&'static Encoding>,
         stop: &Stop,
         progress: &dyn Fn(u64),
         read: impl FnOnce(&mut Importer) -> Result<()>,
@@ -77,22 +80,16 @@ impl Importer<'_, '_> {
                 taken: 0,
                 stop,
                 progress,
-                has_garbled_text: false,
+                encoding,
                 imported: Imported::default(),
             };
             read(&mut importer)?;
             importer.flush()?;
             let backup = importer.backup;
             let mut imported = importer.imported;
-            if importer.has_garbled_text {
-                imported
-                    .remarks
-                    .push("some of its text cannot be decoded".into());
-            }
             if imported.dropped_texts > 0 {
                 let count = imported.dropped_texts;
-                let remark =
-                    format!("{count} texts are dropped, being too long or on a cell that has one");
+                let remark = format!("{count} texts are dropped, being too long or garbled");
                 imported.remarks.push(remark);
             }
             backup.finish(edit)?;
@@ -118,14 +115,16 @@ impl Importer<'_, '_> {
     }
 
     pub fn add(&mut self, position: &BookPosition, mut entry: Entry) -> Result<()> {
-        let is_garbled = |text: &str| text.contains(char::REPLACEMENT_CHARACTER);
-        self.has_garbled_text |=
-            is_garbled(&entry.comment) || entry.texts.iter().any(|(_, text)| is_garbled(text));
+        entry.all_text().try_for_each(text::check_decoded)?;
         for (point, _) in &mut entry.texts {
             *point = position.home_of(*point);
         }
         let address = position.address();
         self.add_stored(address.key, entry.turned(address.symmetry))
+    }
+
+    pub fn has_game(&self, id: &GameId) -> Result<bool> {
+        self.edit.has_game(id)
     }
 
     /// Counts a game at the positions that are wanted, unless the book has counted it.
@@ -159,8 +158,11 @@ impl Importer<'_, '_> {
         }
     }
 
+    /// Each remark is made once.
     pub fn remark(&mut self, remark: String) {
-        self.imported.remarks.push(remark);
+        if !self.imported.remarks.contains(&remark) {
+            self.imported.remarks.push(remark);
+        }
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -171,6 +173,7 @@ impl Importer<'_, '_> {
             let old = self.edit.stored(&same[0].0)?;
             let mut entry = old.clone().unwrap_or_default();
             for (_, other) in &mut *same {
+                mend(&mut entry, other, self.encoding);
                 self.imported.dropped_texts += entry.absorb(std::mem::take(other));
             }
             if old.as_ref() != Some(&entry) {
@@ -197,10 +200,23 @@ impl Importer<'_, '_> {
                 // Its games are counted by now, except where this book had lost the position.
                 let mut entry = entry?;
                 let own = self.edit.stored(&key)?.unwrap_or_default();
+                self.imported.dropped_texts += entry.drop_text(text::is_garbled);
                 entry.games = entry.games.combine(own.games, u32::saturating_sub);
                 self.add_stored(key, entry)?;
             }
         }
         Ok(())
+    }
+}
+
+/// Drops what an earlier import made of `right`'s text by reading it in another encoding.
+fn mend(entry: &mut Entry, right: &Entry, encoding: Option<&'static Encoding>) {
+    if entry.all_text().all(str::is_ascii) {
+        return;
+    }
+    let encoding = encoding.unwrap_or(UTF_8);
+    for text in right.all_text().filter(|text| !text.is_ascii()) {
+        let as_utf_8 = text::decode(&encoding.encode(text).0);
+        entry.drop_text(|old| old != text && (old == as_utf_8 || text::is_garbled(old)));
     }
 }

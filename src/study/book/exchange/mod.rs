@@ -4,6 +4,7 @@
 //! import.rs    one file as one transaction      export.rs    the book as trees of moves
 //! records.rs   games, studies and libraries     table.rs     CSV, in and out
 //! rapfi.rs     Rapfi's and Yixin's .db          importer.rs  what those three readers feed
+//! verdicts.rs  RenLib's labels for won and lost moves
 //! ```
 
 mod export;
@@ -12,6 +13,7 @@ mod importer;
 mod rapfi;
 mod records;
 mod table;
+mod verdicts;
 
 use std::{
     fs::File,

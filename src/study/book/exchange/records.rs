@@ -4,11 +4,14 @@ use std::{collections::HashMap, path::Path, rc::Rc};
 
 use anyhow::{Context, Result, ensure};
 
-use super::importer::Importer;
+use super::{importer::Importer, verdicts};
 use crate::{
-    rules::{Board, Colour, Move},
+    rules::{Board, Colour, Move, Rows},
     study::{
-        book::{BookPosition, Entry, entry::PlayedGame},
+        book::{
+            BookPosition, Entry,
+            entry::{GameId, PlayedGame},
+        },
         record::{Collection, NodeId, Note, Reading, Record, Tree},
     },
 };
@@ -25,7 +28,7 @@ pub fn read(importer: &mut Importer, path: &Path, reading: Reading) -> Result<()
     let mut faults = 0;
     for number in 1..=collection.games() {
         let read = collection.game(number).and_then(|tree| {
-            let game = match PlayedGame::of(&tree) {
+            let game = match PlayedGame::of(&tree, Rows::Down) {
                 // The variations may be sound, and the walk names the fault.
                 Err(_) if tree.lines() > 1 => None,
                 game => game?,
@@ -34,11 +37,16 @@ pub fn read(importer: &mut Importer, path: &Path, reading: Reading) -> Result<()
         });
         match read {
             Ok((start, tree, game)) => {
-                add_tree(importer, &tree, start, number)?;
+                add_tree(importer, &tree, start, number, collection.is_library)
+                    .with_context(|| path.display().to_string())?;
+                tree.doubt
+                    .iter()
+                    .for_each(|doubt| importer.remark(doubt.clone()));
+                if tree.is_rule_assumed {
+                    importer.remark(format!("it names no rule, so {} is assumed", tree.rule));
+                }
                 if let Some(game) = game {
-                    let repeat = repeats.entry(game.id(&tree, 0)?).or_insert(0);
-                    importer.add_game(&game.id(&tree, *repeat)?, &game, |_| Ok(true))?;
-                    *repeat += 1;
+                    count_game(importer, &tree, &game, &mut repeats)?;
                 }
             }
             Err(fault) => {
@@ -53,6 +61,23 @@ pub fn read(importer: &mut Importer, path: &Path, reading: Reading) -> Result<()
     Ok(())
 }
 
+/// A game and the same upside down are one, since which it is read as depends on `--rows`.
+fn count_game(
+    importer: &mut Importer,
+    tree: &Tree,
+    game: &PlayedGame,
+    repeats: &mut HashMap<GameId, u32>,
+) -> Result<()> {
+    let flipped = PlayedGame::of(tree, Rows::Up)?.context("it is a game either way up")?;
+    let first = game.id(tree, 0)?.min(flipped.id(tree, 0)?);
+    let repeat = repeats.entry(first).or_insert(0);
+    if !importer.has_game(&flipped.id(tree, *repeat)?)? {
+        importer.add_game(&game.id(tree, *repeat)?, game, |_| Ok(true))?;
+    }
+    *repeat += 1;
+    Ok(())
+}
+
 fn start_of(tree: &Tree) -> Result<BookPosition> {
     let mut start = BookPosition::new(Board::new(tree.size, tree.rule))?;
     enter(&mut start, tree, NodeId::ROOT)?;
@@ -64,10 +89,12 @@ fn add_tree(
     tree: &Tree,
     start: BookPosition,
     number: usize,
+    has_verdicts: bool,
 ) -> Result<()> {
-    // Nodes with their parents' positions. A last child takes that over, and the others copy it.
-    let mut waiting = vec![(NodeId::ROOT, Rc::new(start))];
-    while let Some((id, mut position)) = waiting.pop() {
+    // Nodes with their plies, their parents' positions and their verdicts. A last child takes the
+    // position over, and the others copy it.
+    let mut waiting = vec![(NodeId::ROOT, 0, Rc::new(start), None)];
+    while let Some((id, ply, mut position, verdict)) = waiting.pop() {
         if id != NodeId::ROOT
             && let Err(fault) = enter(Rc::make_mut(&mut position), tree, id)
         {
@@ -75,17 +102,33 @@ fn add_tree(
             continue;
         }
         let texts = tree.notes(id).iter().filter_map(|note| match note {
-            Note::Label(point, text) if !text.is_empty() => Some((*point, text.to_string())),
+            Note::Label(point, text) if !text.trim().is_empty() => Some((*point, text.to_string())),
             _ => None,
         });
+        let mut texts: Vec<_> = texts.collect();
+        let elder = waiting.len();
+        for child in tree.children(id) {
+            let played = tree.play(child).and_then(|(_, played)| played.point());
+            let place = texts
+                .iter()
+                .position(|&(point, _)| has_verdicts && Some(point) == played);
+            let verdict = place.and_then(|at| Some((at, verdicts::read(&texts[at].1, ply + 1)?)));
+            if let Some((at, _)) = verdict {
+                texts.remove(at);
+            }
+            waiting.push((
+                child,
+                ply + 1,
+                position.clone(),
+                verdict.map(|(_, entry)| entry),
+            ));
+        }
         let entry = Entry {
             comment: tree.comment(id).unwrap_or_default(),
-            texts: texts.collect(),
-            ..Entry::default()
+            texts,
+            ..verdict.unwrap_or_default()
         };
         importer.add(&position, entry)?;
-        let elder = waiting.len();
-        waiting.extend(tree.children(id).map(|child| (child, position.clone())));
         waiting[elder..].reverse();
     }
     Ok(())

@@ -61,22 +61,29 @@ fn unguarded(text: &str) -> &str {
     rest.filter(|rest| rest.starts_with(SIGNS)).unwrap_or(text)
 }
 
-/// Returns the number of rows.
-pub fn write(book: &Snapshot, kinds: &[Kind], output: &mut dyn Write) -> Result<u64> {
+/// Counts the rows, and the garbled texts that it leaves out.
+pub fn write(
+    book: &Snapshot,
+    kinds: &[Kind],
+    output: &mut dyn Write,
+    rows: &mut u64,
+    garbled_texts: &mut usize,
+) -> Result<()> {
     let mut writer = csv::WriterBuilder::new()
         .has_headers(false)
         .from_writer(output);
     writer.write_record(HEADER)?;
-    let mut rows = 0;
     for &kind in kinds {
         for row in book.all(Some(kind))? {
             let (key, entry) = row?;
-            writer.serialize(Row::of(&key.board()?, &entry?))?;
-            rows += 1;
+            let mut entry = entry?;
+            *garbled_texts += entry.drop_text(text::is_garbled);
+            writer.serialize(Row::of(&key.board()?, &entry))?;
+            *rows += 1;
         }
     }
     writer.flush()?;
-    Ok(rows)
+    Ok(())
 }
 
 pub fn read(

@@ -11,10 +11,10 @@ mod read;
 mod write;
 
 pub use merge::merge;
-pub use read::read;
+pub use read::{is_library, read};
 pub use write::write;
 
-pub const SIGNATURE: &[u8] = b"\xFFRenLib\xFF";
+const SIGNATURE: &[u8] = b"\xFFRenLib\xFF";
 const VERSION: [u8; 2] = [3, 4];
 const HEADER: usize = 20;
 /// Over twice what the board has room for, even with a pass before each stone.

@@ -49,7 +49,18 @@ impl<'a> Pairs<'a> {
     }
 }
 
-pub fn read(bytes: &[u8], reading: Reading) -> Result<Tree> {
+/// The oldest libraries have no header, and RenLib knows them by their first move, the centre.
+/// That is also the letter x, but no text has a zero byte.
+pub fn is_library(start: &[u8]) -> bool {
+    const CENTRE: u8 = 0x78;
+    start.starts_with(SIGNATURE)
+        || start.first() == Some(&CENTRE) && (start.contains(&0) || start == [CENTRE, LEAF])
+}
+
+fn nodes(bytes: &[u8]) -> Result<&[u8]> {
+    if !bytes.starts_with(SIGNATURE) {
+        return Ok(bytes);
+    }
     let (header, rest) = bytes.split_at_checked(HEADER).context("it is cut short")?;
     let major = header[SIGNATURE.len()];
     let minor = header[SIGNATURE.len() + 1];
@@ -57,6 +68,11 @@ pub fn read(bytes: &[u8], reading: Reading) -> Result<Tree> {
         major <= VERSION[0],
         "it is a library of version {major}.{minor}, and this program reads up to version 3"
     );
+    Ok(rest)
+}
+
+pub fn read(bytes: &[u8], reading: Reading) -> Result<Tree> {
+    let rest = nodes(bytes)?;
     ensure!(
         reading.given.size.is_none_or(|size| size == Size::STANDARD),
         "a RenLib library is always on 15x15"
@@ -73,9 +89,22 @@ pub fn read(bytes: &[u8], reading: Reading) -> Result<Tree> {
     };
     while !reader.pairs.rest.is_empty() {
         let at = bytes.len() - reader.pairs.rest.len();
-        (reader.node(at == HEADER)).with_context(|| format!("byte {at}"))?;
+        (reader.node(at == bytes.len() - rest.len())).with_context(|| format!("byte {at}"))?;
     }
-    Ok(reader.tree)
+    // Some programs do not mark the last node as a leaf, or promise one sibling too many. A file
+    // that is cut at such a place looks the same.
+    ensure!(
+        reader.forks.len() <= 1,
+        "it is cut short: it ends within {} variations that have more to come",
+        reader.forks.len()
+    );
+    let mut tree = reader.tree;
+    tree.is_rule_assumed = reading.given.rule.is_none();
+    tree.doubt = reader
+        .parent
+        .filter(|_| !rest.is_empty())
+        .map(|_| "its tree is not closed, so it may be cut short".into());
+    Ok(tree)
 }
 
 struct Reader<'a> {

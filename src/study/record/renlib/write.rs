@@ -1,5 +1,6 @@
 //! A tree as a library.
 
+use anyhow::{Result, bail};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{
@@ -11,19 +12,19 @@ use crate::{
 };
 
 /// A library as it is written.
-pub struct Library {
-    pub bytes: Vec<u8>,
+struct Library {
+    bytes: Vec<u8>,
     encoding: &'static Encoding,
-    /// Whether the encoding lacks some character of the text.
-    pub has_lost_text: bool,
+    /// The first character that the encoding lacks.
+    lacking: Option<char>,
 }
 
 /// The tree must have been made by [`merge`](super::merge()).
-pub fn write(tree: &Tree, encoding: Option<&'static Encoding>) -> Library {
+pub fn write(tree: &Tree, encoding: Option<&'static Encoding>) -> Result<Vec<u8>> {
     let mut library = Library {
         bytes: [SIGNATURE, &VERSION].concat(),
         encoding: encoding.unwrap_or(UTF_8),
-        has_lost_text: false,
+        lacking: None,
     };
     library.bytes.resize(HEADER, 0xFF);
     // For each node that is entered and not left, its labels that no child has carried yet.
@@ -65,7 +66,13 @@ pub fn write(tree: &Tree, encoding: Option<&'static Encoding>) -> Library {
             }
         }
     }
-    library
+    if let Some(character) = library.lacking {
+        bail!(
+            "{} has no {character:?}: name another encoding with --out-encoding",
+            library.encoding.name()
+        );
+    }
+    Ok(library.bytes)
 }
 
 fn point_of(tree: &Tree, id: NodeId) -> Option<Point> {
@@ -93,7 +100,11 @@ impl Library {
 
     fn text(&mut self, text: &str) {
         let (bytes, _, is_lossy) = self.encoding.encode(text);
-        self.has_lost_text |= is_lossy;
+        if is_lossy && self.lacking.is_none() {
+            self.lacking = text
+                .chars()
+                .find(|c| self.encoding.encode(&c.to_string()).2);
+        }
         self.bytes.extend(bytes.iter().filter(|&&byte| byte != 0));
         self.bytes.resize((self.bytes.len() | 1) + 1, 0);
     }

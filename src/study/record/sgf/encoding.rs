@@ -1,77 +1,81 @@
-//! From SGF's bytes to text.
+//! From SGF's bytes to text, by its byte-order mark, the user's word or its `CA`, in that order.
 //!
-//! In Shift-JIS, GBK and Big5 a character may end in the byte of `\`. Read in any other encoding
-//! it escapes the `]` after it, and the next move becomes part of a comment. So the text is decoded
-//! before it is parsed, and refused where its encoding is in doubt at just such a place.
+//! In Shift-JIS, GBK and Big5 a character may end in the byte of `\` or `]`. Read in the wrong
+//! encoding, a value then fails to close, and the next move becomes part of a comment. So the text
+//! is decoded before it is parsed, and refused where that has happened.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::{study::record::span::line_ends, support::text};
+use super::tokens::{Token, Tokens};
+use crate::{study::record::span::Excerpt, support::text};
 
-/// A file, each game by its own `CA` or else by the last one before it.
 pub fn decode(bytes: &[u8], given: Option<&'static Encoding>) -> Result<String> {
-    let overruling = Encoding::for_bom(bytes).map(|(marked, _)| marked).or(given);
-    let mut stretches = match overruling {
-        Some(encoding) => vec![(0, encoding)],
-        None => declarations(bytes),
-    };
-    stretches.push((bytes.len(), UTF_8));
-    let mut text = String::new();
-    for (&(start, mut encoding), &(end, _)) in stretches.iter().zip(&stretches[1..]) {
-        let stretch = &bytes[start..end];
-        if overruling.is_none() && is_saved_again(stretch, encoding) {
-            encoding = UTF_8;
-        }
-        let part = text::decode_as(stretch, Some(encoding));
-        let is_garbled = part.contains(char::REPLACEMENT_CHARACTER)
-            && (encoding != UTF_8 || str::from_utf8(stretch).is_err());
-        // Some writers escape that last byte too, and then the escape is left over.
-        let may_be_escaped =
-            overruling.is_none() && encoding != UTF_8 && !encoding.is_single_byte();
-        let doubtful = match (is_garbled, may_be_escaped) {
-            (true, _) => escape_after_character(stretch, 1),
-            (false, true) => escape_after_character(stretch, 2),
-            (false, false) => None,
-        };
-        if let Some(at) = doubtful {
-            let line = line_ends(&bytes[..start + at]) + 1;
-            bail!(
-                "line {line}: its encoding is in doubt, and that decides where a ']' closes and so \
-                 could change the game: name it with --encoding, such as shift_jis, gbk or big5"
+    let stretches = match (Encoding::for_bom(bytes), given) {
+        (Some((marked, _)), _) => vec![(0, marked)],
+        (None, Some(given)) => {
+            let is_as_declared = || {
+                let mut declared = (0..bytes.len()).filter_map(|at| declared_at(bytes, at));
+                declared.next() == Some(UTF_8) && str::from_utf8(bytes).is_ok()
+            };
+            ensure!(
+                given == UTF_8 || bytes.is_ascii() || !is_as_declared(),
+                "it declares UTF-8, and is sound UTF-8. --encoding names the input's encoding, and \
+                 --out-encoding a library's that is written"
             );
+            vec![(0, given)]
         }
-        text = if text.is_empty() { part } else { text + &part };
+        (None, None) => declarations(bytes),
+    };
+    let ends = stretches
+        .iter()
+        .skip(1)
+        .map(|&(start, _)| start)
+        .chain([bytes.len()]);
+    let text: String = stretches
+        .iter()
+        .zip(ends)
+        .map(|(&(start, encoding), end)| text::decode_as(&bytes[start..end], Some(encoding)))
+        .collect();
+    if stretches.iter().any(|&(_, encoding)| encoding != UTF_8) || text::is_garbled(&text) {
+        check_values_close(&text)?;
     }
     Ok(text)
 }
 
-/// Where each stretch of one encoding starts.
+/// Where each stretch of games in one encoding starts. Each game has a `CA` of its own, or is in
+/// UTF-8. The bytes cannot be parsed yet, so a game is known by a property that only a root has.
 fn declarations(bytes: &[u8]) -> Vec<(usize, &'static Encoding)> {
-    let mut stretches: Vec<(usize, &Encoding)> = Vec::new();
+    const OF_ROOTS: [&[u8; 2]; 4] = [b"CA", b"FF", b"GM", b"SZ"];
+    let mut games = vec![(0, UTF_8)];
     let mut tree = 0;
     for (at, &byte) in bytes.iter().enumerate() {
         if byte == b'(' && bytes[at + 1..].trim_ascii_start().starts_with(b";") {
             tree = at;
-        } else if byte == b'['
-            && let Some(encoding) = declared(&bytes[..at], &bytes[at + 1..])
-            && stretches.last().is_none_or(|&(_, last)| last != encoding)
-        {
-            stretches.push((tree, encoding));
+        } else if property_at(bytes, at).is_some_and(|name| OF_ROOTS.contains(&&name)) {
+            let own = games
+                .pop_if(|(start, _)| *start == tree)
+                .map(|(_, own)| own);
+            games.push((tree, declared_at(bytes, at).or(own).unwrap_or(UTF_8)));
         }
     }
-    // What comes before the first declaration has none.
-    stretches.insert(0, (0, UTF_8));
-    stretches
+    games.dedup_by_key(|(_, encoding)| *encoding);
+    games
 }
 
-/// The encoding, if these are the bytes on each side of the `[` of a `CA`.
-fn declared(before: &[u8], after: &[u8]) -> Option<&'static Encoding> {
+/// The name of the property whose value opens at this byte, if it has two letters.
+fn property_at(bytes: &[u8], at: usize) -> Option<[u8; 2]> {
+    let before = (bytes[at] == b'[').then(|| bytes[..at].trim_ascii_end())?;
+    let (before, name) = before.split_last_chunk::<2>()?;
+    let is_whole = b"];".contains(before.trim_ascii_end().last()?);
+    is_whole.then(|| name.map(|letter| letter.to_ascii_uppercase()))
+}
+
+/// The encoding, if the value of a `CA` opens at this byte.
+fn declared_at(bytes: &[u8], at: usize) -> Option<&'static Encoding> {
     const LONGEST_LABEL: usize = 30;
-    let (before, name) = before.trim_ascii_end().split_last_chunk::<2>()?;
-    if !name.eq_ignore_ascii_case(b"CA") || !b"];".contains(before.trim_ascii_end().last()?) {
-        return None;
-    }
+    property_at(bytes, at).filter(|name| name == b"CA")?;
+    let after = &bytes[at + 1..];
     let end = after
         .iter()
         .take(LONGEST_LABEL)
@@ -80,26 +84,34 @@ fn declared(before: &[u8], after: &[u8]) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(&after[..end]).map(Encoding::output_encoding)
 }
 
-/// Editors and web pages save a file as UTF-8 and leave its `CA` as it was. A few Chinese
-/// characters can pass for UTF-8's pairs of bytes by chance, so there it takes a longer sequence.
-fn is_saved_again(bytes: &[u8], declared: &'static Encoding) -> bool {
-    (declared.is_single_byte() || bytes.iter().any(|&byte| byte >= 0xE0))
-        && str::from_utf8(bytes).is_ok()
-}
-
-/// The first `]` that follows a byte beyond ASCII and at least so many bytes of `\`.
-fn escape_after_character(bytes: &[u8], least: usize) -> Option<usize> {
-    (0..bytes.len())
-        .filter(|&at| bytes[at] == b']')
-        .find(|&at| {
-            let escapes = bytes[..at]
-                .iter()
-                .rev()
-                .take_while(|&&byte| byte == b'\\')
-                .count();
-            escapes >= least
-                && bytes[..at - escapes]
-                    .last()
-                    .is_some_and(|byte| !byte.is_ascii())
-        })
+/// Refuses a value that ends as if it had swallowed the property after it: a character beyond
+/// ASCII, perhaps `\]`, and then the like of `;W[ii`.
+fn check_values_close(text: &str) -> Result<()> {
+    let has_swallowed = |value: &str| {
+        let (before, _) = value
+            .rsplit_once('[')
+            .filter(|(_, rest)| !rest.contains(']'))?;
+        let unnamed = before
+            .trim_end()
+            .trim_end_matches(|c: char| c.is_ascii_uppercase());
+        let own = unnamed.trim_end_matches(|c: char| ";()".contains(c) || c.is_whitespace());
+        let last = own
+            .trim_end_matches(']')
+            .trim_end_matches('\\')
+            .chars()
+            .next_back()?;
+        Some(!last.is_ascii() && (unnamed.len() < before.len() || own.ends_with(']')))
+    };
+    let mut tokens = Tokens::new(Excerpt::whole(text));
+    // Any other fault is for the reader of its game to name.
+    while let Ok(Some(token)) = tokens.next() {
+        if matches!(token, Token::Value(_, value) if has_swallowed(value) == Some(true)) {
+            bail!(
+                "{}: its encoding is in doubt, and that decides where a ']' closes and so could \
+                 change the game: name it with --encoding, such as shift_jis, gbk or big5",
+                tokens.place()
+            );
+        }
+    }
+    Ok(())
 }

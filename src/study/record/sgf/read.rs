@@ -11,7 +11,7 @@ use crate::{
     rules::{Colour, Move, Point, Rows, Rule, Size},
     study::record::{
         Given, MAX_NODES, NodeId, Note, Tree,
-        details::rule_stated_by,
+        details::rule_of_field,
         span::Excerpt,
         tree::{Property, Rectangle},
     },
@@ -58,7 +58,7 @@ pub fn read(game: Excerpt, given: Given) -> Result<Tree> {
     while let Some(token) = tokens.next()? {
         reader.take(token).with_context(|| tokens.place())?;
     }
-    Ok(reader.finish(given))
+    reader.finish(given)
 }
 
 /// Cells cannot be read without it, and it may come after them.
@@ -230,18 +230,19 @@ impl Reader {
             .with_context(|| format!("{} is off the {size} board", quoted(text)))
     }
 
-    fn finish(self, given: Given) -> Tree {
+    fn finish(self, given: Given) -> Result<Tree> {
         let mut tree = self.tree;
         let field = self.stated_rule.unwrap_or_default();
         // We write the rule, a comma and the opening rule, where that alone would not tell it.
         let (rule, rest) = field.split_once(", ").unwrap_or((&field, ""));
         let (stated, opening_rule) = match rule.parse::<Rule>() {
-            Ok(rule) => (Some(rule), rest),
-            Err(_) => (rule_stated_by(&field), &*field),
+            Ok(rule) => (given.rule.or(Some(rule)), rest),
+            Err(_) => (rule_of_field(&field, given.rule)?, &*field),
         };
         tree.details.opening_rule = opening_rule.into();
-        tree.rule = given.rule.or(stated).unwrap_or_else(|| guess_rule(&tree));
-        tree
+        tree.rule = stated.unwrap_or_else(|| guess_rule(&tree));
+        tree.is_rule_assumed = stated.is_none();
+        Ok(tree)
     }
 }
 
@@ -255,7 +256,7 @@ enum Meaning {
 
 /// Renju programs borrow the numbers of go and of nine men's morris. So do a few others, whose
 /// games may go on past a foul.
-pub fn guess_rule(tree: &Tree) -> Rule {
+fn guess_rule(tree: &Tree) -> Rule {
     let is_borrowed = tree.notes(NodeId::ROOT).iter().any(|note| {
         matches!(note, Note::Other(it) if it.name == "GM" && ["1", "5"].contains(&it.value.trim()))
     });

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{LETTERS, MARK, START, escape, read::guess_rule};
+use super::{LETTERS, MARK, START, escape};
 use crate::{
     rules::{Colour, Move, Point},
     study::record::{
@@ -95,9 +95,7 @@ fn root_values(tree: &Tree) -> Vec<Value<'_>> {
     };
     let rule = match details.opening_rule.as_str() {
         "" => tree.rule.to_string(),
-        name if rule_stated_by(name).unwrap_or_else(|| guess_rule(tree)) == tree.rule => {
-            name.into()
-        }
+        name if tree.is_rule_assumed || rule_stated_by(name) == Some(tree.rule) => name.into(),
         name => format!("{}, {name}", tree.rule),
     };
     let result = match details.result.as_str() {

@@ -41,7 +41,7 @@ fn tree(bytes: impl AsRef<[u8]>) -> Tree {
     trees(bytes).unwrap().swap_remove(0)
 }
 
-/// The main line of each game, with the format's own rows.
+/// The main line of each game.
 fn records(bytes: impl AsRef<[u8]>) -> Result<Vec<Record>> {
     let games = open(bytes)?;
     let record = |at| games.game(at)?.record(games.rows);
@@ -61,7 +61,7 @@ fn lines(tree: &Tree, rows: Rows) -> Vec<String> {
 }
 
 fn text(tree: &Tree, format: Format) -> String {
-    String::from_utf8(Writer::one(tree, format, Rows::Down).unwrap().bytes).unwrap()
+    String::from_utf8(Writer::one(tree, format, Rows::Up).unwrap().bytes).unwrap()
 }
 
 fn fault(bytes: impl AsRef<[u8]>) -> String {

@@ -137,9 +137,26 @@ proptest! {
             }
             let given = if written.losses.is_empty() { Given::default() } else { given };
             for file in files {
-                let games = open_as(file, "", Reading { given, rows: Some(record.rows), encoding: None }).unwrap();
+                let games = open_as(file, "", Reading { given, rows: record.rows, encoding: None }).unwrap();
                 prop_assert_eq!(&games.game(1).unwrap().record(record.rows).unwrap(), &record);
             }
+        }
+    }
+
+    #[test]
+    fn a_game_keeps_its_names_through_any_chain_of_formats(
+        record in played_records(),
+        chain in vec(prop::sample::select(&[Format::Psq, Format::Sgf, Format::Pos, Format::Link, Format::Lib][..]), 1..8),
+    ) {
+        let record = Record { rows: Rows::default(), ..record };
+        let given = Given::default().or(Some(record.rule), Some(record.size));
+        let mut tree = Tree::of(&record).unwrap();
+        for format in chain {
+            // A library and a link cannot hold every board.
+            let Ok(written) = Writer::one(&tree, format, Rows::default()) else { continue };
+            let games = open_as(written.bytes, "", Reading { given, ..Reading::default() }).unwrap();
+            tree = games.game(1).unwrap();
+            prop_assert_eq!(&tree.record(games.rows).unwrap().moves, &record.moves, "{:?}", format);
         }
     }
 
@@ -181,11 +198,11 @@ proptest! {
             match trees(&bytes) {
                 Ok(games) => for game in games {
                     reached(&game, &[Move::Pass, Point::new(7, 7).into()]);
-                    let Ok(record) = game.record(Rows::Down) else { continue };
+                    let Ok(record) = game.record(Rows::Up) else { continue };
                     // Whatever is accepted as a game is the same game wherever it can be saved.
                     for format in [Format::Sgf, Format::Lib, Format::Pos] {
-                        if let Ok(written) = Writer::one(&game, format, Rows::Down) {
-                            let read = tree(written.bytes).record(Rows::Down).unwrap();
+                        if let Ok(written) = Writer::one(&game, format, Rows::Up) {
+                            let read = tree(written.bytes).record(Rows::Up).unwrap();
                             prop_assert_eq!((&read.moves, &read.setup), (&record.moves, &record.setup), "{:?}", String::from_utf8_lossy(&bytes));
                         }
                     }

@@ -12,15 +12,15 @@ fn each_sample_gives_its_games() {
     for (name, games) in [
         (
             "sjis-last-move.sgf",
-            &["freestyle 15x15: h8 i9 g9 i7 g7"][..],
+            &["freestyle 15x15: h8 i7 g7 i9 g9"][..],
         ),
-        ("gbk-comment.sgf", &["freestyle 15x15: h8 i9 g9"]),
-        ("big5-name.sgf", &["freestyle 20x20: h8 i9 g9"]),
-        ("ff3.sgf", &["freestyle 20x20: h8 i9"]),
-        ("pass.sgf", &["renju 15x15: h8 h7 j6 pass g7 i9"]),
+        ("gbk-comment.sgf", &["freestyle 15x15: h8 i7 g7"]),
+        ("big5-name.sgf", &["freestyle 20x20: h13 i12 g12"]),
+        ("ff3.sgf", &["freestyle 20x20: h13 i12"]),
+        ("pass.sgf", &["renju 15x15: h8 h9 j10 pass g9 i7"]),
         ("heading.pos", &["renju 20x20: h8 i9"]),
         ("heading2.pos", &["renju 15x15: h8 i9"]),
-        ("release-1.sgf", &["caro 17x12: h8 j6 q1"]),
+        ("release-1.sgf", &["caro 17x12: h5 j7 q12"]),
         ("release-1.psq", &["caro 17x12: h8 j6 q1"]),
         ("release-1.pos", &["caro 17x12: h8 j6 q1"]),
         ("yixin.sav", &["freestyle 17x15: h8 j10 q15"]),
@@ -62,8 +62,6 @@ fn names_come_out_whole_and_by_colour() {
         (psq(0), ["one", "two"]),
         (psq(1), ["two", "one"]),
         (b"<?xml version='1.0' encoding='latin1'?><database><player id='1' name='\xDC'/><game black='1'/></database>".into(), ["Ü", ""]),
-        // It was saved again as UTF-8, and still says otherwise.
-        ("(;CA[gb2312]PB[黑]PW[白方];B[hh])".into(), ["黑", "白方"]),
     ] {
         assert_eq!(tree(bytes).details.names, names);
     }
@@ -160,9 +158,9 @@ fn sgf_dialects_give_their_main_line() {
     assert_eq!(
         briefs(text),
         [
-            "renju 15x15: h8 i7 i9 g7",
+            "renju 15x15: h8 i9 i7 g9",
             "renju 9x7: d4",
-            "renju 15x15: a1 b2 pass pass"
+            "renju 15x15: a15 b14 pass pass"
         ]
     );
     let broken = tree(text).only_line(3, None).unwrap().record(Rows::Down);
@@ -200,7 +198,7 @@ fn stones_are_set_up_and_taken_off_anywhere_in_a_line() {
         ("(;B[aa]PL[W];W[bb];PL[W])".into(), "a1", "b2", White, ""),
         ("(;AB[aa];AW[aa]B[bb])".into(), "", "a1", Black, "b2"),
     ] {
-        let record = records(bytes).unwrap().swap_remove(0);
+        let record = tree(bytes).record(Rows::Down).unwrap();
         assert_eq!(
             record.setup,
             [black, white].map(|it| parse_points(it).unwrap())
@@ -235,6 +233,17 @@ fn an_encoding_that_could_change_the_game_must_be_named() {
     // A character that ends in the byte of `]`, and one whose last byte has been escaped.
     assert!(fault(b"(;B[hh]C[\x83\x5D;x];W[ii])").contains("--encoding"));
     assert!(fault(b"(;CA[sjis];B[hh]C[\x95\x5C\x5C];W[ii];B[jj])").contains("--encoding"));
+
+    // It was saved again as UTF-8, and still says otherwise.
+    assert!(fault("(;CA[gb2312]PB[黑]PW[白方];B[hh])").contains("--encoding"));
+    let undeclared = [
+        &sample("gb-names.sgf")[..],
+        "(;GM[4]PB[黑];B[hh])".as_bytes(),
+    ];
+    assert_eq!(
+        trees(undeclared.concat()).unwrap()[1].details.names[0],
+        "黑"
+    );
 
     let harmless = b"(;PB[M\xFCller];B[hh])";
     assert!(tree(harmless).is_garbled() && briefs(harmless) == ["freestyle 15x15: h8"]);
@@ -285,7 +294,6 @@ fn the_log_gives_each_process_s_games() {
 #[test]
 fn rows_rename_a_picture_and_move_a_name() {
     let read = |bytes: &[u8], rows| {
-        let rows = Some(rows);
         let games = open_as(
             bytes,
             "",
@@ -300,18 +308,13 @@ fn rows_rename_a_picture_and_move_a_name() {
         (lines(&tree, games.rows).concat(), placed.unwrap())
     };
     let [top, bottom] = [5, 9].map(|y| Point::new(9, y));
-    let psq = b"Piskvorky 15x15, 0:0, 0\n10,6,0";
-    for picture in [
-        &b"(;B[jf])"[..],
-        psq,
-        b"15\n15\n1\n5 9",
-        &library(b"\x5A\x40"),
-    ] {
+    let psq = "Piskvorky 15x15, 0:0, 0\n10,10,0";
+    for picture in [&b"(;B[jf])"[..], &library(b"\x5A\x40")] {
         assert_eq!(read(picture, Rows::Up), ("j10".into(), top));
         assert_eq!(read(picture, Rows::Down), ("j6".into(), top));
     }
     let rif = "<database><game><move>j10</move></game></database>";
-    for names in ["j10", "1. j10", "gomocalc.com/#/j10", rif] {
+    for names in ["j10", "1. j10", "gomocalc.com/#/j10", rif, psq] {
         assert_eq!(read(names.as_bytes(), Rows::Up), ("j10".into(), top));
         assert_eq!(read(names.as_bytes(), Rows::Down), ("j10".into(), bottom));
     }
@@ -338,7 +341,7 @@ fn a_broken_file_gets_its_place_and_its_cause() {
             "(;B[aa])\n(;SZ[15]\n;B[zz])",
             "line 3: 'zz' is off the 15x15 board",
         ),
-        ("(;AB[aa]AW[aa])", "a1 is given twice"),
+        ("(;AB[aa]AW[aa])", "a15 is given twice"),
         ("(;B[hh]\n;W[i", "line 2: a '[' is never closed"),
         (
             "(;B[hh]\n;W[ii]",
@@ -436,4 +439,77 @@ fn an_unknown_format_is_called_that_without_being_read_to_its_end() {
             .to_string()
             .contains("RenLib's binary .pos")
     );
+}
+
+#[test]
+fn results_are_read_as_people_write_them() {
+    for (results, winner) in [
+        (
+            &["B+R", "b+", "1-0", "1:0", "黑胜"][..],
+            Some(Winner::Black),
+        ),
+        (&["W+5", "0-1", "0:1", "白胜"], Some(Winner::White)),
+        (&["B+Draw", "W+draw", "0", "1/2-1/2"], Some(Winner::Draw)),
+        (&["?", "Void", "both"], None),
+    ] {
+        for result in results {
+            assert_eq!(
+                tree(format!("(;RE[{result}];B[hh])")).details.winner(),
+                winner,
+                "{result}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_unknown_rule_is_refused_and_a_missing_one_is_said_to_be_assumed() {
+    for name in [
+        "Yamasyrv",
+        "LinHuan",
+        "Super Taraguchi-10",
+        "Tarannikov",
+        "Sakata",
+    ] {
+        let game = tree(format!("(;RU[{name}];B[hh])"));
+        assert_eq!(
+            (game.rule, game.is_rule_assumed),
+            (Rule::Renju, false),
+            "{name}"
+        );
+    }
+    let unknown = "(;RU[Pente];B[hh])";
+    assert!(fault(unknown).contains("--rule"));
+    let given = Given::default().or(Some(Rule::Caro), None);
+    let games = open_as(
+        unknown,
+        "",
+        Reading {
+            given,
+            ..Reading::default()
+        },
+    );
+    assert_eq!(games.unwrap().game(1).unwrap().rule, Rule::Caro);
+    for text in ["(;B[hh])", "(;RU[Swap2];B[hh])", "h8", "1. h8"] {
+        assert!(tree(text).is_rule_assumed, "{text}");
+    }
+}
+
+#[test]
+fn a_library_that_is_cut_anywhere_is_refused_or_doubted() {
+    let study = "(;B[hh](;W[ii](;B[jj]C[one])(;B[kk]))(;W[gg](;B[aa];W[bb])(;B[cc]))(;W[ff]))";
+    let whole = Writer::one(&tree(study), Format::Lib, Rows::Up)
+        .unwrap()
+        .bytes;
+    assert_eq!(tree(&whole).doubt, None);
+    for length in library(b"").len() + 1..whole.len() {
+        let is_silent = trees(&whole[..length]).is_ok_and(|cut| cut[0].doubt.is_none());
+        assert!(!is_silent, "cut at {length}");
+    }
+}
+
+#[test]
+fn the_oldest_libraries_have_no_header() {
+    let moves = &records(sample("../faults/headerless.lib")).unwrap()[0].moves;
+    assert_eq!((moves.len(), moves[0].to_string()), (11, "h8".into()));
 }

@@ -38,7 +38,6 @@ fn each_format_says_what_it_drops() {
         (b"h8 # a comment", Format::Pos, Loss::Comments),
         (b"h8 pass", Format::Psq, Loss::Passes),
         (b"Piskvorky 15x15, 0:0, 0\n8,8,5", Format::Sgf, Loss::Times),
-        (b"(;C[\xFC];B[hh])", Format::Sgf, Loss::Characters),
         (
             b"(;RU[renju];B[hh](;W[aa])(;B[aa])(;AE[hh]))",
             Format::Lib,
@@ -81,20 +80,17 @@ fn a_psq_carries_its_rule_whatever_it_is_called_and_names_stay_text() {
 fn several_games_share_a_file_or_a_library() {
     let file = "# renju\nh8i9g9\nh8i9j10\n# freestyle\nh8h9";
     let all = |format| {
-        let mut writer = Writer::new(format, Rows::Down);
+        let mut writer = Writer::new(format, Rows::Up);
         for game in trees(file).unwrap() {
             writer.add(&game).unwrap();
         }
-        writer.finish(None).bytes
+        writer.finish(None).unwrap().bytes
     };
     for format in [Format::Sgf, Format::Psq, Format::Pos] {
         assert_eq!(briefs(all(format)), briefs(file));
     }
     let merged = tree(all(Format::Lib));
-    assert_eq!(
-        lines(&merged, Rows::Down),
-        ["h8 i9 g9", "h8 i9 j10", "h8 h9"]
-    );
+    assert_eq!(lines(&merged, Rows::Up), ["h8 i9 g9", "h8 i9 j10", "h8 h9"]);
     assert_eq!(merged.in_order().count(), 6);
 }
 
@@ -103,7 +99,7 @@ fn a_library_s_text_goes_out_and_in_by_the_given_encoding() {
     let encoding = Some(encoding_rs::GBK);
     let mut writer = Writer::new(Format::Lib, Rows::Up);
     writer.add(&tree("(;B[hh]C[黑胜])")).unwrap();
-    let bytes = writer.finish(encoding).bytes;
+    let bytes = writer.finish(encoding).unwrap().bytes;
     assert_eq!(bytes, library(b"\0\0\x78\x48\xBA\xDA\xCA\xA4\0\0"));
     assert!(tree(&bytes).is_garbled());
     let games = open_as(

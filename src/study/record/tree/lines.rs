@@ -26,6 +26,7 @@ impl Tree {
             "the game has more moves than any board"
         );
         let mut tree = Self::new(Given::default().or(Some(record.rule), Some(size)));
+        tree.is_rule_assumed = record.is_rule_assumed;
         tree.details.names = record.names.clone();
         for (colour, stones) in Colour::BOTH.into_iter().zip(&record.setup) {
             for &point in stones {

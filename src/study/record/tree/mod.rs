@@ -12,7 +12,10 @@ use std::{iter::successors, num::NonZeroU32};
 use anyhow::{Result, ensure};
 
 use super::{Given, MAX_NODES, details::Details};
-use crate::rules::{Colour, Move, Point, Rule, Size};
+use crate::{
+    rules::{Colour, Move, Point, Rule, Size},
+    support::text,
+};
 
 /// A node's place in its tree's list, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,8 +91,12 @@ struct Node {
 #[derive(Debug)]
 pub struct Tree {
     pub rule: Rule,
+    /// Whether neither the user nor the file named the rule.
+    pub is_rule_assumed: bool,
     pub size: Size,
     pub details: Details,
+    /// Why it may not be all that its writer meant.
+    pub doubt: Option<String>,
     nodes: Vec<Node>,
 }
 
@@ -105,6 +112,8 @@ impl Tree {
         Self {
             rule: given.rule.unwrap_or_default(),
             size: given.size.unwrap_or(Size::STANDARD),
+            is_rule_assumed: given.rule.is_none(),
+            doubt: None,
             details: Details::default(),
             nodes: vec![Node::default()],
         }
@@ -256,6 +265,7 @@ impl Tree {
             event,
             result,
             opening_rule,
+            ..
         } = &self.details;
         let notes = self.all_notes().filter_map(|note| match note {
             Note::Comment(text) | Note::Label(_, text) => Some(&**text),
@@ -263,6 +273,6 @@ impl Tree {
             _ => None,
         });
         let details = [black, white, date, event, result, opening_rule].map(String::as_str);
-        (details.into_iter().chain(notes)).any(|text| text.contains(char::REPLACEMENT_CHARACTER))
+        (details.into_iter().chain(notes)).any(text::is_garbled)
     }
 }

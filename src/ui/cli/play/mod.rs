@@ -51,11 +51,13 @@ pub struct Args {
     /// Use plain lines even on a terminal
     #[arg(long)]
     plain: bool,
+    #[command(flatten)]
+    overwrite: crate::ui::cli::args::OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let opened = args.position.open()?;
-    let protected = args.position.file().filter(|_| opened.holds_more());
+    let resumed = args.position.file().filter(|_| !opened.holds_more());
     let recorded = (opened.tree.as_ref()).and_then(|tree| tree.details.own_opening_rule());
     let game = opened.game;
     // Gomoku's engine is strong enough on one thread, and the other games' search is not.
@@ -78,7 +80,8 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     let turns = turns.seating(args.colour.map(Into::into));
     let mut dialogue = Dialogue::new(turns, args.time);
     dialogue.opening_rule = args.opening.or(recorded);
-    dialogue.protected = protected.map(Into::into);
+    dialogue.own_files.extend(resumed.map(Into::into));
+    dialogue.overwrite = args.overwrite.overwrite;
     let is_terminal = stdin().is_terminal()
         && stdout().is_terminal()
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb");

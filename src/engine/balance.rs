@@ -30,9 +30,8 @@ pub struct Balancer<'a> {
     stop: Stop,
     /// The score that counts as even.
     target: Score,
-    /// The nodes of all its looks, and the depth of the last whole one. That is 0 until there is one.
+    /// The nodes of all its looks.
     spent: u64,
-    depth: u32,
 }
 
 impl Placement {
@@ -53,6 +52,9 @@ impl Placement {
 impl Engine {
     /// Finds `count` moves near the last stone that leave the mover a score close to `target`. They
     /// are the report's one line. Its score is never a proof, since the moves are not the best.
+    ///
+    /// The closest of many noisy scores is closer than its position is. So the score is that of a
+    /// fresh search, and if that is far off, the next best placements get one too.
     pub(crate) fn balance(
         &mut self,
         board: &Board,
@@ -66,17 +68,63 @@ impl Engine {
         // The balancer's scores are for whoever moves after the stones.
         let sign = if count % 2 == 1 { -1 } else { 1 };
         let mut balancer = Balancer::within(self, &limits, board).aiming_at(sign * target);
+        let deadline = balancer.deadline;
+        balancer.deadline =
+            deadline.map(|end| end - end.saturating_duration_since(limits.start()) / 2);
         let around = last.unwrap_or(board.size().centre());
-        let (moves, score) = balancer.add_stones(board, count, around, rng)?;
+        let finalists = balancer.finalists(board, count, around, rng)?;
+        let Balancer {
+            nodes, mut spent, ..
+        } = balancer;
+
+        let effort = if limits.is_repeatable() {
+            Limits {
+                nodes: limits.nodes,
+                depth: limits.depth,
+                ..Limits::default().for_analysis()
+            }
+        } else {
+            Limits::about((nodes / FINALISTS as u64).max(FIRST_LOOK))
+        };
+        let mut best: Option<(Line, u32)> = None;
+        let miss = |line: &Line| line.score.abs_diff(target);
+        for Placement { moves, after, .. } in finalists.into_iter().take(FINALISTS) {
+            // One that is stopped already is still owed a score.
+            let check = if limits.stop.is_raised() {
+                Limits::about(FIRST_LOOK)
+            } else {
+                Limits {
+                    deadline,
+                    stop: limits.stop.clone(),
+                    ..effort.clone()
+                }
+            };
+            self.forget();
+            self.new_game();
+            let report = self.play_on(&after, &check, &mut |_| ())?;
+            spent += report.nodes;
+            let score = sign * report.score().clamp(-MAX_EVALUATION, MAX_EVALUATION);
+            let line = Line { score, moves };
+            let is_cut_short =
+                limits.stop.is_raised() || deadline.is_some_and(|end| Instant::now() >= end);
+            let is_close = miss(&line) <= CLOSE_ENOUGH;
+            if best
+                .as_ref()
+                .is_none_or(|(best, _)| !is_cut_short && miss(&line) < miss(best))
+            {
+                best = Some((line, report.depth));
+            }
+            if is_close || is_cut_short {
+                break;
+            }
+        }
+        let (line, depth) = best.expect("there is a finalist");
         Ok(Report {
-            lines: vec![Line {
-                score: sign * score.clamp(-MAX_EVALUATION, MAX_EVALUATION),
-                moves,
-            }],
+            lines: vec![line],
             refuted: Vec::new(),
             sample: Vec::new(),
-            depth: balancer.depth,
-            nodes: balancer.spent,
+            depth,
+            nodes: spent,
             time: limits.start().elapsed(),
         })
     }
@@ -100,7 +148,6 @@ impl<'a> Balancer<'a> {
             stop: Stop::default(),
             target: 0,
             spent: 0,
-            depth: 0,
         }
     }
 
@@ -115,7 +162,6 @@ impl<'a> Balancer<'a> {
             stop: limits.stop.clone(),
             target: 0,
             spent: 0,
-            depth: 0,
         }
     }
 
@@ -132,6 +178,19 @@ impl<'a> Balancer<'a> {
         around: Point,
         rng: &mut impl Rng,
     ) -> Result<(Vec<Point>, Score)> {
+        let Placement { moves, score, .. } =
+            self.finalists(board, count, around, rng)?.swap_remove(0);
+        Ok((moves, score))
+    }
+
+    /// The placements that are left after the last round, the best first. There is at least one.
+    fn finalists(
+        &mut self,
+        board: &Board,
+        count: usize,
+        around: Point,
+        rng: &mut impl Rng,
+    ) -> Result<Vec<Placement>> {
         let mut near: Vec<Point> = board.empty_points().collect();
         near.sort_by_key(|point| point.distance(around));
         near.truncate(NEAREST_CELLS);
@@ -154,8 +213,7 @@ impl<'a> Balancer<'a> {
             !placements.is_empty(),
             "there is no room for {count} more stones"
         );
-        let Placement { moves, score, .. } = self.narrow(placements, rounds);
-        Ok((moves, score))
+        Ok(self.narrow(placements, rounds))
     }
 
     /// The one of `moves` that leaves the score closest to even.
@@ -173,24 +231,21 @@ impl<'a> Balancer<'a> {
         Ok(match placements.len() {
             0 => anyhow::bail!("there is no move to choose"),
             1 => placements[0].moves[0],
-            count => {
-                self.narrow(placements, u64::from((count - 1).ilog(3)) + 1)
-                    .moves[0]
-            }
+            count => self.narrow(placements, u64::from((count - 1).ilog(3)) + 1)[0].moves[0],
         })
     }
 
     /// The best of the placements, of which each round keeps a third.
-    fn narrow(&mut self, mut placements: Vec<Placement>, rounds: u64) -> Placement {
+    fn narrow(&mut self, mut placements: Vec<Placement>, rounds: u64) -> Vec<Placement> {
         while !self.is_out_of_time() {
             let nodes = (self.nodes / rounds / placements.len() as u64).max(FIRST_LOOK);
             self.compare(&mut placements, nodes);
-            if placements.len() <= 3 {
+            if placements.len() <= FINALISTS {
                 break;
             }
             placements.truncate(placements.len().div_ceil(3));
         }
-        placements.swap_remove(0)
+        placements
     }
 
     /// Looks at the placements in order while there is time, and sorts those that it has seen.
@@ -212,10 +267,7 @@ impl<'a> Balancer<'a> {
         };
         let report = self.engine.play_on(board, &limits, &mut |_| ()).ok()?;
         self.spent += report.nodes;
-        (!self.is_out_of_time()).then(|| {
-            self.depth = report.depth;
-            report.score()
-        })
+        (!self.is_out_of_time()).then(|| report.score())
     }
 
     fn is_out_of_time(&self) -> bool {

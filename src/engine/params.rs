@@ -60,6 +60,9 @@ pub mod balance {
     /// part of all the nodes.
     pub const GLANCE: u64 = 1;
     pub const EARLY_LOOK_DIVISOR: u64 = 10;
+    /// The placements of the last round. They get a fresh search each, until one is so near its aim.
+    pub const FINALISTS: usize = 3;
+    pub const CLOSE_ENOUGH: u32 = 40;
     /// The most nodes for one decision.
     pub const MOST_NODES: u64 = 30_000_000;
     /// After three stones, a score nearer to even than this gives no reason to pick a colour, so

@@ -130,6 +130,7 @@ impl Source {
             },
             rows: self.rows.unwrap_or(self.usual_rows),
             encoding: self.encoding,
+            stop: None,
         }
     }
 

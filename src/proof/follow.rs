@@ -7,7 +7,10 @@
 use std::collections::HashSet;
 
 use super::{Proof, oriented::OrientedStep};
-use crate::rules::{Board, Colour, Content, Point, Symmetry};
+use crate::{
+    rules::{Board, Colour, Content, Point, Symmetry},
+    support::stop::Stop,
+};
 
 /// The winner's move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,8 +28,8 @@ pub struct Guide {
 }
 
 impl Guide {
-    pub fn new(proof: Proof) -> Result<Self, super::ProofError> {
-        proof.verify()?;
+    pub fn new(proof: Proof, stop: &Stop) -> Result<Self, super::ProofError> {
+        proof.verify_until(stop)?;
         Ok(Self {
             start: proof.board()?,
             heights: proof.heights(),
@@ -121,7 +124,7 @@ mod tests {
         let start = Board::with_moves(Size::STANDARD, rule, moves).unwrap();
         let limits = Limits::default().with_nodes(5_000_000);
         let solved = Engine::default().prove(&start, &limits, WinKind::Vct);
-        Guide::new(solved.unwrap().proof.unwrap()).unwrap()
+        Guide::new(solved.unwrap().proof.unwrap(), &Stop::default()).unwrap()
     }
 
     #[test]

@@ -60,6 +60,9 @@ pub enum ProofError {
         /// What goes wrong there.
         reason: String,
     },
+    /// Its [`Stop`](crate::Stop) was raised, so nothing is known of the proof.
+    #[error("verifying was interrupted")]
+    Stopped,
 }
 
 impl ProofError {
@@ -86,6 +89,7 @@ pub struct Proof {
     pub(crate) to_move: Colour,
     pub(crate) winner: Colour,
     /// Play begins with the last.
+    #[serde(deserialize_with = "steps::read_list")]
     pub(crate) steps: Vec<Step>,
 }
 
@@ -162,7 +166,7 @@ impl Proof {
     /// The position that the proof is about.
     ///
     /// # Errors
-    /// If its stones do not fit the board, or already hold a five.
+    /// If its stones do not fit the board, or the game is over.
     pub fn board(&self) -> Result<Board, ProofError> {
         let board =
             Board::with_stones(self.size, self.rule, &self.black, &self.white, self.to_move)
@@ -171,6 +175,9 @@ impl Proof {
             Some((colour, point)) => Err(ProofError::Malformed(format!(
                 "the game is over: {colour} has five through {point}"
             ))),
+            None if board.is_full() => {
+                Err(ProofError::malformed("the game is over: the board is full"))
+            }
             None => Ok(board),
         }
     }

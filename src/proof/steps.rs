@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
-use serde::{Deserialize, Serialize};
+use serde::{
+    Deserialize, Deserializer, Serialize,
+    de::{Error, SeqAccess, Visitor},
+};
 
 use crate::rules::Point;
 
@@ -47,6 +50,37 @@ impl Step {
         self.mirror = self.mirror.map(|(symmetry, next)| (symmetry, place(next)));
         self
     }
+}
+
+/// Reads a proof's steps. Only the last may lack a move, and that is checked as they come, since
+/// an empty step takes far more memory than text.
+pub fn read_list<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Step>, D::Error> {
+    struct List;
+    impl<'de> Visitor<'de> for List {
+        type Value = Vec<Step>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a list of steps")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<Step>, A::Error> {
+            let mut steps = Vec::<Step>::new();
+            while let Some(step) = items.next_element()? {
+                if steps
+                    .last()
+                    .is_some_and(|last| last.play.is_none() && last.mirror.is_none())
+                {
+                    return Err(A::Error::custom(format!(
+                        "step {} has no move",
+                        steps.len() - 1
+                    )));
+                }
+                steps.push(step);
+            }
+            Ok(steps)
+        }
+    }
+    source.deserialize_seq(List)
 }
 
 /// The step after each of some replies. A large proof has millions of these, so it is a sorted

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Proof, ProofError, Step, StepId, oriented::OrientedStep};
 use crate::{
-    Engine, Limits, WinKind,
+    Engine, Limits, Stop, WinKind,
     rules::{Board, Colour, Content, Point, Rule, Size, parse_points},
     support::jobs,
     testing::{boards, cases},
@@ -49,7 +49,9 @@ fn holds_naively(proof: &Proof) -> bool {
     let Ok(board) = proof.well_formed().and(proof.board()) else {
         return false;
     };
-    if board.to_move() == proof.winner {
+    if board.outcome().is_some() {
+        false
+    } else if board.to_move() == proof.winner {
         attack(&board, proof.first_step(), proof.winner)
     } else {
         defend(&board, proof.first_step(), proof.winner)
@@ -100,6 +102,107 @@ fn full_proof(board: &Board, nodes: u64) -> Option<Proof> {
     solution.unwrap().proof
 }
 
+/// Tries every game, with no passes. Returns whether `winner` wins them all, and a step for the
+/// best attempt, which is the last in `steps`.
+fn search_exhaustively(board: &Board, winner: Colour, steps: &mut Vec<Step>) -> bool {
+    let mut step = Step::default();
+    let mut wins = false;
+    let attacks: Vec<Option<Point>> = if board.outcome().is_some() {
+        Vec::new()
+    } else if board.to_move() == winner {
+        board.empty_points().map(Some).collect()
+    } else {
+        vec![None]
+    };
+    for play in attacks {
+        let mut after = board.clone();
+        let mut replies = BTreeMap::new();
+        wins = match play.and_then(|point| after.play(point).unwrap()) {
+            Some(end) => end.winner() == Some(winner),
+            None => {
+                let mut all = true;
+                for reply in after.empty_points() {
+                    let mut next = after.clone();
+                    all &= match next.play(reply).unwrap() {
+                        Some(end) => end.winner() == Some(winner),
+                        None => {
+                            let wins = search_exhaustively(&next, winner, steps);
+                            replies.insert(reply, steps.len() as StepId - 1);
+                            wins
+                        }
+                    };
+                }
+                all
+            }
+        };
+        step = Step {
+            play,
+            replies: replies.into(),
+            ..Step::default()
+        };
+        if wins {
+            break;
+        }
+    }
+    steps.push(step);
+    wins
+}
+
+/// Random stones on all but `empty` cells, with no five where that can be helped.
+fn nearly_full(rule: Rule, empty: usize, rng: &mut ChaCha8Rng) -> Board {
+    let size = Size::new(rng.random_range(5..8), rng.random_range(5..7)).unwrap();
+    let favourite = Colour::BOTH[rng.random_range(0..2)];
+    let mut board = Board::new(size, rule);
+    for point in size.points().choose_multiple(rng, size.area() - empty) {
+        let colour = if rng.random_bool(0.7) {
+            favourite
+        } else {
+            !favourite
+        };
+        let colour = if board.makes_five(point, colour) {
+            !colour
+        } else {
+            colour
+        };
+        board.place(point, Content::Stone(colour)).unwrap();
+    }
+    let [black, white] = Colour::BOTH.map(|colour| Vec::from_iter(board.stones(colour)));
+    Board::with_stones(
+        size,
+        rule,
+        &black,
+        &white,
+        Colour::BOTH[rng.random_range(0..2)],
+    )
+    .unwrap()
+}
+
+#[test]
+fn on_full_and_nearly_full_boards_it_accepts_just_the_wins_of_an_exhaustive_search() {
+    let mut verdicts = [0; 2];
+    for seed in 0..3000 {
+        let rule = Rule::ALL[seed % Rule::ALL.len()];
+        let board = nearly_full(rule, seed % 6, &mut jobs::rng(seed as u64, 0));
+        for winner in Colour::BOTH {
+            let mut steps = Vec::new();
+            let wins = search_exhaustively(&board, winner, &mut steps);
+            let proof = Proof::new(&board, winner, steps);
+            assert_eq!(proof.verify().is_ok(), wins, "{}", proof.to_json());
+            verdicts[usize::from(wins)] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 500), "{verdicts:?}");
+}
+
+#[test]
+fn a_check_that_is_stopped_says_nothing_of_the_proof() {
+    let proof = Proof::from_json(include_str!("../../tests/samples/proof-v1.json")).unwrap();
+    assert_eq!(
+        proof.verify_until(&Stop::when(|| true)),
+        Err(ProofError::Stopped)
+    );
+}
+
 proptest! {
     #![proptest_config(cases(150))]
 
@@ -125,12 +228,14 @@ fn sparing_replies_never_changes_the_verdict_on_a_proof_with_quiet_moves() {
     let board = Board::with_moves(Size::STANDARD, Rule::Freestyle, &moves).unwrap();
     let (proof, mut verdicts) = (full_proof(&board, 50_000_000).unwrap(), [0; 2]);
     assert!(proof.wide_steps().contains(&true));
-    let [spared, whole] = [true, false].map(|it| proof.check_sparing(it).unwrap().positions);
+    let [spared, whole] =
+        [true, false].map(|it| proof.check_sparing(it, &Stop::default()).unwrap().positions);
     assert!(spared < whole / 2, "{spared} of {whole}");
     for seed in 0..24 {
         let mut damaged = proof.clone();
         damage(&mut damaged, &mut jobs::rng(seed, 0));
-        let [spared, whole] = [true, false].map(|it| damaged.check_sparing(it).is_ok());
+        let [spared, whole] =
+            [true, false].map(|it| damaged.check_sparing(it, &Stop::default()).is_ok());
         assert_eq!(spared, whole, "seed {seed}");
         verdicts[usize::from(whole)] += 1;
     }
@@ -145,7 +250,11 @@ fn stones_far_from_the_play_are_noticed_once_they_could_make_a_four() {
     let mut proof = full_proof(&board, 5_000_000).unwrap();
     for (stone, holds) in [("c1", true), ("e1", false)] {
         proof.white.push(stone.parse().unwrap());
-        assert_eq!(proof.check_sparing(false).is_ok(), holds, "{stone}");
+        assert_eq!(
+            proof.check_sparing(false, &Stop::default()).is_ok(),
+            holds,
+            "{stone}"
+        );
         assert_eq!(proof.verify().is_ok(), holds, "{stone}");
     }
 }

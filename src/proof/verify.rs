@@ -17,7 +17,10 @@ use super::{
     Proof, ProofError, StepId,
     zone::{Zone, for_gaps, spares_replies},
 };
-use crate::rules::{Board, Colour, Content, Move, Point};
+use crate::{
+    rules::{Board, Colour, Content, Move, Point},
+    support::stop::Stop,
+};
 
 /// Limits that a proof by the solver does not come near, so that a crafted one cannot hang the
 /// check. The one on positions is the larger of the two.
@@ -26,6 +29,13 @@ const MAX_POSITIONS: u64 = 500_000_000;
 const MAX_POSITIONS_A_STEP: u64 = 20_000;
 /// In caro no reply is spared, and even a four has many.
 const MAX_POSITIONS_A_CARO_STEP: u64 = 500_000;
+/// Trials after a pass are only a short cut, and failed ones can nest without end. So they are given
+/// up once so many positions have gone into those, and so many more for each step.
+const MAX_WASTED: u64 = 20_000;
+const MAX_WASTED_A_STEP: u64 = 1000;
+/// A set of visits holds so many stones, and so many more for each step. Past that it forgets.
+const MAX_STONES_KEPT: usize = 10_000_000;
+const MAX_STONES_KEPT_A_STEP: usize = 100;
 /// Deeper than this no work is handed to other threads, which keeps their stacks small.
 const SHARED_PLIES: usize = 60;
 /// An answer to this many replies is tried after a pass, in the hope of sparing some.
@@ -46,20 +56,30 @@ impl Proof {
     /// # Errors
     /// If it does not hold, with the line on which it fails.
     pub fn verify(&self) -> Result<u64, ProofError> {
-        Ok(self.check()?.positions)
+        self.verify_until(&Stop::default())
     }
 
-    pub(crate) fn check(&self) -> Result<Verified, ProofError> {
-        self.check_sparing(spares_replies(self.rule))
+    /// As [`Proof::verify`], and gives up soon after `stop` is raised.
+    ///
+    /// # Errors
+    /// If it does not hold, or was stopped.
+    pub fn verify_until(&self, stop: &Stop) -> Result<u64, ProofError> {
+        Ok(self.check(stop)?.positions)
+    }
+
+    pub(crate) fn check(&self, stop: &Stop) -> Result<Verified, ProofError> {
+        self.check_sparing(spares_replies(self.rule), stop)
     }
 
     /// Without `spares` this is the plain twin, which plays out every reply.
-    pub(super) fn check_sparing(&self, spares: bool) -> Result<Verified, ProofError> {
+    pub(super) fn check_sparing(&self, spares: bool, stop: &Stop) -> Result<Verified, ProofError> {
         let board = self.board()?;
         let first = self.well_formed()?;
         let verifier = Verifier {
             proof: self,
             spares,
+            stop,
+            wasted: AtomicU64::new(0),
             is_wide: self.wide_steps(),
             positions: AtomicU64::new(0),
             answers_passes: AtomicBool::new(true),
@@ -76,6 +96,7 @@ impl Proof {
             }
         });
         match result {
+            _ if stop.is_raised() => Err(ProofError::Stopped),
             Ok(_) => Ok(Verified {
                 positions: verifier.positions.into_inner(),
                 answers_passes: verifier.answers_passes.into_inner(),
@@ -107,16 +128,39 @@ impl Fault {
 /// A step, with every stone of the position that it is played in.
 type Visit = (StepId, Vec<(Point, bool)>);
 
+/// Visits that need no second check, in bounded memory.
+#[derive(Default)]
+struct Visits {
+    known: HashSet<Visit>,
+    stones: usize,
+}
+
+impl Visits {
+    /// Says whether the visit is new.
+    fn insert(&mut self, visit: Visit, proof: &Proof) -> bool {
+        if self.stones > MAX_STONES_KEPT + MAX_STONES_KEPT_A_STEP * proof.steps.len() {
+            *self = Self::default();
+        }
+        let stones = visit.1.len();
+        let is_new = self.known.insert(visit);
+        self.stones += usize::from(is_new) * stones;
+        is_new
+    }
+}
+
 /// What the threads share.
 struct Verifier<'a> {
     proof: &'a Proof,
     spares: bool,
+    stop: &'a Stop,
+    /// The positions of the trials that failed.
+    wasted: AtomicU64,
     /// The steps whose replies are worth sharing among threads.
     is_wide: Vec<bool>,
     positions: AtomicU64,
     answers_passes: AtomicBool,
     /// The wide steps that hold, or are being checked and will fail the whole proof if they do not.
-    taken: Mutex<HashSet<Visit>>,
+    taken: Mutex<Visits>,
 }
 
 /// A part of the proof that one thread checks, and that ends at its first fault.
@@ -125,7 +169,8 @@ struct Branch {
     is_trial: bool,
     zone: Zone,
     /// The narrow steps that it has come to.
-    seen: HashSet<Visit>,
+    seen: Visits,
+    positions: u64,
     uncounted: u64,
 }
 
@@ -190,9 +235,9 @@ impl Verifier<'_> {
         let visit = (id, stones);
         let taken = || self.taken.lock().expect("a verifier panicked");
         let is_new = match (is_wide, branch.is_trial) {
-            (false, _) => branch.seen.insert(visit.clone()),
-            (true, false) => taken().insert(visit.clone()),
-            (true, true) => !taken().contains(&visit),
+            (false, _) => branch.seen.insert(visit.clone(), self.proof),
+            (true, false) => taken().insert(visit.clone(), self.proof),
+            (true, true) => !taken().known.contains(&visit),
         };
         if is_wide {
             branch.zone.reserve_all();
@@ -212,7 +257,7 @@ impl Verifier<'_> {
         let is_trial = branch.is_trial;
         let apart = |reply| self.in_branch(is_trial, |branch| play_out(reply, branch));
         (replies.into_par_iter().with_max_len(1)).try_for_each(|reply| apart(reply).map(drop))?;
-        taken().insert(visit);
+        taken().insert(visit, self.proof);
         Ok(())
     }
 
@@ -280,6 +325,10 @@ impl Verifier<'_> {
 
     /// Checks step `answer` after a pass, and returns its zone.
     fn after_pass(&self, board: &Board, answer: StepId, plies: usize) -> Result<Zone, Fault> {
+        let most = MAX_WASTED + MAX_WASTED_A_STEP * self.proof.steps.len() as u64;
+        if self.wasted.load(Relaxed) > most {
+            return Err(Fault::new("too many trials have failed"));
+        }
         let mut passed = board.clone();
         let loser = !self.proof.winner;
         passed.make(Move::Pass).map_err(Fault::new)?;
@@ -321,11 +370,15 @@ impl Verifier<'_> {
         let mut branch = Branch {
             is_trial,
             zone: Zone::new(self.proof.size),
-            seen: HashSet::new(),
+            seen: Visits::default(),
+            positions: 0,
             uncounted: 0,
         };
-        let result = check(&mut branch);
-        result.and(self.count(&mut branch)).map(|()| branch.zone)
+        let result = check(&mut branch).and(self.count(&mut branch));
+        if result.is_err() {
+            self.wasted.fetch_add(branch.positions, Relaxed);
+        }
+        result.map(|()| branch.zone)
     }
 
     fn count(&self, branch: &mut Branch) -> Result<(), Fault> {
@@ -336,6 +389,10 @@ impl Verifier<'_> {
         };
         let most = MAX_POSITIONS.max(a_step * self.proof.steps.len() as u64);
         let new = std::mem::take(&mut branch.uncounted);
+        branch.positions += new;
+        if self.stop.is_raised() {
+            return Err(Fault::new(ProofError::Stopped));
+        }
         if self.positions.fetch_add(new, Relaxed) + new > most {
             let reason = format!("the proof has more than {most} positions");
             return Err(Fault::new(reason));

@@ -17,6 +17,7 @@ use crate::{
     study::book::{
         Access, Book, BookPosition, Memory,
         params::{CLOCK_DIVISOR, memory::SMALL_BOOK},
+        salvage::{self, Survey},
         study::Knowledge,
         surviving_damage,
     },
@@ -60,6 +61,13 @@ impl LazyBook<'_> {
         is_there.then(|| self.book()).transpose()
     }
 
+    /// For work on the whole book, which goes on with what is sound of a damaged one.
+    pub fn what_is_sound(&mut self) -> Result<(Book, Survey)> {
+        ensure!(self.settings.path.exists(), "the book is empty");
+        close(self.open);
+        salvage::open_what_is_sound(&self.settings.path, self.settings.memory)
+    }
+
     pub fn for_writing(&mut self) -> Result<&Book> {
         ensure!(
             self.settings.access == Access::Write,
@@ -90,7 +98,7 @@ impl BookClient {
         let _ = self.jobs.send(Box::new(move |open| {
             let result = surviving_damage(|| job(&mut LazyBook { settings, open }));
             if let Err(error) = &result {
-                // After a failed write the store must be opened anew.
+                // The file may have been damaged, and opening it anew checks it.
                 close(open);
                 if let Some(faults) = on_fault {
                     let _ = faults.send(format!("{error:#}"));

@@ -8,6 +8,7 @@ use crate::{
     proof::Guide,
     rules::Board,
     search::{Limits, Line, Report, score},
+    support::stop::Stop,
 };
 
 #[derive(Default)]
@@ -19,10 +20,10 @@ pub struct ProofSetting {
 
 impl ProofSetting {
     /// Reads and verifies a file. No path, or a bad file, leaves no proof.
-    pub fn set(&mut self, path: &str) -> Result<()> {
+    pub fn set(&mut self, path: &str, stop: &Stop) -> Result<()> {
         *self = Self::default();
         if !path.is_empty() {
-            let guide = read(Path::new(path)).with_context(|| path.to_string());
+            let guide = read(Path::new(path), stop).with_context(|| path.to_string());
             self.refusal = guide.as_ref().err().map(|error| format!("{error:#}"));
             self.guide = Some(guide?);
         }
@@ -53,16 +54,20 @@ impl ProofSetting {
 }
 
 #[cfg(feature = "book")]
-fn read(path: &Path) -> Result<Guide> {
+fn read(path: &Path, stop: &Stop) -> Result<Guide> {
     // Opening a pipe or a terminal could block for ever, and `-` would be the manager's own.
     anyhow::ensure!(
         path.metadata()?.is_file() && path != Path::new("-"),
         "it is not a file"
     );
-    Ok(Guide::new(crate::proof::Proof::read(path)??)?)
+    // A script sends END at once, and still wants the moves of a small proof.
+    const GRACE: Duration = Duration::from_secs(1);
+    let (stop, started) = (stop.clone(), std::time::Instant::now());
+    let stop = Stop::when(move || stop.is_raised() && started.elapsed() > GRACE);
+    Ok(Guide::new(crate::proof::Proof::read(path)??, &stop)?)
 }
 
 #[cfg(not(feature = "book"))]
-fn read(_: &Path) -> Result<Guide> {
+fn read(_: &Path, _: &Stop) -> Result<Guide> {
     anyhow::bail!("this build reads no proofs, since it lacks the book feature")
 }

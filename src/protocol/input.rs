@@ -46,16 +46,24 @@ pub fn read_commands(input: impl BufRead, requests: &SyncSender<Request>) {
     };
     // The stops of the latest move requests. No older one can still be waiting or searching.
     let mut stops = std::collections::VecDeque::<Stop>::new();
+    // That of the proofs that may still be being verified.
+    let mut proofs = Stop::default();
     let mut latest = RaiseOnDrop(Stop::default());
     while let Some(line) = lines.next() {
         let received = Instant::now();
         let Some(command) = lines.command(line) else {
             return;
         };
-        let stop = Stop::default();
+        let is_proof = matches!(&command, Command::Info(key, _) if key == "proof");
+        let stop = if is_proof {
+            proofs.clone()
+        } else {
+            Stop::default()
+        };
         let end = command == Command::End;
         if command.stops_all() {
             stops.iter().for_each(Stop::raise);
+            std::mem::take(&mut proofs).raise();
         } else if command.is_move_now() {
             if let Some(stop) = stops.back() {
                 stop.raise();

@@ -51,10 +51,10 @@ impl<W: Write + Send> Responder<W> {
         }
     }
 
-    /// Takes an INFO line.
-    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+    /// Takes an INFO line. `stop` cuts short the verifying of a proof.
+    pub fn set(&mut self, key: &str, value: &str, stop: &Stop) -> Result<()> {
         if key == "proof" {
-            return self.proof.set(value.trim_matches('"'));
+            return self.proof.set(value.trim_matches('"'), stop);
         }
         let max_memory = self.settings.max_memory();
         if self.book.set(key, value, max_memory, &mut self.engine)? {

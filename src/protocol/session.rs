@@ -156,7 +156,7 @@ fn answer(
         Command::Yixin(command) => return yixin::answer(responder, command, limits),
         Command::Info(key, value) => {
             responder
-                .set(&key, &value)
+                .set(&key, &value, &limits.stop)
                 .unwrap_or_else(|error| log::warn!("ignored INFO {key} {value}: {error:#}"));
             return Ok(None);
         }

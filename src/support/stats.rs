@@ -14,7 +14,7 @@ const Z95: f64 = 1.959_964;
 /// One side's results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// Losses, draws and wins.
+    /// Losses, draws and wins, repeats included. All else is of the games that are evidence.
     pub games: [u64; 3],
     /// Pairs, by the half points that they gave.
     pub pairs: [u64; 5],
@@ -25,14 +25,31 @@ pub struct Tally {
 impl Tally {
     /// Adds the half points of the games that a pair has so far.
     pub fn add(&mut self, pair: [Option<u8>; 2]) {
-        for points in pair.into_iter().flatten() {
-            self.games[usize::from(points)] += 1;
-        }
+        self.add_repeat(pair);
         match pair {
             [Some(a), Some(b)] => self.pairs[usize::from(a + b)] += 1,
             [Some(points), None] | [None, Some(points)] => self.lone[usize::from(points)] += 1,
             [None, None] => (),
         }
+    }
+
+    /// Adds a pair that is the same as another, and so says nothing new.
+    pub fn add_repeat(&mut self, pair: [Option<u8>; 2]) {
+        for points in pair.into_iter().flatten() {
+            self.games[usize::from(points)] += 1;
+        }
+    }
+
+    /// The games that are evidence, and their half points.
+    fn evidence(&self) -> (u64, u64) {
+        let half_points = |counts: &[u64]| {
+            (0..)
+                .zip(counts)
+                .map(|(half, count)| half * count)
+                .sum::<u64>()
+        };
+        let games = 2 * self.pairs.iter().sum::<u64>() + self.lone.iter().sum::<u64>();
+        (games, half_points(&self.pairs) + half_points(&self.lone))
     }
 
     pub fn count(&self) -> u64 {
@@ -46,11 +63,12 @@ impl Tally {
     /// The share of the points, and the variance of that share. Half a lost pair and half a won
     /// one are added to the variance, so that a few equal results do not pass for certainty.
     fn score(&self) -> (f64, f64) {
-        let games = self.count().max(1) as f64;
-        let mean = if self.count() == 0 {
+        let (count, half_points) = self.evidence();
+        let games = count.max(1) as f64;
+        let mean = if count == 0 {
             0.5
         } else {
-            self.points() / games
+            half_points as f64 / 2.0 / games
         };
         let squares = |counts: &[u64], size: f64| -> f64 {
             counts
@@ -70,7 +88,7 @@ impl Tally {
     /// a quarter of a point had been dropped, which keeps both finite.
     pub fn elo(&self) -> (f64, f64) {
         let (mean, variance) = self.score();
-        let edge = 0.25 / self.count().max(1) as f64;
+        let edge = 0.25 / self.evidence().0.max(1) as f64;
         let elo = |score: f64| -400.0 * (1.0 / score.clamp(edge, 1.0 - edge) - 1.0).log10();
         let error = Z95 * variance.sqrt();
         // Adding zero turns a negative zero into a plain one.

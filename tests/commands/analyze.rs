@@ -108,3 +108,34 @@ fn lines_are_in_order_and_whole_wherever_the_search_is_stopped() {
         }
     }
 }
+
+#[test]
+fn a_balanced_score_is_that_of_a_fresh_search() {
+    let score = |moves: &str| {
+        result(
+            samples(),
+            &format!("analyze --nodes 8000 --moves '{moves}'"),
+        )["score"]
+            .as_i64()
+            .unwrap()
+    };
+    let words = |moves: &serde_json::Value| {
+        let moves = moves.as_array().unwrap().iter();
+        Vec::from_iter(moves.map(|it| it.as_str().unwrap())).join(" ")
+    };
+    for (count, sign) in [(1, -1), (2, 1)] {
+        let found = result(
+            samples(),
+            &format!("analyze --nodes 8000 --moves h8l12g3 --balance {count}"),
+        );
+        assert_eq!(
+            found["score"],
+            sign * score(&format!("h8 l12 g3 {}", words(&found["pv"])))
+        );
+    }
+    for opening in
+        crate::common::json_lines(samples(), "openings --count 3 --nodes 8000 --within 25")
+    {
+        assert!(score(&words(&opening["moves"])).abs() <= 25, "{opening}");
+    }
+}

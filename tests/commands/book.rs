@@ -441,7 +441,8 @@ fn a_changed_byte_is_found_and_mended_and_never_shown() {
     fs::write(folder.join("b"), bytes).unwrap();
     assert_refused(folder, "book show --book b --moves h8", "damaged");
     let replies = say(&mut engine_in(folder), "INFO book b\nyxdbfix\nyxdbcheck");
-    assert!(replies[0].contains("mended 1 damaged") && replies[1].contains("found 0 damaged"));
+    assert!(replies[1].contains("mended 1 damaged") && replies[3].contains("found 0 damaged"));
+    assert!(folder.join("b.damaged-1").exists());
     assert_eq!(show(folder, "--moves h8")["positions"], 2);
 }
 
@@ -548,11 +549,11 @@ fn a_book_of_version_1_opens_and_a_later_one_is_refused() {
     change
         .open_table(about)
         .unwrap()
-        .insert("version", 2)
+        .insert("version", 3)
         .unwrap();
     change.commit().unwrap();
     drop(database);
-    assert_refused(folder, "analyze --book b", "is version 2");
+    assert_refused(folder, "analyze --book b", "is version 3");
 }
 
 #[test]
@@ -690,4 +691,56 @@ fn a_visited_position_is_listed_and_a_win_of_unknown_length_has_a_star() {
     say(&mut engine, "yxsetdatabase\ndistance.db");
     let one = say(&mut engine, &at("yxquerydatabaseone", "7,7 8,6"));
     assert!(one[0].contains("29500") && one[0].ends_with('*'), "{one:?}");
+}
+
+#[test]
+fn a_grown_line_does_not_pass_for_a_deep_search() {
+    let scratch = tempdir().unwrap();
+    let folder = scratch.path();
+    let grown = result(
+        folder,
+        "book grow --book b --moves h8i9 --nodes 200 --positions 60 --threads 1",
+    );
+    let alone = result(
+        folder,
+        "book grow --book one --moves h8i9 --nodes 200 --positions 3 --threads 1",
+    );
+    assert_eq!(grown["depth"], alone["depth"]);
+    let deeper = format!(
+        "analyze --moves h8i9 --depth {}",
+        grown["depth"].as_u64().unwrap() + 2
+    );
+    assert_eq!(
+        result(folder, &format!("{deeper} --book b"))["score"],
+        result(folder, &deeper)["score"]
+    );
+}
+
+#[test]
+fn a_book_s_own_exports_add_nothing_to_it() {
+    let scratch = tempdir().unwrap();
+    let folder = scratch.path();
+    let games = "(;RU[renju]PB[a];B[hh]LB[ii: ][jj:x][jj:y]C[one\n\ntwo];W[ig];B[gg])\
+                 (;RU[renju]PB[b];B[hh]C[two\n\nthree];W[ig])";
+    fs::write(folder.join("games.sgf"), games).unwrap();
+    result(folder, "book import --book b games.sgf");
+    let before = show(folder, "--rule renju --moves h8");
+    assert_eq!(
+        [&before["comment"], &before["games"]],
+        [&json!("one\n\ntwo\n\nthree"), &json!(2)]
+    );
+    for ending in ["pos", "sgf", "lib", "csv"] {
+        result(folder, &format!("book export --book b out.{ending}"));
+        let imported = result(folder, &format!("book import --book b out.{ending}"));
+        assert_eq!(
+            [
+                &imported["added"],
+                &imported["games"],
+                &imported["dropped_texts"]
+            ],
+            [0; 3],
+            "{ending}"
+        );
+        assert_eq!(show(folder, "--rule renju --moves h8"), before, "{ending}");
+    }
 }

@@ -6,6 +6,7 @@ mod common;
 mod analyze;
 mod bench;
 mod book;
+mod damaged_books;
 mod family;
 mod learning;
 mod opening_rules;

@@ -231,3 +231,82 @@ fn the_engine_plays_from_a_proof_and_refuses_a_false_one() {
         );
     }
 }
+
+#[test]
+fn a_verdict_names_its_position() {
+    let verdict = result(samples(), "verify proof-v1.json");
+    let proof = fs::read(samples().join("proof-v1.json")).unwrap();
+    let proof: serde_json::Value = serde_json::from_slice(&proof).unwrap();
+    for field in ["rule", "size", "black", "white", "to_move"] {
+        assert_eq!(verdict[field], proof[field], "{field}");
+    }
+    let words = crate::common::start_toolbox(samples(), "verify proof-v1.json")
+        .finish()
+        .output
+        .concat();
+    assert!(
+        words.contains(proof["white"][0].as_str().unwrap()) && words.contains("to move"),
+        "{words}"
+    );
+}
+
+#[test]
+fn false_and_crafted_proofs_are_refused() {
+    use std::io::Write;
+
+    assert_refused(
+        samples(),
+        "verify faults/full-board-draw.json",
+        "the board is full",
+    );
+    assert_refused(samples(), "verify faults/verify-hang.json", "after [");
+    let folder = tempdir().unwrap();
+    let head = r#"{"format":"ainthu-proof","version":2,"rule":"freestyle","size":"15x15","black":[],
+        "white":[],"to_move":"black","winner":"black","steps":["#;
+    let packed = |text: &str| {
+        let mut packer = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+        packer.write_all(text.as_bytes()).unwrap();
+        packer.finish().unwrap()
+    };
+    for (step, cause) in [
+        ("{},", "step 0 has no move"),
+        (r#"{"move":"a1"},"#, "times its size"),
+    ] {
+        let bomb = [packed(head), packed(&step.repeat(100_000)).repeat(40)].concat();
+        fs::write(folder.path().join("bomb"), bomb).unwrap();
+        assert_refused(folder.path(), "verify bomb", cause);
+    }
+}
+
+#[test]
+fn nothing_is_proved_on_the_word_of_a_work_folder() {
+    let scratch = tempdir().unwrap();
+    let here = scratch.path();
+    let line = |body: &str| format!("{:08x} {body}\n", crc32fast::hash(body.as_bytes()));
+    let header =
+        line(r#"{"format":"ainthu-lemmas","version":1,"rule":"freestyle","size":"15x15"}"#);
+    let false_win = line(
+        r#"{"black":["h8"],"white":["i9"],"to_move":"black","fact":{"won":{"step":0,"is_quiet":true}},"steps":[{"move":"a1"}]}"#,
+    );
+    let solve = "solve --moves h8i9 --kind full --work w --proof p --book b --threads 1";
+    fs::create_dir(here.join("w")).unwrap();
+    for (copies, cause) in [(1, "is not valid"), (2, "line 3 is damaged")] {
+        fs::write(
+            here.join("w/proved.lemmas"),
+            header.clone() + &false_win.repeat(copies),
+        )
+        .unwrap();
+        assert_refused(here, solve, cause);
+        assert!(!here.join("p").exists());
+        assert_eq!(result(here, "book check --book b")["positions"], 0);
+    }
+    let unfinished = "solve --kind full --nodes 1000 --work other";
+    let said = crate::common::start_toolbox(here, unfinished)
+        .finish()
+        .errors
+        .concat();
+    assert!(
+        said.contains("hard repl") && said.contains("goes on from other"),
+        "{said}"
+    );
+}

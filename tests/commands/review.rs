@@ -5,7 +5,7 @@ use std::{fs, io::Write};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::common::{Program, command, json_lines, result};
+use crate::common::{Program, command, json_lines, result, samples};
 
 #[test]
 fn review_marks_the_missed_win_and_the_losing_move() {
@@ -125,5 +125,65 @@ fn the_review_page_works_in_a_browser_at_a_phone_s_width() {
     assert!(
         page.contains("<title>stones 0,1,7,6,2,3,7,9 images 0 overflow 0</title>"),
         "{page}"
+    );
+}
+
+fn plies_where(moves: &[Value], field: &str) -> Vec<u64> {
+    let found = moves.iter().filter(|it| it[field] == true);
+    found.map(|it| it["ply"].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn the_game_is_lost_from_the_loser_s_last_chance_and_a_foul_is_called_one() {
+    let review = |game| json_lines(samples(), &format!("review --nodes 5000 {game}"));
+    assert_eq!(
+        plies_where(&review("--moves h8h9i8i9j8j9k8k9a1a2l8"), "lost"),
+        [10]
+    );
+    let fouled = review("--rule renju --moves f8a1g8o1h6a15h7o15h8");
+    assert_eq!(fouled[8]["mark"], "foul");
+    assert_eq!(plies_where(&fouled, "lost"), [9]);
+}
+
+#[test]
+fn a_review_of_real_games_agrees_with_itself() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let games = "match --engine ENGINE nodes=1500 --engine ENGINE nodes=100 --games 6 --out .";
+    result(here, games);
+    let mut proved = 0;
+    for game in 1..=6 {
+        let moves = json_lines(here, &format!("review {game:06}.psq --nodes 600"));
+        assert!(moves[0]["opening"] == true && moves[9]["opening"] == false);
+        for (own, next) in moves.iter().zip(&moves[1..]) {
+            if own["result"] == "win" {
+                assert_eq!(
+                    [&next["best_result"], &next["result"]],
+                    ["loss"; 2],
+                    "{next}"
+                );
+                assert!(next["mark"].is_null() && next["lost"] == false, "{next}");
+                proved += 1;
+            }
+            if !own["mark"].is_null() {
+                assert!(own["best_score"].as_i64() > own["score"].as_i64(), "{own}");
+                assert_eq!(own["opening"], false);
+            }
+        }
+    }
+    assert!(proved > 10);
+}
+
+#[test]
+fn nobody_is_blamed_under_an_opening_rule_that_cannot_be_played_here() {
+    let folder = tempdir().unwrap();
+    let game = "(;RU[Tarannikov];B[hh];W[hg];B[ig];W[gi];B[dk];W[ih])";
+    fs::write(folder.path().join("g.sgf"), game).unwrap();
+    let moves = json_lines(folder.path(), "review g.sgf --nodes 3000");
+    assert_eq!(plies_where(&moves, "opening"), [1, 2, 3, 4, 5]);
+    assert!(
+        moves[..5]
+            .iter()
+            .all(|it| it["mark"].is_null() && it["lost"] == false)
     );
 }

@@ -120,9 +120,10 @@ fn mistakes_are_refused_before_anything_is_written() {
 
 #[test]
 fn a_version_1_folder_still_opens() {
+    // Its two pairs of crashes at the start are the same, and count once in the Elo.
     assert_eq!(
         score(&result(samples(), "report match-v1")),
-        json!([8, 0, 0, 4, 596.5, 243.2, 8])
+        json!([8, 0, 0, 4, 544.7, 259.1, 8])
     );
 }
 

@@ -141,7 +141,12 @@ fn an_overdraft_on_the_game_s_time_adds_up() {
 fn a_verdict_that_forfeits_decided_has_a_warning_beside_it() {
     let folder = with_mock(&format!("[ $1 = 2 ] && exit; {STEP}"));
     let here = folder.path();
-    for args in [&format!("{RACE} --sprt 0,100 --out m"), "report m"] {
+    // These are all apart from the mocks' columns, and no two are alike.
+    let openings =
+        (2..=15).flat_map(|row| ["j", "l", "n"].map(|column| format!("h1{column}{row}\n")));
+    fs::write(here.join("starts"), String::from_iter(openings)).unwrap();
+    let race = RACE.replace("--opening none", "--openings starts");
+    for args in [&format!("{race} --sprt 0,100 --out m"), "report m"] {
         let [report, _] = text(here, args);
         assert!(
             report.contains("SPRT 0,100: passed\nWarning: forfeits decided "),
@@ -196,4 +201,36 @@ fn an_engine_that_is_signalled_along_with_the_runner_has_not_crashed() {
         .unwrap();
     assert!(!runner.finish().success);
     assert!(records(&here.join("m")).is_empty());
+}
+
+#[test]
+fn faults_against_the_protocol_are_reported_and_the_game_goes_on() {
+    let twice = "printf '%s\\n9,9\\n' $1,$((y)); y=$((y + 1))";
+    for (cases, on_move, fault) in [
+        (
+            "",
+            &*format!("echo hello; {STEP}"),
+            "wrote the stray line 'hello'",
+        ),
+        (
+            "INFO) echo OK;;",
+            STEP,
+            "wrote OK unasked, as if in reply to INFO",
+        ),
+        ("", twice, "gave two replies to one request"),
+        ("END) ;;", STEP, "did not exit on END"),
+    ] {
+        let folder = with_mock(STEP);
+        let here = folder.path();
+        write_mock(&here.join("bad.sh"), cases, on_move);
+        let args = RACE.replace("mock.sh 2", "bad.sh 2");
+        result(here, &format!("{args} --games 1 --out m"));
+        let merged = result(here, "report m");
+        assert_eq!(
+            merged["warnings"],
+            json!([format!("b broke the protocol: it {fault}")])
+        );
+        assert_eq!(merged["engines"][1]["protocol_faults"], json!([fault]));
+        assert_eq!(records(&here.join("m"))[0]["ending"], "five");
+    }
 }

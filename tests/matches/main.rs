@@ -30,7 +30,7 @@ const STEP: &str = "echo $1,$((y)); y=$((y + 1))";
 fn write_mock(path: &Path, cases: &str, on_move: &str) {
     let script = format!(
         "#!/bin/sh\nwhile read -r word rest; do case $word in {cases}\n\
-         *START) echo OK;; BEGIN|TURN|DONE) {on_move};; esac; done"
+         *START) echo OK;; END) exit;; BEGIN|TURN|DONE) {on_move};; esac; done"
     );
     // A file that this process had open while another test started a program could not be run.
     let write = common::command("sh")

@@ -19,7 +19,11 @@ fn our_engine_takes_both_seats_under_every_rule() {
         let folder = tempdir().unwrap();
         let args = format!("{QUICK} --opening {rule} --games 4 --draw-after 12 --out m");
         let played = result(folder.path(), &args);
-        assert_eq!(played["warnings"], json!([]), "{rule}");
+        let mut warnings = played["warnings"].as_array().unwrap().iter();
+        assert!(
+            warnings.all(|it| it.to_string().contains("pairs that repeat")),
+            "{played}"
+        );
         let stones = if rule.ends_with("pro") { 3 } else { 6 };
         for game in records(&folder.path().join("m")) {
             assert_eq!(game["opening"], stones, "{game}");

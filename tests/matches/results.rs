@@ -65,3 +65,34 @@ fn the_pgn_has_every_game_of_a_resumed_match() {
         assert!(pgn.contains(game), "{pgn}");
     }
 }
+
+#[test]
+fn repeated_games_are_no_evidence_and_end_the_match() {
+    // The second mock always crashes, which over different games would soon pass the test.
+    let folder = with_mock(&format!("[ $1 = 2 ] && exit; {STEP}"));
+    let one_pair = result(folder.path(), &format!("{RACE} --games 2"));
+    let many = result(folder.path(), &format!("{RACE} --sprt 0,15"));
+    for field in ["elo", "elo_error", "pairs", "distinct_games"] {
+        assert_eq!(many[field], one_pair[field], "{field}");
+    }
+    assert_eq!(
+        [&many["distinct_games"], &many["games"], &many["wins"]],
+        [2, 34, 34]
+    );
+    assert_eq!(many["sprt"]["verdict"], "undecided");
+    assert!(
+        many["warnings"]
+            .to_string()
+            .contains("its games only repeat")
+    );
+}
+
+#[test]
+fn a_refused_resume_shows_where_a_long_setting_differs() {
+    let folder = with_mock(STEP);
+    let named = |end| {
+        RACE.replace("name=a", &format!("name={}{end}", "a".repeat(90))) + " --games 1 --out m"
+    };
+    result(folder.path(), &named("one"));
+    assert_refused(folder.path(), &named("two"), r#"aone" there and ...aaa"#);
+}

@@ -99,8 +99,11 @@ fn a_quiet_win_is_proved_under_every_rule_and_can_be_played_out() {
             WinKind::Full,
         );
         let proof = Proof::from_json(&solution.unwrap().proof.unwrap().to_json()).unwrap();
-        assert!(proof.check().unwrap().answers_passes, "{rule}");
-        let guide = Guide::new(proof).unwrap();
+        assert!(
+            proof.check(&crate::Stop::default()).unwrap().answers_passes,
+            "{rule}"
+        );
+        let guide = Guide::new(proof, &crate::Stop::default()).unwrap();
         let mut defender = Engine::default();
         for seed in 0..6 {
             let mut board = start.clone();

@@ -85,7 +85,10 @@ impl<'a> Entrant<'a> {
         }
         let mut seat = Seat::start(command, &self.player, conditions, false, stop)?;
         match seat.greet(&self.player.info_lines()) {
-            Ok(()) => seat.process.say_end(),
+            Ok(()) => {
+                seat.process.send("END\n".into());
+                seat.process.close_input();
+            }
             Err(Halt::Interrupted) => bail!("interrupted"),
             Err(Halt::Forfeit(_, detail)) => bail!("it {}", seat.with_stderr(detail)),
         }

@@ -160,7 +160,11 @@ impl Folder {
         };
         Record {
             moves: result.moves.iter().map(|&point| point.into()).collect(),
-            times: result.times_ms.clone(),
+            // No time at all is the sign of a move that was imposed.
+            times: (0..)
+                .zip(&result.times_ms)
+                .map(|(ply, &ms)| ms.max(u64::from(ply >= result.opening)))
+                .collect(),
             names: Colour::BOTH.map(|colour| result.name(colour).into()),
             ..Record::new(game)
         }

@@ -64,6 +64,9 @@ pub struct GameResult {
     /// Each engine's ERROR and UNKNOWN lines.
     #[serde(default, skip_serializing_if = "has_none")]
     pub complaints: [Vec<String>; 2],
+    /// What each did against the protocol, short of a forfeit.
+    #[serde(default, skip_serializing_if = "has_none")]
+    pub protocol_faults: [Vec<String>; 2],
 }
 
 fn has_none(complaints: &[Vec<String>; 2]) -> bool {

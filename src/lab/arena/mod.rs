@@ -23,6 +23,7 @@ mod process;
 mod process_tree;
 mod program;
 mod referee;
+mod repeats;
 mod reply;
 mod resignation;
 mod results_file;

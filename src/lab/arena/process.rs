@@ -25,7 +25,7 @@ const LINE_BYTES: usize = 4096;
 const QUEUED_LINES: usize = 256;
 /// How often a wait looks at the engine's memory and at the stop.
 const POLL: Duration = Duration::from_millis(50);
-/// How long an engine has to exit, after END or after closing its output.
+/// How long an engine has to exit, once its input or its output is closed.
 pub const GRACE: Duration = Duration::from_millis(500);
 /// The lines of stderr that are kept. They are enough for the message of a panic.
 const KEPT_ERRORS: usize = 5;
@@ -221,9 +221,7 @@ impl Process {
         }
     }
 
-    /// Sends END, and closes the engine's input.
-    pub fn say_end(&mut self) {
-        self.send("END\n".into());
+    pub fn close_input(&mut self) {
         self.input = None;
     }
 

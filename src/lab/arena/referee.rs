@@ -1,7 +1,8 @@
 //! Plays one game between two engines and judges it.
 //!
 //! Each game has fresh processes, as in Gomocup, so none depends on the games before it. ABOUT is
-//! never asked, and lines that are not the awaited reply are skipped.
+//! never asked, and lines that are not the awaited reply are skipped, and reported if they
+//! break the protocol.
 
 use std::time::Duration;
 
@@ -10,7 +11,6 @@ use anyhow::Result;
 use super::{
     entrant::Entrant,
     game_result::{GameResult, Termination},
-    process::GRACE,
     reply::Opinion,
     seat::{Halt, Seat},
     settings::Conditions,
@@ -215,11 +215,11 @@ impl Referee<'_> {
 
     fn finish(mut self, verdict: Verdict) -> Played {
         for seat in &mut self.seats {
-            seat.process.say_end();
+            seat.process.send("END\n".into());
         }
         for (index, seat) in self.seats.iter_mut().enumerate() {
             if !(verdict.ending.is_forfeit() && index == self.due) {
-                seat.await_exit(GRACE);
+                seat.see_out();
             }
         }
         let mut names = self
@@ -246,6 +246,7 @@ impl Referee<'_> {
             thinking_us: seats.map(|seat| seat.clock.used.as_micros() as u64),
             requests: seats.map(|seat| seat.clock.requests),
             complaints: seats.map(|seat| seat.complaints.clone()),
+            protocol_faults: seats.map(|seat| seat.protocol_faults.clone()),
         };
         Played {
             result,

@@ -143,12 +143,8 @@ fn check_settings(path: &Path, found: &MatchSettings, expected: &MatchSettings) 
             _ => None,
         };
         inner.or_else(|| {
-            Some(format!(
-                "{} is {:.80} there and {:.80} here",
-                &name[1..],
-                found.to_string(),
-                expected.to_string()
-            ))
+            let [there, here] = differing_parts([found, expected].map(Value::to_string));
+            Some(format!("{} is {there} there and {here} here", &name[1..]))
         })
     }
     let found = MatchSettings {
@@ -166,4 +162,27 @@ fn check_settings(path: &Path, found: &MatchSettings, expected: &MatchSettings) 
         ),
         None => Ok(()),
     }
+}
+
+/// Of two texts that may be long, the parts around where they first differ.
+fn differing_parts(texts: [String; 2]) -> [String; 2] {
+    const SHOWN: usize = 80;
+    let same = texts[0]
+        .chars()
+        .zip(texts[1].chars())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let skipped = same.saturating_sub(SHOWN / 2);
+    texts.map(|text| {
+        let start = if skipped > 0 { "..." } else { "" };
+        let end = if text.chars().count() > skipped + SHOWN {
+            "..."
+        } else {
+            ""
+        };
+        format!(
+            "{start}{}{end}",
+            String::from_iter(text.chars().skip(skipped).take(SHOWN))
+        )
+    })
 }

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     patterns::mix,
-    rules::{Point, opening::OpeningPhase},
+    rules::{Point, Symmetry, opening::OpeningPhase},
     support::{files, jobs, jobs::Shard, stop::Stop},
 };
 
@@ -84,7 +84,8 @@ impl Ledger {
 }
 
 impl Match {
-    /// Plays until the schedule is done, the sequential test is decided, or `stop` is raised.
+    /// Plays until the schedule is done, the sequential test is decided, the games only repeat, or
+    /// `stop` is raised.
     pub fn run(mut self, stop: &Stop, tell: Listener) -> Result<Standings> {
         let schedule = self.settings.schedule()?;
         self.check()?;
@@ -107,13 +108,16 @@ impl Match {
                 .numbers()
                 .filter(|&number| self.shard.owns((number as u64 - 1) / 2))
         };
-        // A shard sees only part of the evidence, so it never stops early. Otherwise the games
+        // A shard sees only part of the evidence, so its test never stops it. Otherwise the games
         // still running when the test is decided can undecide it, and then play goes on.
-        let is_decided = || self.shard.of == 1 && lock().standings.is_decided();
+        let is_over = || {
+            let standings = &lock().standings;
+            standings.is_exhausted() || self.shard.of == 1 && standings.is_decided()
+        };
         let unplayed = || {
             numbers()
                 .filter(|&number| !lock().standings.has(number))
-                .take_while(|_| !is_decided())
+                .take_while(|_| !is_over())
         };
         if unplayed().next().is_some() {
             let entrants = entrants.map_or_else(|| self.try_out(&programs, stop), Ok)?;
@@ -188,6 +192,9 @@ impl Match {
         let builds = programs.iter().map(|program| program.build.clone().into());
         let builds: Vec<Builds> = builds.collect();
         let mut standings = Standings::new(&settings)?;
+        // Each pass through a list takes another of the board's symmetries.
+        let symmetries = Symmetry::all(settings.conditions.size).count();
+        standings.expect_starts(openings.map_or(1, |list| list.count() * symmetries));
         let is_new = self.stored_conditions()?.is_none();
         let header = Header::new(self.shard, settings, builds.clone());
         let resume = |path| Folder::resume(path, header, self.mixing, &mut standings);

@@ -11,7 +11,7 @@ use super::{
     clock::Clock,
     game_result::{Termination, note_complaint},
     player::Player,
-    process::{FLOOD_BYTES, Process, Silence, excerpt},
+    process::{FLOOD_BYTES, GRACE, Process, Silence, excerpt},
     reply::{Opinion, Reply},
     settings::Conditions,
 };
@@ -28,6 +28,8 @@ use crate::{
 const START_UP: Duration = Duration::from_secs(10);
 /// Waiting this much longer tells a late engine from a hung one.
 const HANG: Duration = Duration::from_secs(1);
+/// How long an engine has to exit after END, as in Piskvork.
+const EXIT: Duration = Duration::from_secs(1);
 /// The least time between a reply and the next request. Rapfi drops what it reads until a moment
 /// after its move, and an opponent's forced reply can come sooner than that.
 const REST: Duration = Duration::from_millis(3);
@@ -74,6 +76,7 @@ pub struct Seat {
     pub process: Process,
     pub clock: Clock,
     pub complaints: Vec<String>,
+    pub protocol_faults: Vec<String>,
     conditions: Conditions,
     started: Instant,
     replied: Option<Instant>,
@@ -102,6 +105,7 @@ impl Seat {
             process,
             clock: Clock::new(player, conditions),
             complaints: Vec::new(),
+            protocol_faults: Vec::new(),
             conditions,
             started: Instant::now(),
             replied: None,
@@ -165,6 +169,7 @@ impl Seat {
         // A refusal may only be about an INFO key, so the move can still come after one.
         let (line, pairs, declared, at) = loop {
             match self.read(deadline) {
+                Ok((reply, _, at)) if reply == Reply::Ok || at < asked => self.note_unasked(&reply),
                 Ok((Reply::Points(pairs), line, at)) => break (line, pairs, None, at),
                 Ok((Reply::Declaration(pairs, number), line, at)) => {
                     break (line, pairs, Some(number), at);
@@ -198,10 +203,40 @@ impl Seat {
         })
     }
 
-    /// Hears the engine out after END, for at most `grace`.
-    pub fn await_exit(&mut self, grace: Duration) {
+    /// Hears the engine out after END, for at most `grace`. Says whether it is still running.
+    pub fn await_exit(&mut self, grace: Duration) -> bool {
         let deadline = Instant::now() + grace;
-        while self.read(deadline).is_ok() {}
+        loop {
+            match self.read(deadline) {
+                Ok((reply, ..)) => self.note_unasked(&reply),
+                Err(silence) => return silence == Silence::Deadline,
+            }
+        }
+    }
+
+    /// Waits for the engine to obey END. Its input stays open meanwhile, as under other managers.
+    pub fn see_out(&mut self) {
+        if self.await_exit(EXIT) {
+            self.note_fault("did not exit on END");
+            self.process.close_input();
+            self.await_exit(GRACE);
+        }
+    }
+
+    /// For a line that no request was waiting for.
+    fn note_unasked(&mut self, reply: &Reply) {
+        match reply {
+            Reply::Ok => self.note_fault("wrote OK unasked, as if in reply to INFO"),
+            Reply::Points(_) | Reply::Declaration(..) if self.replied.is_some() => {
+                self.note_fault("gave two replies to one request");
+            }
+            Reply::Points(_) | Reply::Declaration(..) => self.note_fault("wrote a move unasked"),
+            _ => (),
+        }
+    }
+
+    fn note_fault(&mut self, fault: &str) {
+        note_complaint(&mut self.protocol_faults, fault);
     }
 
     fn read(&mut self, deadline: Instant) -> Result<(Reply, String, Instant), Silence> {
@@ -212,7 +247,10 @@ impl Seat {
         }
         match reply {
             Reply::Refusal => self.bad_reply = Some((Termination::Refused, excerpt(&line))),
-            Reply::Unreadable => self.bad_reply = Some((Termination::Unreadable, excerpt(&line))),
+            Reply::Unreadable => {
+                self.note_fault(&format!("wrote the stray line '{}'", excerpt(&line)));
+                self.bad_reply = Some((Termination::Unreadable, excerpt(&line)));
+            }
             _ => (),
         }
         Ok((reply, line, at))

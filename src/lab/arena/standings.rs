@@ -7,13 +7,14 @@ use anyhow::{Context, Result, ensure};
 use super::{
     builds::Builds,
     game_result::{GameResult, Termination, note_complaint},
+    repeats::{self, Repeats},
     settings::{Beginning, MatchSettings, Schedule},
     summary::{
         EngineSummary, Headline, MatchSummary, PairingSummary, SeatSummary, SprtSummary, Warning,
     },
 };
 use crate::{
-    rules::Colour,
+    rules::{Colour, Size},
     support::stats::{Sprt, SprtVerdict, Tally},
 };
 
@@ -24,6 +25,7 @@ struct Conduct {
     forfeits: BTreeMap<Termination, u64>,
     fouls: u64,
     complaints: Vec<String>,
+    protocol_faults: Vec<String>,
     has_given_score: bool,
     builds: Builds,
 }
@@ -33,6 +35,7 @@ struct Conduct {
 struct Counted {
     colour: Colour,
     winner: Option<Colour>,
+    fingerprint: u64,
 }
 
 impl Counted {
@@ -49,6 +52,10 @@ pub struct Standings {
     needs_scores: bool,
     has_seats: bool,
     pairs: Vec<[Option<Counted>; 2]>,
+    size: Size,
+    repeats: Repeats,
+    /// The repeats in a row that end the match.
+    patience: usize,
     conduct: Vec<Conduct>,
     /// Forfeits by either side in the first engine's games.
     forfeits: u64,
@@ -70,6 +77,9 @@ impl Standings {
             needs_scores: settings.conditions.resign.is_some(),
             has_seats: matches!(settings.opening, Beginning::Rule(_)),
             pairs: Vec::new(),
+            size: settings.conditions.size,
+            repeats: Repeats::default(),
+            patience: usize::MAX,
             conduct: settings
                 .engines
                 .iter()
@@ -143,7 +153,11 @@ impl Standings {
         let index = result.game - 1;
         self.pairs
             .resize(self.pairs.len().max(index / 2 + 1), [None; 2]);
+        let fingerprint = repeats::fingerprint(result, self.size);
+        let other = self.pairs[index / 2][1 - index % 2].map(|other| other.fingerprint);
+        self.repeats.add(index / 2, fingerprint, other);
         self.pairs[index / 2][index % 2] = Some(Counted {
+            fingerprint,
             colour: first,
             winner: result.winner,
         });
@@ -160,6 +174,9 @@ impl Standings {
                 if note_complaint(&mut conduct.complaints, line) {
                     complained(result.name(colour), line);
                 }
+            }
+            for fault in &result.protocol_faults[colour.index()] {
+                note_complaint(&mut conduct.protocol_faults, fault);
             }
             if result.winner == Some(!colour) {
                 conduct.fouls += u64::from(result.ending == Termination::Foul);
@@ -188,8 +205,19 @@ impl Standings {
                         2 - points
                     }
                 };
-                for pair in self.pairs.iter().skip(i).step_by(pairings.len()) {
-                    tally.add(pair.map(|game| game.map(own)));
+                for (place, pair) in self
+                    .pairs
+                    .iter()
+                    .enumerate()
+                    .skip(i)
+                    .step_by(pairings.len())
+                {
+                    let pair = pair.map(|game| game.map(own));
+                    if self.repeats.has(place) {
+                        tally.add_repeat(pair);
+                    } else {
+                        tally.add(pair);
+                    }
                 }
             }
         }
@@ -230,7 +258,12 @@ impl Standings {
 
     fn test(&self) -> Option<SprtSummary> {
         let bounds = self.sprt?;
-        let pairs = self.pairs.iter().filter_map(|&[a, b]| Some([a?, b?]));
+        let pairs = self
+            .pairs
+            .iter()
+            .enumerate()
+            .filter(|&(place, _)| !self.repeats.has(place));
+        let pairs = pairs.filter_map(|(_, &[a, b])| Some([a?, b?]));
         let (verdict, llr) = bounds.judge(pairs.map(|pair| pair.map(Counted::half_points)));
         Some(SprtSummary {
             bounds,
@@ -255,15 +288,35 @@ impl Standings {
         let mut warnings = Vec::new();
         warnings.extend((forfeits > 0).then_some(Warning::Forfeits { forfeits, games }));
         warnings.extend((left_out > 0).then_some(Warning::LeftOut { games: left_out }));
+        let pairs = self.repeats.pairs();
+        warnings.extend((pairs > 0).then_some(Warning::Repeats { pairs }));
+        let is_cut_short = self.is_exhausted() && games < self.schedule.numbers().count();
+        warnings.extend(is_cut_short.then_some(Warning::Exhausted));
         for (name, conduct) in self.names.iter().zip(&self.conduct) {
             let builds = conduct.builds.recorded().count();
             let is_mute = self.needs_scores && conduct.requests > 0 && !conduct.has_given_score;
             warnings.extend((builds > 1).then_some(Warning::MixedBuilds { name, builds }));
             warnings
                 .extend((!conduct.complaints.is_empty()).then_some(Warning::Complaints { name }));
+            let faults = &conduct.protocol_faults;
+            warnings.extend(
+                faults
+                    .iter()
+                    .map(|fault| Warning::ProtocolFault { name, fault }),
+            );
             warnings.extend(is_mute.then_some(Warning::NoScores { name }));
         }
         warnings
+    }
+
+    /// Has the match end once every pairing has gone through all of its `starts` and played nothing
+    /// new.
+    pub fn expect_starts(&mut self, starts: usize) {
+        self.patience = starts.max(repeats::PATIENCE) * self.schedule.pairings.len();
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.repeats.in_a_row() >= self.patience
     }
 
     pub fn is_decided(&self) -> bool {
@@ -291,6 +344,7 @@ impl Standings {
                 forfeits: &conduct.forfeits,
                 fouls: conduct.fouls,
                 complaints: &conduct.complaints,
+                protocol_faults: &conduct.protocol_faults,
                 builds: &conduct.builds,
             });
         let pairings = self
@@ -309,6 +363,7 @@ impl Standings {
         MatchSummary {
             results: self.tally(0, None).into(),
             games: self.games(),
+            distinct_games: self.repeats.distinct_games(),
             scheduled: self.schedule.numbers().count(),
             forfeits: self.forfeits,
             forfeits_by_reason,

@@ -77,6 +77,10 @@ impl StartList {
         Ok(())
     }
 
+    pub fn count(&self) -> usize {
+        self.openings.len()
+    }
+
     pub fn text(&self) -> String {
         start_positions::text(&self.openings)
     }

@@ -13,6 +13,7 @@ pub struct MatchSummary<'a> {
     #[serde(flatten)]
     pub results: Results,
     pub games: usize,
+    pub distinct_games: usize,
     pub scheduled: usize,
     /// By either side, in the first engine's games.
     pub forfeits: u64,
@@ -33,6 +34,9 @@ pub enum Warning<'a> {
     MixedBuilds { name: &'a str, builds: usize },
     Complaints { name: &'a str },
     NoScores { name: &'a str },
+    ProtocolFault { name: &'a str, fault: &'a str },
+    Repeats { pairs: usize },
+    Exhausted,
 }
 
 impl fmt::Display for Warning<'_> {
@@ -51,6 +55,13 @@ impl fmt::Display for Warning<'_> {
                     "{name} complained, and may not have played as it was told"
                 )
             }
+            Self::ProtocolFault { name, fault } => write!(f, "{name} broke the protocol: it {fault}"),
+            Self::Repeats { pairs } => {
+                write!(f, "pairs that repeat another are left out of the Elo and of any test: {pairs}")
+            }
+            Self::Exhausted => f.write_str(
+                "the match stopped because its games only repeat, and more openings would vary them",
+            ),
             Self::NoScores { name } => {
                 write!(
                     f,
@@ -77,6 +88,7 @@ pub struct EngineSummary<'a> {
     pub fouls: u64,
     /// Its ERROR and UNKNOWN lines, each once.
     pub complaints: &'a [String],
+    pub protocol_faults: &'a [String],
     pub builds: &'a Builds,
 }
 

@@ -54,14 +54,14 @@ impl Generator {
         moves.extend(last);
         let board = Board::with_moves(self.size, self.rule, &moves).ok()?;
         let is_fair = |score: Score| score.abs() <= self.within;
-        (is_fair(first_opinion / 2)
-            && is_fair(
-                engine
-                    .search(&board, &Limits::about(self.nodes))
-                    .ok()?
-                    .score(),
-            ))
-        .then_some(moves)
+        if !is_fair(first_opinion / 2) {
+            return None;
+        }
+        // The tables hold the very noise for which the last stone was picked.
+        engine.forget();
+        engine.new_game();
+        let limits = Limits::default().with_nodes(self.nodes).for_analysis();
+        is_fair(engine.search(&board, &limits).ok()?.score()).then_some(moves)
     }
 
     /// Makes `count` openings, no two alike under any symmetry. The result depends only on the

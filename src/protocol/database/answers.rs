@@ -25,8 +25,9 @@ use crate::{
             Access, Book, BookPosition, Entries, Entry, Label, Shown, change,
             check::Faults,
             exchange,
-            exchange::{FileType, Imported, Target},
+            exchange::{Exported, FileType, Imported, Target},
             prune,
+            salvage::{self, Survey},
         },
         record::{Given, Reading},
     },
@@ -74,19 +75,33 @@ pub fn answer(responder: &mut Responder<impl Write + Send>, command: Database) -
         }
         Database::Export(what, path) => export(responder, what, file(&path)?.into())?,
         Database::Check => client(responder)?.run(|lazy| {
-            let faults = Faults::find(existing(lazy)?)?;
-            Ok(vec![describe("found", &faults)])
+            let (book, survey) = lazy.what_is_sound()?;
+            Ok(vec![describe("found", survey, &Faults::find(&book)?)])
         })?,
-        Database::Fix => client(responder)?.run(|lazy| {
-            let book = lazy.for_writing()?;
-            let faults = Faults::find(book)?;
-            faults
-                .mend(book)
-                .map(|()| vec![describe("mended", &faults)])
-        })?,
+        Database::Fix => client(responder)?.run(fix)?,
     };
     let mut lines = responder.book.complaint().into_iter().chain(lines);
     Ok(lines.try_for_each(|line| say(&mut responder.output, &line))?)
+}
+
+fn fix(lazy: &mut LazyBook) -> Result<Vec<String>> {
+    ensure!(
+        lazy.settings.access == Access::Write,
+        "the book is read-only"
+    );
+    let (sound, survey) = lazy.what_is_sound()?;
+    let kept = (survey.damaged > 0).then(|| salvage::replace(&sound, &lazy.settings.path));
+    let kept = kept
+        .transpose()?
+        .map(|name| format!("MESSAGE the damaged book is kept as {}", name.display()));
+    drop(sound);
+    let book = lazy.book()?;
+    let faults = Faults::find(book)?;
+    faults.mend(book)?;
+    Ok([describe("mended", survey, &faults)]
+        .into_iter()
+        .chain(kept)
+        .collect())
 }
 
 fn takes_memory(command: &Database) -> bool {
@@ -357,20 +372,24 @@ fn export(
                 path.display()
             )
         })?;
-    let export =
-        move |lazy: &mut LazyBook| exchange::export(existing(lazy)?, only, target, encoding, &path);
-    let exported = client(responder)?.run(export)?;
-    let positions = exported.positions;
-    let left_out = exported.left_out;
-    Ok(vec![format!(
-        "MESSAGE wrote {positions} positions, and left out {left_out}"
-    )])
+    client(responder)?.run(move |lazy| {
+        let (book, survey) = lazy.what_is_sound()?;
+        let Exported {
+            positions,
+            left_out,
+            ..
+        } = exchange::export(&book, only, target, encoding, &path)?;
+        let wrote = format!("MESSAGE wrote {positions} positions, and left out {left_out}");
+        let damage =
+            (survey.damaged > 0).then(|| format!("MESSAGE {survey}, and yxdbfix mends it"));
+        Ok([wrote].into_iter().chain(damage).collect())
+    })
 }
 
-fn describe(verb: &str, faults: &Faults) -> String {
+fn describe(verb: &str, survey: Survey, faults: &Faults) -> String {
     format!(
         "MESSAGE {verb} {} damaged entries, {} labels against a proof and {} stale values",
-        faults.damaged.len(),
+        survey.damaged,
         faults.contradicted.len(),
         faults.stale.len()
     )

@@ -4,6 +4,8 @@
 //! position, a fact about it, and the steps of that fact which the file does not have yet. Steps
 //! are numbered through the file.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -80,11 +82,19 @@ fn read(log: &mut LogReader, game: &Board, learn: Learner) -> Result<Option<Vec<
     };
     check_header(&header, game)?;
     let mut places = Vec::new();
+    let mut seen = HashSet::new();
     loop {
         let mut next = || -> Result<Option<bool>> {
-            let line = log.record()?;
-            line.map(|line| learn(serde_json::from_slice(&line)?, &mut places))
-                .transpose()
+            let Some(line) = log.record()? else {
+                return Ok(None);
+            };
+            let has_room = learn(serde_json::from_slice(&line)?, &mut places)?;
+            // A file has each step once. A second copy would shift the numbers of all that follow.
+            ensure!(
+                places[seen.len()..].iter().all(|&place| seen.insert(place)),
+                "it repeats a step, as when a line is doubled or two files are joined"
+            );
+            Ok(Some(has_room))
         };
         let has_room = next().with_context(|| {
             format!(

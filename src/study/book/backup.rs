@@ -148,8 +148,9 @@ pub(super) fn reviewed(mut entry: Entry, children: &[Child]) -> Entry {
         return entry;
     }
     let best = best.unwrap_or(Value::exact(score::loss_in(0), 0, Vec::new()));
+    let depth = expansion.backed.depth;
     expansion.backed = match (score::is_loss(best.score), score::is_loss(expansion.rest)) {
-        (false, _) => best,
+        (false, _) => Value { depth, ..best },
         (true, true) => {
             let score = best.score.max(expansion.rest);
             return proved(entry, Value { score, ..best });
@@ -157,7 +158,7 @@ pub(super) fn reviewed(mut entry: Entry, children: &[Child]) -> Entry {
         (true, false) => Value {
             score: expansion.rest,
             bound: Bound::Upper,
-            depth: best.depth,
+            depth,
             line: Vec::new(),
         },
     };

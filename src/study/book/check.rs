@@ -1,4 +1,4 @@
-//! Finding a book's faults, and mending them.
+//! Finding where a sound book disagrees with itself, and mending that.
 
 use anyhow::Result;
 
@@ -10,9 +10,7 @@ use super::{
 
 #[derive(Default)]
 pub struct Faults {
-    /// Entries that cannot be read.
-    pub damaged: Vec<Key>,
-    /// Those labelled as won or lost, against a proof.
+    /// The entries that are labelled as won or lost, against a proof.
     pub contradicted: Vec<Key>,
     /// Those whose value does not follow from their children's.
     pub stale: Vec<Key>,
@@ -30,30 +28,24 @@ impl Faults {
         let entries = book.read()?;
         let mut faults = Self::default();
         for row in entries.all(None)? {
-            match row? {
-                (key, Err(_)) => faults.damaged.push(key),
-                (key, Ok(entry)) if is_contradicted(&entry) => faults.contradicted.push(key),
-                (key, Ok(entry)) if entry.expansion.is_some() => {
-                    // A child that cannot be read is about to go, and its value with it.
-                    let children = BookPosition::of(&key)?.children(&entries).ok();
-                    if children.is_none_or(|children| reviewed(entry.clone(), &children) != entry) {
-                        faults.stale.push(key);
-                    }
-                }
-                _ => (),
+            let (key, entry) = row?;
+            let entry = entry?;
+            if is_contradicted(&entry) {
+                faults.contradicted.push(key);
+            } else if entry.expansion.is_some()
+                && reviewed(entry.clone(), &BookPosition::of(&key)?.children(&entries)?) != entry
+            {
+                faults.stale.push(key);
             }
-            let count = faults.damaged.len() + faults.contradicted.len() + faults.stale.len();
+            let count = faults.contradicted.len() + faults.stale.len();
             book.memory.check_positions(count)?;
         }
         Ok(faults)
     }
 
-    /// Deletes the damaged entries and the contradicted labels, and backs the values up again.
+    /// Deletes the contradicted labels, and backs the values up again.
     pub fn mend(&self, book: &Book) -> Result<()> {
         book.write(|edit| {
-            for key in &self.damaged {
-                edit.remove(key)?;
-            }
             for key in &self.contradicted {
                 let entry = Entry {
                     label: None,

@@ -104,7 +104,8 @@ pub struct Expansion {
     pub moves: Vec<Point>,
     /// No other move was better than this. If it is a loss, that is proved for all of them.
     pub rest: Score,
-    /// The best of the children's values. This and the next are kept up by `backup.rs`.
+    /// The best of the children's values. This and the next are kept up by `backup.rs`. Its depth
+    /// stays that of the search here, however long its line grows: no other has seen every move.
     pub backed: Value,
     /// How far it is to the nearest search that is left to do, if there is one.
     pub cost: Option<Score>,

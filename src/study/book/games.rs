@@ -20,7 +20,8 @@ impl PlayedGame {
     pub fn of(tree: &Tree, rows: Rows) -> Result<Option<Self>> {
         let details = &tree.details;
         let has_players = details.names.iter().any(|name| !name.is_empty());
-        if !tree.has_moves() || tree.lines() > 1 && !has_players && details.winner().is_none() {
+        let is_study = tree.lines() > 1 && !has_players && details.winner().is_none();
+        if !tree.has_moves() || is_study || tree.is_marked_as_study() {
             return Ok(None);
         }
         let record = tree.record(rows)?;

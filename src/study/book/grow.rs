@@ -266,10 +266,17 @@ impl Job {
             moves.push(line.line[0]);
         }
         backup.update(edit, &position.address(), |entry| {
+            let depth = entry
+                .expansion
+                .as_ref()
+                .map_or(report.depth, |first| first.backed.depth);
             entry.expansion = Some(Box::new(Expansion {
                 moves,
                 rest,
-                backed: Value::default(),
+                backed: Value {
+                    depth,
+                    ..Value::default()
+                },
                 cost: Some(0),
             }));
         })?;

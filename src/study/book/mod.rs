@@ -7,30 +7,39 @@
 //! position.rs   a board, and its neighbours in the book    check.rs    finding and mending faults
 //! backup.rs     values on their way up to the root         games.rs    counting each game once
 //! summary.rs    a position as people are shown it          exchange/   other files, in and out
+//! connect.rs    opening the file, after a kill too         salvage.rs  what is sound in a damaged book
+//! access.rs     reading or writing, in how much memory
+//! upgrade.rs    entries of version 1                       pages.rs    its pages, read without trust
 //! ```
 //!
 //! No moves are stored between positions. A position's children are found by trying every move, and
 //! its parents by taking off each stone, so transpositions need no care.
 
+mod access;
 mod backup;
 pub mod check;
+mod connect;
 mod entry;
 pub mod exchange;
 mod games;
 pub mod grow;
 mod key;
+mod pages;
 pub mod params;
 mod position;
 pub mod proved;
 pub mod prune;
+pub mod salvage;
 mod store;
 pub mod study;
 pub mod summary;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 
+pub use access::{Access, Memory, surviving_damage};
 pub use backup::change;
 pub use entry::{Bound, Entry, Label, Shown};
 pub use key::Kind;
 pub use position::BookPosition;
-pub use store::{Access, Book, Entries, Memory, surviving_damage};
+pub use store::{Book, Entries};

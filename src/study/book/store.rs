@@ -9,106 +9,113 @@
 //! Every change is one transaction, which is on the disk when it returns.
 
 use std::{
-    io::ErrorKind,
-    panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
+    sync::{Arc, Mutex},
 };
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use redb::{
-    Database, DatabaseError, ReadOnlyDatabase, ReadOnlyTable, ReadTransaction, ReadableDatabase,
-    ReadableTable, StorageError, Table, TableDefinition,
+    ReadOnlyTable, ReadTransaction, ReadableDatabase, ReadableTable, StorageError, Table,
+    TableDefinition,
 };
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     Entry,
+    access::{Access, Damaged, Memory},
+    connect::{self, Handle, connect},
     entry::{GameId, PlayedGame},
     key::{Address, Key, Kind},
-    params::memory::*,
+    upgrade,
 };
-use crate::support::{files, version::Versions};
+use crate::support::version::Versions;
 
-const VERSIONS: Versions = Versions(&[1]);
+const VERSIONS: Versions = Versions(&[1, 2]);
 pub(super) const SIGNATURE: &[u8] = b"redb\x1A\n";
+
+pub(super) const POSITIONS_NAME: &str = "positions";
+pub(super) const GAMES_NAME: &str = "games";
 
 type Bytes = &'static [u8];
 const ABOUT: TableDefinition<&str, u64> = TableDefinition::new("ainthu-book");
-const POSITIONS: TableDefinition<Bytes, Bytes> = TableDefinition::new("positions");
-const GAMES: TableDefinition<Bytes, Bytes> = TableDefinition::new("games");
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
-    /// Shares the file with other readers.
-    Read,
-    /// Has the file to itself, and makes it if it is not there.
-    Write,
-}
-
-/// What work on a book may take, in bytes.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Memory(pub Option<usize>);
-
-impl Memory {
-    fn cache(self) -> usize {
-        self.0.map_or(CACHE, |_| SMALL_CACHE)
-    }
-
-    pub(super) fn batch(self) -> usize {
-        let fitting = self.0.map_or(BATCH, |bytes| bytes / 2 / BYTES_A_POSITION);
-        fitting.min(BATCH)
-    }
-
-    pub(super) fn check(self, bytes: usize) -> Result<()> {
-        ensure!(
-            self.0.is_none_or(|most| bytes <= most),
-            "that may take more memory than max_memory leaves"
-        );
-        Ok(())
-    }
-
-    pub(super) fn check_positions(self, count: usize) -> Result<()> {
-        self.check(count.saturating_mul(BYTES_A_POSITION))
-    }
-}
-
-enum Handle {
-    Shared(ReadOnlyDatabase),
-    Exclusive(Database),
-}
+const POSITIONS: TableDefinition<Bytes, Bytes> = TableDefinition::new(POSITIONS_NAME);
+const GAMES: TableDefinition<Bytes, Bytes> = TableDefinition::new(GAMES_NAME);
 
 pub struct Book {
-    handle: Handle,
+    /// It is dropped after a failed write, since the store must then be opened anew.
+    handle: Mutex<Option<Arc<Handle>>>,
     path: PathBuf,
+    access: Access,
+    /// Whether it is of version 1 still, as a book that is only read stays.
+    is_old: bool,
     pub(super) memory: Memory,
 }
 
 impl Book {
     pub fn open(path: &Path, access: Access, memory: Memory) -> Result<Self> {
-        let open = || {
-            let book = Self {
-                handle: connect(path, access, memory)?,
-                path: path.into(),
-                memory,
-            };
-            book.check_version().map(|()| book)
-        };
+        let open = || Self::over(connect(path, access, memory)?, path, access, memory);
         open().with_context(|| format!("cannot open the book {}", path.display()))
     }
 
-    fn check_version(&self) -> Result<()> {
-        let transaction = self.begin_read()?;
-        let is_new = transaction.list_tables()?.next().is_none();
-        if is_new && matches!(self.handle, Handle::Exclusive(_)) {
-            return self.write(|edit| edit.note("version", VERSIONS.newest()));
+    /// An empty book that stands in for the one at `path`.
+    pub(super) fn in_memory(path: &Path, memory: Memory) -> Result<Self> {
+        Self::over(connect::in_memory()?, path, Access::Read, memory)
+    }
+
+    fn over(handle: Handle, path: &Path, access: Access, memory: Memory) -> Result<Self> {
+        let is_writable = matches!(handle, Handle::Exclusive(_));
+        let mut book = Self {
+            handle: Mutex::new(Some(handle.into())),
+            path: path.into(),
+            access,
+            is_old: false,
+            memory,
+        };
+        if book.begin_read()?.list_tables()?.next().is_none() {
+            if !is_writable {
+                return Self::in_memory(path, memory);
+            }
+            book.write(|edit| edit.note("version", VERSIONS.newest()))?;
         }
-        let version = self.noted("version").ok().flatten();
+        let version = book.noted("version").ok().flatten();
         let version = version.context("it is a database, but no book")?;
-        Ok(VERSIONS.check(version)?)
+        VERSIONS.check(version)?;
+        match version {
+            1 if is_writable => book.upgrade()?,
+            _ => book.is_old = version == 1,
+        }
+        Ok(book)
+    }
+
+    /// Rewrites the entries of version 1.
+    pub(super) fn upgrade(&self) -> Result<()> {
+        let old = Snapshot {
+            is_old: true,
+            ..self.read()?
+        };
+        self.write(|edit| {
+            for row in old.all(None)? {
+                if let (key, Ok(entry)) = row?
+                    && entry.expansion.is_some()
+                {
+                    edit.store(&key, &entry)?;
+                }
+            }
+            edit.note("version", VERSIONS.newest())
+        })
+    }
+
+    fn handle(&self) -> Result<Arc<Handle>> {
+        let mut slot = self.handle.lock().map_err(|_| Damaged)?;
+        let handle = match slot.take() {
+            Some(handle) => handle,
+            None => connect(&self.path, self.access, self.memory)?.into(),
+        };
+        Ok(slot.insert(handle).clone())
     }
 
     fn begin_read(&self) -> Result<ReadTransaction> {
-        Ok(match &self.handle {
+        Ok(match &*self.handle()? {
             Handle::Shared(database) => database.begin_read()?,
             Handle::Exclusive(database) => database.begin_read()?,
         })
@@ -130,14 +137,28 @@ impl Book {
         Ok(Snapshot {
             positions: transaction.open_table(POSITIONS)?,
             games: transaction.open_table(GAMES)?,
+            is_old: self.is_old,
         })
     }
 
     /// Keeps all that `change` does, or nothing if it fails.
     pub fn write<T>(&self, change: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
-        let Handle::Exclusive(database) = &self.handle else {
+        let handle = self.handle()?;
+        let Handle::Exclusive(database) = &*handle else {
             bail!("the book is read-only");
         };
+        let result = self.transact(database, change);
+        if result.is_err() && database.begin_write().is_err() {
+            *self.handle.lock().map_err(|_| Damaged)? = None;
+        }
+        result
+    }
+
+    fn transact<T>(
+        &self,
+        database: &redb::Database,
+        change: impl FnOnce(&mut Edit) -> Result<T>,
+    ) -> Result<T> {
         let cannot_write = || format!("cannot write the book {}", self.path.display());
         let mut transaction = database.begin_write().with_context(cannot_write)?;
         // Without this, the first opening after a kill would read the whole file.
@@ -157,48 +178,6 @@ impl Book {
     }
 }
 
-fn connect(path: &Path, access: Access, memory: Memory) -> Result<Handle> {
-    ensure!(!files::is_standard_stream(path), "a book must be a file");
-    let found = path.metadata().ok();
-    // Opening a pipe could wait for ever.
-    ensure!(
-        found.as_ref().is_none_or(|found| found.is_file()),
-        "it is not a file"
-    );
-    let mut builder = Database::builder();
-    builder.set_cache_size(memory.cache());
-    let opened = match access {
-        Access::Write => builder.create(path).map(Handle::Exclusive),
-        Access::Read => match builder.open_read_only(path) {
-            // The last writer was killed, and only a writer can take up its last commit.
-            Err(DatabaseError::RepairAborted) => builder.open(path).map(Handle::Exclusive),
-            opened => opened.map(Handle::Shared),
-        },
-    };
-    opened.map_err(|error| match error {
-        DatabaseError::DatabaseAlreadyOpen => anyhow!("it is in use by another process"),
-        DatabaseError::Storage(StorageError::Io(error))
-            if error.kind() == ErrorKind::InvalidData =>
-        {
-            anyhow!("it is not a book, though `ainthu book import` may bring it into one")
-        }
-        DatabaseError::Storage(StorageError::Io(error)) => {
-            if found.is_none() && access == Access::Write {
-                // Half of a new file, as a full disk leaves, would never open again.
-                let _ = std::fs::remove_file(path);
-            }
-            error.into()
-        }
-        error => anyhow!(error).context("it is damaged"),
-    })
-}
-
-/// Runs `job`, which opens or reads a book. The store trusts its pages, and may panic on one that
-/// has been overwritten.
-pub fn surviving_damage<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|_| bail!("the book is damaged"))
-}
-
 fn checksum(key: &[u8], body: &[u8]) -> [u8; 4] {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(key);
@@ -212,16 +191,20 @@ fn encode(key: &[u8], value: &impl Serialize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn decode<T: DeserializeOwned>(key: &[u8], bytes: &[u8]) -> Result<T> {
+pub(super) fn decode<T: DeserializeOwned>(key: &[u8], bytes: &[u8]) -> Result<T> {
     let sound = bytes.split_last_chunk();
     let sound = sound.filter(|&(body, sum)| *sum == checksum(key, body));
     let value = sound.and_then(|(body, _)| postcard::from_bytes(body).ok());
-    value.context("the book is damaged: an entry fails its checksum")
+    value.context(Damaged)
 }
 
 /// Reading, from a snapshot or in the middle of a change.
 pub trait Entries {
     fn table(&self) -> &impl ReadableTable<Bytes, Bytes>;
+
+    fn decode_entry(&self, key: &Key, bytes: &[u8]) -> Result<Entry> {
+        decode(&key.0, bytes)
+    }
 
     fn count(&self) -> Result<u64> {
         Ok(redb::ReadableTableMetadata::len(self.table())?)
@@ -234,7 +217,9 @@ pub trait Entries {
     /// An entry, the way round that it is stored.
     fn stored(&self, key: &Key) -> Result<Option<Entry>> {
         let found = self.table().get(&*key.0)?;
-        found.map(|bytes| decode(&key.0, bytes.value())).transpose()
+        found
+            .map(|bytes| self.decode_entry(key, bytes.value()))
+            .transpose()
     }
 
     /// An entry, the way round of the board that the address came from.
@@ -252,7 +237,9 @@ pub trait Entries {
         let end = [&first[..], &[u8::MAX]].concat();
         Ok(self.table().range(&first[..]..&end[..])?.map(|row| {
             let (key, bytes) = row?;
-            Ok((Key(key.value().into()), decode(key.value(), bytes.value())))
+            let key = Key(key.value().into());
+            let entry = self.decode_entry(&key, bytes.value());
+            Ok((key, entry))
         }))
     }
 
@@ -265,7 +252,7 @@ pub trait Entries {
             };
             let kind = Key(row?.0.value().into()).kind();
             let kind = kind.filter(|kind| !kinds.contains(kind));
-            let kind = kind.context("the book is damaged: a key is no position")?;
+            let kind = kind.context(Damaged)?;
             from = [&kind.prefix()[..], &[u8::MAX]].concat();
             kinds.push(kind);
         }
@@ -275,9 +262,23 @@ pub trait Entries {
 pub struct Snapshot {
     positions: ReadOnlyTable<Bytes, Bytes>,
     games: ReadOnlyTable<Bytes, Bytes>,
+    is_old: bool,
 }
 
 impl Entries for Snapshot {
+    fn decode_entry(&self, key: &Key, bytes: &[u8]) -> Result<Entry> {
+        let entry = decode(&key.0, bytes)?;
+        if !self.is_old {
+            return Ok(entry);
+        }
+        upgrade::from_version_1(key, entry, |child| {
+            let found = self.positions.get(&*child.0)?;
+            found
+                .map(|bytes| decode(&child.0, bytes.value()))
+                .transpose()
+        })
+    }
+
     fn table(&self) -> &impl ReadableTable<Bytes, Bytes> {
         &self.positions
     }

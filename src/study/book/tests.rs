@@ -397,6 +397,65 @@ fn shards_do_different_work_and_merge_in_any_order() {
 }
 
 #[test]
+fn no_flipped_bit_or_copied_page_loses_or_changes_a_position_unnoticed() {
+    use rand::Rng;
+
+    const PAGE: usize = 4096;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("b");
+    let entries = |book: &Book| {
+        let snapshot = book.read().unwrap();
+        let rows = snapshot.all(None).unwrap().map(Result::unwrap);
+        Vec::from_iter(rows.map(|(key, entry)| (key, entry.unwrap())))
+    };
+    let book = Book::open(&path, Access::Write, Memory::default()).unwrap();
+    book.write(|edit| {
+        Size::STANDARD.points().take(12).try_for_each(|point| {
+            let position =
+                BookPosition::new(Board::with_moves(Size::STANDARD, Rule::Renju, &[point])?)?;
+            let comment = point.to_string().repeat(300 * usize::from(point.x));
+            edit.store(
+                &position.address().key,
+                &Entry {
+                    comment,
+                    ..Entry::default()
+                },
+            )
+        })
+    })
+    .unwrap();
+    let whole = entries(&book);
+    drop(book);
+    let sound = std::fs::read(&path).unwrap();
+    let used = Vec::from_iter((0..sound.len()).filter(|&at| sound[at] != 0));
+    let mut noticed = 0;
+    for seed in 0..200 {
+        let mut rng = crate::support::jobs::rng(seed, 0);
+        let mut bytes = sound.clone();
+        let [at, from] = [(); 2].map(|()| used[rng.random_range(0..used.len())]);
+        let page = at / PAGE * PAGE;
+        match seed % 4 {
+            0 => bytes.copy_within(
+                from / PAGE * PAGE..from / PAGE * PAGE + PAGE,
+                page.max(PAGE),
+            ),
+            1 => bytes[at] ^= 1 << rng.random_range(0..8),
+            2 => bytes[page + rng.random_range(0..64)] ^= 1 << rng.random_range(0..8),
+            _ => bytes[rng.random_range(0..320)] ^= 1 << rng.random_range(0..8),
+        }
+        std::fs::write(&path, bytes).unwrap();
+        let (book, survey) = super::salvage::open_what_is_sound(&path, Memory::default())
+            .unwrap_or_else(|error| panic!("seed {seed}: {error:#}"));
+        let found = entries(&book);
+        assert!(found.iter().all(|row| whole.contains(row)), "seed {seed}");
+        assert!(found == whole || survey.damaged > 0, "seed {seed}");
+        assert!(found.len() > whole.len() / 2, "seed {seed}");
+        noticed += u32::from(survey.damaged > 0);
+    }
+    assert!(noticed > 50, "{noticed}");
+}
+
+#[test]
 fn depth_beats_shallowness_a_proof_beats_both_and_a_claim_proves_nothing() {
     let scratch = Scratch::new();
     let root = board("h8 i9");

@@ -20,6 +20,8 @@ pub struct Collection {
     pub doubt: Option<String>,
     /// Whether it is RenLib's, in which some labels are verdicts.
     pub is_library: bool,
+    /// Whether its lines were played, and are not a library's or a book's.
+    pub has_games: bool,
     games: usize,
     read_game: ReadGame,
 }
@@ -30,6 +32,7 @@ impl Collection {
             rows: reading.rows,
             doubt: None,
             is_library: true,
+            has_games: false,
             games: 1,
             read_game: Box::new(move |_| renlib::read(&bytes, reading)),
         }
@@ -45,6 +48,7 @@ impl Collection {
         let name = file_name.to_string();
         let rows = reading.rows;
         let mut doubt = None;
+        let mut has_games = true;
         let (games, read_game): (usize, ReadGame) = match format {
             TextFormat::Sgf => each(sgf::split(&text)?, text, move |_, game| {
                 sgf::read(game, given)
@@ -67,6 +71,7 @@ impl Collection {
             TextFormat::Pos => {
                 let index = pos::index(&text, given)?;
                 doubt = index.doubt;
+                has_games = !index.is_study;
                 each(index.games, text, move |at, game| {
                     pos::read(game, index.stated[at], rows)
                 })
@@ -78,13 +83,14 @@ impl Collection {
             TextFormat::Log => from_log(&text, given, rows)?,
             TextFormat::Sav => (1, Box::new(move |_| sav::read(&text, given))),
             TextFormat::Rec => (1, Box::new(move |_| rec::read(&text, &name, given))),
-            TextFormat::Json => (1, Box::new(move |_| proof::read(&text, given, rows))),
+            TextFormat::Json => (1, Box::new(move |_| proof::read(&text, reading))),
         };
         ensure!(games > 0, "there is no game in it");
         Ok(Self {
             rows,
             doubt,
             is_library: false,
+            has_games,
             games,
             read_game,
         })

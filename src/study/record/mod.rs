@@ -40,7 +40,7 @@ mod writable;
 mod writer;
 
 pub use collection::Collection;
-pub use details::{Details, Winner};
+pub use details::{Details, Winner, is_renju_opening};
 pub use input::Contents;
 pub use line::{Given, Record};
 pub use listing::{Filter, Summary};

@@ -11,7 +11,11 @@ use super::{
 use crate::rules::{Move, Point, Rows, Rule, Size, moves_text, parse_moves};
 
 /// Words that a heading may have besides the rule and the size.
-const FILLERS: [&str; 7] = ["rule", "rules", "size", "board", "on", "game", "games"];
+const FILLERS: [&str; 8] = [
+    "rule", "rules", "size", "board", "on", "game", "games", LINES,
+];
+/// A heading that ends so is over the lines of a study, which nobody played.
+const LINES: &str = "lines";
 
 pub struct Index {
     /// Each has the comments above its line.
@@ -19,6 +23,7 @@ pub struct Index {
     /// The rule and the board of each.
     pub stated: Vec<Given>,
     pub doubt: Option<String>,
+    pub is_study: bool,
 }
 
 pub fn starts_with_move(line: &str) -> bool {
@@ -60,11 +65,13 @@ pub fn index(text: &str, given: Given) -> Result<Index> {
     let mut games = Vec::new();
     let mut stated = Vec::new();
     let mut doubt = None;
+    let mut is_study = false;
     let mut now = given;
     let mut start = 0;
     for line in file.lines() {
         let (moves, comment) = parts(line);
         if let Some(heading) = heading(comment) {
+            is_study |= comment.to_lowercase().ends_with(LINES);
             now = given.or(heading.rule, heading.size).or(now.rule, now.size);
         } else if now.rule.is_none()
             && doubt.is_none()
@@ -93,6 +100,7 @@ pub fn index(text: &str, given: Given) -> Result<Index> {
         games,
         stated,
         doubt,
+        is_study,
     })
 }
 

@@ -2,11 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Given, NodeId, Note, Record, Tree};
-use crate::{
-    proof::{self, Proof},
-    rules::Rows,
-};
+use super::{Given, NodeId, Note, Reading, Record, Tree};
+use crate::proof::{self, Proof, ProofError};
 
 /// A proof shares its steps among lines, so written out they could be billions.
 const MOST_LINES: usize = 2000;
@@ -16,14 +13,20 @@ pub fn is_proof(json: &str) -> bool {
 }
 
 /// The proof is verified first, since the tree says that it wins.
-pub fn read(json: &str, given: Given, rows: Rows) -> Result<Tree> {
+pub fn read(json: &str, reading: Reading) -> Result<Tree> {
+    let Reading {
+        given, rows, stop, ..
+    } = reading;
     let proof = Proof::from_json(json)?;
     let own = Given::default().or(Some(proof.rule), Some(proof.size));
     ensure!(
         given.or(own.rule, own.size) == own,
         "a proof holds only under its own rule and size"
     );
-    proof.verify().context("the proof is not valid")?;
+    match proof.verify_until(&stop.cloned().unwrap_or_default()) {
+        Err(stopped @ ProofError::Stopped) => return Err(stopped.into()),
+        verdict => verdict.context("the proof is not valid")?,
+    };
     let main = proof.main_lines(MOST_LINES)?;
     let mut tree = Tree::of(&Record {
         rows,

@@ -26,13 +26,14 @@ use crate::{
     study::{
         book::{
             Access, Book, BookPosition, Bound, Entries, Kind, Memory, exchange,
-            exchange::{Imported, Target},
+            exchange::{Exported, Imported, Target},
             grow,
             grow::{Growth, Plan},
+            salvage,
             summary::{MoveSummary, Summary, Worth},
             surviving_damage,
         },
-        record::Given,
+        record::{Given, Reading},
     },
     support::{jobs::Shard, overwrite::Product, text},
 };
@@ -57,6 +58,18 @@ enum BookCommand {
     Show(ShowArgs),
     /// Search where it matters most to a position, and keep the results
     Grow(GrowArgs),
+    /// Find any damage, and save what is sound
+    Check(CheckArgs),
+}
+
+#[derive(clap::Args)]
+struct CheckArgs {
+    /// The book
+    #[arg(long, value_name = "FILE")]
+    book: PathBuf,
+    /// Copy all that is sound to this new book
+    #[arg(long, value_name = "NEW")]
+    salvage: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -141,6 +154,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         BookCommand::Export(args) => export(args, output),
         BookCommand::Show(args) => show(args, output),
         BookCommand::Grow(args) => grow(args, output),
+        BookCommand::Check(args) => check(args, output),
     })
 }
 
@@ -167,6 +181,10 @@ fn import(args: &ImportArgs, output: Output) -> Result<()> {
         rule: args.rule,
         size: args.size,
     })?;
+    let reading = Reading {
+        stop: Some(interrupt()),
+        ..reading
+    };
     let is_new = !args.book.exists();
     let book = open(&args.book, Access::Write)?;
     let mut total = Imported::default();
@@ -219,7 +237,7 @@ fn export(args: &ExportArgs, output: Output) -> Result<()> {
         .using_book(Some(&args.book))
         .claim(Some(&args.out), Product::Work)?;
     let output = output.beside(&[Some(&args.out)])?;
-    let book = open(&args.book, Access::Read)?;
+    let (book, survey) = salvage::open_what_is_sound(&args.book, Memory::default())?;
     ensure!(
         args.out_encoding.is_none() || target == Target::Lib,
         "--out-encoding is for a .lib"
@@ -229,6 +247,13 @@ fn export(args: &ExportArgs, output: Output) -> Result<()> {
         size: args.size,
     };
     let exported = exchange::export(&book, only, target, args.out_encoding, &args.out)?;
+    let exported = Exported {
+        damaged: survey.damaged,
+        ..exported
+    };
+    if survey.damaged > 0 {
+        eprintln!("{survey}. `ainthu book check --salvage NEW` makes a sound one");
+    }
     output.print(&exported, || {
         format!(
             "{} in {}",
@@ -246,6 +271,29 @@ fn export(args: &ExportArgs, output: Output) -> Result<()> {
             "what is written drops {count}, which importing with the right --encoding would mend"
         );
     }
+    Ok(())
+}
+
+fn check(args: &CheckArgs, output: Output) -> Result<()> {
+    if let Some(new) = &args.salvage {
+        ensure!(
+            !new.exists(),
+            "{} is there, and would be overwritten: name a new book",
+            new.display()
+        );
+    }
+    let (book, survey) = salvage::open_what_is_sound(&args.book, Memory::default())?;
+    if let Some(new) = &args.salvage {
+        salvage::copy(&book, new)?;
+    }
+    output.print(&survey, || match &args.salvage {
+        Some(new) => format!("{survey}. {} has all that is sound", new.display()),
+        None => survey.to_string(),
+    });
+    ensure!(
+        survey.damaged == 0 || args.salvage.is_some(),
+        "the book is damaged: --salvage NEW saves all that is sound"
+    );
     Ok(())
 }
 

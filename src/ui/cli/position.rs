@@ -85,6 +85,7 @@ impl ReadingArgs {
             given,
             rows: self.rows.map_or_else(usual_rows, Ok)?,
             encoding: self.encoding,
+            stop: None,
         })
     }
 }

@@ -67,7 +67,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     if let Some(rule) = args.opening {
         record.phase_under(rule)?;
     }
-    let opening = (args.opening).or_else(|| OpeningRule::named_in(&tree.details.opening_rule));
+    let opening = review::opening_moves(&record, args.opening, &tree.details.opening_rule);
     // What cannot be written is refused before the search rather than after it.
     if args.sgf.is_some() {
         Writer::one(&tree, Format::Sgf, record.rows)?;

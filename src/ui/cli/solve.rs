@@ -7,12 +7,14 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{
     Output, args, book,
     interrupt::{check_finished, interrupt},
+    output::note,
     position::PositionArgs,
     solve_progress::SolveProgress,
 };
 use crate::{
     engine::{Options, most_for_proof},
     games::game::{Game, SolveRequest},
+    proof::{Proof, ProofError},
     search::Limits,
     solver::{FullSolveOptions, Halt, Lemmas, Verdict, WinKind},
     study::{
@@ -115,6 +117,9 @@ fn solve(args: &Args, output: Output) -> Result<()> {
         KindArg::Vct => game.solve(&options, &limits, request(args, WinKind::Vct)?)?,
         KindArg::Full => solve_fully(args, &mut game, &options, &limits)?,
     };
+    if let Some(proof) = &solved.proof {
+        check(proof, args)?;
+    }
     output.print(&solved, || describe(&game, &solved));
     let is_decisive = matches!(solved.verdict, Verdict::Win | Verdict::Loss);
     let proof = || (solved.proof.as_ref()).context("interrupted before the proof was written");
@@ -140,6 +145,19 @@ fn solve(args: &Args, output: Output) -> Result<()> {
         }
         _ if is_decisive => Ok(()),
         _ => check_finished("nothing was proved"),
+    }
+}
+
+/// Nothing is said or written to be proved on the word of a work folder, or of the solver.
+fn check(proof: &Proof, args: &Args) -> Result<()> {
+    match (proof.verify_until(interrupt()), &args.work) {
+        (Ok(_), _) => Ok(()),
+        (Err(stopped @ ProofError::Stopped), _) => Err(stopped.into()),
+        (Err(fault), Some(folder)) => bail!(
+            "{} is damaged, since the proof made from it is not valid: {fault}",
+            folder.display()
+        ),
+        (Err(fault), None) => Err(fault).context("the solver's proof is not valid"),
     }
 }
 
@@ -172,7 +190,20 @@ fn solve_fully(args: &Args, game: &mut Game, options: &Options, limits: &Limits)
         let most_bytes = most_for_proof(options, board.size());
         settings.lemmas = Lemmas::open(folder, settings.shard, &board, most_bytes)?;
     }
-    game.solve_fully(options, limits, settings)
+    let solved = game.solve_fully(options, limits, settings)?;
+    if solved.verdict == Verdict::Unknown && !matches!(solved.halt, Some(Halt::ShardIsDone)) {
+        let advice = match &args.work {
+            Some(folder) => format!("the same command goes on from {}", folder.display()),
+            None => {
+                "with --work DIR a run keeps what it proves, and the same command goes on".into()
+            }
+        };
+        note(format!(
+            "not finished, with {}: {advice}",
+            progress.so_far()
+        ));
+    }
+    Ok(solved)
 }
 
 fn describe(game: &Game, solved: &Solved) -> String {

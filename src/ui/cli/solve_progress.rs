@@ -33,6 +33,15 @@ impl SolveProgress {
         Self { started, state }
     }
 
+    pub fn so_far(&self) -> String {
+        let state = self.state.lock().expect("printing does not panic");
+        if state.first_move.is_empty() {
+            "no hard reply proved".into()
+        } else {
+            state.first_move.clone()
+        }
+    }
+
     pub fn show(&self, progress_now: &ProofProgress) {
         let mut state = self.state.lock().expect("printing does not panic");
         let mut deeper = String::new();

@@ -6,7 +6,11 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::Output;
-use crate::proof::Proof;
+use crate::{
+    proof::Proof,
+    rules::{Point, pos_text},
+    support::stop::Stop,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,7 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let checked = Proof::read(&args.file)?.and_then(|proof| Ok((proof.check()?, proof)));
+    let checked =
+        Proof::read(&args.file)?.and_then(|proof| Ok((proof.check(&Stop::default())?, proof)));
     match &checked {
         Ok((verified, proof)) => {
             let positions = verified.positions;
@@ -23,11 +28,13 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
             let winner = proof.winner;
             let steps = proof.steps.len();
             let json = json!({"valid": true, "winner": winner, "steps": steps, "positions": positions,
-                "answers_passes": answers_passes});
+                "answers_passes": answers_passes, "rule": proof.rule, "size": proof.size,
+                "black": proof.black, "white": proof.white, "to_move": proof.to_move});
             let claim = format!(
-                "{winner} wins this {} position on {}{}",
+                "{winner} wins {} on {} from {}{}",
                 proof.rule,
                 proof.size,
+                position(proof),
                 if answers_passes {
                     ""
                 } else {
@@ -46,4 +53,23 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     checked
         .map(drop)
         .with_context(|| args.file.display().to_string())
+}
+
+fn position(proof: &Proof) -> String {
+    let stones = |points: &[Point]| {
+        if points.is_empty() {
+            "none".into()
+        } else {
+            pos_text(points)
+        }
+    };
+    let to_move = proof.to_move;
+    if proof.black.is_empty() && proof.white.is_empty() {
+        return format!("the empty board, with {to_move} to move");
+    }
+    format!(
+        "black {} and white {}, with {to_move} to move",
+        stones(&proof.black),
+        stones(&proof.white)
+    )
 }

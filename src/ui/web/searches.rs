@@ -13,7 +13,7 @@ use super::{
 use crate::{
     engine::{Engine, Options},
     games::game::{Game, SolveRequest},
-    rules::{Colour, opening::OpeningRule},
+    rules::Colour,
     search::Limits,
     solver::{Verdict, WinKind},
     study::{
@@ -90,14 +90,14 @@ impl PageEngine {
                     names,
                     ..position.stand()?.record()?.clone()
                 };
-                let opening = position.opening.or(OpeningRule::named_in(&opening_rule));
+                let opening = review::opening_moves(&record, position.opening, &opening_rule);
                 let moves = judge(&record, opening, options, &limits(millis), report)?;
                 Answer::Review(Reviewed::new(&record, moves)?)
             }
             Search::Attempt { position, millis } => {
                 self.game = None;
                 let record = last_move(&position)?;
-                let judged = judge(&record, None, options, &limits(millis), &|_| ())?.pop();
+                let judged = judge(&record, 0, options, &limits(millis), &|_| ())?.pop();
                 Answer::Attempt(judged.expect("the record has one move"))
             }
             Search::Bench => Answer::Bench(bench::run(Options::default(), bench::DEPTH, |_| ())?),
@@ -188,7 +188,10 @@ fn prove(game: &mut Game, options: &Options, limits: &Limits) -> Result<Proved> 
     };
     let solved = game.solve(options, limits, request)?;
     ensure!(!limits.stop.is_raised(), "interrupted");
-    let positions = solved.proof.as_ref().map(|proof| proof.verify());
+    let positions = solved
+        .proof
+        .as_ref()
+        .map(|proof| proof.verify_until(&limits.stop));
     Ok(Proved {
         result: solved.verdict,
         positions: positions.transpose().context("the proof is not valid")?,
@@ -198,7 +201,7 @@ fn prove(game: &mut Game, options: &Options, limits: &Limits) -> Result<Proved> 
 
 fn judge(
     record: &Record,
-    opening: Option<OpeningRule>,
+    opening: usize,
     options: &Options,
     limits: &Limits,
     report: Report,

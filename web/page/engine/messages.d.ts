@@ -74,7 +74,7 @@ text: string, };
 
 export type Look = "stones" | "marks" | "discs";
 
-export type Mark = "inaccuracy" | "mistake" | "blunder" | "missed-win";
+export type Mark = "inaccuracy" | "mistake" | "blunder" | "missed-win" | "foul";
 
 export type Move = string;
 
@@ -92,12 +92,11 @@ line: Array<Move>,
  */
 reply: Array<Move>, mark: Mark | null,
 /**
- * From this move on the game was lost by force.
+ * This was the loser's last chance: from this move on the game was lost by force.
  */
 lost: boolean,
 /**
- * An opening rule had the move placed for balance, or chosen by the other side, so it is not
- * judged.
+ * The move was imposed, placed for balance or chosen by the other side, so it is not judged.
  */
 opening: boolean, };
 

@@ -10,7 +10,7 @@ import { drawGraph } from "./graph.js";
 /** @import { Mark } from "../board/drawing.js" */
 /** @import { Colour, MoveReview, Reviewed } from "../engine/messages" */
 
-const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??", "missed-win": "??" };
+const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??", "missed-win": "??", foul: "??" };
 
 /**
  * @param {number} chance
@@ -154,11 +154,11 @@ export class ReviewBrowser {
         html("b", {}, `${ply}. ${move.move}`),
         ` leaves ${colour} ${leaves}. `,
         note && html("span", { class: classOf(move) }, `${capitalised(note)}.`),
-        move.opening && "The opening rule had a say in it, so it is not judged.",
+        move.opening && "It belongs to the opening, so it is not judged.",
       ),
       move.best !== move.move &&
         move.best_result !== "loss" &&
-        offer("line", `${note ? "Better was" : "The engine's choice"} (${best})`),
+        offer("line", `${hasBetter(move) ? "Better was" : "The engine's choice"} (${best})`),
       move.reply.length > 0 &&
         offer("reply", move.result === "unknown" ? "Best play from here" : "The winning line"),
       this.onTry &&
@@ -204,6 +204,6 @@ function classOf(move) {
 }
 
 /** @param {MoveReview} move */
-function hasBetter(move) {
-  return Boolean(move.mark || move.lost) && move.best !== move.move && move.best_result !== "loss";
+export function hasBetter(move) {
+  return move.mark !== null && move.best !== move.move && move.best_result !== "loss";
 }

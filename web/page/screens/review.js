@@ -1,7 +1,7 @@
 // Reviewing a game, and trying again at its mistakes.
 
 import { ask, search, stopSearch } from "../engine/engine.js";
-import { chanceInWords, ReviewBrowser, titleOf } from "../review/browser.js";
+import { chanceInWords, hasBetter, ReviewBrowser, titleOf } from "../review/browser.js";
 import { USUAL_SETUP } from "../state/match.js";
 import { settings } from "../state/settings.js";
 import { keep, recall } from "../state/storage.js";
@@ -118,10 +118,11 @@ export class ReviewScreen {
     const { game, path } = this.#after(Infinity);
     const study = studyOf(game, path, this.#kept?.details ?? NO_DETAILS);
     for (const move of this.#kept?.reviewed.moves ?? []) {
-      if (!(move.mark || move.lost) || move.best === move.move) continue;
+      if (!(move.mark || move.lost)) continue;
       study.nodes[move.ply].comment = capitalised(
         `${move.mark?.replace("-", " ") ?? "lost from here"}.`,
       );
+      if (!hasBetter(move)) continue;
       move.line.forEach((played, at) => {
         study.nodes.push({ played, parent: at === 0 ? move.ply - 1 : study.nodes.length - 1 });
       });

@@ -30,7 +30,7 @@ pub fn annotate(tree: &mut Tree, rows: Rows, reviews: &[MoveReview]) -> Result<(
         let mark = review.mark.filter(|_| !judged).map(|mark| match mark {
             Mark::Inaccuracy => Note::property("DO", ""),
             Mark::Mistake => Note::property("BM", "1"),
-            Mark::Blunder | Mark::MissedWin => Note::property("BM", "2"),
+            Mark::Blunder | Mark::MissedWin | Mark::Foul => Note::property("BM", "2"),
         });
         tree.annotate(id, mark);
 

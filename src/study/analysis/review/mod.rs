@@ -1,17 +1,19 @@
 //! A game's mistakes, its missed wins, and the move that lost it.
 
 mod annotate;
+mod lines;
 
 pub use annotate::annotate;
 use anyhow::{Result, ensure};
+use lines::{Line, best_lines};
 use serde::Serialize;
 
 use crate::{
     engine::Engine,
-    eval::{MAX_EVALUATION, Score},
-    rules::{Colour, Move, opening::OpeningRule},
+    eval::Score,
+    rules::{Colour, Move, Outcome, opening::OpeningRule},
     search::{Limits, score},
-    study::record::Record,
+    study::record::{Record, is_renju_opening},
 };
 
 /// The win chance that a move must throw away to earn each mark.
@@ -24,6 +26,12 @@ const MARKS: [(f32, Mark); 3] = [
 /// It is said to miss a win only if that win was within so few plies.
 const STILL_WINNING: f32 = 0.95;
 const PLAIN_WIN: i32 = 9;
+/// The stones that renju's opening rules arrange.
+const RENJU_OPENING: usize = 5;
+/// A manager takes no longer than the first over a stone that it imposes. If a move of at least the
+/// second follows, the quick ones were not an engine's.
+const IMPOSED_MS: u64 = 9;
+const THOUGHT_MS: u64 = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -33,6 +41,7 @@ pub enum Mark {
     Mistake,
     Blunder,
     MissedWin,
+    Foul,
 }
 
 /// Scores and chances are for the side that made the move.
@@ -56,19 +65,16 @@ pub struct MoveReview {
     /// The best play after it.
     pub reply: Vec<Move>,
     pub mark: Option<Mark>,
-    /// From this move on the game was lost by force.
+    /// This was the loser's last chance: from this move on the game was lost by force.
     pub lost: bool,
-    /// An opening rule had the move placed for balance, or chosen by the other side, so it is not
-    /// judged.
+    /// The move was imposed, placed for balance or chosen by the other side, so it is not judged.
     pub opening: bool,
 }
 
 impl MoveReview {
     /// Whether the move is marked and `line` is an improvement on it.
     pub fn has_better(&self) -> bool {
-        (self.mark.is_some() || self.lost)
-            && self.best != self.played
-            && !score::is_loss(self.best_score)
+        self.mark.is_some() && self.best != self.played && !score::is_loss(self.best_score)
     }
 
     /// Its marks in words, such as `blunder, lost from here`.
@@ -78,6 +84,7 @@ impl MoveReview {
             Mark::Mistake => "mistake",
             Mark::Blunder => "blunder",
             Mark::MissedWin => "missed win",
+            Mark::Foul => "foul",
         });
         let remarks = mark
             .into_iter()
@@ -96,152 +103,102 @@ pub fn outlook(score: Score, chance: f32) -> String {
     }
 }
 
-/// The best play from a position, and its score for the side to move.
-struct Line {
-    score: Score,
-    moves: Vec<Move>,
+/// How many of a game's first moves are not judged. `stated` is its record's word for the opening
+/// rule, which may be one that cannot be played here.
+pub fn opening_moves(record: &Record, rule: Option<OpeningRule>, stated: &str) -> usize {
+    if let Some(rule) = rule.or(OpeningRule::named_in(stated)) {
+        return rule.arranged_stones();
+    } else if is_renju_opening(stated) {
+        return RENJU_OPENING;
+    }
+    let times = &record.times;
+    let first_over = |most| times.iter().position(|&ms| ms > most);
+    let before_thought = first_over(IMPOSED_MS).filter(|&ply| times[ply] >= THOUGHT_MS);
+    before_thought.or(first_over(0)).unwrap_or(0)
 }
 
-/// Judges every move, with `limits` for each. `progress` is called after each position.
+/// Judges every move after the first `opening`, with `limits` for each search. `progress` is called
+/// after each position.
 pub fn review(
     record: &Record,
-    opening: Option<OpeningRule>,
+    opening: usize,
     engine: &mut Engine,
     limits: &Limits,
     progress: impl FnMut(),
 ) -> Result<Vec<MoveReview>> {
     ensure!(!record.moves.is_empty(), "the game has no moves to review");
-    Ok(judge(
-        record,
-        opening.map_or(0, OpeningRule::arranged_stones),
-        &best_lines(record, engine, limits, progress)?,
-    ))
-}
-
-/// The best line before each move and after the last. The search goes backwards through the game,
-/// so that the hash table already knows where each move led.
-fn best_lines(
-    record: &Record,
-    engine: &mut Engine,
-    limits: &Limits,
-    mut progress: impl FnMut(),
-) -> Result<Vec<Line>> {
-    let mut board = record.replay()?;
-    let mut lines = Vec::<Line>::new();
-    for ply in (0..=record.moves.len()).rev() {
-        let mut line = match board.outcome() {
-            Some(outcome) => {
-                let score = outcome.winner().map_or(0, |winner| {
-                    if winner == board.to_move() {
-                        score::WIN
-                    } else {
-                        -score::WIN
-                    }
-                });
-                Line {
-                    score,
-                    moves: Vec::new(),
-                }
-            }
-            None => match engine.search(&board, limits)?.lines.swap_remove(0) {
-                // A second pass draws.
-                best if best.score < 0 && board.follows_pass() => Line {
-                    score: 0,
-                    moves: vec![Move::Pass],
-                },
-                best => Line {
-                    score: best.score,
-                    moves: best.moves.into_iter().map(Move::Stone).collect(),
-                },
-            },
-        };
-        ensure!(!limits.stop.is_raised(), "interrupted");
-        if let Some(next) = lines.last() {
-            // The played move has been searched more deeply than any other, so its score counts for
-            // more.
-            let played = Line {
-                score: -score::shifted(next.score, 1),
-                moves: [&[record.moves[ply]], &next.moves[..]].concat(),
-            };
-            let is_same = line.moves[0] == played.moves[0]
-                && !score::is_decided(line.score)
-                && !score::is_loss(played.score);
-            if played.score > line.score && !score::is_loss(line.score) || is_same {
-                line = played;
-            }
-        }
-        lines.push(line);
-        board.take_back();
-        progress();
+    let lines = best_lines(record, opening, engine, limits, progress)?;
+    let judged = |ply| judge(record, ply, ply < opening, &lines);
+    let mut reviews: Vec<MoveReview> = (0..record.moves.len()).map(judged).collect();
+    if let (Some(Outcome::Foul(_)), Some(last)) = (record.replay()?.outcome(), reviews.last_mut()) {
+        last.mark = Some(Mark::Foul);
     }
-
-    lines.reverse();
-    Ok(lines)
+    if let Some(chance) = last_chance(&mut reviews) {
+        chance.lost = !chance.opening;
+    }
+    Ok(reviews)
 }
 
-fn judge(record: &Record, opening: usize, lines: &[Line]) -> Vec<MoveReview> {
-    let reviewed = |(i, &played): (usize, &Move)| {
-        let best = &lines[i];
-        let mut score = -score::shifted(lines[i + 1].score, 1);
-        // A proof from before the move holds after it, whether or not it was found again.
-        if score::is_loss(best.score) && score > -MAX_EVALUATION
-            || score::is_win(best.score) && best.moves[0] == played
+/// The mark for a move that leaves `score`, where another leaves `best`.
+fn mark(best: Score, score: Score) -> Option<Mark> {
+    let misses_win = score::is_win(best)
+        && !score::is_win(score)
+        && (chance(score) < STILL_WINNING || score::plies(best) <= PLAIN_WIN);
+    let lost_chance = chance(best) - chance(score);
+    let by_chance = MARKS.iter().find(|(least, _)| lost_chance >= *least);
+    misses_win
+        .then_some(Mark::MissedWin)
+        .or(by_chance.map(|&(_, mark)| mark))
+}
+
+fn chance(score: Score) -> f32 {
+    (score::expectation(score) * 1000.0).round() / 1000.0
+}
+
+fn judge(record: &Record, index: usize, is_opening: bool, lines: &[Line]) -> MoveReview {
+    let played = record.moves[index];
+    let (best, next) = (&lines[index], &lines[index + 1]);
+    let score = match next.before(played).score {
+        // The position after it has a proof too, unless the winner's move could not be found again.
+        unproved
+            if score::is_loss(best.score)
+                && !score::is_decided(unproved)
+                && played != Move::Pass =>
         {
-            score = best.score;
+            best.score
         }
-        let [best_win_chance, win_chance] =
-            [best.score, score].map(|score| (score::expectation(score) * 1000.0).round() / 1000.0);
-        let mark = match MARKS
-            .iter()
-            .find(|(least, _)| best_win_chance - win_chance >= *least)
-        {
-            _ if best.moves[0] == played || i < opening => None,
-            _ if score::is_win(best.score)
-                && !score::is_win(score)
-                && (win_chance < STILL_WINNING || score::plies(best.score) <= PLAIN_WIN) =>
-            {
-                Some(Mark::MissedWin)
-            }
-            found => found.map(|&(_, mark)| mark),
-        };
-        MoveReview {
-            ply: i + 1,
-            colour: record.mover(i),
-            played,
-            score,
-            win_chance,
-            result: score::result(score),
-            best: best.moves[0],
-            best_score: best.score,
-            best_win_chance,
-            best_result: score::result(best.score),
-            line: best.moves.clone(),
-            reply: lines[i + 1].moves.clone(),
-            mark,
-            lost: false,
-            opening: i < opening,
-        }
+        score => score,
     };
-    let mut reviews: Vec<MoveReview> = record.moves.iter().enumerate().map(reviewed).collect();
-    // The first of the loser's unbroken run of lost moves at the end of the game.
-    let last = reviews.last().filter(|last| score::is_decided(last.score));
-    if let Some(loser) = last.map(|last| {
-        if last.score < 0 {
-            last.colour
-        } else {
-            !last.colour
-        }
-    }) {
-        let own = reviews
-            .iter_mut()
-            .rev()
-            .filter(|reviewed| reviewed.colour == loser && !reviewed.opening);
-        if let Some(first) = own
-            .take_while(|reviewed| score::is_loss(reviewed.score))
-            .last()
-        {
-            first.lost = true;
-        }
+    MoveReview {
+        ply: index + 1,
+        colour: record.mover(index),
+        played,
+        score,
+        win_chance: chance(score),
+        result: score::result(score),
+        best: best.moves[0],
+        best_score: best.score,
+        best_win_chance: chance(best.score),
+        best_result: score::result(best.score),
+        line: best.moves.clone(),
+        reply: next.moves.clone(),
+        mark: mark(best.score, score).filter(|_| best.moves[0] != played && !is_opening),
+        lost: false,
+        opening: is_opening,
     }
-    reviews
+}
+
+/// In a game that ends proved, the loser's last move from a position that is not proved lost.
+fn last_chance(reviews: &mut [MoveReview]) -> Option<&mut MoveReview> {
+    let last = reviews
+        .last()
+        .filter(|last| score::is_decided(last.score))?;
+    let loser = if last.score < 0 {
+        last.colour
+    } else {
+        !last.colour
+    };
+    let own = reviews.iter_mut().rev().filter(|it| it.colour == loser);
+    own.take_while(|it| score::is_loss(it.score))
+        .find(|it| !score::is_loss(it.best_score))
 }

@@ -63,6 +63,8 @@ pub struct Exported {
     pub left_out: u64,
     /// Comments and texts that the book holds garbled, and which were left out.
     pub garbled_texts: usize,
+    /// As the survey has it, if the book is what was saved of a damaged one.
+    pub damaged: u64,
 }
 
 /// Writes the positions of the rule and the size that are given, or all.
@@ -113,7 +115,7 @@ pub fn export(
     let mut writer = Writer::new(format, Rows::Up);
     let mut lines = String::new();
     for kind in kinds {
-        for (tree, positions) in
+        for (mut tree, positions) in
             TreeBuilder::trees(&entries, kind, target, &mut exported.garbled_texts)?
         {
             let is_set_up = tree
@@ -126,7 +128,10 @@ pub fn export(
                     continue;
                 }
                 Target::Pos => write_lines(&tree, &mut lines)?,
-                _ => writer.add(&tree)?,
+                _ => {
+                    tree.mark_as_study();
+                    writer.add(&tree)?;
+                }
             }
             exported.positions += positions;
         }
@@ -146,7 +151,7 @@ pub fn export(
 }
 
 fn write_lines(tree: &Tree, text: &mut String) -> Result<()> {
-    writeln!(text, "# {} {}", tree.rule, tree.size)?;
+    writeln!(text, "# {} {} lines", tree.rule, tree.size)?;
     for leaf in tree.in_order().filter(|&id| tree.is_leaf(id)) {
         let path = std::iter::successors(Some(leaf), |&id| tree.parent(id));
         let named = |id| {

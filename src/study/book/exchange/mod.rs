@@ -22,7 +22,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-pub use export::{Target, export};
+pub use export::{Exported, Target, export};
 pub use import::{import, split};
 pub use importer::Imported;
 

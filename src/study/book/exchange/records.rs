@@ -45,7 +45,7 @@ pub fn read(importer: &mut Importer, path: &Path, reading: Reading) -> Result<()
                 if tree.is_rule_assumed {
                     importer.remark(format!("it names no rule, so {} is assumed", tree.rule));
                 }
-                if let Some(game) = game {
+                if let Some(game) = game.filter(|_| collection.has_games) {
                     count_game(importer, &tree, &game, &mut repeats)?;
                 }
             }

@@ -118,7 +118,10 @@ impl Row {
     fn of(board: &Board, entry: &Entry) -> Self {
         let stones = |colour| pos_text(&board.stones(colour).collect::<Vec<_>>());
         let shown = entry.shown();
-        let texts = entry.texts.iter();
+        let texts = entry
+            .texts
+            .iter()
+            .filter(|(_, text)| !text.trim().is_empty());
         let texts = texts.map(|(point, text)| format!("{point} {}", text.replace('\n', " ")));
         let label = shown.label.map(|it| char::from(it.code()));
         let value = shown.value;
@@ -172,13 +175,13 @@ impl Row {
             _ => None,
         };
         let cell_text = |line: &str| {
-            let (cell, text) = line
-                .split_once(' ')
-                .context("write a cell and then its text")?;
+            let (cell, text) = line.split_once(' ').unwrap_or((line, ""));
             let point: Point = cell.parse()?;
             ensure!(size.contains(point), "{point} is off the {size} board");
             Ok((point, text.to_string()))
         };
+        let mut texts: Vec<_> = self.texts.lines().map(cell_text).collect::<Result<_>>()?;
+        texts.retain(|(_, text)| !text.trim().is_empty());
         let entry = Entry {
             label: label
                 .with_context(|| format!("{} is not one character", quoted(&self.label)))?,
@@ -189,7 +192,7 @@ impl Row {
                 line: Vec::new(),
             }),
             comment: unguarded(&self.comment).into(),
-            texts: self.texts.lines().map(cell_text).collect::<Result<_>>()?,
+            texts,
             ..Entry::default()
         };
         Ok((BookPosition::new(board)?, entry))

@@ -17,6 +17,9 @@ use crate::{
     support::text,
 };
 
+/// A property of our own.
+const STUDY: &str = "STUDY";
+
 /// A node's place in its tree's list, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NodeId(NonZeroU32);
@@ -255,6 +258,16 @@ impl Tree {
     /// Whether the main line has a move.
     pub fn has_moves(&self) -> bool {
         self.main_line().any(|id| self.play(id).is_some())
+    }
+
+    /// Says in the root that nobody played this, even if it has but one line.
+    pub fn mark_as_study(&mut self) {
+        self.annotate(NodeId::ROOT, [Note::property(STUDY, "")]);
+    }
+
+    pub fn is_marked_as_study(&self) -> bool {
+        let mut notes = self.notes(NodeId::ROOT).iter();
+        notes.any(|note| matches!(note, Note::Other(property) if property.name == STUDY))
     }
 
     /// Whether some text was not in the encoding that it was read in.

@@ -4,6 +4,7 @@
 mod common;
 
 mod analyze;
+mod autopsy;
 mod bench;
 mod book;
 mod damaged_books;

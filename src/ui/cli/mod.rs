@@ -2,12 +2,14 @@
 
 mod analyze;
 mod args;
+mod autopsy;
 mod bench;
 mod book;
 mod convert;
 mod engines;
 mod faults;
 mod fifths;
+mod game_files;
 mod games;
 mod interrupt;
 mod learn;
@@ -25,6 +27,7 @@ mod show;
 mod solve;
 mod solve_progress;
 mod standings;
+mod suite;
 mod train;
 mod tune;
 mod verify;
@@ -89,6 +92,10 @@ enum CliCommand {
     Learn(learn::Args),
     /// Tune the search's numbers by playing games
     Tune(tune::Args),
+    /// Find the move that lost each game, and why it was played
+    Autopsy(autopsy::Args),
+    /// Count the nodes that it takes to avoid losing moves
+    Suite(suite::Args),
 }
 
 /// Runs the `ainthu` program on the process's arguments.
@@ -143,6 +150,8 @@ fn dispatch(command: CliCommand, output: Output) -> Result<()> {
         CliCommand::Bench(args) => bench::run(&args, output),
         CliCommand::Match(args) => matches::run(&args, output),
         CliCommand::Report(args) => report::run(&args, output),
+        CliCommand::Autopsy(args) => autopsy::run(&args, output),
+        CliCommand::Suite(args) => suite::run(&args, output),
         CliCommand::Tune(args) => tune::run(&args, output),
         CliCommand::Openings(args) => openings::run(&args, output),
         CliCommand::Fifths(args) => fifths::run(&args, output),

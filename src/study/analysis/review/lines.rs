@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::mark;
 use crate::{
     engine::Engine,
-    eval::Score,
+    eval::{MAX_EVALUATION, Score},
     rules::{Board, Move},
     search::{Limits, score},
     study::record::Record,
@@ -36,9 +36,9 @@ impl Line {
     }
 }
 
-struct Searcher<'a> {
-    engine: &'a mut Engine,
-    limits: &'a Limits,
+pub struct Searcher<'a> {
+    pub engine: &'a mut Engine,
+    pub limits: &'a Limits,
 }
 
 /// The best line before each move and after the last.
@@ -71,7 +71,7 @@ pub fn best_lines(
 
 impl Searcher<'_> {
     /// The best line that begins with none of the `excluded` moves, if any other can be played.
-    fn search(&mut self, board: &Board, excluded: &[Line]) -> Result<Line> {
+    pub fn search(&mut self, board: &Board, excluded: &[Line]) -> Result<Line> {
         if let Some(outcome) = board.outcome() {
             let sign = |winner| if winner == board.to_move() { 1 } else { -1 };
             return Ok(Line {
@@ -105,7 +105,7 @@ impl Searcher<'_> {
 
     /// The game's move has had a whole search of the position after it. Another move gets one too
     /// before the game's is blamed, since a search often likes a move only for not seeing as far.
-    fn best_beside(&mut self, board: &Board, played: Line, is_judged: bool) -> Result<Line> {
+    pub fn best_beside(&mut self, board: &Board, played: Line, is_judged: bool) -> Result<Line> {
         let mut lost = Vec::from_iter(score::is_loss(played.score).then(|| played.clone()));
         for _ in 0..MOST_ALTERNATIVES {
             let mut other = self.search(board, &lost)?;
@@ -137,7 +137,7 @@ impl Searcher<'_> {
         }
         // Nothing better was found. That is no proof that there is nothing.
         Ok(Line {
-            score: played.score.max(-crate::eval::MAX_EVALUATION),
+            score: played.score.max(-MAX_EVALUATION),
             ..played
         })
     }

@@ -5,7 +5,8 @@ mod lines;
 
 pub use annotate::annotate;
 use anyhow::{Result, ensure};
-use lines::{Line, best_lines};
+use lines::best_lines;
+pub use lines::{Line, Searcher};
 use serde::Serialize;
 
 use crate::{
@@ -140,7 +141,7 @@ pub fn review(
 }
 
 /// The mark for a move that leaves `score`, where another leaves `best`.
-fn mark(best: Score, score: Score) -> Option<Mark> {
+pub fn mark(best: Score, score: Score) -> Option<Mark> {
     let misses_win = score::is_win(best)
         && !score::is_win(score)
         && (chance(score) < STILL_WINNING || score::plies(best) <= PLAIN_WIN);

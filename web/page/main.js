@@ -3,6 +3,7 @@
 import { ask, stopSearch } from "./engine/engine.js";
 import { AnalyseScreen } from "./screens/analyse.js";
 import { GamesScreen } from "./screens/games.js";
+import { offerLibrary } from "./screens/library.js";
 import { Opener } from "./screens/open.js";
 import { PlayScreen } from "./screens/play.js";
 import { applySettings, offerSettings } from "./screens/preferences.js";
@@ -15,6 +16,7 @@ import { button, fill, html } from "./ui/dom.js";
 import { causeOf, dismiss } from "./ui/notices.js";
 
 /** @import { Catalogue } from "./engine/messages" */
+/** @import { Entry } from "./state/library.js" */
 /** @import { Navigation } from "./screens/stage.js" */
 
 const header = /** @type {HTMLElement} */ (document.querySelector("header"));
@@ -57,13 +59,16 @@ function start(catalogue) {
   let current = names.find((name) => name === recall("screen")) ?? "Play";
 
   const tabs = names.map((name) => button(name, () => inTurn(() => through(name))));
-  const save = button("Save", () =>
-    inTurn(() => {
-      const shown = screens[current].shown();
-      if (!shown) throw new Error("there is no game here to save");
-      return offerToSave(shown);
-    }),
-  );
+  function save() {
+    const shown = screens[current].shown();
+    if (!shown) throw new Error("there is no game here to save");
+    return offerToSave(shown);
+  }
+  /** @param {Entry} entry */
+  const open = ({ kind, id }) =>
+    kind === "game"
+      ? through("Play", () => play.reopen(id))
+      : through("Analyse", () => analyse.reopen(id));
 
   /**
    * Shows a screen, and has it do something in place of what it last did.
@@ -110,7 +115,8 @@ function start(catalogue) {
       "div",
       { class: "row" },
       button("Open", () => opener.offer()),
-      save,
+      button("Save", () => inTurn(save)),
+      button("Library", () => inTurn(() => offerLibrary(catalogue, { open, save }))),
       button("Settings", () => offerSettings(catalogue, restart)),
     ),
   );

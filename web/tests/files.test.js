@@ -64,7 +64,8 @@ await onBothBackEnds((test) => {
     await person.counts(".listed button", 1);
     await person.press(/Cy – Di/);
     await person.counts("#board .stone", 3);
-    await person.press("Bring it back");
+    await person.press("Library");
+    await person.page.locator(".entry").nth(1).getByRole("button", { name: "Open" }).click();
     await person.counts("#board .stone", 1);
   });
 
@@ -108,5 +109,8 @@ await onBothBackEnds((test) => {
     await person.sees("#variations", "or b2");
     assert.deepEqual(await person.cells(".stone"), ["a1", "c3"]);
     assert.equal(await person.page.locator("#comment").inputValue(), "kept");
+    await person.press("Library");
+    await person.counts(".entry", 2);
+    await person.sees(".entry", "Caro 9×9 study");
   });
 });

@@ -50,12 +50,12 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     let book = args.book.as_deref().map(open_book).transpose()?;
 
     // The page asks for the game only when its address says so, so that a reload keeps any edits.
-    let address = server.address() + if given.is_some() { "#given" } else { "" };
+    let address = server.admission.address() + if given.is_some() { "#given" } else { "" };
     let stop = interrupt();
     output.print(&Serving { address: &address }, || address.clone());
     eprintln!("The board is at that address until you press Ctrl-C.");
     if !args.no_open
-        && let Err(error) = open::that_detached(&address)
+        && let Err(error) = open::that_detached(server.admission.ticket_to(&address))
     {
         eprintln!("No browser could be started ({error}), so open it yourself.");
     }

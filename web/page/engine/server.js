@@ -4,14 +4,33 @@
 /** @import { Reply } from "./messages" */
 
 const GONE = "the engine does not answer: is `ainthu web` still running? Your game is kept";
+const SECRET_KEY = "ainthu.secret";
 
 /** @returns {Backend} */
 export function connect() {
   const tab = crypto.randomUUID();
+  const secret = keepSecret();
   return {
-    ask: (question) => post("ask", question),
-    search: (search, hear, signal) => post(`search?tab=${tab}`, search, hear, signal),
+    ask: (question) => post(`ask?${secret()}`, question),
+    search: (search, hear, signal) => post(`search?${secret()}&tab=${tab}`, search, hear, signal),
   };
+}
+
+/**
+ * The address's secret is kept for other tabs, and for links, which have none.
+ *
+ * @returns {() => string} The latest.
+ */
+function keepSecret() {
+  const own = location.search.startsWith("?secret=") ? location.search.slice(1) : "";
+  try {
+    if (own) localStorage.setItem(SECRET_KEY, own);
+    history.replaceState(null, "", location.pathname + location.hash);
+    return () => localStorage.getItem(SECRET_KEY) ?? own;
+  } catch {
+    // Storage is switched off or full, so it stays in the address.
+    return () => own;
+  }
 }
 
 /**

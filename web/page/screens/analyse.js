@@ -2,6 +2,9 @@
 
 import { spotOf } from "../board/spots.js";
 import { ask, prepare, stopSearch } from "../engine/engine.js";
+import { Filing } from "../state/filing.js";
+import { History } from "../state/history.js";
+import { readEntry } from "../state/library.js";
 import { USUAL_SETUP } from "../state/match.js";
 import { keep, recall } from "../state/storage.js";
 import {
@@ -10,6 +13,7 @@ import {
   childOf,
   detach,
   endOf,
+  isAttached,
   promote,
   studyOf,
   Variations,
@@ -17,7 +21,7 @@ import {
 import { toggle } from "../ui/controls.js";
 import { button, fill, html, revealCurrent } from "../ui/dom.js";
 import { announce, causeOf, notify } from "../ui/notices.js";
-import { stepper } from "../ui/stepper.js";
+import { isTyping, stepper } from "../ui/stepper.js";
 import { BookCard } from "./book.js";
 import { Editor, edited } from "./editor.js";
 import { Lines } from "./lines.js";
@@ -29,14 +33,15 @@ import { board, gameTitle, inTurn, setStatus, standing } from "./stage.js";
 
 /** @import { Mark } from "../board/drawing.js" */
 /** @import { Catalogue, Colour, Study, View } from "../engine/messages" */
+/** @import { Place } from "../state/library.js" */
 /** @import { GameSetup } from "../state/match.js" */
 /** @import { Branch } from "../state/variations.js" */
 /** @import { Direction } from "../ui/stepper.js" */
 /** @import { Edit } from "./editor.js" */
 /** @import { Navigation } from "./stage.js" */
 
-/** A browser's storage has no room for more nodes, and writing them would stall each move. */
-const MOST_KEPT = 60_000;
+/** Each line of a tree is checked before its rules are changed. */
+const MOST_CHECKED_LINES = 5000;
 
 export class AnalyseScreen {
   #catalogue;
@@ -45,9 +50,10 @@ export class AnalyseScreen {
   #at = this.#tree.root;
   /** @type {View | null} */
   #view = null;
-  #isKept = true;
-  /** Whether the tree has work in it that is in no file or game. */
-  #isEdited = false;
+  #filing = new Filing("study");
+  #history = new History();
+  /** The entry to fetch from the library, for a study that was too large for the tab to keep. */
+  #awaited = "";
 
   #moveInput = new MoveInput(
     (move) => inTurn(() => this.#play([move])),
@@ -70,6 +76,8 @@ export class AnalyseScreen {
   #heading = html("div", { class: "row apart" });
   #chips = html("div", { id: "variations", class: "chips" });
   #pruning = html("div", { class: "row even" });
+  /** Under the moves, and under the editor. */
+  #undoing = [0, 1].map(() => html("div", { class: "row even" }));
   #comment = html("textarea", {
     id: "comment",
     rows: 2,
@@ -83,7 +91,15 @@ export class AnalyseScreen {
     stepper((direction) => inTurn(() => this.#step(direction))),
     this.#lines.element,
     this.#actions,
-    html("div", { class: "card" }, this.#heading, this.#chips, this.#comment, this.#pruning),
+    html(
+      "div",
+      { class: "card" },
+      this.#heading,
+      this.#chips,
+      this.#comment,
+      this.#pruning,
+      this.#undoing[0],
+    ),
     this.#book.element,
     this.#moveInput.form,
   );
@@ -96,16 +112,27 @@ export class AnalyseScreen {
   constructor(catalogue, navigation) {
     this.#catalogue = catalogue;
     this.#navigation = navigation;
-    const kept = recall("study");
-    if (!kept?.study?.nodes?.length) return;
-    this.#tree = new Variations(kept.study);
+    document.addEventListener("keydown", (event) => {
+      const key = (event.ctrlKey || event.metaKey) && !isTyping(event) && event.key.toLowerCase();
+      if (!this.#undoing.some((it) => it.isConnected) || (key !== "z" && key !== "y")) return;
+      event.preventDefault();
+      inTurn(() => this.#travel(key === "z" && !event.shiftKey ? "undo" : "redo"));
+    });
+    const { recalled, place, isFiled } = this.#filing;
+    if (!recalled.study?.nodes?.length) {
+      this.#awaited = place?.id ?? "";
+      return;
+    }
+    this.#tree = new Variations(recalled.study);
     this.#at = this.#tree.find(recall("place") ?? []);
-    this.#isEdited = kept.isEdited;
+    if (!isFiled) this.#keep();
   }
 
   async enter() {
-    await this.#resume().catch(async (error) => {
-      await this.#go(this.#tree.root).catch(() => this.open(studyOf(USUAL_SETUP.game, [{}])));
+    const shown = this.#awaited ? this.reopen(this.#awaited, recall("place")) : this.#resume();
+    await shown.catch(async (error) => {
+      const blank = () => this.open(studyOf(USUAL_SETUP.game, [{}]));
+      await (this.#awaited ? blank() : this.#go(this.#tree.root).catch(blank));
       notify(causeOf(error), { isError: true });
     });
   }
@@ -123,36 +150,63 @@ export class AnalyseScreen {
    *
    * @param {Study} study
    * @param {number[]} [address]
+   * @param {Place | null} place Where it is in the library, unless it is new.
    */
-  async open(study, address) {
+  async open(study, address, place = null) {
     const tree = new Variations(study);
-    const [old, oldAt, wasEdited] = [this.#tree, this.#at, this.#isEdited];
-    await this.#replace(tree, address ? tree.find(address) : tree.first, false);
-    if (!wasEdited) return;
-    const undo = () => inTurn(() => this.#replace(old, oldAt, true));
-    notify("This replaces your earlier analysis.", { undo });
-  }
-
-  /**
-   * @param {Variations} tree
-   * @param {Branch} branch
-   * @param {boolean} isEdited
-   */
-  async #replace(tree, branch, isEdited) {
+    const branch = address ? tree.find(address) : tree.first;
     const view = await ask({ type: "view", position: tree.position(branch) });
-    [this.#tree, this.#isKept] = [tree, true];
-    this.#keep(isEdited);
+    if (this.#history.canUndo) notify("Your earlier analysis is in the library.");
+    [this.#tree, this.#history, this.#awaited] = [tree, new History(), ""];
+    this.#filing.begin(place);
+    this.#keep(!place);
     fill(this.element, this.#main);
     this.#arrive(branch, view);
   }
 
-  #keep(isEdited = true) {
-    this.#isEdited = isEdited;
-    const fits = this.#tree.size <= MOST_KEPT;
-    const isKept = keep("study", fits ? { study: this.#tree.toStudy(), isEdited } : undefined);
-    if (this.#isKept && !isKept)
-      notify("This is too large to outlast a reload, so save any changes as a file.");
-    this.#isKept = isKept;
+  /**
+   * @param {string} id An entry of the library.
+   * @param {number[]} [address]
+   */
+  async reopen(id, address) {
+    const { body, place } = await readEntry(id);
+    await this.open(body.study, address, place);
+  }
+
+  #keep(isChanged = true) {
+    const tree = this.#tree;
+    let moves = -1;
+    for (const _ of tree.branches()) moves++;
+    const { comment, setup } = tree.root.node;
+    const isBlank = moves === 0 && !comment && !setup?.length && !this.#filing.place;
+    const players = tree.details.names.filter(Boolean).join(" and ");
+    const bodyOf = () => ({ study: tree.toStudy() });
+    this.#filing.keep(
+      { kind: "study", game: tree.game, players, moves },
+      bodyOf,
+      isChanged && !isBlank,
+    );
+  }
+
+  /**
+   * Makes an edit that can be undone.
+   *
+   * @param {Branch} to Where the board will be.
+   * @param {() => unknown} change
+   */
+  #change(to, change, isTyping = false) {
+    this.#history.apply(this.#at, to, change, isTyping);
+    this.#keep();
+  }
+
+  /** @param {"undo" | "redo"} way */
+  async #travel(way) {
+    const branch = this.#history[way]();
+    if (!branch) return;
+    this.#at = branch;
+    this.#keep();
+    announce(way === "undo" ? "Undone." : "Redone.");
+    await this.#go(branch);
   }
 
   /** Leaves the editor or a proof. */
@@ -170,7 +224,7 @@ export class AnalyseScreen {
    */
   async #go(branch) {
     const view = await ask({ type: "view", position: this.#tree.position(branch) });
-    if (attach(branch)) this.#keep();
+    if (!isAttached(branch)) this.#change(branch, () => attach(branch));
     if (branch !== this.#at) announce(`${branch.node.played ?? "Set up"}. ${standing(view)}.`);
     this.#arrive(branch, view);
   }
@@ -182,6 +236,7 @@ export class AnalyseScreen {
   #arrive(branch, view) {
     [this.#at, this.#view] = [branch, view];
     keep("place", addressOf(branch));
+    this.#drawUndoing();
     if (this.#editor.element.isConnected) return this.#editor.show(view);
     if (!this.#main.isConnected) return;
     const [{ game }, position] = [this.#tree, this.#tree.position(branch)];
@@ -235,36 +290,44 @@ export class AnalyseScreen {
    * @param {Colour} [turn]
    */
   async #edit(edits, turn) {
-    await this.#go(edited(this.#at, edits, turn ?? this.#view?.mover ?? "black"));
-    this.#keep();
+    const [branch, node] = edited(this.#at, edits, turn ?? this.#view?.mover ?? "black");
+    const view = await ask({ type: "view", position: this.#tree.position({ ...branch, node }) });
+    this.#change(branch, () => attach(Object.assign(branch, { node })));
+    this.#arrive(branch, view);
   }
 
   #annotate() {
-    this.#at.node.comment = this.#comment.value || undefined;
-    this.#keep();
+    const node = { ...this.#at.node, comment: this.#comment.value || undefined };
+    this.#change(this.#at, () => Object.assign(this.#at, { node }), true);
     this.#drawTree();
+    this.#drawUndoing();
   }
 
   async #delete() {
     const branch = this.#at;
-    if (!branch.parent) return;
-    const [tree, { children }] = [this.#tree, branch.parent];
-    const place = children.indexOf(branch);
-    await this.#go(branch.parent);
-    detach(branch);
-    this.#changed();
-    const undo = () => {
-      children.splice(place, 0, branch);
-      if (tree === this.#tree) this.#changed();
-    };
-    notify(`Deleted ${branch.node.played ?? "the set-up"} and all after it.`, { undo });
+    const { parent } = branch;
+    if (!parent) return;
+    const view = await ask({ type: "view", position: this.#tree.position(parent) });
+    this.#change(parent, () => detach(branch));
+    this.#arrive(parent, view);
+    announce(`Deleted ${branch.node.played ?? "the set-up"} and all after it.`);
   }
 
-  #changed() {
-    this.#keep();
+  #promote() {
+    this.#change(this.#at, () => promote(this.#at));
     keep("place", addressOf(this.#at));
     this.#drawTree();
-    this.#drawBoard();
+    this.#drawUndoing();
+  }
+
+  #drawUndoing() {
+    const { canUndo, canRedo } = this.#history;
+    for (const row of this.#undoing)
+      fill(
+        row,
+        button("Undo", () => inTurn(() => this.#travel("undo")), { disabled: !canUndo }),
+        button("Redo", () => inTurn(() => this.#travel("redo")), { disabled: !canRedo }),
+      );
   }
 
   /** @returns {Mark[]} */
@@ -324,14 +387,10 @@ export class AnalyseScreen {
     );
     fill(this.#chips, ...moveChips(at, (branch) => inTurn(() => this.#go(branch))));
     revealCurrent(this.#chips);
-    const makeMain = () => {
-      promote(at);
-      this.#changed();
-    };
     const review = () => this.#navigation.review(tree.toStudy(), tree.position(endOf(at)));
     fill(
       this.#pruning,
-      addressOf(at).some(Boolean) && button("Make main line", makeMain),
+      addressOf(at).some(Boolean) && button("Make main line", () => inTurn(() => this.#promote())),
       button("Delete", () => inTurn(() => this.#delete()), { disabled: !at.parent }),
       tree.game.rule &&
         button("Review", () => inTurn(review), { disabled: !endOf(at).node.played }),
@@ -342,7 +401,7 @@ export class AnalyseScreen {
   #startEditing() {
     if (!this.#view) return;
     stopSearch();
-    fill(this.element, this.#editor.element);
+    fill(this.element, html("div", { class: "stack" }, this.#editor.element, this.#undoing[1]));
     this.#editor.show(this.#view);
     this.#editor.element.querySelector("button")?.focus({ preventScroll: true });
   }
@@ -366,8 +425,9 @@ export class AnalyseScreen {
     /** @param {GameSetup} terms */
     const accept = async ({ game }) => {
       if (!keepsMoves) return this.open(studyOf(game, [{}]));
-      const tree = new Variations({ ...this.#tree.toStudy(), game });
-      return this.#replace(tree, tree.find(addressOf(this.#at)), true);
+      const study = { ...this.#tree.toStudy(), game };
+      await checkEveryLine(study);
+      return this.open(study, addressOf(this.#at));
     };
     const terms = { ...USUAL_SETUP, game: this.#tree.game };
     askSetup({
@@ -379,4 +439,18 @@ export class AnalyseScreen {
       accept,
     });
   }
+}
+
+/**
+ * Refuses a study unless all of it can be played and saved.
+ *
+ * @param {Study} study
+ */
+async function checkEveryLine(study) {
+  const tree = new Variations(study);
+  const ends = [...tree.branches()].filter((it) => it.children.length === 0);
+  if (ends.length > MOST_CHECKED_LINES)
+    throw new Error(`the rules can be changed only for up to ${MOST_CHECKED_LINES} lines`);
+  for (const end of ends) await ask({ type: "view", position: tree.position(end) });
+  if (study.game.rule) await ask({ type: "save", study, format: "sgf" });
 }

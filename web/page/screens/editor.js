@@ -74,21 +74,21 @@ export class Editor {
 }
 
 /**
- * The branch with the edits made: this one changed, if it is only a set-up with nothing after it,
- * or else a new one below it.
+ * The node with the edits made, and the branch that it is for: this one, if it is only a set-up with
+ * nothing after it, or else a new one below it.
  *
  * @param {Branch} branch
  * @param {Edit[]} edits
  * @param {Colour} turn
- * @returns {Branch}
+ * @returns {[Branch, Branch["node"]]}
  */
 export function edited(branch, edits, turn) {
   if (branch.node.played || branch.children.length > 0) {
-    return { node: { setup: edits, turn }, parent: branch, children: [] };
+    const node = { setup: edits, turn };
+    return [{ node, parent: branch, children: [] }, node];
   }
   const cells = [...new Map([...(branch.node.setup ?? []), ...edits])];
   // At the root there is nothing to take off.
   const setup = cells.filter(([, stone]) => stone || branch.parent);
-  branch.node = { ...branch.node, setup, turn };
-  return branch;
+  return [branch, { ...branch.node, setup, turn }];
 }

@@ -2,6 +2,8 @@
 
 import { spotOf } from "../board/spots.js";
 import { ask, prepare, search, stopSearch } from "../engine/engine.js";
+import { Filing } from "../state/filing.js";
+import { readEntry } from "../state/library.js";
 import {
   after,
   isPerson,
@@ -11,7 +13,6 @@ import {
   USUAL_SETUP,
   undone,
 } from "../state/match.js";
-import { keep, recall } from "../state/storage.js";
 import { NO_DETAILS, studyOf } from "../state/variations.js";
 import { button, capitalised, fill, html } from "../ui/dom.js";
 import { announce, causeOf, complain, notify } from "../ui/notices.js";
@@ -31,6 +32,7 @@ import {
 
 /** @import { Mark } from "../board/drawing.js" */
 /** @import { Catalogue, Colour, View } from "../engine/messages" */
+/** @import { Place } from "../state/library.js" */
 /** @import { Match, GameSetup } from "../state/match.js" */
 /** @import { Navigation } from "./stage.js" */
 
@@ -43,8 +45,9 @@ const CHOICES = { swap: "Swap colours", add: "Add two stones", offer: "Offer ten
 export class PlayScreen {
   #catalogue;
   #navigation;
+  #filing = new Filing("game");
   /** @type {Match} */
-  #match = recall("game") ?? newMatch(USUAL_SETUP);
+  #match = this.#filing.recalled.terms ? this.#filing.recalled : newMatch(USUAL_SETUP);
   /** @type {View | null} */
   #view = null;
   /** @type {string[]} */
@@ -67,6 +70,7 @@ export class PlayScreen {
   constructor(catalogue, navigation) {
     this.#catalogue = catalogue;
     this.#navigation = navigation;
+    if (!this.#filing.isFiled) this.#keep();
   }
 
   get terms() {
@@ -78,7 +82,7 @@ export class PlayScreen {
       await this.#become(this.#match);
     } catch (error) {
       if (this.#view) throw error;
-      await this.#become(newMatch(USUAL_SETUP));
+      await this.begin(newMatch(USUAL_SETUP));
       notify(`The game that was kept cannot be shown. ${causeOf(error)}`, { isError: true });
     }
   }
@@ -101,13 +105,31 @@ export class PlayScreen {
    * Starts a game. If that is refused, the old one stays.
    *
    * @param {Match} match
+   * @param {Place | null} place Where it is in the library, unless it is new.
    */
-  async begin(match) {
-    const [old, wasOver] = [this.#match, this.#isOver];
+  async begin(match, place = null) {
+    await ask({ type: "view", position: positionOf(match) });
+    if (this.#match.done.length > 1 && !this.#isOver)
+      notify("Your unfinished game is in the library.");
+    this.#filing.begin(place);
+    this.#match = match;
+    this.#keep(!place);
     await this.#become(match);
-    if (old.done.length < 2 || wasOver) return;
-    const undo = () => inTurn(() => this.#become(old));
-    notify("Your last game was not finished.", { undo });
+  }
+
+  /** @param {string} id An entry of the library. */
+  async reopen(id) {
+    const { body, place } = await readEntry(id);
+    await this.begin(body, place);
+  }
+
+  #keep(isChanged = true) {
+    const match = this.#match;
+    const { game, seat, level } = match.terms;
+    const players = seat === "both" ? "Two people" : `Against level ${level}`;
+    const moves = match.done.length;
+    const isBlank = moves === 0 && match.undone.length === 0 && !this.#filing.place;
+    this.#filing.keep({ kind: "game", game, players, moves }, () => match, isChanged && !isBlank);
   }
 
   /**
@@ -133,9 +155,10 @@ export class PlayScreen {
    */
   async #become(match, deeds) {
     const view = await ask({ type: "view", position: positionOf(match) });
+    const isChanged = match !== this.#match;
     [this.#match, this.#view, this.#hint, this.#trouble] = [match, view, [], ""];
     this.#solved.follow(this.#isPersonsTurn ? { position: positionOf(match), view } : null);
-    keep("game", match);
+    if (isChanged) this.#keep();
     if (!this.element.isConnected) return;
     stopSearch();
     prepare(view);
@@ -303,7 +326,7 @@ export class PlayScreen {
     /** @param {number} level */
     const setLevel = (level) => {
       this.#match = { ...this.#match, terms: { ...this.terms, level } };
-      keep("game", this.#match);
+      this.#keep();
     };
     const opening = this.#catalogue.openings.find((it) => it.rule === terms.opening)?.title;
     const named =

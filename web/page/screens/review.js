@@ -4,14 +4,23 @@ import { ask, search, stopSearch } from "../engine/engine.js";
 import { chanceInWords, hasBetter, ReviewBrowser, titleOf } from "../review/browser.js";
 import { USUAL_SETUP } from "../state/match.js";
 import { settings } from "../state/settings.js";
-import { keep, recall } from "../state/storage.js";
-import { NO_DETAILS, studyOf } from "../state/variations.js";
+import { keep, MOST_KEPT, recall } from "../state/storage.js";
+import {
+  addressOf,
+  attach,
+  childOf,
+  NO_DETAILS,
+  studyOf,
+  trailOf,
+  Variations,
+} from "../state/variations.js";
 import { button, capitalised, fill, html } from "../ui/dom.js";
 import { announce, complain } from "../ui/notices.js";
 import { MoveInput, refuseFoul } from "./move-input.js";
 import { board, inTurn, setStatus } from "./stage.js";
 
 /** @import { Details, MoveReview, Position, Reviewed, Study, View } from "../engine/messages" */
+/** @import { Branch } from "../state/variations.js" */
 /** @import { Navigation, Screen } from "./stage.js" */
 
 const ATTEMPT_MILLIS = 500;
@@ -19,8 +28,10 @@ const ATTEMPT_MILLIS = 500;
 export class ReviewScreen {
   #navigation;
   #sources;
-  /** @type {{ reviewed: Reviewed, details: Details } | null} */
+  /** @type {{ reviewed: Reviewed, details: Details, study?: Study } | null} */
   #kept = recall("review");
+  /** Whether a review was begun, and has not ended. */
+  #isUnfinished = false;
   #browser = new ReviewBrowser(board);
   element = html("div", { class: "stack" });
 
@@ -46,12 +57,15 @@ export class ReviewScreen {
     if (!this.#kept) {
       const { game } = USUAL_SETUP;
       board.show(await ask({ type: "view", position: { game, opening: null, path: [] } }));
-      setStatus("Nothing is reviewed yet");
+      setStatus(this.#isUnfinished ? "The review was stopped" : "Nothing is reviewed yet");
       const words =
         "A review finds each player's mistakes in a game of five in a row, and what was better. Play a game or open one first.";
       return fill(this.element, html("div", { class: "card" }, html("p", {}, words), ...offers));
     }
-    const analyse = () => this.#navigation.analyse(this.#study(), Array(this.#browser.ply).fill(0));
+    const analyse = () => {
+      const { tree, line } = this.#annotated();
+      return this.#navigation.analyse(tree.toStudy(), addressOf(line[this.#browser.ply]));
+    };
     setStatus(titleOf(this.#kept.reviewed));
     fill(
       this.element,
@@ -67,15 +81,23 @@ export class ReviewScreen {
   }
 
   shown() {
-    return this.#kept && { study: this.#study(), position: this.#after(this.#browser.ply) };
+    return (
+      this.#kept && {
+        study: this.#annotated().tree.toStudy(),
+        position: this.#after(this.#browser.ply),
+      }
+    );
   }
 
   /**
-   * @param {Study} study Only its details are used.
+   * @param {Study} study The tree that the game is a line of.
    * @param {Position} position The end of the game.
    */
-  async begin({ details }, position) {
+  async begin(study, position) {
+    const { details } = study;
     board.show(await ask({ type: "view", position }));
+    [this.#kept, this.#isUnfinished] = [null, true];
+    keep("review", null);
     setStatus("Reviewing the game", { isBusy: true });
     const bar = html("progress", { value: 0, "aria-label": "How much is reviewed" });
     const stop = button("Stop", () => inTurn(() => this.enter()));
@@ -89,8 +111,8 @@ export class ReviewScreen {
     ).then(
       (reviewed) => {
         if (!reviewed) return;
-        this.#kept = { reviewed, details };
-        keep("review", this.#kept);
+        [this.#kept, this.#isUnfinished] = [{ reviewed, details, study }, false];
+        keep("review", study.nodes.length <= MOST_KEPT ? this.#kept : { reviewed, details });
         keep("reviewed-ply", null);
         announce("The review is ready.");
         inTurn(() => this.element.isConnected && this.enter());
@@ -113,21 +135,27 @@ export class ReviewScreen {
     return { game, opening: null, path: [start, ...played] };
   }
 
-  /** The game, with the better line beside each mistake. */
-  #study() {
+  /**
+   * The game's own tree, with each mistake named and its better line beside it. `line` has the
+   * branch before the first move, and then one for each.
+   */
+  #annotated() {
     const { game, path } = this.#after(Infinity);
-    const study = studyOf(game, path, this.#kept?.details ?? NO_DETAILS);
-    for (const move of this.#kept?.reviewed.moves ?? []) {
-      if (!(move.mark || move.lost)) continue;
-      study.nodes[move.ply].comment = capitalised(
-        `${move.mark?.replace("-", " ") ?? "lost from here"}.`,
-      );
-      if (!hasBetter(move)) continue;
-      move.line.forEach((played, at) => {
-        study.nodes.push({ played, parent: at === 0 ? move.ply - 1 : study.nodes.length - 1 });
-      });
+    const moves = this.#kept?.reviewed.moves ?? [];
+    const bare = studyOf(game, path, this.#kept?.details ?? NO_DETAILS);
+    const [tree, line] = lineIn(this.#kept?.study ?? bare, moves) ?? lineIn(bare, moves) ?? [];
+    if (!tree || !line) throw new Error("the review does not fit its game");
+    for (const move of moves.filter((it) => it.mark || it.lost)) {
+      const { node } = line[move.ply];
+      const remark = capitalised(`${move.mark?.replace("-", " ") ?? "lost from here"}.`);
+      if (!node.comment?.includes(remark))
+        node.comment = [node.comment, remark].filter(Boolean).join("\n\n");
+      if (hasBetter(move))
+        attach(
+          move.line.reduce((branch, played) => childOf(branch, { played }), line[move.ply - 1]),
+        );
     }
-    return study;
+    return { tree, line };
   }
 
   /** @param {MoveReview} mistake */
@@ -168,10 +196,13 @@ export class ReviewScreen {
     setStatus(`Judging ${played}`, { isBusy: true });
     search({ type: "attempt", position, millis: ATTEMPT_MILLIS }).then((judged) => {
       if (!judged) return;
-      // A second search may see less than the review did, and must not overrule it.
-      const isBad = played === mistake.move || judged.mark !== null || judged.result === "loss";
-      const isGood = played === mistake.best || !isBad;
-      const leaves = played === mistake.move ? mistake : judged;
+      // A second search may see less than the review did, and overrules it only by a proof.
+      const { best_win_chance: win_chance, best_result: result } = mistake;
+      const isReviewed = played === mistake.best && judged.result === "unknown";
+      const own = isReviewed ? { win_chance, result } : judged;
+      const leaves = played === mistake.move ? mistake : own;
+      const isBetter = leaves.result === "win" || leaves.win_chance > mistake.win_chance;
+      const isGood = isBetter && (played === mistake.best || judged.mark === null);
       const words = `${isGood ? "Well found" : "Not that one"}: ${played} leaves ${mistake.colour} ${chanceInWords(leaves.win_chance, leaves.result)}.`;
       setStatus(isGood ? "That is a good move" : "There is a better move");
       announce(words);
@@ -204,5 +235,25 @@ export class ReviewScreen {
       button("Back to the review", () => inTurn(() => this.enter())),
     );
     fill(this.element, html("div", { class: "card" }, ...parts, exits));
+  }
+}
+
+/**
+ * A copy of the study, and the first of its lines that ends with these moves.
+ *
+ * @param {Study} study
+ * @param {MoveReview[]} moves
+ * @returns {[Variations, Branch[]] | undefined}
+ */
+function lineIn(study, moves) {
+  const tree = new Variations(study);
+  for (const end of tree.branches()) {
+    if (end.node.played !== moves.at(-1)?.move) continue;
+    const line = trailOf(end)
+      .filter((it) => it.node.played)
+      .slice(-moves.length);
+    const before = line[0].parent;
+    if (before && moves.every(({ move }, at) => line[at]?.node.played === move))
+      return [tree, [before, ...line]];
   }
 }

@@ -21,7 +21,8 @@ const FAMILY_FORMATS = [["json", "Game file"]];
 
 /** @param {{ study: Study, position: Position }} shown */
 export async function offerToSave({ study, position }) {
-  const link = new URL(await ask({ type: "link", position }), location.href).href;
+  const link = new URL(await ask({ type: "link", position }), location.origin + location.pathname)
+    .href;
   const address = html("input", { readonly: true, value: link, focus: () => address.select() });
   const report = html("p", { id: "saved", role: "status" });
   /** @type {(label: string, action: () => Promise<string>) => HTMLElement} */

@@ -3,6 +3,8 @@
 /** The version of the format is part of each key, so no version overwrites another's. */
 const PREFIX = "ainthu.1.";
 const STORES = /** @type {const} */ (["sessionStorage", "localStorage"]);
+/** This storage has no room for a tree of more nodes, and writing it would stall each move. */
+export const MOST_KEPT = 60_000;
 
 /** @type {Set<string>} */
 const unkept = new Set();
@@ -27,15 +29,15 @@ export function recall(key) {
  * Says whether it was kept. If not, the browser asks before the page is left.
  *
  * @param {string} key
- * @param {unknown} value `undefined` stands for something too large to try.
+ * @param {unknown} value
  */
 export function keep(key, value) {
   const text = JSON.stringify(value);
   const kept = STORES.filter((store) => {
     try {
       window[store].removeItem(PREFIX + key);
-      if (text !== undefined) window[store].setItem(PREFIX + key, text);
-      return text !== undefined;
+      window[store].setItem(PREFIX + key, text);
+      return true;
     } catch {
       return false;
     }

@@ -32,8 +32,6 @@ export class Variations {
   constructor({ game, details, nodes }) {
     this.game = game;
     this.details = details;
-    /** About how many nodes there are. */
-    this.size = nodes.length;
     /** @type {Branch[]} */
     const branches = [];
     for (const { parent, ...node } of nodes) {
@@ -44,6 +42,15 @@ export class Variations {
     this.root = branches[0];
     /** Where the file asks to be opened, or else the end of its main line. */
     this.first = branches.find((it) => it.node.is_start) ?? endOf(this.root);
+  }
+
+  /** Every branch, each before its children, and main lines first. */
+  *branches() {
+    const waiting = [this.root];
+    for (let next = waiting.pop(); next; next = waiting.pop()) {
+      yield next;
+      waiting.push(...next.children.toReversed());
+    }
   }
 
   /** @returns {Study} */
@@ -116,15 +123,14 @@ export function childOf(parent, step) {
   return known ?? { node: step, parent, children: [] };
 }
 
-/**
- * Says whether it was new.
- *
- * @param {Branch} branch
- */
+/** @param {Branch} branch */
+export function isAttached(branch) {
+  return branch.parent?.children.includes(branch) ?? true;
+}
+
+/** @param {Branch} branch */
 export function attach(branch) {
-  const fresh = trailOf(branch).filter((it) => it.parent && !it.parent.children.includes(it));
-  for (const it of fresh) it.parent?.children.push(it);
-  return fresh.length > 0;
+  for (const it of trailOf(branch)) if (!isAttached(it)) it.parent?.children.push(it);
 }
 
 /** @param {Branch} branch */

@@ -18,25 +18,20 @@ export function announce(text) {
 
 /**
  * @param {string} text
- * @param {{ undo?: () => unknown, isError?: boolean }} options
+ * @param {{ isError?: boolean }} options
  */
-export function notify(text, { undo, isError } = {}) {
-  const undoing = () => {
-    dismiss();
-    undo?.();
-  };
+export function notify(text, { isError } = {}) {
   fill(
     notices,
     html(
       "div",
       { class: isError ? "error" : "" },
       html("span", {}, text),
-      undo && button("Bring it back", undoing),
       button("×", dismiss, { "aria-label": "Dismiss" }),
     ),
   );
   clearTimeout(timer);
-  timer = setTimeout(dismiss, isError || undo ? 2 * NOTICE_MILLIS : NOTICE_MILLIS);
+  timer = setTimeout(dismiss, isError ? 2 * NOTICE_MILLIS : NOTICE_MILLIS);
 }
 
 export function dismiss() {

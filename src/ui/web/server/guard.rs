@@ -1,16 +1,24 @@
-//! Keeps other hosts and other sites out.
+//! Keeps other hosts, other sites and the machine's other users out.
 //!
 //! Any page in the user's browser can send a request to loopback, and by pointing a name of its own
 //! there it could read the reply. The browser's headers give both away.
+//!
+//! Another user can send any headers, so every request to the engine needs the address's secret.
+//! That user can also read a browser's command line. So the browser is started with a *ticket*,
+//! which is changed for the secret once.
+
+use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::{
     extract::{Request, State},
     http::{HeaderValue, Method, StatusCode},
     middleware::Next,
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Redirect, Response},
 };
+use sha2::{Digest, Sha256};
 
-const HEADERS: [(&str, &str); 4] = [
+const HEADERS: [(&str, &str); 5] = [
+    ("referrer-policy", "same-origin"),
     ("content-security-policy", "frame-ancestors 'none'"),
     ("cross-origin-resource-policy", "same-origin"),
     ("x-content-type-options", "nosniff"),
@@ -18,9 +26,72 @@ const HEADERS: [(&str, &str); 4] = [
     ("cache-control", "no-store"),
 ];
 
-pub async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
-    if let Some(cause) = refusal(port, &request) {
+pub struct Admission {
+    pub port: u16,
+    secret: String,
+    /// The ticket's path, and where it leads.
+    ticket: Mutex<Option<(String, String)>>,
+}
+
+fn unguessable() -> String {
+    format!("{:032x}", rand::random::<u128>())
+}
+
+/// Hashing both hides how much of a guess was right from whoever times the answer.
+fn is_same(guess: &str, secret: &str) -> bool {
+    Sha256::digest(guess) == Sha256::digest(secret)
+}
+
+impl Admission {
+    pub fn new(port: u16) -> Self {
+        Self {
+            port,
+            secret: format!("secret={}", unguessable()),
+            ticket: Mutex::default(),
+        }
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://127.0.0.1:{}/?{}", self.port, self.secret)
+    }
+
+    /// An address that leads to `target` once.
+    pub fn ticket_to(&self, target: &str) -> String {
+        let path = format!("/{}", unguessable());
+        let address = format!("http://127.0.0.1:{}{path}", self.port);
+        *self.ticket.lock().unwrap_or_else(PoisonError::into_inner) = Some((path, target.into()));
+        address
+    }
+
+    fn redeem(&self, request: &Request) -> Option<String> {
+        let mut ticket = self.ticket.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(
+            ticket
+                .take_if(|(path, _)| is_same(request.uri().path(), path))?
+                .1,
+        )
+    }
+
+    /// The page's own files are the same for everyone, and need no secret.
+    fn admits(&self, request: &Request) -> bool {
+        let mut fields = request.uri().query().unwrap_or_default().split('&');
+        request.method() == Method::GET || fields.any(|field| is_same(field, &self.secret))
+    }
+}
+
+pub async fn guard(
+    State(admission): State<Arc<Admission>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    const NO_SECRET: &str =
+        "open the whole address that `ainthu web` printed, since its secret is new each time";
+    let refusal = refusal(admission.port, &request);
+    if let Some(cause) = refusal.or((!admission.admits(&request)).then_some(NO_SECRET)) {
         return (StatusCode::FORBIDDEN, cause).into_response();
+    }
+    if let Some(target) = admission.redeem(&request) {
+        return Redirect::to(&target).into_response();
     }
     let mut response = next.run(request).await;
     for (name, value) in HEADERS {

@@ -5,6 +5,8 @@
 //! POST /ask              a question, and its reply
 //! POST /search?tab=ID    a search, and its replies a line each; closing the connection stops it
 //! ```
+//!
+//! Each POST also has the query of the page's address, which is its secret.
 
 mod guard;
 mod requests;
@@ -24,6 +26,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{get, post},
 };
+use guard::Admission;
 use include_dir::{Dir, include_dir};
 use requests::ServerState;
 
@@ -42,7 +45,7 @@ const LAST_WORDS: Duration = Duration::from_secs(5);
 
 pub struct Server {
     listener: TcpListener,
-    port: u16,
+    pub admission: Arc<Admission>,
 }
 
 impl Server {
@@ -55,13 +58,9 @@ impl Server {
         let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)?;
         listener.set_nonblocking(true)?;
         Ok(Self {
-            port: listener.local_addr()?.port(),
+            admission: Admission::new(listener.local_addr()?.port()).into(),
             listener,
         })
-    }
-
-    pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/", self.port)
     }
 
     pub fn serve(self, service: Service, stop: &Stop) -> Result<()> {
@@ -70,7 +69,7 @@ impl Server {
             .route("/search", post(requests::search))
             .fallback(get(file))
             .layer(DefaultBodyLimit::max(MAX_REQUEST))
-            .layer(middleware::from_fn_with_state(self.port, guard::guard))
+            .layer(middleware::from_fn_with_state(self.admission, guard::guard))
             .with_state(Arc::new(ServerState::new(service)));
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()

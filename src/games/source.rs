@@ -130,7 +130,6 @@ impl Source {
             },
             rows: self.rows.unwrap_or(self.usual_rows),
             encoding: self.encoding,
-            stop: None,
         }
     }
 

@@ -240,7 +240,7 @@ fn a_verdict_names_its_position() {
     for field in ["rule", "size", "black", "white", "to_move"] {
         assert_eq!(verdict[field], proof[field], "{field}");
     }
-    let words = crate::common::start_toolbox(samples(), "verify proof-v1.json")
+    let words = start_toolbox(samples(), "verify proof-v1.json")
         .finish()
         .output
         .concat();
@@ -301,10 +301,7 @@ fn nothing_is_proved_on_the_word_of_a_work_folder() {
         assert_eq!(result(here, "book check --book b")["positions"], 0);
     }
     let unfinished = "solve --kind full --nodes 1000 --work other";
-    let said = crate::common::start_toolbox(here, unfinished)
-        .finish()
-        .errors
-        .concat();
+    let said = start_toolbox(here, unfinished).finish().errors.concat();
     assert!(
         said.contains("hard repl") && said.contains("goes on from other"),
         "{said}"

@@ -170,3 +170,35 @@ fn the_browser_s_command_line_has_a_ticket_that_serves_once() {
     assert!(server.request(&line, &[OWN], b"").contains(&server.secret));
     assert_eq!(server.status(&line, &[OWN], b""), 404);
 }
+
+#[cfg(unix)]
+#[test]
+fn its_book_goes_on_after_a_failed_write_and_keeps_a_comment_that_the_page_has_not_seen() {
+    let folder = tempfile::tempdir().unwrap();
+    crate::common::result(folder.path(), "analyze --book b --depth 1");
+    let blocks = std::fs::metadata(folder.path().join("b")).unwrap().len() / 512 + 400;
+    let script =
+        format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" web --no-open --port 0 --book b");
+    let server = Server::of(
+        command("sh")
+            .current_dir(folder.path())
+            .args(["-c", &script, TOOLBOX]),
+    );
+    let keep = |played: &str, comment: &str, replaced: &str| {
+        let game =
+            serde_json::json!({"name": "gomoku", "rule": "freestyle", "flags": {"size": "15"}});
+        let question = serde_json::json!({"type": "keep", "comment": comment, "replaced": replaced,
+            "position": {"game": game, "opening": null, "path": [{"played": played}]}});
+        server.request(
+            "POST /ask?SECRET",
+            &[OWN, JSON],
+            question.to_string().as_bytes(),
+        )
+    };
+    assert!(keep("h8", "first", "").contains("first"));
+    assert!(keep("h8", "second", "").contains("changed elsewhere"));
+    let mut large = (1..=8).map(|row| keep(&format!("a{row}"), &"x".repeat(60_000), ""));
+    assert!(large.any(|reply| reply.contains("cannot write the book")));
+    let again = keep("h8", "second", "first");
+    assert!(again.contains("second"), "{again}");
+}

@@ -55,6 +55,10 @@ it("the server opens its file, and shows and adds to its book", async () => {
     await person.page.getByLabel("Engine", { exact: true }).uncheck();
     await person.press("Add this position and its comment");
     await person.sees("#book .comment", "from the file");
+    await person.press("Correct the comment");
+    await person.page.getByRole("dialog").locator("textarea").fill("corrected");
+    await person.press("Keep it");
+    await person.sees("#book .comment", "corrected");
     await person.press("Previous move");
     await person.counts("#board .stone", 2);
     await person.page.reload();
@@ -66,7 +70,7 @@ it("the server opens its file, and shows and adds to its book", async () => {
     await person.sees("#notice", "is `ainthu web` still running?");
   });
   const kept = ainthu("book", "show", "--book", "study.book", "--moves", "h8 i10 e11");
-  assert.equal(kept.comment, "from the file");
+  assert.equal(kept.comment, "corrected");
   assert.ok(kept.moves.length > 0);
 });
 

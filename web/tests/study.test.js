@@ -82,6 +82,14 @@ await onBothBackEnds((test) => {
     await person.sees("#proved", /Unknown|no win by threats/);
   });
 
+  test("a review blames nobody for the stones that a manager imposed", async (person) => {
+    await person.brings("Piskvorky 15x15, 11:11, 0\n1,1,0\n8,8,0\n15,15,0\n9,9,5000\n", "g.psq");
+    await person.counts("#board .stone", 4);
+    await person.page.locator("main").getByRole("button", { name: "Review" }).click();
+    await person.press(/^3\. o15$/);
+    await person.sees("#verdict", "It belongs to the opening");
+  });
+
   test("a review finds the mistake, and lets it be tried again", async (person) => {
     await person.brings("(;PB[<img src=x>];B[hh];W[cc];B[ih];W[dc];B[jh];W[ec];B[oo];W[fc])");
     await person.counts("#board .stone", 8);

@@ -23,7 +23,7 @@ use crate::{
         analysis::{Analysis, Solved},
         record::{Format, Losses, Record, SavedGame, Tree, Variant, Writer},
     },
-    support::text::quote,
+    support::{text, text::quote},
 };
 
 /// How a game is listed.
@@ -335,7 +335,7 @@ impl Game {
         tree.details
             .names
             .iter_mut()
-            .filter(|name| crate::support::text::is_garbled(name))
+            .filter(|name| text::is_garbled(name))
             .for_each(String::clear);
         tree.details.opening_rule = opening.map(|rule| rule.to_string()).unwrap_or_default();
         let written = Writer::one(&tree, Format::of(path)?, record.rows)?;

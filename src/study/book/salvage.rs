@@ -1,7 +1,11 @@
 //! What is sound in a damaged book. Every entry has a checksum of its own, so it can be trusted
 //! wherever in the file it is found.
 
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::HashSet,
+    fmt, fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
@@ -27,8 +31,8 @@ pub struct Survey {
     pub lost: Option<u64>,
 }
 
-impl std::fmt::Display for Survey {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl fmt::Display for Survey {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self {
             positions,
             damaged,
@@ -99,17 +103,15 @@ pub fn copy(sound: &Book, path: &Path) -> Result<()> {
 }
 
 /// Puts a sound copy in the place of a damaged book, which is kept under the name that it returns.
-pub fn replace(sound: &Book, path: &Path) -> Result<std::path::PathBuf> {
+pub fn replace(sound: &Book, path: &Path) -> Result<PathBuf> {
     let free_name = |ending: &str| {
-        let names = (1..).map(|number| path.with_added_extension(format!("{ending}-{number}")));
-        { names }
-            .find(|name| !name.exists())
-            .context("no name is free")
+        let mut names = (1..).map(|number| path.with_added_extension(format!("{ending}-{number}")));
+        names.find(|name| !name.exists()).context("no name is free")
     };
     let (new, kept) = (free_name("new")?, free_name("damaged")?);
     copy(sound, &new)?;
-    std::fs::rename(path, &kept)?;
-    std::fs::rename(new, path)?;
+    fs::rename(path, &kept)?;
+    fs::rename(new, path)?;
     Ok(kept)
 }
 

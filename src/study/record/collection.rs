@@ -8,10 +8,10 @@ use super::{
     link, log, numbered, pos, proof, psq, rec, renlib, rif, sav, sgf,
     span::{self, Excerpt, Span},
 };
-use crate::rules::Rows;
+use crate::{rules::Rows, support::stop::Stop};
 
 /// Reads the game at a place in the file, from 0.
-type ReadGame = Box<dyn Fn(usize) -> Result<Tree> + Send + Sync>;
+type ReadGame = Box<dyn Fn(usize, &Stop) -> Result<Tree> + Send + Sync>;
 
 pub struct Collection {
     /// Which way the rows run, as the user said.
@@ -34,7 +34,7 @@ impl Collection {
             is_library: true,
             has_games: false,
             games: 1,
-            read_game: Box::new(move |_| renlib::read(&bytes, reading)),
+            read_game: Box::new(move |_, _| renlib::read(&bytes, reading)),
         }
     }
 
@@ -81,9 +81,12 @@ impl Collection {
                 each(games, text, move |_, game| tables.read(game, given, rows))
             }
             TextFormat::Log => from_log(&text, given, rows)?,
-            TextFormat::Sav => (1, Box::new(move |_| sav::read(&text, given))),
-            TextFormat::Rec => (1, Box::new(move |_| rec::read(&text, &name, given))),
-            TextFormat::Json => (1, Box::new(move |_| proof::read(&text, reading))),
+            TextFormat::Sav => (1, Box::new(move |_, _| sav::read(&text, given))),
+            TextFormat::Rec => (1, Box::new(move |_, _| rec::read(&text, &name, given))),
+            TextFormat::Json => (
+                1,
+                Box::new(move |_, stop| proof::read(&text, given, rows, stop)),
+            ),
         };
         ensure!(games > 0, "there is no game in it");
         Ok(Self {
@@ -103,12 +106,17 @@ impl Collection {
 
     /// The game with this number, from 1. A fault in it does not spoil the others.
     pub fn game(&self, number: usize) -> Result<Tree> {
+        self.game_until(number, &Stop::default())
+    }
+
+    /// The same, where `stop` can cut short the verifying of a proof.
+    pub fn game_until(&self, number: usize, stop: &Stop) -> Result<Tree> {
         ensure!(
             (1..=self.games).contains(&number),
             "it holds {} games, so there is no game {number}",
             self.games
         );
-        (self.read_game)(number - 1)
+        (self.read_game)(number - 1, stop)
     }
 }
 
@@ -118,7 +126,7 @@ fn each(
     read: impl Fn(usize, Excerpt) -> Result<Tree> + Send + Sync + 'static,
 ) -> (usize, ReadGame) {
     let count = games.len();
-    let read = move |at| read(at, Excerpt::new(&text, &games[at]));
+    let read = move |at, _: &Stop| read(at, Excerpt::new(&text, &games[at]));
     (count, Box::new(read))
 }
 
@@ -126,7 +134,7 @@ fn each(
 fn from_log(text: &str, given: Given, rows: Rows) -> Result<(usize, ReadGame)> {
     let games = log::read(text, given)?;
     let count = games.len();
-    let read = move |at: usize| match &games[at] {
+    let read = move |at: usize, _: &Stop| match &games[at] {
         Ok(record) => Tree::of(&Record {
             rows,
             ..record.clone()

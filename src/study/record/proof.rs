@@ -2,8 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Given, NodeId, Note, Reading, Record, Tree};
-use crate::proof::{self, Proof, ProofError};
+use super::{Given, NodeId, Note, Record, Tree};
+use crate::{
+    proof::{self, Proof, ProofError},
+    rules::Rows,
+    support::stop::Stop,
+};
 
 /// A proof shares its steps among lines, so written out they could be billions.
 const MOST_LINES: usize = 2000;
@@ -13,17 +17,14 @@ pub fn is_proof(json: &str) -> bool {
 }
 
 /// The proof is verified first, since the tree says that it wins.
-pub fn read(json: &str, reading: Reading) -> Result<Tree> {
-    let Reading {
-        given, rows, stop, ..
-    } = reading;
+pub fn read(json: &str, given: Given, rows: Rows, stop: &Stop) -> Result<Tree> {
     let proof = Proof::from_json(json)?;
     let own = Given::default().or(Some(proof.rule), Some(proof.size));
     ensure!(
         given.or(own.rule, own.size) == own,
         "a proof holds only under its own rule and size"
     );
-    match proof.verify_until(&stop.cloned().unwrap_or_default()) {
+    match proof.verify_until(stop) {
         Err(stopped @ ProofError::Stopped) => return Err(stopped.into()),
         verdict => verdict.context("the proof is not valid")?,
     };

@@ -9,8 +9,6 @@ use crate::rules::Rows;
 pub struct Reading {
     pub given: Given,
     pub rows: Rows,
-    /// Cuts short the verifying of a proof, for a program that goes on after Ctrl-C.
-    pub stop: Option<&'static crate::support::stop::Stop>,
     /// It overrules what the file declares, though not a byte-order mark.
     pub encoding: Option<&'static Encoding>,
 }

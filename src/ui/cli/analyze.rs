@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::{
     Output,
-    args::{self, Effort, EvaluatorArgs},
+    args::{self, Effort, EvaluatorArgs, OverwriteArgs},
     book,
     output::paint,
     position::PositionArgs,
@@ -66,7 +66,7 @@ pub struct Args {
     #[command(flatten)]
     evaluator: EvaluatorArgs,
     #[command(flatten)]
-    overwrite: super::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {

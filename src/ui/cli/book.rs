@@ -12,7 +12,7 @@ use indicatif::ProgressBar;
 
 use super::{
     Output,
-    args::{self, EvaluatorArgs},
+    args::{self, EvaluatorArgs, OverwriteArgs},
     interrupt::{check_finished, interrupt},
     output::{counted, paint, progress_bar},
     position::{PositionArgs, ReadingArgs},
@@ -33,7 +33,7 @@ use crate::{
             summary::{MoveSummary, Summary, Worth},
             surviving_damage,
         },
-        record::{Given, Reading},
+        record::Given,
     },
     support::{jobs::Shard, overwrite::Product, text},
 };
@@ -110,7 +110,7 @@ struct ExportArgs {
     #[arg(long, value_name = "LABEL", value_parser = text::encoding)]
     out_encoding: Option<&'static Encoding>,
     #[command(flatten)]
-    overwrite: super::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 #[derive(clap::Args)]
@@ -181,10 +181,6 @@ fn import(args: &ImportArgs, output: Output) -> Result<()> {
         rule: args.rule,
         size: args.size,
     })?;
-    let reading = Reading {
-        stop: Some(interrupt()),
-        ..reading
-    };
     let is_new = !args.book.exists();
     let book = open(&args.book, Access::Write)?;
     let mut total = Imported::default();

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use super::{
     Output,
+    args::OverwriteArgs,
     faults::Faults,
     output::{counted, note, report_losses, write_out},
     position::{self, PositionArgs},
@@ -54,7 +55,7 @@ pub struct Args {
     #[arg(long, value_name = "LABEL", value_parser = text::encoding)]
     out_encoding: Option<&'static Encoding>,
     #[command(flatten)]
-    overwrite: super::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 /// What has been handed to the writer.

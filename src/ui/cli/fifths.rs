@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Output, args, interrupt::interrupt, output::progress_bar};
+use super::{Output, args, args::OverwriteArgs, interrupt::interrupt, output::progress_bar};
 use crate::{
     engine::{Fourth, Options, PREPARED_NODES},
     lab::{fifths, fifths::OpeningValue},
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    overwrite: super::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {

@@ -1,6 +1,9 @@
 //! The games of some files and folders, for the commands that work through them side by side.
 
-use std::{path::PathBuf, sync::Mutex};
+use std::{
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
 
 use anyhow::{Context, Result, ensure};
 
@@ -40,7 +43,7 @@ pub struct NamedGame {
 }
 
 impl GameFiles {
-    pub fn paths(&self) -> impl Iterator<Item = &std::path::Path> {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.paths.iter().map(PathBuf::as_path)
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use anyhow::{Result, ensure};
 use signal_hook::{
     consts::{SIGINT, SIGTERM},
     flag,
@@ -27,7 +28,7 @@ pub fn interrupt() -> &'static Stop {
 }
 
 /// Fails if a job was stopped from outside, so that whatever ran it knows to run it again.
-pub fn check_finished(how_to_go_on: &str) -> anyhow::Result<()> {
-    anyhow::ensure!(!interrupt().is_raised(), "interrupted: {how_to_go_on}");
+pub fn check_finished(how_to_go_on: &str) -> Result<()> {
+    ensure!(!interrupt().is_raised(), "interrupted: {how_to_go_on}");
     Ok(())
 }

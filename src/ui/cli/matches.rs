@@ -11,6 +11,7 @@ use clap::{ValueEnum, builder::PossibleValue};
 
 use super::{
     Output, args,
+    args::OverwriteArgs,
     engines::{ConditionArgs, EngineArgs, LimitArgs, MixingArgs},
     interrupt::{check_finished, interrupt},
     opening_rule,
@@ -116,7 +117,7 @@ pub struct Args {
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     #[command(flatten)]
-    overwrite: super::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 impl Args {

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{
     Output,
-    args::{self, GameArgs},
+    args::{self, GameArgs, OverwriteArgs},
     interrupt::interrupt,
     output::progress_bar,
 };
@@ -50,7 +50,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    overwrite: super::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {

@@ -85,7 +85,6 @@ impl ReadingArgs {
             given,
             rows: self.rows.map_or_else(usual_rows, Ok)?,
             encoding: self.encoding,
-            stop: None,
         })
     }
 }

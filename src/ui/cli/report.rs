@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Output, engines::MixingArgs, standings};
+use super::{Output, args::OverwriteArgs, engines::MixingArgs, standings};
 use crate::{lab::arena, support::overwrite::Product};
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     #[command(flatten)]
-    overwrite: super::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{
     Output,
-    args::{self, Effort, EvaluatorArgs},
+    args::{self, Effort, EvaluatorArgs, OverwriteArgs},
     opening_rule,
     output::{progress_bar, report_losses},
     position::PositionArgs,
@@ -50,7 +50,7 @@ pub struct Args {
     #[command(flatten)]
     evaluator: EvaluatorArgs,
     #[command(flatten)]
-    overwrite: super::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {

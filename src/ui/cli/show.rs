@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Output, output::paint, position::PositionArgs};
+use super::{Output, args::OverwriteArgs, output::paint, position::PositionArgs};
 use crate::{
     games::game::{Game, Status},
     rules::pos_text,
@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
-    overwrite: super::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {

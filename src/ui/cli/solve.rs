@@ -5,7 +5,9 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    Output, args, book,
+    Output, args,
+    args::OverwriteArgs,
+    book,
     interrupt::{check_finished, interrupt},
     output::note,
     position::PositionArgs,
@@ -74,7 +76,7 @@ pub struct Args {
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(32..))]
     memory: Option<u32>,
     #[command(flatten)]
-    overwrite: super::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {

@@ -8,7 +8,10 @@ use indicatif::ProgressBar;
 
 use super::{Output, output::word};
 use crate::{
-    lab::arena::{GameResult, Headline, MatchSummary, Standings, pgn as pgn_of},
+    lab::{
+        arena,
+        arena::{GameResult, Headline, MatchSummary, Standings},
+    },
     support::{
         files,
         stats::{Sprt, Tally},
@@ -31,7 +34,7 @@ pub fn tell_complaint(bar: &ProgressBar, name: &str, line: &str) {
 /// The result is printed even if the PGN cannot be written.
 pub fn publish(standings: &Standings, pgn: Option<&Path>, output: Output) -> Result<()> {
     let written = pgn.map_or(Ok(()), |path| {
-        files::write_atomically(path, pgn_of(standings).as_bytes())
+        files::write_atomically(path, arena::pgn(standings).as_bytes())
     });
     let summary = standings.summary();
     output.print(&summary, || text(standings, &summary));

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::{Output, args, interrupt::interrupt, output::progress_bar, selfplay};
+use super::{
+    Output, args, args::OverwriteArgs, interrupt::interrupt, output::progress_bar, selfplay,
+};
 use crate::{
     engine::Options,
     eval::{EvaluatorKind, Weights},
@@ -52,7 +54,7 @@ pub struct Args {
     #[arg(long, value_parser = args::threads)]
     threads: Option<usize>,
     #[command(flatten)]
-    overwrite: super::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 #[derive(clap::Args)]

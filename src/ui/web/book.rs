@@ -43,7 +43,12 @@ impl Service {
         })
     }
 
-    pub(super) fn keep(&self, position: &Position, comment: Option<String>) -> Result<()> {
+    pub(super) fn keep(
+        &self,
+        position: &Position,
+        comment: Option<String>,
+        replaced: &str,
+    ) -> Result<()> {
         let (book, here) = self.place(position)?;
         ensure!(
             comment
@@ -59,6 +64,10 @@ impl Service {
             book.write(|edit| {
                 book::change(edit, &here, |entry| {
                     if let Some(text) = comment {
+                        ensure!(
+                            entry.comment == replaced,
+                            "the book's comment has been changed elsewhere: read it, and try again"
+                        );
                         entry.comment = text;
                     }
                     Ok(())

@@ -9,7 +9,7 @@ use crate::{
     games::family,
     rules::Rows,
     study::record::{Collection, Contents, Filter, Format, Reading, SavedGame, Shared, Writer},
-    support::text,
+    support::{stop::Stop, text},
 };
 
 /// So many of a file's games are offered at once. A player's name finds the others.
@@ -68,13 +68,18 @@ pub fn read(name: &str, base64: &str, encoding: Option<&str>) -> Result<Contents
     Contents::read(&BASE64_STANDARD.decode(base64)?[..], name, reading)
 }
 
-pub fn open(contents: Contents, index: Option<usize>, player: Option<&str>) -> Result<Opened> {
+pub fn open(
+    contents: Contents,
+    index: Option<usize>,
+    player: Option<&str>,
+    stop: &Stop,
+) -> Result<Opened> {
     let (study, doubt, is_garbled) = match contents {
         Contents::Games(games) if games.games() > 1 && index.is_none() => {
             return list(&games, player);
         }
         Contents::Games(games) => {
-            let tree = games.game(index.unwrap_or(1))?;
+            let tree = games.game_until(index.unwrap_or(1), stop)?;
             let assumed = tree
                 .is_rule_assumed
                 .then(|| format!("it names no rule, so {} is assumed", tree.rule));

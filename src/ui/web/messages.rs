@@ -58,6 +58,8 @@ pub enum Question {
     Keep {
         position: Position,
         comment: Option<String>,
+        /// The comment that the page has seen. If the book has another by now, that stays.
+        replaced: String,
     },
 }
 
@@ -89,6 +91,8 @@ pub enum Search {
         names: [String; 2],
         /// The opening rule as a record names it, if the position has none.
         opening_rule: String,
+        /// The milliseconds of the record's moves, which show an opening that was imposed.
+        times: Vec<u32>,
     },
     /// Reviews only the position's last move.
     Attempt {

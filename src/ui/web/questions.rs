@@ -14,7 +14,7 @@ use super::{
 };
 #[cfg(feature = "cli")]
 use crate::study::book::Book;
-use crate::{engine::Options, proof::Proof};
+use crate::{engine::Options, proof::Proof, support::stop::Stop};
 
 /// What a back end was started with.
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub struct Service {
 }
 
 impl Service {
-    pub(super) fn answer(&self, question: Question) -> Result<Answer> {
+    pub(super) fn answer(&self, question: Question, stop: &Stop) -> Result<Answer> {
         Ok(match question {
             Question::Catalogue => {
                 Answer::Catalogue(Catalogue::new(self.options.threads, self.has_book()))
@@ -41,7 +41,7 @@ impl Service {
                 player,
             } => {
                 let contents = files::read(&name, &base64, encoding.as_deref())?;
-                Answer::Open(files::open(contents, index, player.as_deref())?)
+                Answer::Open(files::open(contents, index, player.as_deref(), stop)?)
             }
             Question::Given => Answer::Given(self.given.clone()),
             Question::Save { study, format } => Answer::Save(files::save(&study, format)?),
@@ -54,8 +54,12 @@ impl Service {
                 })
             }
             Question::Book { position } => Answer::Book(self.look_up(&position)?),
-            Question::Keep { position, comment } => {
-                self.keep(&position, comment)?;
+            Question::Keep {
+                position,
+                comment,
+                replaced,
+            } => {
+                self.keep(&position, comment, &replaced)?;
                 Answer::Keep(self.look_up(&position)?)
             }
         })
@@ -75,7 +79,7 @@ impl Service {
         anyhow::bail!(NO_BOOK)
     }
 
-    fn keep(&self, _: &super::position::Position, _: Option<String>) -> Result<()> {
+    fn keep(&self, _: &super::position::Position, _: Option<String>, _: &str) -> Result<()> {
         anyhow::bail!(NO_BOOK)
     }
 }

@@ -84,10 +84,12 @@ impl PageEngine {
                 millis,
                 names,
                 opening_rule,
+                times,
             } => {
                 self.game = None;
                 let record = Record {
                     names,
+                    times: times.into_iter().map(u64::from).collect(),
                     ..position.stand()?.record()?.clone()
                 };
                 let opening = review::opening_moves(&record, position.opening, &opening_rule);

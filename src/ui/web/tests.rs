@@ -16,7 +16,7 @@ fn value_of(reply: Reply) -> Result<Value, String> {
 
 fn ask(question: Value) -> Result<Value, String> {
     let question = serde_json::from_value(question).unwrap();
-    value_of(Service::default().answer(question).into())
+    value_of(Service::default().answer(question, &Stop::default()).into())
 }
 
 fn search(engine: &mut PageEngine, search: Value) -> Result<Value, String> {

@@ -36,7 +36,7 @@ thread_local! {
 /// Takes a question and gives its reply, both as JSON.
 #[wasm_bindgen]
 pub fn ask(question: &str) -> String {
-    let answer = || CLERK.answer(serde_json::from_str(question)?);
+    let answer = || CLERK.answer(serde_json::from_str(question)?, &Stop::default());
     Reply::from(answer()).to_json()
 }
 

@@ -210,7 +210,11 @@ index: number | null,
 /**
  * Lists only the games of players with this in their names.
  */
-player: string | null, } | { "type": "given" } | { "type": "save", study: Study, format: SaveFormat, } | { "type": "link", position: Position, } | { "type": "defend", proof: string, tries: Array<Point>, } | { "type": "book", position: Position, } | { "type": "keep", position: Position, comment: string | null, };
+player: string | null, } | { "type": "given" } | { "type": "save", study: Study, format: SaveFormat, } | { "type": "link", position: Position, } | { "type": "defend", proof: string, tries: Array<Point>, } | { "type": "book", position: Position, } | { "type": "keep", position: Position, comment: string | null,
+/**
+ * The comment that the page has seen. If the book has another by now, that stays.
+ */
+replaced: string, };
 
 export type Reply = { "kind": "outlooks", "body": Outlooks } | { "kind": "progress", "body": number } | { "kind": "done", "body": Answer } | { "kind": "error", "body": string } | { "kind": "needs", "body": string };
 
@@ -240,7 +244,11 @@ export type Search = { "type": "act", position: Position, millis: number, level:
 /**
  * The opening rule as a record names it, if the position has none.
  */
-opening_rule: string, } | { "type": "attempt", position: Position, millis: number, } | { "type": "bench" };
+opening_rule: string,
+/**
+ * The milliseconds of the record's moves, which show an opening that was imposed.
+ */
+times: Array<number>, } | { "type": "attempt", position: Position, millis: number, } | { "type": "bench" };
 
 export type Spot = {
 /**

@@ -1,6 +1,7 @@
 // What the server's book knows of the position, and adding to it.
 
 import { ask } from "../engine/engine.js";
+import { dialog, field } from "../ui/controls.js";
 import { button, counted, fill, html, percent } from "../ui/dom.js";
 import { causeOf, notify } from "../ui/notices.js";
 import { inTurn } from "./stage.js";
@@ -46,17 +47,33 @@ export class BookCard {
    * @param {BookPage} page
    */
   #draw(position, { is_known, comment, moves, positions }) {
-    const add = async () => {
+    /** @param {string | null} text */
+    const keep = async (text) => {
+      await ask({ type: "keep", position, comment: text, replaced: comment }).finally(() =>
+        this.refresh(),
+      );
+      notify("It is in the book.");
+    };
+    const add = () => {
       // What the book already says is added to, and never written over.
       const own = this.#comment().trim();
       const joined = own.includes(comment) ? own : `${comment}\n\n${own}`;
-      await ask({
-        type: "keep",
-        position,
-        comment: comment.includes(own) ? null : joined,
-      });
-      await this.refresh();
-      notify("It is in the book.");
+      return keep(comment.includes(own) ? null : joined);
+    };
+    const correct = () => {
+      const text = html("textarea", { rows: 6 }, comment);
+      const trouble = html("p", { class: "bad-news", role: "alert" });
+      const save = () =>
+        keep(text.value.trim()).then(
+          () => element.close(),
+          (error) => fill(trouble, causeOf(error)),
+        );
+      const element = dialog(
+        "The book's comment",
+        field("Its text, or nothing to remove it", text),
+        trouble,
+        button("Keep it", save, { class: "primary" }),
+      );
     };
     fill(
       this.element,
@@ -67,6 +84,7 @@ export class BookCard {
         html("span", { class: "quiet" }, counted(positions, "position")),
       ),
       comment && html("p", { class: "comment" }, comment),
+      comment && button("Correct the comment", correct),
       moves.length > 0
         ? html(
             "div",

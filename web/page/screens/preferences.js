@@ -79,7 +79,7 @@ export function offerSettings(catalogue, restart) {
         "Colours",
         select(themes, settings.theme, (theme) => set({ theme })),
       ),
-      amount("Lines to analyse", "analysisLines", [1, 2, 3, 4, 6, 10]),
+      amount("Lines to analyse", "analysisLines", [1, 2, 3, 4, 5, 6, 10]),
       amount("Analyse for", "analysisMillis", [3000, 30_000, 300_000, 3_600_000, 86_400_000]),
       amount("Seek a proof for", "proofMillis", [5000, 30_000, 300_000, 3_600_000]),
       amount("Review a move for", "reviewMillis", [100, 300, 1000, 5000]),

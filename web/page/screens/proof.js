@@ -72,7 +72,7 @@ export class ProofTrial {
     const winner = result === "win" ? view.mover : result === "loss" && other(view.mover);
     const [headline, detail] = winner
       ? [`${playerName(view, winner)} wins by force.`, "It is proved against every defence."]
-      : WITHOUT_WINNER[result];
+      : withoutWinner(result, playerName(view, view.mover));
     const checked = typeof proved !== "string" && proved.positions;
     fill(
       this.#verdict,
@@ -157,15 +157,21 @@ export class ProofTrial {
   }
 }
 
-/** @type {Record<string, [headline: string, detail: string]>} */
-const WITHOUT_WINNER = {
-  draw: ["It is a draw.", "Neither side can force a win."],
-  none: [
-    "There is no win by threats.",
-    "Every chain of threats was tried. There may still be a quieter win.",
-  ],
-  unknown: [
+/**
+ * A headline and its detail.
+ *
+ * @param {string} result
+ * @param {string} mover
+ */
+function withoutWinner(result, mover) {
+  if (result === "draw") return ["It is a draw.", "Neither side can force a win."];
+  if (result === "none")
+    return [
+      `${mover} has no win by threats.`,
+      "Every chain of threats was tried. There may still be a quieter win.",
+    ];
+  return [
     "Unknown.",
     "No forced win was found in the time, for either side. That does not mean there is none.",
-  ],
-};
+  ];
+}

@@ -9,6 +9,7 @@ import {
   addressOf,
   attach,
   childOf,
+  endOf,
   NO_DETAILS,
   studyOf,
   trailOf,
@@ -104,7 +105,9 @@ export class ReviewScreen {
     fill(this.element, html("div", { class: "card" }, bar, stop));
     stop.focus({ preventScroll: true });
     const { names, opening_rule } = details;
-    const request = { position, names, opening_rule, millis: settings.reviewMillis };
+    const mainLine = trailOf(endOf(new Variations(study).root)).filter((it) => it.node.played);
+    const times = mainLine.map((it) => it.node.millis ?? 0);
+    const request = { position, names, opening_rule, times, millis: settings.reviewMillis };
     search(
       { type: "review", ...request },
       { onProgress: (value) => Object.assign(bar, { value }) },

@@ -52,7 +52,7 @@ pub(super) struct Importer<'a, 'b> {
     batch: Vec<(Key, Entry)>,
     batch_bytes: usize,
     taken: u64,
-    stop: &'a Stop,
+    pub stop: &'a Stop,
     progress: &'a dyn Fn(u64),
     /// What the user said that the file is in.
     encoding: Option<&'static Encoding>,

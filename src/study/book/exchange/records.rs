@@ -27,14 +27,16 @@ pub fn read(importer: &mut Importer, path: &Path, reading: Reading) -> Result<()
     let mut repeats = HashMap::new();
     let mut faults = 0;
     for number in 1..=collection.games() {
-        let read = collection.game(number).and_then(|tree| {
-            let game = match PlayedGame::of(&tree, Rows::Down) {
-                // The variations may be sound, and the walk names the fault.
-                Err(_) if tree.lines() > 1 => None,
-                game => game?,
-            };
-            Ok((start_of(&tree)?, tree, game))
-        });
+        let read = collection
+            .game_until(number, importer.stop)
+            .and_then(|tree| {
+                let game = match PlayedGame::of(&tree, Rows::Down) {
+                    // The variations may be sound, and the walk names the fault.
+                    Err(_) if tree.lines() > 1 => None,
+                    game => game?,
+                };
+                Ok((start_of(&tree)?, tree, game))
+            });
         match read {
             Ok((start, tree, game)) => {
                 add_tree(importer, &tree, start, number, collection.is_library)

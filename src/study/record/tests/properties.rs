@@ -137,7 +137,7 @@ proptest! {
             }
             let given = if written.losses.is_empty() { Given::default() } else { given };
             for file in files {
-                let games = open_as(file, "", Reading { given, rows: record.rows, ..Reading::default() }).unwrap();
+                let games = open_as(file, "", Reading { given, rows: record.rows, encoding: None }).unwrap();
                 prop_assert_eq!(&games.game(1).unwrap().record(record.rows).unwrap(), &record);
             }
         }

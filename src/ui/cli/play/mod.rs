@@ -21,7 +21,10 @@ use crate::{
     engine::{FULL_STRENGTH, Options},
     rules::{Colour, Point, opening::OpeningRule},
     support::{stop::Stop, text},
-    ui::terminal::{Dialogue, HumanGame},
+    ui::{
+        cli::args::OverwriteArgs,
+        terminal::{Dialogue, HumanGame},
+    },
 };
 
 #[derive(clap::Args)]
@@ -52,7 +55,7 @@ pub struct Args {
     #[arg(long)]
     plain: bool,
     #[command(flatten)]
-    overwrite: crate::ui::cli::args::OverwriteArgs,
+    overwrite: OverwriteArgs,
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {

@@ -62,7 +62,7 @@ pub async fn ask(
     State(backend): State<Arc<ServerState>>,
     Json(question): Json<Question>,
 ) -> Response {
-    replies(move |_, _| backend.service.answer(question))
+    replies(move |stop, _| backend.service.answer(question, stop))
 }
 
 pub async fn search(

@@ -744,3 +744,16 @@ fn a_book_s_own_exports_add_nothing_to_it() {
         assert_eq!(show(folder, "--rule renju --moves h8"), before, "{ending}");
     }
 }
+
+#[test]
+fn a_space_after_a_table_s_separator_is_no_comment() {
+    let scratch = tempdir().unwrap();
+    let folder = scratch.path();
+    fs::write(folder.join("game.pos"), "h8").unwrap();
+    result(folder, "book import --book first game.pos");
+    result(folder, "book export --book first clean.csv");
+    let clean = fs::read_to_string(folder.join("clean.csv")).unwrap();
+    fs::write(folder.join("spaced.csv"), clean.replace(',', ", ")).unwrap();
+    result(folder, "book import --book b spaced.csv");
+    assert_eq!(show(folder, "--moves h8")["comment"], "");
+}

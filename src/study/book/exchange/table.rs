@@ -150,7 +150,7 @@ impl Row {
             "it has {fields} fields, and there are {columns} columns"
         );
         let trimmed = record.iter().zip(header).map(|(field, name)| match name {
-            "comment" => field,
+            "comment" if !field.trim().is_empty() => field,
             _ => field.trim(),
         });
         let row = csv::StringRecord::from_iter(trimmed).deserialize(Some(header));

@@ -235,7 +235,7 @@ impl<'a> Balancer<'a> {
         })
     }
 
-    /// The best of the placements, of which each round keeps a third.
+    /// The placements that are left, the best first, when each round keeps a third.
     fn narrow(&mut self, mut placements: Vec<Placement>, rounds: u64) -> Vec<Placement> {
         while !self.is_out_of_time() {
             let nodes = (self.nodes / rounds / placements.len() as u64).max(FIRST_LOOK);

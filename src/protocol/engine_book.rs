@@ -68,11 +68,16 @@ impl LazyBook<'_> {
         salvage::open_what_is_sound(&self.settings.path, self.settings.memory)
     }
 
-    pub fn for_writing(&mut self) -> Result<&Book> {
+    pub fn check_writable(&self) -> Result<()> {
         ensure!(
             self.settings.access == Access::Write,
             "the book is read-only"
         );
+        Ok(())
+    }
+
+    pub fn for_writing(&mut self) -> Result<&Book> {
+        self.check_writable()?;
         self.book()
     }
 }

@@ -99,7 +99,8 @@ impl Match {
         let entrants = stored.is_none().then(|| self.try_out(&programs, stop));
         let entrants = entrants.transpose()?;
         let mut openings = self.start_list(stored, stop, tell)?;
-        let ledger = Mutex::new(self.open_ledger(&programs, openings.as_ref())?);
+        let ledger =
+            Mutex::new(self.open_ledger(&programs, openings.as_ref(), stored.is_none())?);
         let lock = || ledger.lock().expect("a worker panicked");
 
         // A shard takes whole pairs.
@@ -183,7 +184,12 @@ impl Match {
         Ok(first.map(|(_, header)| header.settings.conditions))
     }
 
-    fn open_ledger(&self, programs: &[Program], openings: Option<&StartList>) -> Result<Ledger> {
+    fn open_ledger(
+        &self,
+        programs: &[Program],
+        openings: Option<&StartList>,
+        is_new: bool,
+    ) -> Result<Ledger> {
         let list = openings.map(StartList::text);
         let settings = MatchSettings {
             openings: list.as_ref().map(|list| crc32fast::hash(list.as_bytes())),
@@ -195,7 +201,6 @@ impl Match {
         // Each pass through a list takes another of the board's symmetries.
         let symmetries = Symmetry::all(settings.conditions.size).count();
         standings.expect_starts(openings.map_or(1, |list| list.count() * symmetries));
-        let is_new = self.stored_conditions()?.is_none();
         let header = Header::new(self.shard, settings, builds.clone());
         let resume = |path| Folder::resume(path, header, self.mixing, &mut standings);
         let folder = self.folder.as_deref().map(resume).transpose()?;

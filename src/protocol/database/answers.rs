@@ -85,10 +85,7 @@ pub fn answer(responder: &mut Responder<impl Write + Send>, command: Database) -
 }
 
 fn fix(lazy: &mut LazyBook) -> Result<Vec<String>> {
-    ensure!(
-        lazy.settings.access == Access::Write,
-        "the book is read-only"
-    );
+    lazy.check_writable()?;
     let (sound, survey) = lazy.what_is_sound()?;
     let kept = (survey.damaged > 0).then(|| salvage::replace(&sound, &lazy.settings.path));
     let kept = kept

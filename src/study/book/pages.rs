@@ -20,6 +20,8 @@ use std::{
 use anyhow::Result;
 
 const SIGNATURE: &[u8] = b"redb\x1A\n\xA9\r\n";
+/// Enough of it to tell a book from other files.
+pub const SIGNATURE_START: &[u8] = SIGNATURE.split_at(6).0;
 const HEADER: usize = 320;
 const FLAGS: usize = SIGNATURE.len();
 const SECOND_COMMIT_IS_LATEST: u8 = 1;
@@ -58,7 +60,7 @@ pub fn was_left_open(path: &Path) -> io::Result<bool> {
 /// Whether it is a book after all, whatever has become of its header.
 pub fn resembles_book(path: &Path) -> io::Result<bool> {
     let header = start_of(path, HEADER as u64)?;
-    Ok(header.starts_with(&SIGNATURE[..6]) || has_page_size(&header))
+    Ok(header.starts_with(SIGNATURE_START) || has_page_size(&header))
 }
 
 fn has_page_size(header: &[u8]) -> bool {

@@ -20,7 +20,7 @@ use super::{
     store::{self, Edit},
 };
 
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Survey {
     /// Those that can be read.
     pub positions: u64,

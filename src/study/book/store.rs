@@ -31,7 +31,6 @@ use super::{
 use crate::support::version::Versions;
 
 const VERSIONS: Versions = Versions(&[1, 2]);
-pub(super) const SIGNATURE: &[u8] = b"redb\x1A\n";
 
 pub(super) const POSITIONS_NAME: &str = "positions";
 pub(super) const GAMES_NAME: &str = "games";

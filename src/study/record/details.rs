@@ -116,6 +116,11 @@ pub fn rule_stated_by(field: &str) -> Option<Rule> {
         .or(is_renju_opening(&field).then_some(Rule::Renju))
 }
 
+/// What is said of a record whose rule had to be assumed.
+pub fn rule_assumption(rule: Rule) -> String {
+    format!("it names no rule, so {rule} is assumed")
+}
+
 /// Whether any word of a field is the name of one of renju's opening rules.
 pub fn is_renju_opening(field: &str) -> bool {
     let field = field.to_lowercase();

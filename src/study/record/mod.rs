@@ -40,7 +40,7 @@ mod writable;
 mod writer;
 
 pub use collection::Collection;
-pub use details::{Details, Winner, is_renju_opening};
+pub use details::{Details, Winner, is_renju_opening, rule_assumption};
 pub use input::Contents;
 pub use line::{Given, Record};
 pub use listing::{Filter, Summary};

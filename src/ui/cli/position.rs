@@ -12,7 +12,7 @@ use crate::{
         source::{Opened, Source},
     },
     rules::{Colour, Rows, Rule},
-    study::record::{Given, Reading, Variant},
+    study::record::{Given, Reading, Variant, rule_assumption},
     support::text,
 };
 
@@ -193,5 +193,5 @@ pub fn open(source: &Source) -> Result<Opened> {
 }
 
 pub fn assumed_rule(rule: Rule) -> String {
-    format!("it names no rule, so {rule} is assumed, and --rule names another")
+    rule_assumption(rule) + ", and --rule names another"
 }

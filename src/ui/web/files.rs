@@ -8,7 +8,9 @@ use super::{position::Standing, study::Study};
 use crate::{
     games::family,
     rules::Rows,
-    study::record::{Collection, Contents, Filter, Format, Reading, SavedGame, Shared, Writer},
+    study::record::{
+        Collection, Contents, Filter, Format, Reading, SavedGame, Shared, Writer, rule_assumption,
+    },
     support::{stop::Stop, text},
 };
 
@@ -80,9 +82,7 @@ pub fn open(
         }
         Contents::Games(games) => {
             let tree = games.game_until(index.unwrap_or(1), stop)?;
-            let assumed = tree
-                .is_rule_assumed
-                .then(|| format!("it names no rule, so {} is assumed", tree.rule));
+            let assumed = tree.is_rule_assumed.then(|| rule_assumption(tree.rule));
             let doubt = games.doubt.or(tree.doubt.clone()).or(assumed);
             (Study::of_tree(&tree)?, doubt, tree.is_garbled())
         }

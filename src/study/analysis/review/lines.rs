@@ -110,9 +110,9 @@ impl Searcher<'_> {
         for _ in 0..MOST_ALTERNATIVES {
             let mut other = self.search(board, &lost)?;
             let first = other.moves[0];
-            if score::is_loss(other.score) || lost.iter().any(|line| line.moves[0] == first) {
+            let is_new = lost.iter().all(|line| line.moves[0] != first);
+            if score::is_loss(other.score) || !is_new {
                 // Every stone loses. The game's move may have been shown to, or not yet.
-                let is_new = lost.iter().all(|line| line.moves[0] != first);
                 lost.extend(is_new.then_some(other));
                 let escapes = played.moves[0] == Move::Pass && !score::is_loss(played.score);
                 let longest = lost.into_iter().max_by_key(|line| line.score);

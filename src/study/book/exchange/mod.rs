@@ -26,7 +26,7 @@ pub use export::{Exported, Target, export};
 pub use import::{import, split};
 pub use importer::Imported;
 
-use super::store;
+use super::pages;
 use crate::support::text;
 
 /// The CRC-32 of a file of any length.
@@ -60,7 +60,7 @@ impl FileType {
             let read = File::open(path).and_then(|file| file.take(START).read_to_end(&mut start));
             read.with_context(|| format!("cannot read {}", path.display()))?;
         }
-        Ok(if start.starts_with(store::SIGNATURE) {
+        Ok(if start.starts_with(pages::SIGNATURE_START) {
             Self::Book
         } else if rapfi::is_database(&start) {
             Self::Rapfi

@@ -12,7 +12,7 @@ use crate::{
             BookPosition, Entry,
             entry::{GameId, PlayedGame},
         },
-        record::{Collection, NodeId, Note, Reading, Record, Tree},
+        record::{Collection, NodeId, Note, Reading, Record, Tree, rule_assumption},
     },
 };
 
@@ -45,7 +45,7 @@ pub fn read(importer: &mut Importer, path: &Path, reading: Reading) -> Result<()
                     .iter()
                     .for_each(|doubt| importer.remark(doubt.clone()));
                 if tree.is_rule_assumed {
-                    importer.remark(format!("it names no rule, so {} is assumed", tree.rule));
+                    importer.remark(rule_assumption(tree.rule));
                 }
                 if let Some(game) = game.filter(|_| collection.has_games) {
                     count_game(importer, &tree, &game, &mut repeats)?;

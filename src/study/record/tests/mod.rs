@@ -28,6 +28,20 @@ fn open_as(bytes: impl AsRef<[u8]>, name: &str, reading: Reading) -> Result<Coll
     }
 }
 
+fn open_in(
+    bytes: impl AsRef<[u8]>,
+    encoding: Option<&'static encoding_rs::Encoding>,
+) -> Result<Collection> {
+    open_as(
+        bytes,
+        "",
+        Reading {
+            encoding,
+            ..Reading::default()
+        },
+    )
+}
+
 fn open(bytes: impl AsRef<[u8]>) -> Result<Collection> {
     open_as(bytes, "", Reading::default())
 }

@@ -218,14 +218,7 @@ fn an_encoding_that_could_change_the_game_must_be_named() {
     ] {
         let bytes = [start, comment].concat();
         assert!(fault(&bytes).contains("--encoding"));
-        let games = open_as(
-            bytes,
-            "",
-            Reading {
-                encoding,
-                ..Reading::default()
-            },
-        );
+        let games = open_in(bytes, encoding);
         let tree = games.unwrap().game(1).unwrap();
         assert_eq!(lines(&tree, Rows::Down), ["h8 i9 j10"]);
         assert!(text(&tree, Format::Sgf).contains("C[表]"));

@@ -102,13 +102,6 @@ fn a_library_s_text_goes_out_and_in_by_the_given_encoding() {
     let bytes = writer.finish(encoding).unwrap().bytes;
     assert_eq!(bytes, library(b"\0\0\x78\x48\xBA\xDA\xCA\xA4\0\0"));
     assert!(tree(&bytes).is_garbled());
-    let games = open_as(
-        bytes,
-        "",
-        Reading {
-            encoding,
-            ..Reading::default()
-        },
-    );
+    let games = open_in(bytes, encoding);
     assert!(text(&games.unwrap().game(1).unwrap(), Format::Sgf).contains("C[黑胜]"));
 }

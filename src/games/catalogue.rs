@@ -11,27 +11,28 @@ pub fn descriptions() -> impl Iterator<Item = Description> {
 }
 
 /// The rules of a game as it is being played, in a few sentences for a player.
-pub fn rules_in_words(game: &Game) -> String {
+pub fn rules_in_sentences(game: &Game) -> Vec<String> {
     if let Some(record) = game.position.record() {
-        return rule_summary(record.rule).into();
+        return vec![rule_summary(record.rule).into()];
     }
     let described = descriptions().find(|it| it.name == game.name);
     let variant = game.variant();
-    let mut text = String::new();
-    text += described.map_or("", |it| it.summary);
+    let mut sentences = Vec::from_iter(described.map(|it| it.summary.to_string()));
     if let Some(row) = game.position.line_length().filter(|_| game.name == "mnk") {
-        text += &format!(" Here a line is {row} in a row.");
+        sentences.push(format!("Here a line is {row} in a row."));
     }
     if variant.wrap {
-        text += " The left and right edges are joined.";
+        sentences.push("The left and right edges are joined.".into());
     }
     if variant.misere {
-        text += " But this is the reverse game: whoever makes a line loses.";
+        sentences.push("But this is the reverse game: whoever makes a line loses.".into());
         if matches!(game.name, "falling8" | "linetris") {
-            text += " No disc may go straight on the last one while another column is open.";
+            sentences.push(
+                "No disc may go straight on the last one while another column is open.".into(),
+            );
         }
     }
-    text
+    sentences
 }
 
 pub fn rule_summary(rule: Rule) -> &'static str {

@@ -1,17 +1,20 @@
 //! Playing from a proof: the winner's move after whatever the loser tries.
 
+use std::cmp::Reverse;
+
 use anyhow::{Context, Result, ensure};
 
-use super::{Proof, verify::fives_among};
+use super::{Proof, oriented::OrientedStep, verify::fives_among};
 use crate::rules::{Board, Point};
 
 const UNANSWERED: &str = "the proof has no answer to that";
+const MOST_DEFENCES: usize = 12;
 
 /// The game after some defences, with the loser to move unless it is over.
 pub struct Attack {
     /// Both sides' moves from the proof's position.
     pub line: Vec<Point>,
-    /// The replies that the proof has an answer of their own for. The rest defend nothing.
+    /// The replies that hold out longer than most do, the longest first.
     pub defences: Vec<Point>,
 }
 
@@ -41,14 +44,26 @@ impl Proof {
             }
         }
         ensure!(tries.next().is_none(), "the game is over");
-        let listed = match oriented.filter(|_| board.outcome().is_none()) {
-            Some(oriented) => self.defences(&board, oriented, &self.fives(&board)),
-            None => Vec::new(),
-        };
+        let oriented = oriented.filter(|_| board.outcome().is_none());
         Ok(Attack {
             line: board.moves()[start..].to_vec(),
-            defences: listed.iter().filter_map(|(it, _)| it.point()).collect(),
+            defences: oriented.map_or(Vec::new(), |it| self.real_defences(&board, it)),
         })
+    }
+
+    /// A proof may list every cell, so being listed is not enough. Most cells defend nothing, and a
+    /// defence is what lasts longer than those.
+    fn real_defences(&self, board: &Board, oriented: OrientedStep) -> Vec<Point> {
+        let (heights, fives) = (self.heights(), self.fives(board));
+        let answers = board.empty_points().filter_map(|it| oriented.answer(it));
+        let mut all: Vec<usize> = answers.map(|next| next.plies(&heights)).collect();
+        all.sort_unstable();
+        let usual = all.get(all.len() / 2).filter(|_| fives.is_empty());
+        let mut listed = self.defences(board, oriented, &fives);
+        listed.retain(|(_, next)| Some(&next.plies(&heights)) > usual);
+        listed.sort_by_key(|(_, next)| Reverse(next.plies(&heights)));
+        let cells = listed.iter().filter_map(|(reply, _)| reply.point());
+        cells.take(MOST_DEFENCES).collect()
     }
 
     pub(super) fn fives(&self, board: &Board) -> Vec<Point> {
@@ -62,6 +77,17 @@ mod tests {
     use rand::{Rng, seq::IndexedRandom};
 
     use crate::{Board, Engine, Limits, Point, Rule, Size, WinKind, parse_points, support::jobs};
+
+    #[test]
+    fn the_defences_to_an_open_three_are_its_blocks() {
+        let moves = parse_points("h8 a1 i8 o1 h9 a15 i9 o15 j8").unwrap();
+        let board = Board::with_moves(Size::STANDARD, Rule::Freestyle, &moves).unwrap();
+        let limits = Limits::default().with_nodes(5_000_000);
+        let solved = Engine::default().prove(&board, &limits, WinKind::Vct);
+        let mut defences = solved.unwrap().proof.unwrap().attack(&[]).unwrap().defences;
+        defences.sort();
+        assert_eq!(defences, parse_points("g8 k8").unwrap());
+    }
 
     #[test]
     fn a_proof_beats_every_way_of_defending() {
@@ -78,6 +104,7 @@ mod tests {
                     let mut tries = Vec::new();
                     let outcome = loop {
                         let attack = proof.attack(&tries).unwrap();
+                        assert!(attack.defences.len() <= super::MOST_DEFENCES);
                         let mut board = start.clone();
                         for &point in &attack.line {
                             board.play(point).unwrap();

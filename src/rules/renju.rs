@@ -23,6 +23,46 @@ impl Board {
             .filter(|&point| self.foul(point, Black).is_some())
     }
 
+    /// The rows of stones that make `point` a foul, each from one end to the other.
+    pub(crate) fn foul_lines(&self, point: Point) -> Vec<Vec<Point>> {
+        let Some(foul) = self.foul(point, Black) else {
+            return Vec::new();
+        };
+        let line = |board: &mut Self, direction| {
+            let ends: Vec<Point> = board.open_ends(point, direction).collect();
+            let (counts, gaps): (bool, Vec<Point>) = match foul {
+                Foul::Overline => (board.run(point, Black, direction).0 > 5, Vec::new()),
+                Foul::DoubleFour => {
+                    let wins = |&end: &Point| board.wins_along(end, Black, direction);
+                    let gaps: Vec<Point> = ends.into_iter().filter(wins).collect();
+                    (!gaps.is_empty(), gaps)
+                }
+                Foul::DoubleThree => {
+                    let gap = board.open_four_cell(point, direction);
+                    (gap.is_some(), Vec::from_iter(gap))
+                }
+            };
+            counts.then(|| board.stones_along(point, direction, &gaps))
+        };
+        self.clone().with_stone(point, |board| {
+            let lines = DIRECTIONS.into_iter().map(|it| line(board, it));
+            lines.flatten().collect()
+        })
+    }
+
+    /// The black stones that would be in one run with `point` if the `gaps` were filled.
+    fn stones_along(&self, point: Point, direction: (i32, i32), gaps: &[Point]) -> Vec<Point> {
+        let is_black = |cell: &Point| self.at(*cell) == Content::Stone(Black);
+        let walk = |from: Point, sense| {
+            std::iter::successors(Some(from), move |&it| {
+                self.size().step(it, direction, sense)
+            })
+            .take_while(|cell| is_black(cell) || gaps.contains(cell))
+        };
+        let end = walk(point, -1).last().unwrap_or(point);
+        walk(end, 1).filter(is_black).collect()
+    }
+
     fn black_foul(&mut self, point: Point) -> Option<Foul> {
         // An exact five wins whatever else the move makes.
         if self.makes_five(point, Black) {
@@ -74,10 +114,14 @@ impl Board {
             .count()
     }
 
-    /// A three can become an open four by a move that is neither a five nor a foul itself.
     fn is_three(&mut self, point: Point, direction: (i32, i32)) -> bool {
+        self.open_four_cell(point, direction).is_some()
+    }
+
+    /// A three can become an open four by a move that is neither a five nor a foul itself.
+    fn open_four_cell(&mut self, point: Point, direction: (i32, i32)) -> Option<Point> {
         let ends: Vec<Point> = self.open_ends(point, direction).collect();
-        ends.into_iter().any(|end| {
+        ends.into_iter().find(|&end| {
             self.with_stone(end, |board| board.is_open_four(point, direction))
                 && !self.makes_five(end, Black)
                 && self.black_foul(end).is_none()
@@ -123,6 +167,25 @@ mod tests {
             None,
             "the left four completes to six"
         );
+    }
+
+    #[test]
+    fn a_foul_s_lines_hold_only_the_stones_that_make_it() {
+        let lengths = |diagram| {
+            let (board, marks) = drawn(Rule::Renju, diagram);
+            let lines = board.foul_lines(marks[0]);
+            assert!(lines.iter().all(|line| line.contains(&marks[0])));
+            lines.iter().map(Vec::len).collect::<Vec<_>>()
+        };
+        assert_eq!(lengths("X X X * X X . X"), [6]);
+        assert_eq!(lengths("X . X * X . X"), [5]);
+        assert_eq!(lengths(". X X * X ."), [0; 0]);
+        let threes = ". . . . . . . . . .
+                      . . . . . . . . . .
+                      . . * . X X . . . X
+                      . . X X . . . . . .
+                      . . X . . . . . . .";
+        assert_eq!(lengths(threes), [3, 3]);
     }
 
     #[test]

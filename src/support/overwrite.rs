@@ -30,7 +30,7 @@ impl Product {
     fn begins(self, start: &str) -> bool {
         match self {
             Self::Picture => start.starts_with(r#"<svg font-family="sans-serif" font-size="14" "#),
-            Self::Plot => start.starts_with("<svg "),
+            Self::Plot => start.starts_with("<svg ") && start.contains(">\nValue loss\n<"),
             Self::ReviewPage => {
                 start.starts_with("<!doctype html>") && start.contains("<title>Game review</title>")
             }

@@ -90,6 +90,12 @@ fn training_lowers_the_loss_and_gives_weights_that_play() {
         "train --rule renju --from both.bin --epochs 0 --out renju.bin",
     );
     result(here, "analyze --rule renju --weights renju.bin --depth 1");
+    // Any other picture may be someone's work.
+    fs::write(here.join("drawn.bin.svg"), "<svg ></svg>").unwrap();
+    let refit = "train --from both.bin --epochs 0 --out drawn.bin";
+    assert_refused(here, refit, "--overwrite");
+    fs::copy(here.join("both.bin.svg"), here.join("drawn.bin.svg")).unwrap();
+    result(here, refit);
     assert!(
         fs::read_to_string(here.join("both.bin.svg"))
             .unwrap()

@@ -9,14 +9,15 @@ import { PlayScreen } from "./screens/play.js";
 import { applySettings, offerSettings } from "./screens/preferences.js";
 import { ReviewScreen } from "./screens/review.js";
 import { offerToSave } from "./screens/save.js";
-import { board, inTurn, statusLine } from "./screens/stage.js";
+import { board, dueLine, inTurn, statusLine } from "./screens/stage.js";
 import { newMatch } from "./state/match.js";
 import { keep, recall } from "./state/storage.js";
+import { t } from "./text/text.js";
 import { button, fill, html } from "./ui/dom.js";
-import { causeOf, dismiss } from "./ui/notices.js";
+import { causeOf, dismiss, notices } from "./ui/notices.js";
 
 /** @import { Catalogue } from "./engine/messages" */
-/** @import { Entry } from "./state/library.js" */
+/** @import { Entry } from "./engine/library" */
 /** @import { Navigation } from "./screens/stage.js" */
 
 const header = /** @type {HTMLElement} */ (document.querySelector("header"));
@@ -48,8 +49,8 @@ function start(catalogue) {
     Play: play,
     Analyse: analyse,
     Review: new ReviewScreen(navigation, [
-      ["Review my game", play],
-      ["Review the analysis", analyse],
+      [t("Review my game"), play],
+      [t("Review the analysis"), analyse],
     ]),
     Games: new GamesScreen(catalogue, navigation),
   };
@@ -58,10 +59,10 @@ function start(catalogue) {
   /** @type {Name} */
   let current = names.find((name) => name === recall("screen")) ?? "Play";
 
-  const tabs = names.map((name) => button(name, () => inTurn(() => through(name))));
+  const tabs = names.map((name) => button(t(name), () => inTurn(() => through(name))));
   function save() {
     const shown = screens[current].shown();
-    if (!shown) throw new Error("there is no game here to save");
+    if (!shown) throw new Error(t("there is no game here to save"));
     return offerToSave(shown);
   }
   /** @param {Entry} entry */
@@ -85,9 +86,13 @@ function start(catalogue) {
       tab.setAttribute("aria-current", names[at] === name ? "page" : "false");
     });
     const { element } = screens[name];
-    if (name === "Games") fill(main, element);
+    if (name === "Games") fill(main, notices, element);
     else if (!element.isConnected)
-      fill(main, board.element, html("div", { class: "stack" }, statusLine, element));
+      fill(
+        main,
+        board.element,
+        html("div", { class: "stack" }, statusLine, notices, dueLine, element),
+      );
     scrollTo(0, 0);
     try {
       await (action ? action() : screens[name].enter());
@@ -110,14 +115,14 @@ function start(catalogue) {
 
   const restart = () => inTurn(() => screens[current].enter());
   header.append(
-    html("nav", { "aria-label": "Screens" }, ...tabs),
+    html("nav", { "aria-label": t("Screens") }, ...tabs),
     html(
       "div",
       { class: "row" },
-      button("Open", () => opener.offer()),
-      button("Save", () => inTurn(save)),
-      button("Library", () => inTurn(() => offerLibrary(catalogue, { open, save }))),
-      button("Settings", () => offerSettings(catalogue, restart)),
+      button(t("Open"), () => opener.offer()),
+      button(t("Save"), () => inTurn(save)),
+      button(t("Library"), () => inTurn(() => offerLibrary(catalogue, { open, save }))),
+      button(t("Settings"), () => offerSettings(catalogue, restart)),
     ),
   );
   // The game is looked at even if it is not shown, since the review offers it.
@@ -128,6 +133,8 @@ function start(catalogue) {
   addEventListener("pageshow", (event) => event.persisted && restart());
 }
 
+document.title = t("Ainthu: five in a row");
+fill(main, html("p", { class: "loading" }, t("Setting up the board…")));
 applySettings();
 ask({ type: "catalogue" }).then(start, (error) =>
   fill(
@@ -135,7 +142,9 @@ ask({ type: "catalogue" }).then(start, (error) =>
     html(
       "p",
       { class: "loading", role: "alert" },
-      `The engine cannot be started. ${causeOf(error)}`,
+      t("The engine cannot be started."),
+      " ",
+      causeOf(error),
     ),
   ),
 );

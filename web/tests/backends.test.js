@@ -5,7 +5,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ainthu, folder, nativeHost, ROOT, staticHost, visit } from "./harness.js";
+import { ainthu, folder, nativeHost, Person, ROOT, staticHost, visit } from "./harness.js";
 
 it("the static page is small, fetches one rule's weights, and then works offline", async (test) => {
   const host = await staticHost();
@@ -23,8 +23,11 @@ it("the static page is small, fetches one rule's weights, and then works offline
     await person.counts("#board .stone", 2);
     await person.point("a1");
     await person.counts("#board .stone", 4);
-    await person.newGame({ Rule: "Renju", Players: "I go second" });
-    await person.sees("[role=alert]", "needs the network once");
+    await person.press("New game");
+    await person.fillIn({ Rule: "Renju", Players: "I go second" });
+    await person.press("Start");
+    await person.sees("dialog [role=alert]", "needs the network once");
+    await person.counts("#board .stone", 4);
   });
 });
 
@@ -57,7 +60,7 @@ it("the server opens its file, and shows and adds to its book", async () => {
     await person.sees("#book .comment", "from the file");
     await person.press("Correct the comment");
     await person.page.getByRole("dialog").locator("textarea").fill("corrected");
-    await person.press("Keep it");
+    await person.press("Save the comment");
     await person.sees("#book .comment", "corrected");
     await person.press("Previous move");
     await person.counts("#board .stone", 2);
@@ -72,6 +75,54 @@ it("the server opens its file, and shows and adds to its book", async () => {
   const kept = ainthu("book", "show", "--book", "study.book", "--moves", "h8 i10 e11");
   assert.equal(kept.comment, "corrected");
   assert.ok(kept.moves.length > 0);
+});
+
+it("the server's library is there at another port, and in another browser", async () => {
+  const library = ["--library", join(folder, "shared")];
+  const [first, second] = [await nativeHost(...library), await nativeHost(...library)];
+  await visit(first.address, {}, async (person) => {
+    await person.newGame({ Players: "Two people" });
+    await person.places("h8 i9 j10");
+    await person.press("Library");
+    await person.sees(".entry", "3 moves");
+  });
+  await visit(second.address, {}, async (person) => {
+    await person.press("Library");
+    await person.page.locator(".entry").getByRole("button", { name: "Open" }).click();
+    await person.counts("#board .stone", 3);
+  });
+});
+
+it("Ctrl-C during a search leaves its values in the book", async () => {
+  const host = await nativeHost("--book", "stopped.book");
+  await visit(host.address, {}, async (person) => {
+    await person.brings("h8 i10 e11");
+    await person.sees("#effort.busy", /Depth ([6-9]|\d\d)/);
+    await host.stop();
+  });
+  assert.ok(
+    ainthu("book", "show", "--book", "stopped.book", "--moves", "h8 i10 e11").moves.length > 0,
+  );
+});
+
+it("seven tabs that analyse stall no request, and each goes on when its turn comes", async () => {
+  await visit((await nativeHost("--threads", "1")).address, {}, async (first) => {
+    await first.press("Settings");
+    await first.fillIn({ "Analyse for": "1 hour" });
+    await first.press("Close");
+    await first.brings("h8 i9 j10");
+    await first.sees("#effort", /Depth/);
+    for (let tabs = 1; tabs < 7; tabs++) {
+      const other = new Person(await first.page.context().newPage(), false);
+      await other.page.goto(first.page.url());
+      await other.sees("#effort", /Depth/);
+    }
+    await first.sees("#notice", "Other tabs are using the engine");
+    await first.page.bringToFront();
+    await first.places("a1");
+    await first.sees("#effort", /Depth/);
+    await first.counts("#notice *", 0);
+  });
 });
 
 const skip = !existsSync("/proc/self/stat") && "it reads processor time from /proc";

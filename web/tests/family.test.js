@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { onBothBackEnds } from "./harness.js";
 
-await onBothBackEnds((test) => {
+onBothBackEnds((test) => {
   test("the engine plays every game, each with its rules", async (person) => {
     await person.newGame({ Players: "I go second", "Longest think": "0.3 s" });
     await person.press("Games");
@@ -29,6 +29,48 @@ await onBothBackEnds((test) => {
     await person.places("c1");
     await person.counts("#board .mark.win", 1);
     assert.deepEqual(await person.cells(".mark.win"), ["a3"]);
+    const { x, y } = await person.place("a3");
+    await person.page.mouse.move(x, y);
+    await person.sees("#story", /Wins in 3 moves: a3 \w+ \w+/);
+    await person.sees("#board .ghost", "3");
+  });
+
+  test("where the values are shown, the weakest engine punishes a losing move", async (person) => {
+    await person.newGame({ Game: "Tic-tac-toe", Players: "I go second", Level: "0" });
+    await person.page.getByLabel("Show which moves").check();
+    for (let stones = 1; stones < 7; stones += 2) {
+      await person.counts("#board .stone", stones);
+      if ((await person.page.locator("#status").innerText()).includes("wins")) break;
+      await person.page.mouse.move(0, 0);
+      await person.page.locator("#board .mark.loss").first().waitFor();
+      await person.point((await person.cells(".mark.loss"))[0]);
+    }
+    await person.sees("#status", "Ainthu wins");
+  });
+
+  test("each game says what is due, and marks all of the last turn", async (person) => {
+    await person.newGame({ Game: "Connect6", Players: "Two people" });
+    await person.places("j10");
+    await person.sees("#due", "first of two");
+    await person.places("a1");
+    await person.sees("#due", "second of two");
+    await person.places("a2");
+    assert.deepEqual(await person.cells(".last"), ["a1", "a2"]);
+
+    await person.newGame({ Game: "Linetris" });
+    await person.places("a1 b1 c1 d1 e1 f1 g1");
+    await person.point("h1");
+    await person.sees("#due", "The bottom row was full");
+    await person.counts("#board .vanished", 1);
+
+    await person.newGame({ Game: "Crazy tic-tac-toe" });
+    await person.press("Place O");
+    await person.places("a1 a2 d4 a3");
+    await person.press("Place X");
+    await person.press("Hint");
+    await person.sees("#hint", "a4=o");
+    await person.places("a4");
+    await person.sees("#status", "First wins");
   });
 
   test("discs fall, cubes have layers, marks are chosen and stones slide", async (person) => {
@@ -47,12 +89,16 @@ await onBothBackEnds((test) => {
     await person.counts("#board .stone.white", 2);
 
     await person.newGame({ Game: "Go-bang", "Stones each": "5" });
-    await person.places("a1 a8 c1 c8 e1 e8 g1 g8 h3 h6");
+    await person.places("a1 a8 c1");
+    await person.sees("#due", "3 for X, and 4 for O");
+    await person.places("c8 e1 e8 g1 g8 h3 h6");
+    await person.sees("#due", "To slide");
     await person.point("a1");
     await person.counts("#board .dot", 3);
     await person.point("b2");
     await person.counts("#board .stone[data-name=b2]", 1);
     await person.counts("#board .stone", 10);
+    await person.counts("#board .slide", 1);
   });
 
   test("an endless board pans, and stays where it was put", async (person) => {

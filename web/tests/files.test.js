@@ -3,7 +3,7 @@ import { ainthu, onBothBackEnds } from "./harness.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 
-await onBothBackEnds((test) => {
+onBothBackEnds((test) => {
   test("a record comes in, and goes out as SGF, RenLib, a picture and a link", async (person) => {
     await person.brings(
       `(;RU[renju]PB[${HOSTILE}];B[hh](;W[ig]C[${HOSTILE}]LB[aa:<b>])(;W[hg]))`,

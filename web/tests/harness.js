@@ -2,15 +2,16 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, describe, it } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = resolve(fileURLToPath(import.meta.url), "../../..");
 export const AINTHU =
@@ -26,11 +27,20 @@ const TYPES = {
 };
 
 export const folder = mkdtempSync(join(tmpdir(), "ainthu-web-"));
-const browser = await chromium.launch({
-  executablePath:
-    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+/** @param {string} program */
+const find = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+const isFirefox = process.env.BROWSER === "firefox";
+const downloadsPath = mkdtempSync(join(folder, "downloads-"));
+const browser = await (isFirefox
+  ? firefox.launch({
+      channel: "moz-firefox",
+      downloadsPath,
+      executablePath: process.env.FIREFOX ?? find("firefox-esr"),
+    })
+  : chromium.launch({
+      executablePath: process.env.CHROMIUM ?? find("chromium"),
+      args: ["--disable-gpu", "--disable-quic"],
+    }));
 const cleanups = [() => browser.close(), () => rmSync(folder, { recursive: true })];
 after(async () => {
   for (const cleanup of cleanups.toReversed()) await cleanup();
@@ -42,11 +52,12 @@ export function ainthu(...args) {
   return JSON.parse(output.trim().split("\n").at(-1));
 }
 
-/** `ainthu web`. @param {string[]} args */
+/** `ainthu web`, with an empty library unless one is named. @param {string[]} args */
 export async function nativeHost(...args) {
+  if (!args.includes("--library")) args.push("--library", mkdtempSync(join(folder, "library-")));
   const child = spawn(AINTHU, ["web", "--no-open", "--port", "0", ...args], { cwd: folder });
   const exited = once(child, "exit");
-  const stop = () => child.kill() && exited;
+  const stop = () => child.kill("SIGINT") && exited;
   cleanups.push(stop);
   const [address] = await once(createInterface(child.stdout), "line");
   return { address, pid: child.pid, stop };
@@ -101,12 +112,13 @@ export async function visit(address, device, body) {
  *
  * @param {(test: (name: string, body: (person: Person) => Promise<void>, device?: object) => void) => void} declare
  */
-export async function onBothBackEnds(declare) {
-  const hosts = { native: await nativeHost(), WebAssembly: await staticHost() };
-  for (const [name, { address }] of Object.entries(hosts)) {
-    describe(name, () =>
-      declare((title, body, device = {}) => it(title, () => visit(address, device, body))),
-    );
+export function onBothBackEnds(declare) {
+  for (const [name, start] of Object.entries({ native: nativeHost, WebAssembly: staticHost })) {
+    const run = async (body, device) => {
+      const { address, stop } = await start();
+      await visit(address, device, body).finally(stop);
+    };
+    describe(name, () => declare((title, body, device = {}) => it(title, () => run(body, device))));
   }
 }
 
@@ -206,9 +218,9 @@ export class Person {
       const data = new DataTransfer();
       if (name) data.items.add(new File([text], name));
       else data.setData("text/plain", text);
-      const event = name
-        ? new DragEvent("drop", { dataTransfer: data, bubbles: true, cancelable: true })
-        : new ClipboardEvent("paste", { clipboardData: data, bubbles: true, cancelable: true });
+      // Firefox empties the clipboard of a paste that a script has made.
+      const event = new Event(name ? "drop" : "paste", { bubbles: true, cancelable: true });
+      Object.assign(event, { dataTransfer: data, clipboardData: data });
       document.body.dispatchEvent(event);
     };
     return this.page.evaluate(send, [text, name]);
@@ -216,6 +228,18 @@ export class Person {
 
   /** Presses a button that saves a file. @param {string} name */
   async saves(name) {
+    if (isFirefox) {
+      // It does not tell of its downloads.
+      const before = readdirSync(downloadsPath);
+      await this.press(name);
+      for (let waited = 0; waited < PATIENCE_MILLIS; waited += 100) {
+        await sleep(100);
+        const [file, part] = readdirSync(downloadsPath).filter((it) => !before.includes(it));
+        const path = file && !part && !file.endsWith(".part") && join(downloadsPath, file);
+        if (path && statSync(path).size > 0) return { path, bytes: readFileSync(path) };
+      }
+      throw new Error(`${name} has saved nothing`);
+    }
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
     const path = join(folder, download.suggestedFilename());
     await download.saveAs(path);

@@ -13,7 +13,7 @@ async function analyseQuietly(person) {
   await person.page.getByLabel("Engine").uncheck();
 }
 
-await onBothBackEnds((test) => {
+onBothBackEnds((test) => {
   test("what is replaced can be found, named, exported and deleted", async (person) => {
     await person.newGame({ Players: "Two people" });
     await person.places("h8 i9 j10");

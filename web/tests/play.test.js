@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { onBothBackEnds, PHONE } from "./harness.js";
 
-await onBothBackEnds((test) => {
+onBothBackEnds((test) => {
   test("a game starts in one click, and has hint, undo, redo, resign and reload", async (person) => {
     await person.point("h8");
     await person.counts("#board .stone", 2);
@@ -27,8 +27,13 @@ await onBothBackEnds((test) => {
     await person.places("h8 a1 i8 a3 j9 a5 j10 a7");
     assert.deepEqual(await person.cells(".foul"), ["j8"]);
     await person.point("j8");
-    await person.sees("#notice", "j8 is a foul");
+    await person.sees(
+      "#notice",
+      "j8 is a foul: black may make no double three (h8-i8-j8, j8-j9-j10)",
+    );
+    await person.counts("#board .foul-line", 2);
     await person.places("g8 a2 f8 a4");
+    await person.counts("#notice *, #board .foul-line", 0);
     await person.sees("#status", "White wins: white has five");
     assert.deepEqual(await person.cells(".winning"), ["a1", "a2", "a3", "a4", "a5"]);
     const [low, high] = [await person.place("a1"), await person.place("a15")];
@@ -43,21 +48,28 @@ await onBothBackEnds((test) => {
       "Longest think": "0.3 s",
     });
     await person.counts("#board .stone", 3);
+    await person.sees("#opening", /Ainthu: placed black h8; placed white .*You take black/);
     await person.press("Swap colours");
     await person.counts("#board .stone", 4);
     await person.sees("#status", "Offer fifth move 1");
     await person.press("Undo");
-    await person.sees("#status", "Place move 4");
+    await person.sees("#status", "Place stone 4, a white one");
     await person.type("a1");
     await person.press("2");
     await person.sees("#status", /Keep one|Offer fifth move 1 of 2/);
+    await person.sees("#declared", "2");
+    await person.sees("#opening", /Ainthu: (swapped, and took white|did not swap, and kept black)/);
   });
 
   test("an illegal choice, or an impossible game, gets its cause", async (person) => {
     await person.newGame({ "Opening rule": "Pro", Players: "Two people" });
     await person.point("a1");
     await person.sees("#notice", "move 1 must be in the centre");
-    await person.places("h8");
+    await person.counts("#board .zone", 1);
+    await person.places("h8 a1");
+    await person.counts("#board .barred-zone", 1);
+    await person.press("Undo");
+    await person.counts("#board .stone", 1);
     await person.press("New game");
     await person.fillIn({ Size: "3" });
     await person.press("Start");

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { ainthu, onBothBackEnds } from "./harness.js";
+import { ainthu, onBothBackEnds, PHONE } from "./harness.js";
 
 const WON = "h8 a1 i8 o1 h9 a15";
 
-await onBothBackEnds((test) => {
+onBothBackEnds((test) => {
   test("analysis is live, can be previewed, and follows the position at once", async (person) => {
     await person.brings("h8 i9 j10");
     await person.counts("#lines button", 4);
@@ -80,7 +80,31 @@ await onBothBackEnds((test) => {
     await person.brings("h8 h9");
     await person.press("Is it a win?");
     await person.sees("#proved", /Unknown|no win by threats/);
+    await person.press("Look for a quiet win");
+    await person.sees("#status", "Looking for a forced win");
+    await person.press("Stop");
+    await person.brings(`${WON} j8 o15 k8 o3`);
+    await person.counts("#board .stone", 10);
+    await person.press("Is it a win?");
+    await person.sees("#advice", "no defence to try");
   });
+
+  test(
+    "on a phone the board stays on screen beside a mistake",
+    async (person) => {
+      await person.brings("(;B[hh];W[cc];B[ih];W[dc];B[jh];W[ec];B[oo];W[fc])");
+      await person.counts("#board .stone", 8);
+      await person.page.locator("main").getByRole("button", { name: "Review" }).click();
+      await person.press(/^7\. o1/);
+      const [board, verdict] = [
+        await person.page.locator("#board").boundingBox(),
+        await person.page.locator("#verdict p").boundingBox(),
+      ];
+      assert.ok(board.y >= 0 && board.y + board.height <= verdict.y, "the board hides the verdict");
+      assert.ok(verdict.y + verdict.height <= PHONE.viewport.height);
+    },
+    PHONE,
+  );
 
   test("a review blames nobody for the stones that a manager imposed", async (person) => {
     await person.brings("Piskvorky 15x15, 11:11, 0\n1,1,0\n8,8,0\n15,15,0\n9,9,5000\n", "g.psq");

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     engine::{FULL_STRENGTH, Options},
-    games::game::{Ending, OnIteration, Playable},
+    games::game::{Ending, OnIteration, Playable, Side},
     rules::Colour,
     search::Limits,
     solver::{Verdict, WinKind},
@@ -130,6 +130,14 @@ impl Playable for Bounded {
 
     fn has_own_marks(&self) -> bool {
         self.rules.has_own_marks()
+    }
+
+    fn stones_left(&self) -> Option<[u32; 2]> {
+        self.rules.stones_left(&self.state)
+    }
+
+    fn vanished(&self) -> Option<Side> {
+        self.rules.parts().gravity.vanished(&self.state)
     }
 
     fn points(&self) -> Option<[u32; 2]> {

@@ -49,6 +49,11 @@ pub trait Rules: Send + Sync {
         None
     }
 
+    /// The stones that each player has yet to place, in a game where they run out.
+    fn stones_left(&self, _state: &State) -> Option<[u32; 2]> {
+        None
+    }
+
     // Notation.
 
     /// The legal move that some lower-case text names, or the rule that it breaks.

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use gomoku::Gomoku;
-pub use playable::{Ending, OnIteration, Playable};
+pub use playable::{Ending, OnIteration, Playable, Side};
 use serde::Serialize;
 use web_time::Instant;
 

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
 
 #[cfg(feature = "cli")]
 use crate::study::book::Book;
@@ -30,6 +31,17 @@ const FIXED_MARGIN: usize = 4;
 pub struct Ending {
     pub winner: Option<Colour>,
     pub reason: &'static str,
+}
+
+/// A side of a flat board, as it is drawn.
+#[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Bottom,
+    Top,
+    Left,
+    Right,
 }
 
 /// Hears of each finished iteration, in the games whose search reports them.
@@ -131,6 +143,16 @@ pub trait Playable: Send {
 
     /// Each player's points, in a game that has them.
     fn points(&self) -> Option<[u32; 2]> {
+        None
+    }
+
+    /// The stones that each player has yet to place, in a game where they run out.
+    fn stones_left(&self) -> Option<[u32; 2]> {
+        None
+    }
+
+    /// The full side that the last move made vanish.
+    fn vanished(&self) -> Option<Side> {
         None
     }
 

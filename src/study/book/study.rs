@@ -159,24 +159,21 @@ impl Knowledge {
         }
         // If the book knows the search's favourite to be bad, there must be another to turn to.
         limits.lines += usize::from(self.has_deeper_move);
-        let mut report = search(&limits, &mut |report| {
-            let mut report = report.clone();
-            report.lines.truncate(wanted);
-            progress(&report);
+        let open_lines = |report: &Report| {
+            let mut lines = self.combined(report);
+            if lines.iter().any(|it| !blocked.contains(&it.line[0])) {
+                lines.retain(|it| !blocked.contains(&it.line[0]));
+            }
+            lines
+        };
+        let report = search(&limits, &mut |report| {
+            progress(&with_lines(report.clone(), &open_lines(report), wanted));
         })?;
 
-        let mut lines = self.combined(&report);
-        if lines.iter().any(|it| !blocked.contains(&it.line[0])) {
-            lines.retain(|it| !blocked.contains(&it.line[0]));
-        }
+        let lines = open_lines(&report);
         let is_whole = !may_vary && blocked.is_empty();
         let findings = self.findings(&report, &lines[0], is_whole, &limits.blocked);
-        lines.truncate(wanted);
-        report.depth = report.depth.max(lines[0].depth);
-        report.lines = lines.iter().map(line_of).collect();
-        let is_listed = |point| lines.iter().any(|it| it.line[0] == point);
-        report.refuted.retain(|it| !is_listed(it.point));
-        Ok((report, Some(findings)))
+        Ok((with_lines(report, &lines, wanted), Some(findings)))
     }
 
     /// The search's lines and the book's, best first.
@@ -247,6 +244,15 @@ impl Knowledge {
             others,
         }
     }
+}
+
+/// The report with the first few of these lines in place of its own.
+fn with_lines(mut report: Report, lines: &[Value], wanted: usize) -> Report {
+    report.depth = report.depth.max(lines[0].depth);
+    report.lines = lines.iter().take(wanted).map(line_of).collect();
+    let is_listed = |point| report.lines.iter().any(|it| it.moves[0] == point);
+    report.refuted.retain(|it| !is_listed(it.point));
+    report
 }
 
 /// The best move, given a search's and what has been learned of each move since.

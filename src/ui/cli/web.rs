@@ -33,6 +33,9 @@ pub struct Args {
     /// Show this book beside the analysis, and keep the analysis in it
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
+    /// The folder of the page's games and studies [default: ainthu/library in your data folder]
+    #[arg(long, value_name = "DIR")]
+    library: Option<PathBuf>,
     /// [default: all cores]
     #[arg(long, value_parser = args::threads)]
     threads: Option<usize>,
@@ -45,6 +48,9 @@ struct Serving<'a> {
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let given = given(&args.position)?;
+    let usual = || Some(dirs::data_dir()?.join("ainthu").join("library"));
+    let library = args.library.clone().or_else(usual);
+    let library = library.context("you have no data folder, so name one with --library")?;
     let server = Server::bind(args.port)?;
     let open_book = |path| book::surviving_damage(|| Book::open(path, Access::Write, Memory(None)));
     let book = args.book.as_deref().map(open_book).transpose()?;
@@ -64,7 +70,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         given,
         book: book.map(Arc::new),
     };
-    server.serve(service, stop)
+    server.serve(service, library, stop)
 }
 
 /// The game that the flags name, if they name any.

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use super::human_game::HumanGame;
 use crate::{
     engine::FULL_STRENGTH,
-    games::catalogue::rules_in_words,
+    games::catalogue::rules_in_sentences,
     rules::{Point, Rows, opening::OpeningRule},
     search::Limits,
     study::{
@@ -66,7 +66,8 @@ impl Dialogue {
 
     /// The game's rules, while they are to be shown.
     pub fn rules(&self) -> Option<String> {
-        self.shows_rules.then(|| rules_in_words(&self.turns.game))
+        self.shows_rules
+            .then(|| rules_in_sentences(&self.turns.game).join(" "))
     }
 
     /// How moves are typed.

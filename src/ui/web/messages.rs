@@ -15,10 +15,15 @@ use super::{
     view::View,
 };
 use crate::{
+    proof::ProofError,
     rules::Point,
     solver::Verdict,
     study::analysis::{bench::BenchTotal, review::MoveReview},
 };
+
+/// For a request that does not parse. It can only come of what the browser has stored, and a
+/// parser's own words would mean nothing to a player.
+pub const UNREADABLE: &str = "it is damaged, or was made by a later version";
 
 /// A request that is answered at once, even during a search.
 #[derive(Deserialize)]
@@ -80,9 +85,13 @@ pub enum Search {
         millis: u32,
         lines: usize,
     },
+    /// `millis` is for finding the proof and for checking it.
     Prove {
         position: Position,
         millis: u32,
+        /// Whether the win may need quiet moves.
+        #[serde(default)]
+        is_full: bool,
     },
     /// `millis` is for each move.
     Review {
@@ -140,15 +149,33 @@ pub enum Reply {
     /// WebAssembly has no weights built in. Give it these, and ask again.
     #[cfg_attr(not(target_family = "wasm"), allow(dead_code))]
     Needs(&'static str),
+    /// Another tab's search has taken this one's engine.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    Displaced,
 }
 
 impl From<anyhow::Result<Answer>> for Reply {
     fn from(result: anyhow::Result<Answer>) -> Self {
         match result {
             Ok(answer) => Self::Done(Box::new(answer)),
-            Err(error) => Self::Error(format!("{error:#}")),
+            Err(error) => Self::Error(in_words(&error)),
         }
     }
+}
+
+pub fn in_words(error: &anyhow::Error) -> String {
+    let is_a_parser_s = |cause: &(dyn std::error::Error + 'static)| {
+        cause.is::<serde_json::Error>()
+            || matches!(cause.downcast_ref(), Some(ProofError::Malformed(_)))
+    };
+    let causes = error.chain().map(|cause| {
+        if is_a_parser_s(cause) {
+            UNREADABLE.into()
+        } else {
+            cause.to_string()
+        }
+    });
+    causes.collect::<Vec<String>>().join(": ")
 }
 
 impl Reply {
@@ -166,6 +193,8 @@ pub struct Proved {
     pub proof: Option<String>,
     /// How many positions verifying it took.
     pub positions: Option<u64>,
+    /// Whether a proof was found too late to be verified. The result is then unknown.
+    pub is_unchecked: bool,
 }
 
 #[derive(Serialize)]

@@ -16,6 +16,7 @@ mod declarations;
 mod files;
 mod games;
 mod messages;
+mod opening;
 mod outlook;
 mod position;
 mod questions;

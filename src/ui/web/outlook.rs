@@ -25,8 +25,10 @@ pub struct Outlooks {
 struct Outlook {
     line: Vec<String>,
     result: Verdict,
-    /// Such as `wins within 7 moves`.
-    words: String,
+    /// For a win or a loss: the moves until the end, at most, if that is known.
+    distance: Option<usize>,
+    /// Whether best play takes exactly that many.
+    is_shortest: bool,
     score: Score,
     /// Of a win, a draw and a loss, in a game whose scores say that.
     chances: Option<[f32; 3]>,
@@ -52,7 +54,8 @@ impl From<&Appraisal> for Outlook {
         Self {
             line: appraisal.line.clone(),
             result: appraisal.verdict,
-            words: appraisal.outlook(),
+            distance: appraisal.distance,
+            is_shortest: appraisal.is_shortest,
             score: appraisal.score,
             chances: appraisal.win_chance.map(chances),
         }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use web_time::Instant;
 
 use super::{
     messages::{Answer, Proved, Reply, Search},
@@ -13,9 +14,10 @@ use super::{
 use crate::{
     engine::{Engine, Options},
     games::game::{Game, SolveRequest},
+    proof::ProofError,
     rules::Colour,
     search::Limits,
-    solver::{Verdict, WinKind},
+    solver::{FullSolveOptions, Verdict, WinKind},
     study::{
         analysis::{Analysis, bench, review, review::MoveReview},
         record::Record,
@@ -75,9 +77,13 @@ impl PageEngine {
                 });
                 Answer::Analyse((&analysis?).into())
             }
-            Search::Prove { position, millis } => {
+            Search::Prove {
+                position,
+                millis,
+                is_full,
+            } => {
                 let game = self.take_up(position.stand()?.game)?;
-                Answer::Prove(prove(game, options, &limits(millis))?)
+                Answer::Prove(prove(game, options, &limits(millis), is_full)?)
             }
             Search::Review {
                 position,
@@ -181,23 +187,36 @@ fn analyse(
     }
 }
 
-fn prove(game: &mut Game, options: &Options, limits: &Limits) -> Result<Proved> {
+fn prove(game: &mut Game, options: &Options, limits: &Limits, is_full: bool) -> Result<Proved> {
+    let deadline = Instant::now() + limits.clock.turn.unwrap_or_default();
     let request = SolveRequest {
         kind: WinKind::Vct,
         with_proof: game.position.record().is_some(),
         counts_games: false,
         settles_each: false,
     };
-    let solved = game.solve(options, limits, request)?;
+    let solved = if is_full {
+        game.solve_fully(options, limits, FullSolveOptions::default())?
+    } else {
+        game.solve(options, limits, request)?
+    };
+    let stop = limits.stop.clone();
+    let stop = Stop::when(move || stop.is_raised() || Instant::now() > deadline);
+    let positions = solved.proof.as_ref().map(|proof| proof.verify_until(&stop));
     ensure!(!limits.stop.is_raised(), "interrupted");
-    let positions = solved
-        .proof
-        .as_ref()
-        .map(|proof| proof.verify_until(&limits.stop));
-    Ok(Proved {
-        result: solved.verdict,
-        positions: positions.transpose().context("the proof is not valid")?,
-        proof: solved.proof.map(|proof| proof.to_json()),
+    Ok(match positions.transpose() {
+        Err(ProofError::Stopped) => Proved {
+            result: Verdict::Unknown,
+            proof: None,
+            positions: None,
+            is_unchecked: true,
+        },
+        positions => Proved {
+            result: solved.verdict,
+            positions: positions.context("the proof is not valid")?,
+            proof: solved.proof.map(|proof| proof.to_json()),
+            is_unchecked: false,
+        },
     })
 }
 

@@ -4,12 +4,15 @@ use super::{reviewed::Reviewed, server::PAGE};
 
 const STYLES: [&str; 3] = ["ui/base.css", "board/board.css", "review/review.css"];
 /// Each imports only from those before it, and no two have a name in common.
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 13] = [
+    "text/catalogue.js",
+    "text/text.js",
     "ui/dom.js",
     "board/geometry.js",
     "board/spots.js",
     "board/drawing.js",
     "board/framing.js",
+    "board/guides.js",
     "board/board.js",
     "ui/stepper.js",
     "review/graph.js",

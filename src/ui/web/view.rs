@@ -2,22 +2,32 @@
 
 use serde::Serialize;
 
-use super::position::{PathItem, Standing};
+use super::{
+    opening::{Deed, Pending, allows, deeds},
+    position::{PathItem, Standing},
+};
 use crate::{
     eval::Weights,
-    games::{catalogue, game::Game},
+    games::{
+        catalogue,
+        game::{Game, Side},
+    },
     rules::{
         Colour, Point,
-        opening::{Action, Detour, OpeningPhase},
+        opening::{Action, OpeningPhase},
     },
-    study::render::{Look, Picture},
+    study::{
+        record::Record,
+        render::{Look, Picture},
+    },
 };
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct View {
     pub picture: Picture,
-    pub rules: String,
+    /// In sentences, which the page translates one by one.
+    pub rules: Vec<String>,
     /// What the first and the second colour are called.
     pub players: [&'static str; 2],
     pub mover: Colour,
@@ -33,7 +43,15 @@ pub struct View {
     pub path: Vec<PathItem>,
     /// Every legal move, except in gomoku and on a board without edges.
     pub legal: Vec<String>,
+    pub fouls: Vec<FoulSpot>,
+    /// The stones that each player has yet to place, in a game where they run out.
+    pub stones_left: Option<[u32; 2]>,
+    pub vanished: Option<Side>,
+    /// Whether the left and right edges are joined.
+    pub is_wrapped: bool,
     pub pending: Option<Pending>,
+    /// All that has been done under an opening rule.
+    pub deeds: Vec<Deed>,
     /// Which of renju's 26 openings this is.
     pub opening_name: Option<&'static str>,
     /// The weights that a search here needs.
@@ -47,15 +65,14 @@ pub struct Finish {
     reason: String,
 }
 
-/// What an opening rule asks for now.
+/// A cell where black may not play.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Pending {
-    duty: String,
-    /// What may be done besides pointing at a cell: `swap`, `add`, `offer` or a number.
-    choices: Vec<String>,
-    /// The fifth moves that have been offered.
-    offers: Vec<Point>,
+pub struct FoulSpot {
+    cell: Point,
+    kind: String,
+    /// The rows of stones that make it one.
+    lines: Vec<Vec<Point>>,
 }
 
 impl View {
@@ -91,12 +108,14 @@ impl View {
         let start = record.map(PathItem::start_of).unwrap_or_default();
         let lists_moves = record.is_none() && ending.is_none();
         let legal = lists_moves.then(|| position.legal()).flatten();
+        let movers = std::array::from_fn(|plies| position.mover_after(plies));
+        mark_whole_turn(&mut picture, game.moves(), movers);
         Self {
             picture,
-            rules: catalogue::rules_in_words(game),
+            rules: catalogue::rules_in_sentences(game),
             players,
             mover,
-            movers: std::array::from_fn(|plies| position.mover_after(plies)),
+            movers,
             seat: (standing.pending().and_then(OpeningPhase::seat_to_act))
                 .unwrap_or(seat_of(mover)),
             is_swapped: seat_of(Colour::Black) == Colour::White,
@@ -106,7 +125,12 @@ impl View {
                 .chain(game.moves().iter().map(PathItem::of_move))
                 .collect(),
             legal: legal.unwrap_or_default(),
-            pending: standing.pending().map(Pending::of),
+            fouls: record.map(fouls).unwrap_or_default(),
+            stones_left: position.stones_left(),
+            vanished: position.vanished(),
+            is_wrapped: game.variant().wrap,
+            deeds: standing.opening.as_ref().map(deeds).unwrap_or_default(),
+            pending: standing.pending().and_then(Pending::of),
             opening_name: record.and_then(|it| it.opening()).map(|it| it.name),
             weights: position.engine_rule().map(Weights::file_name),
         }
@@ -123,22 +147,26 @@ pub fn numbered_picture(game: &Game) -> Picture {
     }
 }
 
-fn allows(phase: &OpeningPhase, action: Action) -> bool {
-    phase.clone().act(action).is_ok()
+fn fouls(record: &Record) -> Vec<FoulSpot> {
+    let Ok(board) = record.replay() else {
+        return Vec::new();
+    };
+    let spot = |cell| {
+        Some(FoulSpot {
+            cell,
+            kind: board.foul(cell, Colour::Black)?.to_string(),
+            lines: board.foul_lines(cell),
+        })
+    };
+    board.empty_points().filter_map(spot).collect()
 }
 
-impl Pending {
-    fn of(phase: &OpeningPhase) -> Self {
-        let detours = [Detour::AddTwo, Detour::OfferTen].map(Action::Take);
-        let counts = (1..=phase.offers_due()).map(Action::Declare);
-        let choices = [Action::Swap].into_iter().chain(detours).chain(counts);
-        let choices = choices.filter(|&action| allows(phase, action));
-        // Once the fifth stone is on the board, the other offers are gone.
-        let is_offering = phase.board().moves().len() == 4;
-        Self {
-            duty: phase.duty().unwrap_or_default(),
-            choices: choices.map(|action| action.to_string()).collect(),
-            offers: (phase.offers().iter().copied().filter(|_| is_offering)).collect(),
-        }
+/// Marks the first stone of a turn of two, as well as the second.
+fn mark_whole_turn(picture: &mut Picture, moves: &[String], movers: [Colour; 4]) {
+    if let [.., first, _] = moves
+        && movers[2] == movers[3]
+    {
+        let spots = picture.spots.iter_mut();
+        spots.for_each(|spot| spot.is_last |= spot.name == *first);
     }
 }

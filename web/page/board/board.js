@@ -1,17 +1,21 @@
 // A board on the page: it shows a picture, and hears the mouse, the finger and the keyboard.
 
+import { t } from "../text/text.js";
 import { button, fill, html, svg } from "../ui/dom.js";
 import { drawAim, drawMarks, drawPieces, drawSurface } from "./drawing.js";
 import { Framing } from "./framing.js";
 import { Geometry } from "./geometry.js";
+import { drawGuides } from "./guides.js";
 import { landing, spotInWords } from "./spots.js";
 
 /** @import { Colour, Picture } from "../engine/messages" */
 /** @import { Mark } from "./drawing.js" */
+/** @import { Guide } from "./guides.js" */
 
 /**
  * @typedef {object} Scene
  * @property {Picture} picture
+ * @property {Guide[]} [guides]
  * @property {Colour | null} [inHand] The piece that pointing would place, if any.
  * @property {(spot: number) => unknown} [onPick]
  * @property {(spot: number) => unknown} [onHover] Given -1 when the pointer leaves.
@@ -32,7 +36,7 @@ export class Board {
     id: "board",
     tabindex: 0,
     role: "application",
-    "aria-label": "The board. Arrow keys move over it, and Enter plays.",
+    "aria-label": t("The board. Arrow keys move over it, and Enter plays."),
   });
   #voice = html("div", { class: "unseen", "aria-live": "polite" });
   /** The board's own buttons, for the page to put below it. */
@@ -44,6 +48,12 @@ export class Board {
   #pointer = svg("g");
   /** @type {Mark[]} */
   #marked = [];
+  /**
+   * Why the last pick was refused.
+   *
+   * @type {Guide[]}
+   */
+  #explanation = [];
   /** @type {(Scene & { geometry: Geometry }) | null} */
   #scene = null;
   /** The spots under the mouse and the keyboard's cursor, and the one that a finger has aimed at. */
@@ -73,7 +83,10 @@ export class Board {
     });
     frame.addEventListener("keydown", (event) => this.#key(event));
     frame.addEventListener("focus", () => this.#point(this.#cursor));
-    frame.addEventListener("blur", () => this.#drawPointer());
+    frame.addEventListener("blur", () => {
+      this.#scene?.onHover?.(this.#hovered);
+      this.#drawPointer();
+    });
     addEventListener("resize", () => this.redraw());
   }
 
@@ -95,6 +108,7 @@ export class Board {
         this.#cursor = picture.spots.findLastIndex((spot) => spot.name === name);
       }
       this.#aimed = this.#hovered = -1;
+      this.#explanation = [];
     }
     this.#scene = { ...scene, geometry };
     this.#marked = marks;
@@ -105,6 +119,12 @@ export class Board {
   mark(marks) {
     this.#marked = marks;
     if (this.#scene) fill(this.#marks, drawMarks(this.#scene.geometry, marks));
+  }
+
+  /** @param {Guide[]} guides They stay until the next pick, or the next picture. */
+  explain(guides) {
+    this.#explanation = guides;
+    this.redraw();
   }
 
   redraw() {
@@ -118,7 +138,8 @@ export class Board {
     this.#frame.style.setProperty("--shape", String(geometry.width / geometry.height));
     this.#frame.classList.toggle("pans", this.#framing.isLarge);
     const pieces = drawPieces(geometry, this.withNumbers);
-    fill(this.drawing, drawSurface(geometry), pieces, this.#marks, this.#pointer);
+    const guides = drawGuides(geometry, [...(this.#scene.guides ?? []), ...this.#explanation]);
+    fill(this.drawing, drawSurface(geometry), pieces, ...guides, this.#marks, this.#pointer);
     this.mark(this.#marked);
     this.#drawPointer();
   }
@@ -148,9 +169,12 @@ export class Board {
     const aimed = picture.spots[this.#aimed]?.name;
     fill(
       this.tools,
-      aimed && button(`Confirm ${aimed}`, () => this.#pick(this.#aimed), { class: "primary" }),
-      zoom("−", "Zoom out", false),
-      zoom("+", "Zoom in", true),
+      aimed &&
+        button(t("Confirm {cell}", { cell: aimed }), () => this.#pick(this.#aimed), {
+          class: "primary",
+        }),
+      zoom("−", t("Zoom out"), false),
+      zoom("+", t("Zoom in"), true),
     );
   }
 
@@ -224,7 +248,7 @@ export class Board {
   /** @param {number} spot */
   #pick(spot) {
     this.#aimed = -1;
-    this.#drawPointer();
+    this.explain([]);
     this.#scene?.onPick?.(spot);
   }
 
@@ -253,6 +277,7 @@ export class Board {
     this.#hovered = -1;
     this.#framing.reveal(geometry.place(this.#cursor));
     this.#voice.textContent = spotInWords(picture, this.#cursor);
+    if (spot >= 0) this.#scene.onHover?.(landing(picture, spot));
     this.redraw();
   }
 }

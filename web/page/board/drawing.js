@@ -1,5 +1,6 @@
 // Draws a picture as SVG: the surface, the pieces, and what is laid over them.
 
+import { t } from "../text/text.js";
 import { svg } from "../ui/dom.js";
 
 /** @import { Colour, Look } from "../engine/messages" */
@@ -135,7 +136,9 @@ function labels(geometry, layer) {
       label(picture.columns[viewport.left + at], x + at + 0.5, y + rows.length + gap),
     ),
     ...rows.map((at) => label(picture.rows[viewport.top + at], x - gap, y + at + 0.5)),
-    ...(picture.layers > 1 ? [label(`Layer ${layer + 1}`, x + columns.length / 2, y - gap)] : []),
+    ...(picture.layers > 1
+      ? [label(t("Layer {number}", { number: layer + 1 }), x + columns.length / 2, y - gap)]
+      : []),
   ];
 }
 

@@ -1,5 +1,7 @@
 // Between a picture's spots and the names of moves.
 
+import { colourName, t } from "../text/text.js";
+
 /** @import { Picture } from "../engine/messages" */
 
 /**
@@ -38,7 +40,14 @@ export function landing(picture, spot) {
 export function spotInWords({ spots, look, falls, columns, rows }, at) {
   const { name, stone, is_foul, is_last } = spots[at];
   const row = rows[Math.floor(at / columns.length) % rows.length];
-  const cell = falls ? `column ${name}, row ${row}` : name.replace(/[-=]$/, "");
-  const piece = look === "stones" ? stone : stone && { black: "X", white: "O" }[stone];
-  return `${cell}, ${piece ?? (is_foul ? "a foul" : "empty")}${is_last ? ", the last move" : ""}`;
+  const cell = falls ? t("column {name}, row {row}", { name, row }) : cellOf(name);
+  const piece =
+    stone && (look === "stones" ? colourName(stone) : { black: "X", white: "O" }[stone]);
+  const content = piece ?? (is_foul ? t("a foul") : t("empty"));
+  return [cell, content, is_last && t("the last move")].filter(Boolean).join(", ");
+}
+
+/** @param {string} name A spot's. */
+export function cellOf(name) {
+  return name.replace(/[-=]$/, "");
 }

@@ -28,6 +28,18 @@ export type Catalogue = { games: Array<GameEntry>, rules: Array<RuleEntry>, open
 
 export type Colour = "black" | "white";
 
+export type Deed = { seat: Colour, kind: DeedKind,
+/**
+ * The cell, or the number that was declared.
+ */
+what: string,
+/**
+ * That of the stone, or else the one that the seat then holds.
+ */
+colour: Colour, };
+
+export type DeedKind = "place" | "swap" | "stay" | "add-two" | "offer-ten" | "declare" | "offer" | "keep";
+
 export type Defended = {
 /**
  * Both sides' moves from the proof's position.
@@ -52,7 +64,15 @@ result: string,
  */
 opening_rule: string, };
 
+export type Duty = "place" | "declare" | "offer" | "keep";
+
 export type Finish = { winner: Colour | null, reason: string, };
+
+export type FoulSpot = { cell: Point, kind: string,
+/**
+ * The rows of stones that make it one.
+ */
+lines: Array<Array<Point>>, };
 
 export type GameChoice = { name: string,
 /**
@@ -116,9 +136,13 @@ export type OpeningRule = "swap" | "swap2" | "pro" | "long-pro" | "rif" | "yamag
 
 export type Outlook = { line: Array<string>, result: Verdict,
 /**
- * Such as `wins within 7 moves`.
+ * For a win or a loss: the moves until the end, at most, if that is known.
  */
-words: string, score: number,
+distance: number | null,
+/**
+ * Whether best play takes exactly that many.
+ */
+is_shortest: boolean, score: number,
 /**
  * Of a win, a draw and a loss, in a game whose scores say that.
  */
@@ -152,7 +176,11 @@ setup?: Array<[Point, Colour | null]>,
  */
 turn?: Colour | null, };
 
-export type Pending = { duty: string,
+export type Pending = { duty: Duty,
+/**
+ * That of the next stone.
+ */
+number: number, zone: Square | null,
 /**
  * What may be done besides pointing at a cell: `swap`, `add`, `offer` or a number.
  */
@@ -160,7 +188,11 @@ choices: Array<string>,
 /**
  * The fifth moves that have been offered.
  */
-offers: Array<Point>, };
+offers: Array<Point>, offers_due: number,
+/**
+ * Whether each seat is sure of its colour.
+ */
+is_settled: boolean, };
 
 export type Picture = { look: Look,
 /**
@@ -200,7 +232,11 @@ proof: string | null,
 /**
  * How many positions verifying it took.
  */
-positions: number | null, };
+positions: number | null,
+/**
+ * Whether a proof was found too late to be verified. The result is then unknown.
+ */
+is_unchecked: boolean, };
 
 export type Question = { "type": "catalogue" } | { "type": "view", position: Position, } | { "type": "open", name: string, base64: string, encoding: string | null,
 /**
@@ -216,7 +252,7 @@ player: string | null, } | { "type": "given" } | { "type": "save", study: Study,
  */
 replaced: string, };
 
-export type Reply = { "kind": "outlooks", "body": Outlooks } | { "kind": "progress", "body": number } | { "kind": "done", "body": Answer } | { "kind": "error", "body": string } | { "kind": "needs", "body": string };
+export type Reply = { "kind": "outlooks", "body": Outlooks } | { "kind": "progress", "body": number } | { "kind": "done", "body": Answer } | { "kind": "error", "body": string } | { "kind": "needs", "body": string } | { "kind": "displaced" };
 
 export type Reviewed = { game: GameChoice, names: [string, string],
 /**
@@ -240,7 +276,11 @@ export type Saved = { base64: string,
  */
 losses: string, };
 
-export type Search = { "type": "act", position: Position, millis: number, level: number, seed: number, } | { "type": "analyse", position: Position, millis: number, lines: number, } | { "type": "prove", position: Position, millis: number, } | { "type": "review", position: Position, millis: number, names: [string, string],
+export type Search = { "type": "act", position: Position, millis: number, level: number, seed: number, } | { "type": "analyse", position: Position, millis: number, lines: number, } | { "type": "prove", position: Position, millis: number,
+/**
+ * Whether the win may need quiet moves.
+ */
+is_full: boolean, } | { "type": "review", position: Position, millis: number, names: [string, string],
 /**
  * The opening rule as a record names it, if the position has none.
  */
@@ -249,6 +289,8 @@ opening_rule: string,
  * The milliseconds of the record's moves, which show an opening that was imposed.
  */
 times: Array<number>, } | { "type": "attempt", position: Position, millis: number, } | { "type": "bench" };
+
+export type Side = "bottom" | "top" | "left" | "right";
 
 export type Spot = {
 /**
@@ -263,6 +305,8 @@ number: number | null,
  * Whether a piece may go here now.
  */
 is_open: boolean, is_foul: boolean, is_last: boolean, is_winning: boolean, };
+
+export type Square = { centre: Point, reach: number, is_barred: boolean, };
 
 export type Study = { game: GameChoice, details: Details,
 /**
@@ -324,7 +368,11 @@ stones: number | null, };
 
 export type Verdict = "win" | "loss" | "draw" | "none" | "unknown";
 
-export type View = { picture: Picture, rules: string,
+export type View = { picture: Picture,
+/**
+ * In sentences, which the page translates one by one.
+ */
+rules: Array<string>,
 /**
  * What the first and the second colour are called.
  */
@@ -348,7 +396,19 @@ path: Array<PathItem>,
 /**
  * Every legal move, except in gomoku and on a board without edges.
  */
-legal: Array<string>, pending: Pending | null,
+legal: Array<string>, fouls: Array<FoulSpot>,
+/**
+ * The stones that each player has yet to place, in a game where they run out.
+ */
+stones_left: [number, number] | null, vanished: Side | null,
+/**
+ * Whether the left and right edges are joined.
+ */
+is_wrapped: boolean, pending: Pending | null,
+/**
+ * All that has been done under an opening rule.
+ */
+deeds: Array<Deed>,
 /**
  * Which of renju's 26 openings this is.
  */

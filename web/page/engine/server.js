@@ -1,16 +1,27 @@
 // The back end of `ainthu web`: the native engine, over HTTP.
 
+import { fromEngine, t } from "../text/text.js";
+
 /** @import { Backend } from "./engine.js" */
 /** @import { Reply } from "./messages" */
 
-const GONE = "the engine does not answer: is `ainthu web` still running? Your game is kept";
+const GONE = t("the engine does not answer: is `ainthu web` still running? Your game is kept");
 const SECRET_KEY = "ainthu.secret";
 
 /** @returns {Backend} */
 export function connect() {
   const tab = crypto.randomUUID();
   const secret = keepSecret();
+  /** @param {object} errand */
+  const run = async (errand) => (await send(`library?${secret()}`, errand)).json().catch(gone);
   return {
+    library: {
+      list: () => run({ type: "list" }),
+      read: (id) => run({ type: "read", id }),
+      write: (place, summary, text) => run({ type: "write", place, summary, text }),
+      rename: (id, name) => run({ type: "rename", id, name }),
+      delete: (id) => run({ type: "delete", id }),
+    },
     ask: (question) => post(`ask?${secret()}`, question),
     search: (search, hear, signal) => post(`search?${secret()}&tab=${tab}`, search, hear, signal),
   };
@@ -33,6 +44,24 @@ function keepSecret() {
   }
 }
 
+/** @returns {never} */
+function gone() {
+  throw new Error(GONE);
+}
+
+/**
+ * @param {string} route
+ * @param {object} request
+ * @param {AbortSignal} [signal]
+ */
+async function send(route, request, signal) {
+  const headers = { "content-type": "application/json" };
+  const body = JSON.stringify(request);
+  const response = await fetch(route, { method: "POST", headers, body, signal }).catch(gone);
+  if (!response.ok) throw new Error(fromEngine(await response.text()));
+  return response;
+}
+
 /**
  * @param {string} route
  * @param {object} request
@@ -40,13 +69,8 @@ function keepSecret() {
  * @param {AbortSignal} [signal]
  */
 async function post(route, request, hear, signal) {
-  const gone = () => Promise.reject(new Error(GONE));
-  const headers = { "content-type": "application/json" };
-  const body = JSON.stringify(request);
-  const response = await fetch(route, { method: "POST", headers, body, signal }).catch(gone);
-  if (!response.ok || !response.body) throw new Error(await response.text());
-
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  const body = (await send(route, request, signal)).body ?? gone();
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   /** @type {Reply | undefined} */
   let last;
   for (let rest = ""; ; ) {
@@ -60,5 +84,5 @@ async function post(route, request, hear, signal) {
       hear?.(last);
     }
   }
-  return last?.kind === "done" || last?.kind === "error" ? last : gone();
+  return last && last.kind !== "outlooks" && last.kind !== "progress" ? last : gone();
 }

@@ -1,6 +1,9 @@
 // The back end of the static page: the engine as WebAssembly, in two workers. One searches, and the
 // other answers questions meanwhile.
 
+import { t } from "../text/text.js";
+import { database } from "./database.js";
+
 /** @import { Backend } from "./engine.js" */
 /** @import { Order, Reply } from "./orders" */
 
@@ -27,6 +30,7 @@ export function connect() {
   return {
     ask: (question) => clerk.run({ ask: JSON.stringify(question) }),
     prepare: weights,
+    library: database,
 
     async search(search, hear, signal) {
       // A busy worker hears no message, and shared memory needs special headers. But it can ask
@@ -72,7 +76,8 @@ async function keepOffline() {
 /** @param {string} path */
 async function download(path) {
   const response = await fetch(path).catch(() => null);
-  if (!response?.ok) throw new Error(`cannot fetch ${path}: it needs the network once`);
+  if (!response?.ok)
+    throw new Error(t("the engine needs the network once for each rule, and cannot reach it now"));
   return response.arrayBuffer();
 }
 
@@ -117,9 +122,10 @@ class Runner {
       };
       worker.onerror = (event) => {
         event.preventDefault();
+        console.error(event.message);
         worker.terminate();
         this.#worker = null;
-        reject(new Error(`the engine has failed: ${event.message ?? "it cannot be started"}`));
+        reject(new Error(t("the engine has failed, and will be started again")));
       };
       worker.postMessage({ ...order, module });
     });

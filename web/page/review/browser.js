@@ -2,7 +2,8 @@
 
 import { clamp } from "../board/geometry.js";
 import { spotOf } from "../board/spots.js";
-import { button, capitalised, counted, fill, html, percent, revealCurrent } from "../ui/dom.js";
+import { bothNames, colourName, fromEngine, t } from "../text/text.js";
+import { button, capitalised, fill, html, percent, revealCurrent } from "../ui/dom.js";
 import { stepper } from "../ui/stepper.js";
 import { drawGraph } from "./graph.js";
 
@@ -11,19 +12,64 @@ import { drawGraph } from "./graph.js";
 /** @import { Colour, MoveReview, Reviewed } from "../engine/messages" */
 
 const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??", "missed-win": "??", foul: "??" };
+const MARKS = {
+  inaccuracy: t("Inaccuracy"),
+  mistake: t("Mistake"),
+  blunder: t("Blunder"),
+  "missed-win": t("Missed win"),
+  foul: t("Foul"),
+};
+
+/** @param {MoveReview} move */
+export function markInWords({ mark, lost }) {
+  return mark ? MARKS[mark] : lost ? t("Lost from here") : "";
+}
+
+/**
+ * @param {string} move
+ * @param {Colour} colour
+ * @param {{ win_chance: number, result: string }} after
+ */
+export function leavesInWords(move, colour, { win_chance, result }) {
+  const values = { move, chance: chanceInWords(win_chance, result) };
+  return t(
+    colour === "black" ? "{move} leaves black {chance}." : "{move} leaves white {chance}.",
+    values,
+  );
+}
+
+function drawKey() {
+  /** @type {(sign: string, kind: string, words: string) => HTMLElement} */
+  const entry = (sign, kind, words) =>
+    html("span", {}, html("b", { class: kind }, sign), ` ${words}`);
+  return html(
+    "div",
+    { id: "key", class: "quiet" },
+    html(
+      "p",
+      {},
+      t("The dark part of the graph is black's chances, and each dot is a marked move."),
+    ),
+    entry("?!", "inaccuracy", MARKS.inaccuracy),
+    entry("?", "mistake", MARKS.mistake),
+    entry("??", "blunder", t("Blunder, missed win or foul")),
+    entry("†", "lost", t("Lost from here")),
+    entry("◯", "good-news", t("The better move")),
+  );
+}
 
 /**
  * @param {number} chance
  * @param {string} result
  */
-export function chanceInWords(chance, result) {
-  return result === "unknown" ? percent(chance) : `a proved ${result}`;
+function chanceInWords(chance, result) {
+  return { win: t("a proved win"), loss: t("a proved loss") }[result] ?? percent(chance);
 }
 
 /** @param {Reviewed} reviewed */
 export function titleOf({ names, game, moves }) {
-  const players = names.filter(Boolean).join(" and ");
-  const board = `${game.rule} ${game.flags.size?.replace("x", "×")}, ${counted(moves.length, "move")}`;
+  const players = bothNames(names);
+  const board = `${fromEngine(game.rule ?? "")} ${game.flags.size?.replace("x", "×")}, ${t("{moves|move|moves}", { moves: moves.length })}`;
   return players ? `${players}: ${board}` : capitalised(board);
 }
 
@@ -53,9 +99,10 @@ export class ReviewBrowser {
       const targets = { start: 0, back: this.ply - 1, forward: this.ply + 1, end: Infinity };
       this.go(targets[direction]);
     }),
-    this.#graph,
     this.#verdict,
-    html("div", { class: "card" }, this.#mistakes, html("h3", {}, "Moves"), this.#moves),
+    this.#graph,
+    drawKey(),
+    html("div", { class: "card" }, this.#mistakes, html("h3", {}, t("Moves")), this.#moves),
   );
 
   /** @param {Board} board */
@@ -87,7 +134,7 @@ export class ReviewBrowser {
       this.#graph,
       drawGraph(moves, this.ply, (to) => this.go(to)),
     );
-    fill(this.#verdict, ...(move ? this.#judgement(move, shown) : ["The start of the game."]));
+    fill(this.#verdict, ...(move ? this.#judgement(move, shown) : [t("The start of the game.")]));
     const colours = /** @type {Colour[]} */ (["black", "white"]);
     fill(
       this.#mistakes,
@@ -136,8 +183,8 @@ export class ReviewBrowser {
    */
   #judgement(move, shown) {
     const { ply, colour } = move;
-    const notes = [move.mark?.replace("-", " "), move.lost && "the game is lost from here"];
-    const note = notes.filter(Boolean).join("; ");
+    const notes = [move.mark && MARKS[move.mark], move.lost && t("The game is lost from here")];
+    const note = notes.flatMap((words) => (words ? t("{words}.", { words }) : [])).join(" ");
     /** @type {(which: "line" | "reply", title: string) => HTMLElement} */
     const offer = (which, title) => {
       const attributes = { id: which, class: "line", "aria-pressed": shown === which };
@@ -146,24 +193,25 @@ export class ReviewBrowser {
       return element;
     };
     const best = chanceInWords(move.best_win_chance, move.best_result);
-    const leaves = chanceInWords(move.win_chance, move.result);
     return [
       html(
         "p",
         {},
-        html("b", {}, `${ply}. ${move.move}`),
-        ` leaves ${colour} ${leaves}. `,
-        note && html("span", { class: classOf(move) }, `${capitalised(note)}.`),
-        move.opening && "It belongs to the opening, so it is not judged.",
+        `${leavesInWords(`${ply}. ${move.move}`, colour, move)} `,
+        note && html("span", { class: classOf(move) }, note),
+        move.opening && t("It belongs to the opening, so it is not judged."),
       ),
       move.best !== move.move &&
         move.best_result !== "loss" &&
-        offer("line", `${hasBetter(move) ? "Better was" : "The engine's choice"} (${best})`),
+        offer("line", `${hasBetter(move) ? t("Better was") : t("The engine's choice")} (${best})`),
       move.reply.length > 0 &&
-        offer("reply", move.result === "unknown" ? "Best play from here" : "The winning line"),
+        offer(
+          "reply",
+          move.result === "unknown" ? t("Best play from here") : t("The winning line"),
+        ),
       this.onTry &&
         hasBetter(move) &&
-        button("Try it yourself", () => this.onTry?.(move), { class: "primary" }),
+        button(t("Try it yourself"), () => this.onTry?.(move), { class: "primary" }),
     ];
   }
 
@@ -177,12 +225,18 @@ export class ReviewBrowser {
     return html(
       "div",
       { class: "row" },
-      html("h3", {}, `Mistakes by ${name ? `${name} (${colour})` : colour}`),
+      html(
+        "h3",
+        {},
+        t("Mistakes by {who}", {
+          who: name ? `${name} (${colourName(colour)})` : colourName(colour),
+        }),
+      ),
       html(
         "div",
         { class: "chips" },
         ...own.map((move) => this.#chip(move)),
-        own.length === 0 && html("span", { class: "quiet" }, "none"),
+        own.length === 0 && html("span", { class: "quiet" }, t("none")),
       ),
     );
   }
@@ -190,9 +244,13 @@ export class ReviewBrowser {
   /** @param {MoveReview} move */
   #chip(move) {
     const sign = `${move.mark ? SIGNS[move.mark] : ""}${move.lost ? " †" : ""}`;
-    return button(`${move.ply}. ${move.move}${sign}`, () => this.go(move.ply), {
+    const go = () => {
+      this.go(move.ply);
+      this.#verdict.scrollIntoView({ block: "nearest" });
+    };
+    return button(`${move.ply}. ${move.move}${sign}`, go, {
       class: classOf(move),
-      title: move.mark ?? (move.lost ? "lost from here" : null),
+      title: markInWords(move) || null,
       "aria-current": move.ply === this.ply,
     });
   }

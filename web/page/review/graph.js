@@ -1,5 +1,6 @@
 // Black's share of the points to expect, move by move.
 
+import { t } from "../text/text.js";
 import { svg } from "../ui/dom.js";
 
 /** @import { MoveReview } from "../engine/messages" */
@@ -25,7 +26,7 @@ export function drawGraph(moves, ply, go) {
       viewBox: `0 -0.06 ${end} 1.12`,
       preserveAspectRatio: "none",
       role: "img",
-      "aria-label": "Black's chances after each move",
+      "aria-label": t("Black's chances after each move"),
       click: (event) => {
         const box = graph.getBoundingClientRect();
         go(Math.round(((event.clientX - box.left) / box.width) * end));

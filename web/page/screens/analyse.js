@@ -2,9 +2,8 @@
 
 import { spotOf } from "../board/spots.js";
 import { ask, prepare, stopSearch } from "../engine/engine.js";
-import { Filing } from "../state/filing.js";
+import { Filing, readEntry } from "../state/filing.js";
 import { History } from "../state/history.js";
-import { readEntry } from "../state/library.js";
 import { USUAL_SETUP } from "../state/match.js";
 import { keep, recall } from "../state/storage.js";
 import {
@@ -18,11 +17,13 @@ import {
   studyOf,
   Variations,
 } from "../state/variations.js";
+import { bothNames, t } from "../text/text.js";
 import { toggle } from "../ui/controls.js";
 import { button, fill, html, revealCurrent } from "../ui/dom.js";
 import { announce, causeOf, notify } from "../ui/notices.js";
 import { isTyping, stepper } from "../ui/stepper.js";
 import { BookCard } from "./book.js";
+import { guidesOf } from "./due.js";
 import { Editor, edited } from "./editor.js";
 import { Lines } from "./lines.js";
 import { MoveInput, refuseFoul } from "./move-input.js";
@@ -33,7 +34,7 @@ import { board, gameTitle, inTurn, setStatus, standing } from "./stage.js";
 
 /** @import { Mark } from "../board/drawing.js" */
 /** @import { Catalogue, Colour, Study, View } from "../engine/messages" */
-/** @import { Place } from "../state/library.js" */
+/** @import { Place } from "../engine/library" */
 /** @import { GameSetup } from "../state/match.js" */
 /** @import { Branch } from "../state/variations.js" */
 /** @import { Direction } from "../ui/stepper.js" */
@@ -81,25 +82,18 @@ export class AnalyseScreen {
   #comment = html("textarea", {
     id: "comment",
     rows: 2,
-    "aria-label": "Comment",
-    placeholder: "A comment on this position",
+    "aria-label": t("Comment"),
+    placeholder: t("A comment on this position"),
     input: () => this.#annotate(),
   });
   #main = html(
     "div",
     { class: "stack" },
     stepper((direction) => inTurn(() => this.#step(direction))),
+    this.#comment,
     this.#lines.element,
     this.#actions,
-    html(
-      "div",
-      { class: "card" },
-      this.#heading,
-      this.#chips,
-      this.#comment,
-      this.#pruning,
-      this.#undoing[0],
-    ),
+    html("div", { class: "card" }, this.#heading, this.#chips, this.#pruning, this.#undoing[0]),
     this.#book.element,
     this.#moveInput.form,
   );
@@ -156,7 +150,7 @@ export class AnalyseScreen {
     const tree = new Variations(study);
     const branch = address ? tree.find(address) : tree.first;
     const view = await ask({ type: "view", position: tree.position(branch) });
-    if (this.#history.canUndo) notify("Your earlier analysis is in the library.");
+    if (this.#history.canUndo) notify(t("Your earlier analysis is in the library."));
     [this.#tree, this.#history, this.#awaited] = [tree, new History(), ""];
     this.#filing.begin(place);
     this.#keep(!place);
@@ -179,7 +173,7 @@ export class AnalyseScreen {
     for (const _ of tree.branches()) moves++;
     const { comment, setup } = tree.root.node;
     const isBlank = moves === 0 && !comment && !setup?.length && !this.#filing.place;
-    const players = tree.details.names.filter(Boolean).join(" and ");
+    const players = bothNames(tree.details.names);
     const bodyOf = () => ({ study: tree.toStudy() });
     this.#filing.keep(
       { kind: "study", game: tree.game, players, moves },
@@ -205,7 +199,7 @@ export class AnalyseScreen {
     if (!branch) return;
     this.#at = branch;
     this.#keep();
-    announce(way === "undo" ? "Undone." : "Redone.");
+    announce(way === "undo" ? t("Undone.") : t("Redone."));
     await this.#go(branch);
   }
 
@@ -225,7 +219,7 @@ export class AnalyseScreen {
   async #go(branch) {
     const view = await ask({ type: "view", position: this.#tree.position(branch) });
     if (!isAttached(branch)) this.#change(branch, () => attach(branch));
-    if (branch !== this.#at) announce(`${branch.node.played ?? "Set up"}. ${standing(view)}.`);
+    if (branch !== this.#at) announce(`${branch.node.played ?? "Set-up"}. ${standing(view)}.`);
     this.#arrive(branch, view);
   }
 
@@ -240,14 +234,15 @@ export class AnalyseScreen {
     if (this.#editor.element.isConnected) return this.#editor.show(view);
     if (!this.#main.isConnected) return;
     const [{ game }, position] = [this.#tree, this.#tree.position(branch)];
-    prepare(view);
+    // The search that needs them will say if they are missing.
+    prepare(view).catch(() => {});
     this.#moveInput.reset(this.#catalogue.games.find((it) => it.name === game.name)?.example);
     this.#lines.study(position, view);
     this.#book.show(this.#catalogue.has_book && game.rule ? position : null);
     this.#comment.value = branch.node.comment ?? "";
     this.#drawBoard();
     this.#drawTree();
-    const points = view.points ? `, points ${view.points.join(" to ")}` : "";
+    const points = view.points ? ` (${view.points.join(" : ")})` : "";
     setStatus(standing(view) + points, {
       view,
       colour: view.ending ? view.ending.winner : view.mover,
@@ -310,7 +305,7 @@ export class AnalyseScreen {
     const view = await ask({ type: "view", position: this.#tree.position(parent) });
     this.#change(parent, () => detach(branch));
     this.#arrive(parent, view);
-    announce(`Deleted ${branch.node.played ?? "the set-up"} and all after it.`);
+    announce(t("Deleted {move} and all after it.", { move: branch.node.played ?? t("Set-up") }));
   }
 
   #promote() {
@@ -325,8 +320,8 @@ export class AnalyseScreen {
     for (const row of this.#undoing)
       fill(
         row,
-        button("Undo", () => inTurn(() => this.#travel("undo")), { disabled: !canUndo }),
-        button("Redo", () => inTurn(() => this.#travel("redo")), { disabled: !canRedo }),
+        button(t("Undo"), () => inTurn(() => this.#travel("undo")), { disabled: !canUndo }),
+        button(t("Redo"), () => inTurn(() => this.#travel("redo")), { disabled: !canRedo }),
       );
   }
 
@@ -355,19 +350,21 @@ export class AnalyseScreen {
     if (!view || !this.#main.isConnected) return;
     const scene = {
       picture: view.picture,
+      guides: guidesOf(view),
       inHand: view.ending ? null : this.#moveInput.piece(view),
       onPick: (/** @type {number} */ spot) => !view.ending && this.#moveInput.pick(view, spot),
-      onHover: (/** @type {number} */ spot) => this.#lines.pointAt(spot),
+      onHover: (/** @type {number} */ spot) =>
+        this.#lines.pointAt(spot, (move) => this.#moveInput.holds(move)),
     };
     board.show(scene, this.#marks());
     const { game } = this.#tree;
     const disabled = Boolean(view.ending);
     fill(
       this.#actions,
-      button("Is it a win?", () => inTurn(() => this.#prove()), { class: "primary", disabled }),
-      game.rule && button("Edit stones", () => inTurn(() => this.#startEditing())),
+      button(t("Is it a win?"), () => inTurn(() => this.#prove()), { class: "primary", disabled }),
+      game.rule && button(t("Edit stones"), () => inTurn(() => this.#startEditing())),
       button(
-        "Play from here",
+        t("Play from here"),
         () => inTurn(() => this.#navigation.play(game, view.path, view.mover)),
         {
           disabled,
@@ -379,7 +376,7 @@ export class AnalyseScreen {
 
   #drawTree() {
     const [at, tree] = [this.#at, this.#tree];
-    const names = tree.details.names.filter(Boolean).join(" and ");
+    const names = bothNames(tree.details.names);
     fill(
       this.#heading,
       html("h3", {}, gameTitle(this.#catalogue, tree.game)),
@@ -390,11 +387,12 @@ export class AnalyseScreen {
     const review = () => this.#navigation.review(tree.toStudy(), tree.position(endOf(at)));
     fill(
       this.#pruning,
-      addressOf(at).some(Boolean) && button("Make main line", () => inTurn(() => this.#promote())),
-      button("Delete", () => inTurn(() => this.#delete()), { disabled: !at.parent }),
+      addressOf(at).some(Boolean) &&
+        button(t("Make main line"), () => inTurn(() => this.#promote())),
+      button(t("Delete"), () => inTurn(() => this.#delete()), { disabled: !at.parent }),
       tree.game.rule &&
-        button("Review", () => inTurn(review), { disabled: !endOf(at).node.played }),
-      button("New board", () => this.#askBoard()),
+        button(t("Review"), () => inTurn(review), { disabled: !endOf(at).node.played }),
+      button(t("New board"), () => this.#askBoard()),
     );
   }
 
@@ -419,11 +417,12 @@ export class AnalyseScreen {
 
   #askBoard() {
     let keepsMoves = false;
-    const extra = toggle("Keep the moves, and change only the rules", false, (isOn) => {
+    const extra = toggle(t("Keep the moves, and change only the rules"), false, (isOn) => {
       keepsMoves = isOn;
     });
     /** @param {GameSetup} terms */
     const accept = async ({ game }) => {
+      await prepare(await ask({ type: "view", position: { game, opening: null, path: [] } }));
       if (!keepsMoves) return this.open(studyOf(game, [{}]));
       const study = { ...this.#tree.toStudy(), game };
       await checkEveryLine(study);
@@ -431,7 +430,7 @@ export class AnalyseScreen {
     };
     const terms = { ...USUAL_SETUP, game: this.#tree.game };
     askSetup({
-      title: "New board",
+      title: t("New board"),
       catalogue: this.#catalogue,
       terms,
       hasPlayers: false,
@@ -450,7 +449,9 @@ async function checkEveryLine(study) {
   const tree = new Variations(study);
   const ends = [...tree.branches()].filter((it) => it.children.length === 0);
   if (ends.length > MOST_CHECKED_LINES)
-    throw new Error(`the rules can be changed only for up to ${MOST_CHECKED_LINES} lines`);
+    throw new Error(
+      t("the rules can be changed only for up to {most} lines", { most: MOST_CHECKED_LINES }),
+    );
   for (const end of ends) await ask({ type: "view", position: tree.position(end) });
   if (study.game.rule) await ask({ type: "save", study, format: "sgf" });
 }

@@ -1,8 +1,9 @@
 // What the server's book knows of the position, and adding to it.
 
 import { ask } from "../engine/engine.js";
-import { dialog, field } from "../ui/controls.js";
-import { button, counted, fill, html, percent } from "../ui/dom.js";
+import { t } from "../text/text.js";
+import { dialog, field, troubleLine } from "../ui/controls.js";
+import { button, fill, html, percent } from "../ui/dom.js";
 import { causeOf, notify } from "../ui/notices.js";
 import { inTurn } from "./stage.js";
 
@@ -34,7 +35,7 @@ export class BookCard {
     const page = await ask({ type: "book", position }).catch(causeOf);
     if (asked !== this.#asked) return;
     if (typeof page === "string")
-      fill(this.element, html("h3", {}, "Book"), html("p", { class: "quiet" }, page));
+      fill(this.element, html("h3", {}, t("Book")), html("p", { class: "quiet" }, page));
     else this.#draw(position, page);
   }
 
@@ -52,7 +53,7 @@ export class BookCard {
       await ask({ type: "keep", position, comment: text, replaced: comment }).finally(() =>
         this.refresh(),
       );
-      notify("It is in the book.");
+      notify(t("It is in the book."));
     };
     const add = () => {
       // What the book already says is added to, and never written over.
@@ -62,17 +63,13 @@ export class BookCard {
     };
     const correct = () => {
       const text = html("textarea", { rows: 6 }, comment);
-      const trouble = html("p", { class: "bad-news", role: "alert" });
-      const save = () =>
-        keep(text.value.trim()).then(
-          () => element.close(),
-          (error) => fill(trouble, causeOf(error)),
-        );
+      const trouble = troubleLine();
+      const save = () => keep(text.value.trim()).then(() => element.close(), trouble.show);
       const element = dialog(
-        "The book's comment",
-        field("Its text, or nothing to remove it", text),
-        trouble,
-        button("Keep it", save, { class: "primary" }),
+        t("The book's comment"),
+        field(t("Its text, or nothing to remove it"), text),
+        trouble.element,
+        button(t("Save the comment"), save, { class: "primary" }),
       );
     };
     fill(
@@ -80,11 +77,11 @@ export class BookCard {
       html(
         "div",
         { class: "row apart" },
-        html("h3", {}, "Book"),
-        html("span", { class: "quiet" }, counted(positions, "position")),
+        html("h3", {}, t("Book")),
+        html("span", { class: "quiet" }, t("{positions|position|positions}", { positions })),
       ),
       comment && html("p", { class: "comment" }, comment),
-      comment && button("Correct the comment", correct),
+      comment && button(t("Correct the comment"), correct),
       moves.length > 0
         ? html(
             "div",
@@ -96,20 +93,22 @@ export class BookCard {
         : html(
             "p",
             { class: "quiet" },
-            is_known ? "It has no moves from here yet." : "It does not have this position.",
+            is_known ? t("It has no moves from here yet.") : t("It does not have this position."),
           ),
-      button("Add this position and its comment", () => inTurn(add)),
+      button(t("Add this position and its comment"), () => inTurn(add)),
     );
   }
 }
 
 /** @param {BookMove} move */
 function describe({ played, result, points, depth, label, games }) {
-  const estimate = points !== null && `${percent(points)} at depth ${depth}`;
+  const estimate =
+    points !== null && t("{share} at depth {depth}", { share: percent(points), depth: depth ?? 0 });
   const facts = [
-    result === "unknown" ? estimate : `proved ${result}`,
-    label && `labelled ${label}`,
-    games > 0 && counted(games, "game"),
+    { win: t("proved win"), loss: t("proved loss"), draw: t("proved draw") }[String(result)] ??
+      estimate,
+    label && t("labelled {label}", { label }),
+    games > 0 && t("{games|game|games}", { games }),
   ];
   return `${played} ${facts.filter(Boolean).join(", ")}`.trim();
 }

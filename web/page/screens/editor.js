@@ -1,5 +1,6 @@
 // Setting up stones. They go in a node of their own, so the moves before and after stay whole.
 
+import { colourName, t } from "../text/text.js";
 import { button, fill, html } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { board, inTurn, setStatus } from "./stage.js";
@@ -31,11 +32,11 @@ export class Editor {
     /** @param {number} at */
     const onPick = (at) => {
       const stone = spots[at].stone === this.#tool ? null : this.#tool;
-      announce(`${spots[at].name}, ${stone ?? "empty"}.`);
+      announce(`${spots[at].name}, ${stone ? colourName(stone) : t("empty")}.`);
       inTurn(() => this.#change([[spots[at].name, stone]]));
     };
     board.show({ picture: view.picture, inHand: this.#tool, onPick });
-    setStatus("Set up the stones");
+    setStatus(t("Set up the stones"));
 
     /** @type {(label: string, tool: Colour | null) => HTMLElement} */
     const tool = (label, tool) => {
@@ -57,18 +58,18 @@ export class Editor {
       html(
         "div",
         { class: "row even" },
-        tool("Black", "black"),
-        tool("White", "white"),
-        tool("Erase", null),
-        button("Clear all", () => inTurn(() => this.#change(clearing))),
+        tool(t("Black"), "black"),
+        tool(t("White"), "white"),
+        tool(t("Erase"), null),
+        button(t("Clear all"), () => inTurn(() => this.#change(clearing))),
       ),
       html(
         "div",
         { class: "row even" },
-        turn("Black to move", "black"),
-        turn("White to move", "white"),
+        turn(t("{player} to move", { player: t("Black") }), "black"),
+        turn(t("{player} to move", { player: t("White") }), "white"),
       ),
-      button("Done", this.#onDone, { class: "primary" }),
+      button(t("Done"), this.#onDone, { class: "primary" }),
     );
   }
 }

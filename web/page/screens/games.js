@@ -4,6 +4,7 @@ import { drawPieces, drawSurface } from "../board/drawing.js";
 import { Geometry } from "../board/geometry.js";
 import { ask } from "../engine/engine.js";
 import { NO_FLAGS, USUAL_SETUP } from "../state/match.js";
+import { fromEngine } from "../text/text.js";
 import { button, fill, html, svg } from "../ui/dom.js";
 import { inTurn } from "./stage.js";
 
@@ -76,7 +77,12 @@ export class GamesScreen {
     });
     card.append(
       thumbnail(picture),
-      html("span", {}, html("b", {}, title), html("span", { class: "quiet" }, summary)),
+      html(
+        "span",
+        {},
+        html("b", {}, fromEngine(title)),
+        html("span", { class: "quiet" }, fromEngine(summary)),
+      ),
     );
     return card;
   }

@@ -1,17 +1,20 @@
 // The library: finding, opening, naming, exporting and deleting earlier games and studies.
 
+import { library } from "../engine/engine.js";
 import { allFiled } from "../state/filing.js";
-import { deleteEntry, listEntries, renameEntry } from "../state/library.js";
-import { dialog, field } from "../ui/controls.js";
-import { button, counted, fill, html } from "../ui/dom.js";
-import { complain } from "../ui/notices.js";
+import { language, t } from "../text/text.js";
+import { dialog, field, troubleLine } from "../ui/controls.js";
+import { button, fill, html } from "../ui/dom.js";
 import { gameTitle, inTurn } from "./stage.js";
 
 /** @import { Catalogue } from "../engine/messages" */
-/** @import { Entry } from "../state/library.js" */
+/** @import { Entry } from "../engine/library" */
 
 const MOST_LISTED = 100;
-const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const DATE = new Intl.DateTimeFormat(language === "en" ? undefined : language, {
+  dateStyle: "medium",
+  timeStyle: "short",
+});
 
 /**
  * @param {Catalogue} catalogue
@@ -20,11 +23,19 @@ const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
  */
 export async function offerLibrary(catalogue, { open, save }) {
   await allFiled();
-  let entries = await listEntries();
+  let entries = (await library.list()).sort((one, other) => other.time - one.time);
+  const trouble = troubleLine();
+  /** @type {Promise<unknown>} */
+  let renames = Promise.resolve();
 
   /** @param {Entry} entry */
   const facts = ({ kind, game, players, moves, time }) =>
-    [`${gameTitle(catalogue, game)} ${kind}`, players, counted(moves, "move"), DATE.format(time)]
+    [
+      t(kind === "game" ? "{title} game" : "{title} study", { title: gameTitle(catalogue, game) }),
+      players,
+      t("{moves|move|moves}", { moves }),
+      DATE.format(time),
+    ]
       .filter(Boolean)
       .join(" · ");
 
@@ -37,15 +48,15 @@ export async function offerLibrary(catalogue, { open, save }) {
     };
     const name = html("input", {
       value: entry.name,
-      placeholder: "No name yet",
-      "aria-label": "Its name",
+      placeholder: t("No name yet"),
+      "aria-label": t("Its name"),
       input: () => {
         entry.name = name.value;
-        renameEntry(entry.id, entry.name).catch(complain);
+        renames = renames.then(() => library.rename(entry.id, entry.name)).catch(trouble.show);
       },
     });
     const remove = async () => {
-      await deleteEntry(entry.id);
+      await library.delete(entry.id);
       entries = entries.filter((it) => it !== entry);
       draw();
     };
@@ -54,15 +65,15 @@ export async function offerLibrary(catalogue, { open, save }) {
     const confirm = () =>
       fill(
         buttons,
-        button("Delete for good", () => remove().catch(complain)),
-        button("Keep it", offer),
+        button(t("Delete for good"), () => remove().catch(trouble.show)),
+        button(t("Keep it"), offer),
       );
     const offer = () =>
       fill(
         buttons,
-        button("Open", () => take(), { class: "primary" }),
-        button("Export", () => take(save)),
-        button("Delete", confirm),
+        button(t("Open"), () => take(), { class: "primary" }),
+        button(t("Export"), () => take(save)),
+        button(t("Delete"), confirm),
       );
     offer();
     return html(
@@ -84,16 +95,21 @@ export async function offerLibrary(catalogue, { open, save }) {
     fill(
       list,
       ...found.slice(0, MOST_LISTED).map(row),
-      more > 0 && html("p", { class: "quiet" }, `Search to find the other ${more}.`),
+      more > 0 && html("p", { class: "quiet" }, t("Search to find the other {more}.", { more })),
       found.length === 0 &&
         (entries.length > 0
-          ? "Nothing has those words."
-          : "Whatever you play or open is kept here."),
+          ? t("Nothing has those words.")
+          : t("Whatever you play or open is kept here.")),
     );
   }
 
   const search = html("input", { type: "search", input: draw });
   const list = html("div", { id: "library", class: "stack" });
   draw();
-  const element = dialog("Your games and studies", field("Search", search), list);
+  const element = dialog(
+    t("Your games and studies"),
+    field(t("Search"), search),
+    trouble.element,
+    list,
+  );
 }

@@ -1,16 +1,16 @@
 // The engine's best lines, live, and the one that is being looked at.
 
-import { spotOf } from "../board/spots.js";
 import { search, stopSearch } from "../engine/engine.js";
 import { setSettings, settings } from "../state/settings.js";
+import { language, t } from "../text/text.js";
 import { toggle } from "../ui/controls.js";
-import { button, capitalised, fill, html } from "../ui/dom.js";
+import { button, fill, html } from "../ui/dom.js";
 import { causeOf } from "../ui/notices.js";
-import { lineMarks, outlookMarks, percentages } from "./outcomes.js";
+import { lineMarks, outlookInWords, outlookMarks, percentages, rankAt } from "./outcomes.js";
 
 /** @import { Outlook, Outlooks, Position, View } from "../engine/messages" */
 
-const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
+const COMPACT = new Intl.NumberFormat(language, { notation: "compact" });
 
 export class Lines {
   /** @type {{ position: Position, view: View } | null} */
@@ -38,7 +38,7 @@ export class Lines {
     html(
       "div",
       { class: "row apart" },
-      toggle("Engine", settings.isAnalysing, (isOn) => this.#switch(isOn)),
+      toggle(t("Engine"), settings.isAnalysing, (isOn) => this.#switch(isOn)),
       this.#effort,
     ),
     this.#rows,
@@ -102,13 +102,11 @@ export class Lines {
    * Previews the line that begins on a spot, if one does.
    *
    * @param {number} spot
+   * @param {(move: string) => boolean} isWanted
    */
-  pointAt(spot) {
-    const picture = this.#subject?.view.picture;
-    if (!picture || !this.#outlooks || this.#outlooks.is_solved) return;
-    this.#point(
-      this.#outlooks.lines.findIndex(({ line }) => spot >= 0 && spotOf(picture, line[0]) === spot),
-    );
+  pointAt(spot, isWanted) {
+    if (this.#subject && this.#outlooks)
+      this.#point(rankAt(this.#subject.view, this.#outlooks, spot, isWanted));
   }
 
   /** @param {number} rank */
@@ -126,7 +124,7 @@ export class Lines {
     const pinned = this.#pinned;
     fill(
       this.#pinning,
-      pinned && button("Add this line to the moves", () => this.#listeners.onLine(pinned)),
+      pinned && button(t("Add this line to the moves"), () => this.#listeners.onLine(pinned)),
     );
   }
 
@@ -151,7 +149,7 @@ export class Lines {
     fill(this.#effort, this.#outlooks && effortOf(this.#outlooks));
     const isChancy =
       settings.isAnalysing && this.#subject?.position.game.rule && !this.#subject.view.ending;
-    fill(this.#key, isChancy && "Win · draw · loss, for the side to move.");
+    fill(this.#key, isChancy && t("Win · draw · loss, for the side to move."));
     this.#listeners.onMarks();
   }
 
@@ -166,7 +164,7 @@ export class Lines {
 
 /** @param {Outlook} outlook */
 function describe(outlook) {
-  const { line, result, words } = outlook;
+  const { line, result } = outlook;
   const shares = result === "unknown" ? percentages(outlook) : null;
   const bar = html("span", { class: "chances" });
   bar.style.setProperty("--win", `${shares?.[0]}%`);
@@ -178,7 +176,7 @@ function describe(outlook) {
       : html(
           "span",
           { class: `worth ${{ win: "good-news", loss: "bad-news" }[String(result)] ?? ""}` },
-          capitalised(words),
+          outlookInWords(outlook),
         ),
     html("span", { class: "quiet rest" }, line.slice(1).join(" ") || "\u00a0"),
   ];
@@ -186,6 +184,6 @@ function describe(outlook) {
 
 /** @param {Outlooks} outlooks */
 function effortOf({ is_solved, depth, nodes }) {
-  if (is_solved) return "Solved";
-  return `Depth ${depth}, ${COMPACT.format(nodes)} nodes`;
+  if (is_solved) return t("Solved");
+  return t("Depth {depth}, {nodes} nodes", { depth, nodes: COMPACT.format(nodes) });
 }

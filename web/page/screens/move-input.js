@@ -1,7 +1,9 @@
 // From what a person points at or types to a whole move.
 
 import { spotOf } from "../board/spots.js";
+import { fromEngine, t } from "../text/text.js";
 import { button, html } from "../ui/dom.js";
+import { board } from "./stage.js";
 
 /** @import { Mark } from "../board/drawing.js" */
 /** @import { Colour, View } from "../engine/messages" */
@@ -15,7 +17,7 @@ export class MoveInput {
   #play;
   #input = html("input", {
     id: "typed",
-    "aria-label": "Type a move",
+    "aria-label": t("Type a move"),
     autocomplete: "off",
     autocapitalize: "none",
     spellcheck: "false",
@@ -35,7 +37,17 @@ export class MoveInput {
   /** @param {string} example How a move is written. */
   reset(example = "h8") {
     this.#lifted = "";
-    this.#input.placeholder = `Or type a move, like ${example}`;
+    this.#input.placeholder = t("Or type a move, like {example}", { example });
+  }
+
+  /**
+   * Takes in hand the mark or the stone that a move needs, so that pointing at its cell makes it.
+   *
+   * @param {string} move
+   */
+  takeUp(move) {
+    this.#sign = move.split("=")[1] ?? this.#sign;
+    this.#lifted = move.match(/^[a-z]\d+-/)?.[0] ?? "";
   }
 
   /**
@@ -94,11 +106,11 @@ export class MoveInput {
     const signs = choosesSign(view) ? ["x", "o"] : [];
     return [
       ...signs.map((it) =>
-        button(`Place ${it.toUpperCase()}`, () => choose(it), {
+        button(t("Place {mark}", { mark: it.toUpperCase() }), () => choose(it), {
           "aria-pressed": it === this.#sign,
         }),
       ),
-      view.legal.includes("pass") && button("Pass", () => this.#play("pass")),
+      view.legal.includes("pass") && button(t("Pass"), () => this.#play("pass")),
     ];
   }
 
@@ -122,8 +134,20 @@ function choosesSign(view) {
  * @param {View} view
  * @param {string} move
  */
-export function refuseFoul({ picture }, move) {
-  if (picture.spots[spotOf(picture, move)]?.is_foul) {
-    throw new Error(`${move} is a foul, so black may not play there`);
-  }
+export function refuseFoul({ picture, fouls }, move) {
+  const foul = fouls.find(({ cell }) => cell === move);
+  if (!foul || !picture.spots[spotOf(picture, move)].is_foul) return;
+  board.explain(
+    foul.lines.map((line) => ({
+      kind: "foul-line",
+      from: spotOf(picture, line[0]),
+      to: spotOf(picture, line[line.length - 1]),
+    })),
+  );
+  const values = {
+    move,
+    kind: fromEngine(foul.kind),
+    lines: foul.lines.map((it) => it.join("-")).join(", "),
+  };
+  throw new Error(t("{move} is a foul: black may make no {kind} ({lines})", values));
 }

@@ -1,6 +1,7 @@
 // The line that the board is on, with the variations that leave it.
 
 import { endOf, trailOf } from "../state/variations.js";
+import { t } from "../text/text.js";
 import { button, html } from "../ui/dom.js";
 
 /** @import { Branch } from "../state/variations.js" */
@@ -25,7 +26,11 @@ export function moveChips(current, go) {
     if (Math.abs(at - here) > REACH) return [];
     /** @type {(it: Branch, prefix: string) => HTMLElement} */
     const chip = (it, prefix) => {
-      const name = it.node.played ? prefix + it.node.played : it.parent ? "Set-up" : "Start";
+      const name = it.node.played
+        ? prefix + it.node.played
+        : it.parent
+          ? t("Set-up")
+          : t("The start");
       const classes = [it.node.comment && "commented", it !== branch && "variation"];
       return button(name, () => go(it), {
         class: classes.filter(Boolean).join(" "),
@@ -36,7 +41,7 @@ export function moveChips(current, go) {
     const shown = at === here || at === here + 1 ? others : others.slice(0, FEW_VARIATIONS);
     return [
       chip(branch, `${own}. `),
-      ...shown.map((it) => chip(it, "or ")),
+      ...shown.map((it) => chip(it, `${t("or")} `)),
       shown.length < others.length &&
         html("span", { class: "quiet" }, `+${others.length - shown.length}`),
     ];

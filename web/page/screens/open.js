@@ -1,9 +1,10 @@
 // Bringing a game in: from a file, the clipboard or a link. The Rust code reads them all.
 
-import { ask } from "../engine/engine.js";
-import { dialog, field, select } from "../ui/controls.js";
-import { button, counted, fill, html } from "../ui/dom.js";
-import { causeOf, complain, notify } from "../ui/notices.js";
+import { ask, EngineError } from "../engine/engine.js";
+import { t } from "../text/text.js";
+import { dialog, field, select, troubleLine } from "../ui/controls.js";
+import { button, fill, html } from "../ui/dom.js";
+import { causeOf, dismiss, messageOf, notify } from "../ui/notices.js";
 import { isTyping } from "../ui/stepper.js";
 import { inTurn } from "./stage.js";
 
@@ -15,15 +16,15 @@ import { inTurn } from "./stage.js";
 const MOST_MEGABYTES = 96;
 /** @type {[string, string][]} */
 const ENCODINGS = [
-  ["", "Choose one"],
-  ["gbk", "Simplified Chinese"],
-  ["big5", "Traditional Chinese"],
-  ["shift_jis", "Japanese"],
-  ["euc-kr", "Korean"],
-  ["windows-1251", "Cyrillic"],
-  ["windows-1252", "Western European"],
-  ["windows-1250", "Central European"],
-  ["windows-1257", "Baltic"],
+  ["", t("Choose one")],
+  ["gbk", t("Simplified Chinese")],
+  ["big5", t("Traditional Chinese")],
+  ["shift_jis", t("Japanese")],
+  ["euc-kr", t("Korean")],
+  ["windows-1251", t("Cyrillic")],
+  ["windows-1252", t("Western European")],
+  ["windows-1250", t("Central European")],
+  ["windows-1257", t("Baltic")],
 ];
 
 export class Opener {
@@ -42,25 +43,26 @@ export class Opener {
       type: "file",
       change: () => file.files?.[0] && open(file.files[0]),
     });
-    const text = html("textarea", { rows: 4, placeholder: "h8 i9 g9, a link, or a whole record" });
-    const trouble = html("p", { class: "bad-news", role: "alert" });
+    const text = html("textarea", {
+      rows: 4,
+      placeholder: t("h8 i9 g9, a link, or a whole record"),
+    });
+    const trouble = troubleLine();
     /** @param {File | string} given */
-    const open = (given) =>
-      this.open(given).then(
-        () => element.close(),
-        (error) => fill(trouble, causeOf(error)),
-      );
+    const open = (given) => this.open(given).then(() => element.close(), trouble.show);
     const element = dialog(
-      "Open a game",
+      t("Open a game"),
       html(
         "p",
         { class: "quiet" },
-        "SGF, RenLib, Piskvork, renju.net's database, PlayOK, gomocalc and more. You can also drop or paste one anywhere on the page.",
+        t(
+          "SGF, RenLib, Piskvork, renju.net's database, PlayOK, gomocalc and more. You can also drop or paste one anywhere on the page.",
+        ),
       ),
-      field("A file", file),
-      field("Or its text", text),
-      trouble,
-      button("Open the text", () => open(text.value), { class: "primary" }),
+      field(t("A file"), file),
+      field(t("Or its text"), text),
+      trouble.element,
+      button(t("Open the text"), () => open(text.value), { class: "primary" }),
     );
   }
 
@@ -68,9 +70,10 @@ export class Opener {
   async open(given) {
     const [name, blob] =
       typeof given === "string" ? ["", new Blob([given.trim()])] : [given.name, given];
+    dismiss();
     try {
       if (blob.size > MOST_MEGABYTES << 20)
-        throw new Error(`it is larger than ${MOST_MEGABYTES} MB`);
+        throw new Error(t("it is larger than {most} MB", { most: MOST_MEGABYTES }));
       await this.#read({
         name,
         base64: await base64Of(blob),
@@ -79,8 +82,9 @@ export class Opener {
         player: null,
       });
     } catch (error) {
+      const values = { name, cause: messageOf(error) };
       throw new Error(
-        `cannot open ${name || "that"}: ${error instanceof Error ? error.message : error}`,
+        t(name ? "cannot open {name}: {cause}" : "cannot open that: {cause}", values),
       );
     }
   }
@@ -99,10 +103,14 @@ export class Opener {
 
   /** @param {Source} source */
   async #read(source) {
-    const opened = await ask({ type: "open", ...source });
+    const opened = await ask({ type: "open", ...source }).catch((error) => {
+      if (error instanceof EngineError && error.needsEncoding && !source.encoding) return null;
+      throw error;
+    });
+    if (!opened) return this.#askEncoding(source);
     if (opened.holds === "several") return this.#choose(source, opened.games, opened.listed);
     await this.#navigation.analyse(opened.study);
-    if (opened.doubt) notify(causeOf(opened.doubt.replace("give --rule", "use New board")));
+    if (opened.doubt) notify(causeOf(opened.doubt.replace("give --rule", `use ${t("New board")}`)));
     if (opened.is_garbled) this.#askEncoding(source);
   }
 
@@ -113,6 +121,7 @@ export class Opener {
    */
   #choose(source, games, listed) {
     const list = html("div", { class: "listed" });
+    const trouble = troubleLine();
     /** @param {number} index */
     const take = (index) => {
       element.close();
@@ -123,13 +132,13 @@ export class Opener {
       fill(
         list,
         ...found.map(({ index, text }) => button(`${index}. ${text}`, () => take(index))),
-        found.length === 0 && "No game has such a player.",
+        found.length === 0 && t("No game has such a player."),
       );
     const narrow = async () => {
       const opened = await ask({ type: "open", ...source, player: player.value || null });
       if (opened.holds === "several") show(opened.listed);
     };
-    const player = html("input", { type: "search", change: () => narrow().catch(complain) });
+    const player = html("input", { type: "search", change: () => narrow().catch(trouble.show) });
     /** @type {HTMLInputElement} */
     const number = html("input", {
       type: "number",
@@ -145,10 +154,15 @@ export class Opener {
     const finders = html(
       "div",
       { class: "fields" },
-      field("A player's name", player),
-      field("Or a game's number", number),
+      field(t("A player's name"), player),
+      field(t("Or a game's number"), number),
     );
-    const element = dialog(`It holds ${counted(games, "game")}`, finders, list);
+    const element = dialog(
+      t("It holds {games|game|games}", { games }),
+      finders,
+      trouble.element,
+      list,
+    );
   }
 
   /** @param {Source} source */
@@ -159,13 +173,9 @@ export class Opener {
       inTurn(() => this.#read({ ...source, encoding }));
     };
     const element = dialog(
-      "Some text cannot be read",
-      html(
-        "p",
-        {},
-        "The moves are in place, but the file does not say what its names and comments are written in.",
-      ),
-      field("Its language", select(ENCODINGS, "", reread)),
+      t("Some text cannot be read"),
+      html("p", {}, t("The file does not say what its names and comments are written in.")),
+      field(t("Its language"), select(ENCODINGS, "", reread)),
     );
   }
 }

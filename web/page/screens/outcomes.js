@@ -1,13 +1,14 @@
 // What the engine thinks of moves, as marks on the board.
 
 import { spotOf } from "../board/spots.js";
+import { t } from "../text/text.js";
 
 /** @import { Mark } from "../board/drawing.js" */
 /** @import { Outlook, Outlooks, View } from "../engine/messages" */
 
 /** @type {Record<Outlook["result"], string>} */
-const SIGNS = { win: "W", draw: "D", loss: "L", none: "?", unknown: "?" };
-const WORDS = { ...SIGNS, win: "Win", draw: "Draw", loss: "Lose" };
+const SIGNS = { win: t("W"), draw: t("D"), loss: t("L"), none: "?", unknown: "?" };
+const WORDS = { ...SIGNS, win: t("Win"), draw: t("Draw"), loss: t("Lose") };
 
 /**
  * Whole percentages of a win, a draw and a loss. They add up to 100, and only a proof is certain.
@@ -19,6 +20,35 @@ export function percentages({ chances, result }) {
   const most = result === "unknown" ? 99 : 100;
   const [win, loss] = [chances[0], chances[2]].map((it) => Math.min(most, Math.round(100 * it)));
   return [win, Math.max(0, 100 - win - loss), Math.min(loss, 100 - win)];
+}
+
+/** @param {Outlook} outlook */
+export function outlookInWords({ result, distance, is_shortest, score }) {
+  if (result === "draw") return t("Draws");
+  if (result !== "win" && result !== "loss")
+    return t("Scores {score}", { score: score < 0 ? `${score}` : `+${score}` });
+  if (distance === null) return result === "win" ? t("Wins") : t("Loses");
+  if (result === "win")
+    return t(is_shortest ? "Wins in {distance|move|moves}" : "Wins within {distance|move|moves}", {
+      distance,
+    });
+  return t(is_shortest ? "Loses in {distance|move|moves}" : "Loses within {distance|move|moves}", {
+    distance,
+  });
+}
+
+/**
+ * The rank of the best line that begins on a spot, or -1.
+ *
+ * @param {View} view
+ * @param {Outlooks} outlooks
+ * @param {number} spot
+ * @param {(move: string) => boolean} isWanted
+ */
+export function rankAt({ picture }, { lines }, spot, isWanted) {
+  return lines.findIndex(
+    ({ line }) => spot >= 0 && isWanted(line[0]) && spotOf(picture, line[0]) === spot,
+  );
 }
 
 /**

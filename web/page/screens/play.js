@@ -2,8 +2,7 @@
 
 import { spotOf } from "../board/spots.js";
 import { ask, prepare, search, stopSearch } from "../engine/engine.js";
-import { Filing } from "../state/filing.js";
-import { readEntry } from "../state/library.js";
+import { Filing, readEntry } from "../state/filing.js";
 import {
   after,
   isPerson,
@@ -14,9 +13,12 @@ import {
   undone,
 } from "../state/match.js";
 import { NO_DETAILS, studyOf } from "../state/variations.js";
+import { fromEngine, t } from "../text/text.js";
 import { button, capitalised, fill, html } from "../ui/dom.js";
-import { announce, causeOf, complain, notify } from "../ui/notices.js";
+import { announce, causeOf, complain, messageOf, notify } from "../ui/notices.js";
+import { dueInWords, guidesOf } from "./due.js";
 import { MoveInput, refuseFoul } from "./move-input.js";
+import { CHOICES, dutyInWords, OPENING_SENTENCES, offerMarks, openingCard } from "./opening.js";
 import { askSetup, levelSlider } from "./setup.js";
 import { SolvedSwitch } from "./solved.js";
 import {
@@ -32,15 +34,13 @@ import {
 
 /** @import { Mark } from "../board/drawing.js" */
 /** @import { Catalogue, Colour, View } from "../engine/messages" */
-/** @import { Place } from "../state/library.js" */
+/** @import { Place } from "../engine/library" */
 /** @import { Match, GameSetup } from "../state/match.js" */
 /** @import { Navigation } from "./stage.js" */
 
 const HINT_MILLIS = 700;
 /** An instant reply is hard to follow. */
 const LEAST_REPLY_MILLIS = 250;
-/** @type {Record<string, string>} */
-const CHOICES = { swap: "Swap colours", add: "Add two stones", offer: "Offer ten moves" };
 
 export class PlayScreen {
   #catalogue;
@@ -52,7 +52,10 @@ export class PlayScreen {
   #view = null;
   /** @type {string[]} */
   #hint = [];
-  #solved = new SolvedSwitch(() => this.#draw());
+  #solved = new SolvedSwitch({
+    onChange: () => this.#draw(),
+    onMarks: () => this.#view && this.element.isConnected && board.mark(this.#marks(this.#view)),
+  });
   /** Why the engine could not move. */
   #trouble = "";
   #moveInput = new MoveInput(
@@ -83,7 +86,7 @@ export class PlayScreen {
     } catch (error) {
       if (this.#view) throw error;
       await this.begin(newMatch(USUAL_SETUP));
-      notify(`The game that was kept cannot be shown. ${causeOf(error)}`, { isError: true });
+      complain(t("the game that was kept cannot be shown: {cause}", { cause: messageOf(error) }));
     }
   }
 
@@ -91,7 +94,9 @@ export class PlayScreen {
     const [view, { terms, resigned }] = [this.#view, this.#match];
     if (!view) return null;
     const name = (/** @type {Colour} */ colour) =>
-      isPerson(this.#match, this.#held(colour)) ? "" : `Ainthu, level ${terms.level}`;
+      isPerson(this.#match, this.#held(colour))
+        ? ""
+        : t("Ainthu, level {level}", { level: terms.level });
     const study = studyOf(terms.game, view.path, {
       ...NO_DETAILS,
       names: [name("black"), name("white")],
@@ -108,9 +113,10 @@ export class PlayScreen {
    * @param {Place | null} place Where it is in the library, unless it is new.
    */
   async begin(match, place = null) {
-    await ask({ type: "view", position: positionOf(match) });
+    const view = await ask({ type: "view", position: positionOf(match) });
+    if (match.terms.seat !== "both" && !place) await prepare(view);
     if (this.#match.done.length > 1 && !this.#isOver)
-      notify("Your unfinished game is in the library.");
+      notify(t("Your unfinished game is in the library."));
     this.#filing.begin(place);
     this.#match = match;
     this.#keep(!place);
@@ -126,7 +132,7 @@ export class PlayScreen {
   #keep(isChanged = true) {
     const match = this.#match;
     const { game, seat, level } = match.terms;
-    const players = seat === "both" ? "Two people" : `Against level ${level}`;
+    const players = seat === "both" ? t("Two people") : t("Against level {level}", { level });
     const moves = match.done.length;
     const isBlank = moves === 0 && match.undone.length === 0 && !this.#filing.place;
     this.#filing.keep({ kind: "game", game, players, moves }, () => match, isChanged && !isBlank);
@@ -161,14 +167,16 @@ export class PlayScreen {
     if (isChanged) this.#keep();
     if (!this.element.isConnected) return;
     stopSearch();
-    prepare(view);
+    // A search that needs them will say if they are missing.
+    prepare(view).catch(() => {});
     this.#moveInput.reset(
       this.#catalogue.games.find((it) => it.name === match.terms.game.name)?.example,
     );
     this.#draw();
     this.#drawAbout(view);
-    if (deeds)
-      announce(`${deeds} ${this.#isOver || this.#isPersonsTurn ? `${this.#status(view)}.` : ""}`);
+    const due =
+      this.#isOver || this.#isPersonsTurn ? `${this.#status(view)}. ${dueInWords(view)}` : "";
+    if (deeds) announce(`${deeds} ${due}`);
     if (this.#isPersonsTurn) this.#solved.solve();
     else if (!this.#isOver) this.#letEngineAct(view);
   }
@@ -177,9 +185,25 @@ export class PlayScreen {
   async #play(move) {
     if (!this.#view || !this.#isPersonsTurn) return;
     refuseFoul(this.#view, move);
-    const who =
-      this.terms.seat === "both" ? playerName(this.#view, this.#held(this.#view.seat)) : "You";
-    await this.#become(after(this.#match, this.#view.seat, [move]), `${who}: ${inWords([move])}.`);
+    const { seat } = this.#view;
+    await this.#become(after(this.#match, seat, [move]), this.#told(seat, [move]));
+  }
+
+  /** @param {Colour} seat */
+  #nameOf(seat) {
+    if (this.terms.seat !== "both") return isPerson(this.#match, seat) ? t("You") : "Ainthu";
+    // Under an opening rule the colours may change hands.
+    if (this.terms.opening || !this.#view)
+      return seat === "black" ? t("The first player") : t("The second player");
+    return playerName(this.#view, seat);
+  }
+
+  /**
+   * @param {Colour} seat
+   * @param {string[]} moves
+   */
+  #told(seat, moves) {
+    return t("{who}: {deeds}.", { who: this.#nameOf(seat), deeds: inWords(moves) });
   }
 
   /** @param {View} view */
@@ -188,13 +212,14 @@ export class PlayScreen {
     const position = positionOf(this.#match);
     const pause = new Promise((resolve) => setTimeout(resolve, LEAST_REPLY_MILLIS));
     try {
-      const moves = await search({ type: "act", position, level, millis, seed: this.#match.seed });
+      const wins = await this.#solved.winningMoves(position, view);
+      const { seed } = this.#match;
+      const moves =
+        wins?.length === 0 ? await search({ type: "act", position, level, millis, seed }) : wins;
       await pause;
       inTurn(async () => {
         if (!moves || this.#view !== view) return;
-        await this.#become(after(this.#match, view.seat, moves), `Ainthu: ${inWords(moves)}.`);
-        if (moves.some((move) => !isCell(view, move)) && view.pending)
-          notify(`Ainthu: ${inWords(moves)}.`);
+        await this.#become(after(this.#match, view.seat, moves), this.#told(view.seat, moves));
       });
     } catch (error) {
       this.#trouble = causeOf(error);
@@ -204,12 +229,13 @@ export class PlayScreen {
 
   async #findHint() {
     const position = positionOf(this.#match);
-    setStatus("Looking for a hint", { isBusy: true });
+    setStatus(t("Looking for a hint"), { isBusy: true });
     const request = { position, level: 100, millis: HINT_MILLIS, seed: this.#match.seed };
     const hint = await search({ type: "act", ...request }).finally(() => this.#draw());
     if (!hint) return;
     this.#hint = hint;
-    announce(`Hint: ${inWords(hint)}.`);
+    this.#moveInput.takeUp(hint[0]);
+    announce(t("Hint: {moves}", { moves: inWords(hint) }));
     this.#draw();
     await this.#solved.solve();
   }
@@ -218,46 +244,59 @@ export class PlayScreen {
   #status(view) {
     const { resigned, terms } = this.#match;
     const winner = resigned ? other(this.#held(resigned)) : view.ending?.winner;
-    const duty = view.pending?.duty;
+    const duty = view.pending && !view.ending && dutyInWords(view.pending, view.mover);
     if (terms.seat === "both") {
-      if (resigned && winner) return `${playerName(view, winner)} wins by resignation`;
-      return duty && !view.ending
-        ? `${playerName(view, this.#held(view.seat))}: ${duty}`
+      if (resigned && winner)
+        return t("{player} wins by resignation", { player: playerName(view, winner) });
+      return duty
+        ? t("{who}: {duty}", { who: this.#nameOf(view.seat), duty: duty.toLowerCase() })
         : standing(view);
     }
-    if (resigned) return "You have resigned";
-    if (view.ending) {
-      const result = winner === this.#held(terms.seat) ? "You win" : "Ainthu wins";
-      return `${winner ? result : "A draw"}: ${view.ending.reason}`;
+    if (resigned) return t("You have resigned");
+    if (view.ending && winner) {
+      const reason = fromEngine(view.ending.reason);
+      return t(winner === this.#held(terms.seat) ? "You win: {reason}" : "Ainthu wins: {reason}", {
+        reason,
+      });
     }
-    return this.#isPersonsTurn ? capitalised(duty ?? "your move") : "Ainthu is thinking";
+    if (view.ending) return standing(view);
+    return this.#isPersonsTurn ? duty || t("Your move") : t("Ainthu is thinking");
+  }
+
+  /**
+   * @param {View} view
+   * @returns {Mark[]}
+   */
+  #marks(view) {
+    /** @type {Mark[]} */
+    const hints = this.#hint.map((move) => ({ spot: spotOf(view.picture, move), kind: "hint" }));
+    return [
+      ...offerMarks(view),
+      ...this.#solved.marks((move) => this.#moveInput.holds(move)),
+      ...hints,
+      ...this.#moveInput.marks(view),
+    ];
   }
 
   #draw() {
     const view = this.#view;
     if (!view || !this.element.isConnected) return;
     const isTurn = this.#isPersonsTurn;
-    /** @type {Mark[]} */
-    const marks = [
-      ...(view.pending?.offers ?? []).map((cell, at) => offerMark(view, cell, at)),
-      ...this.#solved.marks((move) => this.#moveInput.holds(move)),
-      ...this.#hint.map(
-        (move) => /** @type {Mark} */ ({ spot: spotOf(view.picture, move), kind: "hint" }),
-      ),
-      ...this.#moveInput.marks(view),
-    ];
+    const isPlacing = (view.pending?.duty ?? "place") === "place";
     const inHand = isTurn ? this.#moveInput.piece(view) : null;
     board.show(
       {
         picture: view.picture,
+        guides: guidesOf(view),
         inHand,
+        onHover: (spot) => this.#solved.pointAt(spot, (move) => this.#moveInput.holds(move)),
         onPick: (spot) => isTurn && this.#moveInput.pick(view, spot),
       },
-      marks,
+      this.#marks(view),
     );
-    setStatus(this.#trouble ? "Ainthu cannot move" : this.#status(view), {
+    setStatus(this.#trouble ? t("Ainthu cannot move") : this.#status(view), {
       view,
-      colour: this.#isOver ? view.ending?.winner : view.mover,
+      colour: this.#isOver ? view.ending?.winner : isPlacing ? view.mover : this.#held(view.seat),
       isBusy: !this.#isOver && !isTurn && !this.#trouble,
     });
     fill(this.#actions, ...this.#buttons(view));
@@ -273,35 +312,45 @@ export class PlayScreen {
       });
     const resigned = (/** @type {Match} */ it) =>
       isOver ? null : { ...it, resigned: it.terms.seat === "both" ? view.seat : it.terms.seat };
-    const choices = isTurn ? (view.pending?.choices ?? []) : [];
     const mayReview = isOver && match.terms.game.rule !== null && view.path.length > 1;
     return [
       this.#trouble && html("p", { class: "bad-news", role: "alert" }, this.#trouble),
+      openingCard(view, {
+        nameOf: (seat) => this.#nameOf(seat),
+        held: isTurn ? this.#held(view.seat) : null,
+        choose: (choice) => inTurn(() => this.#play(choice)),
+      }),
       html(
         "div",
         { class: "row even" },
         this.#trouble &&
-          button("Try again", () => inTurn(() => this.enter()), { class: "primary" }),
-        ...choices.map((it) =>
-          button(CHOICES[it] ?? it, () => inTurn(() => this.#play(it)), { class: "primary" }),
-        ),
+          button(t("Try again"), () => inTurn(() => this.enter()), { class: "primary" }),
         ...(isTurn ? this.#moveInput.buttons(view) : []),
-        mayReview && button("Review this game", () => this.#leave("review"), { class: "primary" }),
+        mayReview &&
+          button(t("Review this game"), () => this.#leave("review"), { class: "primary" }),
         isOver &&
-          button("Play again", () => inTurn(() => this.begin(newMatch(match.terms, match.start))), {
-            class: mayReview ? "" : "primary",
-          }),
+          button(
+            t("Play again"),
+            () => inTurn(() => this.begin(newMatch(match.terms, match.start))),
+            {
+              class: mayReview ? "" : "primary",
+            },
+          ),
       ),
       html(
         "div",
         { class: "row even" },
-        button("Hint", () => this.#findHint().catch(complain), { disabled: !isTurn }),
-        changing("Undo", undone, "Undone."),
-        changing("Redo", redone, "Redone."),
-        changing("Resign", resigned, "Resigned."),
+        button(t("Hint"), () => this.#findHint().catch(complain), { disabled: !isTurn }),
+        changing(t("Undo"), undone, t("Undone.")),
+        changing(t("Redo"), redone, t("Redone.")),
+        changing(t("Resign"), resigned, t("Resigned.")),
       ),
       this.#hint.length > 0 &&
-        html("p", { id: "hint", class: "good-news" }, `Hint: ${inWords(this.#hint)}`),
+        html(
+          "p",
+          { id: "hint", class: "good-news" },
+          t("Hint: {moves}", { moves: inWords(this.#hint) }),
+        ),
       SolvedSwitch.suits(view) && this.#solved.control(),
     ];
   }
@@ -311,16 +360,15 @@ export class PlayScreen {
     const { terms } = this.#match;
     /** @type {(colour: Colour, at: number) => HTMLElement} */
     const player = (colour, at) => {
-      const who = isPerson(this.#match, this.#held(colour)) ? "You" : "Ainthu";
-      const name = terms.seat === "both" ? playerName(view, colour) : who;
+      const name = this.#nameOf(this.#held(colour));
       const isPlain = terms.seat !== "both" && view.players[0] === "First";
       return html(
         "span",
         { class: "player" },
         token(view, colour),
         name,
-        isPlain && ` (${view.players[at].toLowerCase()})`,
-        view.points && `: ${view.points[at]} points`,
+        isPlain && ` (${playerName(view, colour).toLowerCase()})`,
+        view.points && `: ${t("{points|point|points}", { points: view.points[at] })}`,
       );
     };
     /** @param {number} level */
@@ -332,26 +380,36 @@ export class PlayScreen {
     const named =
       terms.game.rule === "renju" &&
       view.opening_name &&
-      `The opening is ${capitalised(view.opening_name)}.`;
+      t("The opening is {name}.", { name: capitalised(view.opening_name) });
+    const sentences = [
+      ...view.rules.map(fromEngine),
+      terms.opening && OPENING_SENTENCES[terms.opening],
+      named,
+    ];
     fill(
       this.#about,
       html(
         "div",
         { class: "row apart" },
-        html("h2", {}, gameTitle(this.#catalogue, terms.game), opening && `, ${opening}`),
-        button("New game", () => this.#askSetup(), { class: "primary" }),
+        html(
+          "h2",
+          {},
+          gameTitle(this.#catalogue, terms.game),
+          opening && `, ${fromEngine(opening)}`,
+        ),
+        button(t("New game"), () => this.#askSetup(), { class: "primary" }),
       ),
-      html("p", { id: "rules", class: "quiet" }, view.rules, named && ` ${named}`),
+      html("p", { id: "rules", class: "quiet" }, sentences.filter(Boolean).join(" ")),
       html("div", { id: "players", class: "row" }, player("black", 0), player("white", 1)),
       terms.seat !== "both" && levelSlider(terms.level, setLevel),
-      button("Analyse this position", () => this.#leave("analyse")),
+      button(t("Analyse this position"), () => this.#leave("analyse")),
     );
   }
 
   #askSetup() {
     const accept = (/** @type {GameSetup} */ terms) => this.begin(newMatch(terms));
     askSetup({
-      title: "New game",
+      title: t("New game"),
       catalogue: this.#catalogue,
       terms: this.terms,
       hasPlayers: true,
@@ -371,30 +429,7 @@ export class PlayScreen {
   }
 }
 
-/**
- * @param {View} view
- * @param {string} move
- */
-function isCell(view, move) {
-  return spotOf(view.picture, move) >= 0;
-}
-
 /** @param {string[]} moves */
 function inWords(moves) {
   return moves.map((move) => CHOICES[move]?.toLowerCase() ?? move).join(", ");
-}
-
-/**
- * @param {View} view
- * @param {string} cell
- * @param {number} at
- * @returns {Mark}
- */
-function offerMark(view, cell, at) {
-  return {
-    spot: spotOf(view.picture, cell),
-    kind: "ghost",
-    colour: "black",
-    text: String.fromCharCode(65 + at),
-  };
 }

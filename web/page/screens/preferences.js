@@ -2,8 +2,9 @@
 
 import { search } from "../engine/engine.js";
 import { setSettings, settings } from "../state/settings.js";
+import { duration, t } from "../text/text.js";
 import { dialog, field, select, toggle } from "../ui/controls.js";
-import { button, counted, fill, html } from "../ui/dom.js";
+import { button, fill, html } from "../ui/dom.js";
 import { causeOf } from "../ui/notices.js";
 import { board } from "./stage.js";
 
@@ -47,51 +48,51 @@ export function offerSettings(catalogue, restart) {
   const speed = html(
     "p",
     { id: "speed", class: "quiet", role: "status" },
-    `The engine runs on this device, on ${counted(catalogue.threads, "thread")}.`,
+    t("The engine runs on this device, on {threads|thread|threads}.", {
+      threads: catalogue.threads,
+    }),
   );
   const measure = async () => {
     isEngineTouched = true;
-    fill(speed, "Measuring…");
+    fill(speed, t("Measuring…"));
     const total = await search({ type: "bench" }).catch(causeOf);
     fill(
       speed,
       typeof total === "string"
         ? total
-        : total && `${total.nodes} nodes, at ${total.nps} a second on one thread.`,
+        : total &&
+            t("{nodes} nodes, at {nps} a second on one thread.", {
+              nodes: `${total.nodes}`,
+              nps: `${total.nps}`,
+            }),
     );
   };
   /** @type {[string, string][]} */
   const themes = [
-    ["auto", "Automatic"],
-    ["light", "Light"],
-    ["dark", "Dark"],
+    ["auto", t("Automatic")],
+    ["light", t("Light")],
+    ["dark", t("Dark")],
   ];
   const element = dialog(
-    "Settings",
+    t("Settings"),
     html(
       "div",
       { class: "fields" },
-      toggle("Number the moves", settings.withNumbers, (withNumbers) => set({ withNumbers })),
-      toggle("On a small board, tap twice to place", settings.confirmsTaps, (confirmsTaps) =>
+      toggle(t("Number the moves"), settings.withNumbers, (withNumbers) => set({ withNumbers })),
+      toggle(t("On a small board, tap twice to place"), settings.confirmsTaps, (confirmsTaps) =>
         set({ confirmsTaps }),
       ),
       field(
-        "Colours",
+        t("Colours"),
         select(themes, settings.theme, (theme) => set({ theme })),
       ),
-      amount("Lines to analyse", "analysisLines", [1, 2, 3, 4, 5, 6, 10]),
-      amount("Analyse for", "analysisMillis", [3000, 30_000, 300_000, 3_600_000, 86_400_000]),
-      amount("Seek a proof for", "proofMillis", [5000, 30_000, 300_000, 3_600_000]),
-      amount("Review a move for", "reviewMillis", [100, 300, 1000, 5000]),
+      amount(t("Lines to analyse"), "analysisLines", [1, 2, 3, 4, 5, 6, 10]),
+      amount(t("Analyse for"), "analysisMillis", [3000, 30_000, 300_000, 3_600_000, 86_400_000]),
+      amount(t("Seek a proof for"), "proofMillis", [5000, 30_000, 300_000, 3_600_000]),
+      amount(t("Review a move for"), "reviewMillis", [100, 300, 1000, 5000]),
     ),
     speed,
-    button("Measure its speed", measure),
+    button(t("Measure its speed"), measure),
   );
   element.addEventListener("close", () => isEngineTouched && restart());
-}
-
-/** @param {number} millis */
-function duration(millis) {
-  if (millis >= 3_600_000) return counted(millis / 3_600_000, "hour");
-  return millis >= 60_000 ? `${millis / 60_000} min` : `${millis / 1000} s`;
 }

@@ -3,7 +3,8 @@
 import { spotOf } from "../board/spots.js";
 import { ask, search } from "../engine/engine.js";
 import { settings } from "../state/settings.js";
-import { button, counted, fill, html } from "../ui/dom.js";
+import { t } from "../text/text.js";
+import { button, fill, html } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { announce, causeOf } from "../ui/notices.js";
 import { MoveInput, refuseFoul } from "./move-input.js";
@@ -48,31 +49,44 @@ export class ProofTrial {
     this.#exits = exits;
   }
 
-  async begin() {
+  /** @param {boolean} isFull Whether the win may need quiet moves. */
+  async begin(isFull = false) {
     board.show({ picture: this.#start.picture });
-    setStatus("Looking for a forced win", { isBusy: true });
+    setStatus(t("Looking for a forced win"), { isBusy: true });
     fill(
       this.#verdict,
-      html("p", {}, `This may take up to ${settings.proofMillis / 1000} seconds.`),
+      html(
+        "p",
+        {},
+        t("This may take up to {seconds|second|seconds}.", {
+          seconds: settings.proofMillis / 1000,
+        }),
+      ),
     );
     fill(
       this.#actions,
-      button("Stop", () => this.#exits.onDone([])),
+      button(t("Stop"), () => this.#exits.onDone([])),
     );
     this.element.querySelector("button")?.focus({ preventScroll: true });
-    const request = { position: this.#position, millis: settings.proofMillis };
+    const request = { position: this.#position, millis: settings.proofMillis, is_full: isFull };
     const proved = await search({ type: "prove", ...request }).catch(causeOf);
-    if (proved) inTurn(() => this.element.isConnected && this.#conclude(proved));
+    if (proved) inTurn(() => this.element.isConnected && this.#conclude(proved, isFull));
   }
 
-  /** @param {Proved | string} proved The result, or why there is none. */
-  async #conclude(proved) {
+  /**
+   * @param {Proved | string} proved The result, or why there is none.
+   * @param {boolean} wasFull
+   */
+  async #conclude(proved, wasFull) {
     const view = this.#start;
     const result = typeof proved === "string" ? "unknown" : proved.result;
     const winner = result === "win" ? view.mover : result === "loss" && other(view.mover);
     const [headline, detail] = winner
-      ? [`${playerName(view, winner)} wins by force.`, "It is proved against every defence."]
-      : withoutWinner(result, playerName(view, view.mover));
+      ? [
+          t("{player} wins by force.", { player: playerName(view, winner) }),
+          t("It is proved against every defence."),
+        ]
+      : withoutWinner(proved, playerName(view, view.mover), wasFull);
     const checked = typeof proved !== "string" && proved.positions;
     fill(
       this.#verdict,
@@ -80,8 +94,8 @@ export class ProofTrial {
       html(
         "p",
         {},
-        typeof proved === "string" ? proved : detail,
-        checked ? ` Checking that took ${counted(checked, "position")}.` : "",
+        detail,
+        checked ? ` ${t("Checking that took {checked|position|positions}.", { checked })}` : "",
       ),
     );
     announce(`${headline} ${detail}`);
@@ -95,10 +109,15 @@ export class ProofTrial {
     fill(
       this.#actions,
       winner &&
-        button("Defend against the engine", () => this.#exits.onPlay(other(winner)), {
+        button(t("Defend against the engine"), () => this.#exits.onPlay(other(winner)), {
           class: "primary",
         }),
-      button("Back to the analysis", () => this.#exits.onDone([])),
+      !winner &&
+        !wasFull &&
+        result !== "draw" &&
+        this.#position.game.rule &&
+        button(t("Look for a quiet win"), () => this.begin(true), { class: "primary" }),
+      button(t("Back to the analysis"), () => this.#exits.onDone([])),
     );
   }
 
@@ -127,13 +146,20 @@ export class ProofTrial {
     board.show({ picture: view.picture, inHand: view.ending ? null : view.mover, onPick }, marks);
     const status = view.ending
       ? standing(view)
-      : `Defend as ${playerName(view, view.mover).toLowerCase()}`;
+      : t(view.mover === "black" ? "Defend as black" : "Defend as white");
     setStatus(status, { view, colour: view.ending?.winner ?? view.mover });
-    announce(`${line.length > 0 ? `The proof plays ${line.at(-1)}. ` : ""}${status}.`);
+    const move = line.at(-1);
+    announce(`${move ? t("The proof plays {move}.", { move }) : ""} ${status}.`);
 
-    const advice = view.ending
-      ? "That defence fails. Take it back and try another."
-      : `Try any move. ${defences.length > 0 ? `The ones to try first are ${defences.join(", ")}.` : ""}`;
+    const moves = defences.join(", ");
+    const goingOn = moves
+      ? t("Try any move. The ones to try first are {moves}.", { moves })
+      : t("Try any move.");
+    const ended =
+      tries.length > 0
+        ? t("That defence fails. Take it back and try another.")
+        : t("It wins at once, so there is no defence to try.");
+    const advice = view.ending ? ended : goingOn;
     /** @type {(label: string, kept: () => string[]) => HTMLElement} */
     const back = (label, kept) =>
       button(label, () => inTurn(() => this.#defend(kept())), { disabled: tries.length === 0 });
@@ -143,16 +169,16 @@ export class ProofTrial {
       html(
         "div",
         { class: "row even" },
-        back("Take back", () => this.#tries.slice(0, -1)),
-        back("Start again", () => []),
+        back(t("Take back"), () => this.#tries.slice(0, -1)),
+        back(t("Start again"), () => []),
       ),
       html(
         "div",
         { class: "row even" },
-        button("Keep this line", () => this.#exits.onDone(line)),
-        button("Save the proof", () => download("proof.json", new Blob([this.#proof]))),
+        button(t("Keep this line"), () => this.#exits.onDone(line)),
+        button(t("Save the proof"), () => download("proof.json", new Blob([this.#proof]))),
       ),
-      button("I am convinced", () => this.#exits.onDone([]), { class: "primary" }),
+      button(t("I am convinced"), () => this.#exits.onDone([]), { class: "primary" }),
     );
   }
 }
@@ -160,18 +186,27 @@ export class ProofTrial {
 /**
  * A headline and its detail.
  *
- * @param {string} result
- * @param {string} mover
+ * @param {Proved | string} proved
+ * @param {string} player Who is to move.
+ * @param {boolean} wasFull
  */
-function withoutWinner(result, mover) {
-  if (result === "draw") return ["It is a draw.", "Neither side can force a win."];
-  if (result === "none")
+function withoutWinner(proved, player, wasFull) {
+  if (typeof proved === "string") return [t("Unknown."), proved];
+  if (proved.is_unchecked)
     return [
-      `${mover} has no win by threats.`,
-      "Every chain of threats was tried. There may still be a quieter win.",
+      t("Unknown."),
+      t(
+        "A proof was found, but the time ran out before it was checked. Settings can allow longer.",
+      ),
+    ];
+  if (proved.result === "draw") return [t("It is a draw."), t("Neither side can force a win.")];
+  if (proved.result === "none" && !wasFull)
+    return [
+      t("{player} has no win by threats.", { player }),
+      t("Every chain of threats was tried. There may still be a quieter win."),
     ];
   return [
-    "Unknown.",
-    "No forced win was found in the time, for either side. That does not mean there is none.",
+    t("Unknown."),
+    t("No forced win was found in the time. That does not mean there is none."),
   ];
 }

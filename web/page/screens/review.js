@@ -1,7 +1,13 @@
 // Reviewing a game, and trying again at its mistakes.
 
 import { ask, search, stopSearch } from "../engine/engine.js";
-import { chanceInWords, hasBetter, ReviewBrowser, titleOf } from "../review/browser.js";
+import {
+  hasBetter,
+  leavesInWords,
+  markInWords,
+  ReviewBrowser,
+  titleOf,
+} from "../review/browser.js";
 import { USUAL_SETUP } from "../state/match.js";
 import { settings } from "../state/settings.js";
 import { keep, MOST_KEPT, recall } from "../state/storage.js";
@@ -15,7 +21,8 @@ import {
   trailOf,
   Variations,
 } from "../state/variations.js";
-import { button, capitalised, fill, html } from "../ui/dom.js";
+import { t } from "../text/text.js";
+import { button, fill, html } from "../ui/dom.js";
 import { announce, complain } from "../ui/notices.js";
 import { MoveInput, refuseFoul } from "./move-input.js";
 import { board, inTurn, setStatus } from "./stage.js";
@@ -58,9 +65,10 @@ export class ReviewScreen {
     if (!this.#kept) {
       const { game } = USUAL_SETUP;
       board.show(await ask({ type: "view", position: { game, opening: null, path: [] } }));
-      setStatus(this.#isUnfinished ? "The review was stopped" : "Nothing is reviewed yet");
-      const words =
-        "A review finds each player's mistakes in a game of five in a row, and what was better. Play a game or open one first.";
+      setStatus(this.#isUnfinished ? t("The review was stopped") : t("Nothing is reviewed yet"));
+      const words = t(
+        "A review finds each player's mistakes in a game of five in a row, and what was better. Play a game or open one first.",
+      );
       return fill(this.element, html("div", { class: "card" }, html("p", {}, words), ...offers));
     }
     const analyse = () => {
@@ -74,7 +82,7 @@ export class ReviewScreen {
       html(
         "div",
         { class: "row even" },
-        button("Analyse from here", () => inTurn(analyse)),
+        button(t("Analyse from here"), () => inTurn(analyse)),
         ...offers,
       ),
     );
@@ -99,9 +107,9 @@ export class ReviewScreen {
     board.show(await ask({ type: "view", position }));
     [this.#kept, this.#isUnfinished] = [null, true];
     keep("review", null);
-    setStatus("Reviewing the game", { isBusy: true });
-    const bar = html("progress", { value: 0, "aria-label": "How much is reviewed" });
-    const stop = button("Stop", () => inTurn(() => this.enter()));
+    setStatus(t("Reviewing the game"), { isBusy: true });
+    const bar = html("progress", { value: 0, "aria-label": t("How much is reviewed") });
+    const stop = button(t("Stop"), () => inTurn(() => this.enter()));
     fill(this.element, html("div", { class: "card" }, bar, stop));
     stop.focus({ preventScroll: true });
     const { names, opening_rule } = details;
@@ -117,7 +125,7 @@ export class ReviewScreen {
         [this.#kept, this.#isUnfinished] = [{ reviewed, details, study }, false];
         keep("review", study.nodes.length <= MOST_KEPT ? this.#kept : { reviewed, details });
         keep("reviewed-ply", null);
-        announce("The review is ready.");
+        announce(t("The review is ready."));
         inTurn(() => this.element.isConnected && this.enter());
       },
       (error) => {
@@ -132,7 +140,7 @@ export class ReviewScreen {
    * @returns {Position}
    */
   #after(ply) {
-    if (!this.#kept) throw new Error("nothing is reviewed yet");
+    if (!this.#kept) throw new Error(t("Nothing is reviewed yet"));
     const { game, start, moves } = this.#kept.reviewed;
     const played = moves.slice(0, ply).map(({ move, colour }) => ({ played: move, colour }));
     return { game, opening: null, path: [start, ...played] };
@@ -147,10 +155,10 @@ export class ReviewScreen {
     const moves = this.#kept?.reviewed.moves ?? [];
     const bare = studyOf(game, path, this.#kept?.details ?? NO_DETAILS);
     const [tree, line] = lineIn(this.#kept?.study ?? bare, moves) ?? lineIn(bare, moves) ?? [];
-    if (!tree || !line) throw new Error("the review does not fit its game");
+    if (!tree || !line) throw new Error(t("the review does not fit its game"));
     for (const move of moves.filter((it) => it.mark || it.lost)) {
       const { node } = line[move.ply];
-      const remark = capitalised(`${move.mark?.replace("-", " ") ?? "lost from here"}.`);
+      const remark = t("{words}.", { words: markInWords(move) });
       if (!node.comment?.includes(remark))
         node.comment = [node.comment, remark].filter(Boolean).join("\n\n");
       if (hasBetter(move))
@@ -176,11 +184,14 @@ export class ReviewScreen {
       inHand: view.mover,
       onPick: (spot) => hand.pick(view, spot),
     });
-    setStatus(`Find a better move than ${mistake.move}`, { view, colour: view.mover });
-    const best = chanceInWords(mistake.best_win_chance, mistake.best_result);
+    setStatus(t("Find a better move than {move}", { move: mistake.move }), {
+      view,
+      colour: view.mover,
+    });
+    const best = { win_chance: mistake.best_win_chance, result: mistake.best_result };
     this.#drawTask(
       mistake,
-      html("p", {}, `The best move leaves ${mistake.colour} ${best}.`),
+      html("p", {}, leavesInWords(t("The best move"), mistake.colour, best)),
       hand.form,
     );
   }
@@ -196,7 +207,7 @@ export class ReviewScreen {
     const position = { ...start, path: [...start.path, { played }] };
     const view = await ask({ type: "view", position });
     board.show({ picture: view.picture });
-    setStatus(`Judging ${played}`, { isBusy: true });
+    setStatus(t("Judging {move}", { move: played }), { isBusy: true });
     search({ type: "attempt", position, millis: ATTEMPT_MILLIS }).then((judged) => {
       if (!judged) return;
       // A second search may see less than the review did, and overrules it only by a proof.
@@ -206,8 +217,9 @@ export class ReviewScreen {
       const leaves = played === mistake.move ? mistake : own;
       const isBetter = leaves.result === "win" || leaves.win_chance > mistake.win_chance;
       const isGood = isBetter && (played === mistake.best || judged.mark === null);
-      const words = `${isGood ? "Well found" : "Not that one"}: ${played} leaves ${mistake.colour} ${chanceInWords(leaves.win_chance, leaves.result)}.`;
-      setStatus(isGood ? "That is a good move" : "There is a better move");
+      const worth = leavesInWords(played, mistake.colour, leaves);
+      const words = t(isGood ? "Well found: {worth}" : "Not that one: {worth}", { worth });
+      setStatus(isGood ? t("That is a good move") : t("There is a better move"));
       announce(words);
       const playOn = () => this.#navigation.play(position.game, view.path, mistake.colour);
       this.#drawTask(
@@ -216,10 +228,10 @@ export class ReviewScreen {
         html(
           "div",
           { class: "row even" },
-          button("Try again", () => inTurn(() => this.#setTask(mistake)), {
+          button(t("Try again"), () => inTurn(() => this.#setTask(mistake)), {
             class: isGood ? "" : "primary",
           }),
-          !view.ending && button("Play on from here", () => inTurn(playOn)),
+          !view.ending && button(t("Play on from here"), () => inTurn(playOn)),
         ),
       );
     }, complain);
@@ -234,8 +246,8 @@ export class ReviewScreen {
     const exits = html(
       "div",
       { class: "row even" },
-      button("Show me", () => inTurn(showBetter)),
-      button("Back to the review", () => inTurn(() => this.enter())),
+      button(t("Show me"), () => inTurn(showBetter)),
+      button(t("Back to the review"), () => inTurn(() => this.enter())),
     );
     fill(this.element, html("div", { class: "card" }, ...parts, exits));
   }

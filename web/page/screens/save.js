@@ -2,6 +2,7 @@
 
 import { snapshot } from "../board/snapshot.js";
 import { ask } from "../engine/engine.js";
+import { fromEngine, t } from "../text/text.js";
 import { dialog, field } from "../ui/controls.js";
 import { button, fill, html } from "../ui/dom.js";
 import { download } from "../ui/download.js";
@@ -17,7 +18,7 @@ const GOMOKU_FORMATS = [
   ["psq", "Piskvork"],
 ];
 /** @type {[SaveFormat, string][]} */
-const FAMILY_FORMATS = [["json", "Game file"]];
+const FAMILY_FORMATS = [["json", t("Game file")]];
 
 /** @param {{ study: Study, position: Position }} shown */
 export async function offerToSave({ study, position }) {
@@ -38,11 +39,15 @@ export async function offerToSave({ study, position }) {
   async function save(format) {
     const { base64, losses } = await ask({ type: "save", study, format });
     download(`game.${format}`, new Blob([Uint8Array.from(atob(base64), (it) => it.charCodeAt(0))]));
-    return losses ? `Saved, but that format has no place for ${losses}.` : "Saved.";
+    return losses
+      ? t("Saved, but that format has no place for {losses}.", {
+          losses: losses.split(", ").map(fromEngine).join(", "),
+        })
+      : t("Saved.");
   }
   async function savePicture() {
     download("board.png", await snapshot(board.drawing));
-    return "Saved.";
+    return t("Saved.");
   }
   async function copy() {
     address.focus();
@@ -50,20 +55,20 @@ export async function offerToSave({ study, position }) {
       () => true,
       () => false,
     );
-    return isCopied ? "Copied." : "The link is selected, ready for you to copy.";
+    return isCopied ? t("Copied.") : t("The link is selected, ready for you to copy.");
   }
 
   const formats = study.game.rule ? GOMOKU_FORMATS : FAMILY_FORMATS;
   dialog(
-    "Save and share",
+    t("Save and share"),
     html(
       "div",
       { class: "row even" },
       ...formats.map(([format, label]) => reporting(label, () => save(format))),
-      reporting("Picture", savePicture),
+      reporting(t("Picture"), savePicture),
     ),
-    field("A link to this position", address),
-    reporting("Copy the link", copy),
+    field(t("A link to this position"), address),
+    reporting(t("Copy the link"), copy),
     report,
   );
 }

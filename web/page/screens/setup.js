@@ -1,34 +1,31 @@
 // The dialog that sets up a game, or a board to analyse on.
 
 import { NO_FLAGS } from "../state/match.js";
-import { dialog, field, select, toggle } from "../ui/controls.js";
+import { duration, fromEngine, t } from "../text/text.js";
+import { dialog, field, select, toggle, troubleLine } from "../ui/controls.js";
 import { capitalised, fill, html } from "../ui/dom.js";
-import { causeOf } from "../ui/notices.js";
+import { OPENING_SENTENCES } from "./opening.js";
 
 /** @import { Catalogue, OpeningRule, Rule, Variant } from "../engine/messages" */
 /** @import { GameSetup } from "../state/match.js" */
 
 /** @type {[least: number, name: string][]} */
 const LEVELS = [
-  [100, "full strength"],
-  [80, "master"],
-  [60, "strong"],
-  [40, "club player"],
-  [20, "casual"],
-  [0, "beginner"],
+  [100, t("full strength")],
+  [80, t("master")],
+  [60, t("strong")],
+  [40, t("club player")],
+  [20, t("casual")],
+  [0, t("beginner")],
 ];
-/** @type {[number, string][]} */
-const TIMES = [
-  [300, "0.3 s"],
-  [1000, "1 s"],
-  [3000, "3 s"],
-  [10_000, "10 s"],
-  [60_000, "1 min"],
-];
+const TIMES = [300, 1000, 3000, 10_000, 60_000];
 
 /** @param {number} level */
 export function levelInWords(level) {
-  return `Level ${level}, ${LEVELS.find(([least]) => level >= least)?.[1]}`;
+  return t("Level {level}, {name}", {
+    level,
+    name: LEVELS.find(([least]) => level >= least)?.[1] ?? "",
+  });
 }
 
 /**
@@ -43,7 +40,7 @@ export function levelSlider(level, onChange) {
     max: 100,
     step: 5,
     value: level,
-    "aria-label": "Level",
+    "aria-label": t("Level"),
     input: () => fill(words, levelInWords(slider.valueAsNumber)),
     change: () => onChange(slider.valueAsNumber),
   });
@@ -62,7 +59,7 @@ export function levelSlider(level, onChange) {
 export function askSetup({ title, catalogue, terms: old, hasPlayers, extra, accept }) {
   const terms = structuredClone(old);
   const fields = html("div", { class: "fields" });
-  const trouble = html("p", { class: "bad-news", role: "alert" });
+  const trouble = troubleLine();
 
   function draw() {
     const { game } = terms;
@@ -84,15 +81,15 @@ export function askSetup({ title, catalogue, terms: old, hasPlayers, extra, acce
       await accept(terms);
       element.close();
     } catch (error) {
-      fill(trouble, causeOf(error).replaceAll("--", ""));
+      trouble.show(error);
     }
   }
 
   draw();
-  const start = html("button", { class: "primary" }, "Start");
+  const start = html("button", { class: "primary" }, t("Start"));
   const element = dialog(
     title,
-    html("form", { class: "stack", submit }, fields, extra, trouble, start),
+    html("form", { class: "stack", submit }, fields, extra, trouble.element, start),
   );
 }
 
@@ -124,7 +121,7 @@ function gameFields({ games, rules }, terms, draw) {
   const count = (flag, label) => {
     const input = ({ target } = { target: { value: "" } }) =>
       Object.assign(game.flags, { [flag]: target.value ? Number(target.value) : null });
-    const attributes = { type: "number", min: 1, max: 100, placeholder: "as usual", input };
+    const attributes = { type: "number", min: 1, max: 100, placeholder: t("as usual"), input };
     return takes(flag) && field(label, html("input", { ...attributes, value: game.flags[flag] }));
   };
   /** @type {(flag: "wrap" | "misere", label: string) => HTMLElement | false} */
@@ -133,24 +130,24 @@ function gameFields({ games, rules }, terms, draw) {
     toggle(label, game.flags[flag], (isOn) => Object.assign(game.flags, { [flag]: isOn }));
   const size = html("input", {
     value: game.flags.size,
-    placeholder: { gomoku: "15, or 20x15", cube: "3, 4 or 5" }[game.name] ?? "4, or 5x4",
+    placeholder: { gomoku: t("15, or 20x15"), cube: t("3, 4 or 5") }[game.name] ?? t("4, or 5x4"),
     input: () =>
       Object.assign(game.flags, { size: size.value.replace("×", "x").replaceAll(" ", "") || null }),
   });
   return [
     field(
-      "Game",
+      t("Game"),
       select(
-        games.map((it) => [it.name, it.title]),
+        games.map((it) => [it.name, fromEngine(it.title)]),
         game.name,
         chooseGame,
       ),
     ),
     game.rule &&
       field(
-        "Rule",
+        t("Rule"),
         select(
-          rules.map(({ rule }) => [rule, capitalised(rule)]),
+          rules.map(({ rule }) => [rule, capitalised(fromEngine(rule))]),
           game.rule,
           chooseRule,
         ),
@@ -158,13 +155,13 @@ function gameFields({ games, rules }, terms, draw) {
     html(
       "p",
       { class: "quiet wide" },
-      (rules.find((it) => it.rule === game.rule) ?? entry).summary,
+      fromEngine((rules.find((it) => it.rule === game.rule) ?? entry).summary),
     ),
-    takes("size") && field("Size", size),
-    count("row", "In a row"),
-    count("stones", "Stones each"),
-    tick("wrap", "Join the left and right edges"),
-    tick("misere", "Reverse: a line loses"),
+    takes("size") && field(t("Size"), size),
+    count("row", t("In a row")),
+    count("stones", t("Stones each")),
+    tick("wrap", t("Join the left and right edges")),
+    tick("misere", t("Reverse: a line loses")),
   ];
 }
 
@@ -178,9 +175,9 @@ function playerFields(openings, terms, draw) {
   const set = (changes) => Object.assign(terms, changes);
   /** @type {[string, string][]} */
   const seats = [
-    ["black", "I go first"],
-    ["white", "I go second"],
-    ["both", "Two people"],
+    ["black", t("I go first")],
+    ["white", t("I go second")],
+    ["both", t("Two people")],
   ];
   /** @param {string} seat */
   const chooseSeat = (seat) => {
@@ -188,18 +185,28 @@ function playerFields(openings, terms, draw) {
     draw();
   };
   /** @type {[string, string][]} */
-  const named = openings.map((it) => [it.rule, it.title]);
-  const chooseOpening = (/** @type {string} */ rule) =>
+  const named = openings.map((it) => [it.rule, fromEngine(it.title)]);
+  const chooseOpening = (/** @type {string} */ rule) => {
     set({ opening: /** @type {OpeningRule} */ (rule) || null });
+    draw();
+  };
   const hasEngine = terms.seat !== "both";
   return [
     named.length > 0 &&
-      field("Opening rule", select([["", "None"], ...named], terms.opening ?? "", chooseOpening)),
-    field("Players", select(seats, terms.seat, chooseSeat)),
+      field(
+        t("Opening rule"),
+        select([["", t("None")], ...named], terms.opening ?? "", chooseOpening),
+      ),
+    terms.opening && html("p", { class: "quiet wide" }, OPENING_SENTENCES[terms.opening]),
+    field(t("Players"), select(seats, terms.seat, chooseSeat)),
     hasEngine &&
       field(
-        "Longest think",
-        select(TIMES, terms.millis, (it) => set({ millis: Number(it) })),
+        t("Longest think"),
+        select(
+          TIMES.map((it) => [it, duration(it)]),
+          terms.millis,
+          (it) => set({ millis: Number(it) }),
+        ),
       ),
     hasEngine && levelSlider(terms.level, (level) => set({ level })),
   ];

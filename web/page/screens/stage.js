@@ -1,8 +1,10 @@
 // What every screen shares: the board, the status line, and one queue for the person's actions.
 
 import { Board } from "../board/board.js";
-import { fill, html } from "../ui/dom.js";
+import { fromEngine, t } from "../text/text.js";
+import { capitalised, fill, html } from "../ui/dom.js";
 import { complain } from "../ui/notices.js";
+import { dueInWords } from "./due.js";
 
 /** @import { Catalogue, Colour, GameChoice, Position, PathItem, Study, View } from "../engine/messages" */
 
@@ -26,6 +28,7 @@ import { complain } from "../ui/notices.js";
 export const board = new Board();
 const status = html("p", { id: "status" });
 export const statusLine = html("div", { class: "status" }, status, board.tools);
+export const dueLine = html("p", { id: "due" });
 
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
@@ -47,6 +50,7 @@ export function inTurn(action) {
 export function setStatus(text, { view, colour, isBusy } = {}) {
   status.classList.toggle("busy", Boolean(isBusy));
   fill(status, view && colour && token(view, colour), html("span", {}, text));
+  fill(dueLine, view && dueInWords(view));
 }
 
 /**
@@ -65,7 +69,7 @@ export function token(view, colour) {
  * @param {Colour} colour
  */
 export function playerName(view, colour) {
-  return view.players[colour === "black" ? 0 : 1];
+  return fromEngine(view.players[colour === "black" ? 0 : 1]);
 }
 
 /**
@@ -82,9 +86,11 @@ export function other(colour) {
  * @param {View} view
  */
 export function standing(view) {
-  if (!view.ending) return `${playerName(view, view.mover)} to move`;
-  const { winner, reason } = view.ending;
-  return `${winner ? `${playerName(view, winner)} wins` : "A draw"}: ${reason}`;
+  if (!view.ending) return t("{player} to move", { player: playerName(view, view.mover) });
+  const [{ winner }, reason] = [view.ending, fromEngine(view.ending.reason)];
+  return winner
+    ? t("{player} wins: {reason}", { player: playerName(view, winner), reason })
+    : t("A draw: {reason}", { reason });
 }
 
 /**
@@ -92,10 +98,10 @@ export function standing(view) {
  * @param {GameChoice} game
  */
 export function gameTitle(catalogue, { name, rule, flags }) {
-  const title = rule
-    ? rule[0].toUpperCase() + rule.slice(1)
-    : catalogue.games.find((it) => it.name === name)?.title;
+  const title = capitalised(
+    fromEngine(rule ?? catalogue.games.find((it) => it.name === name)?.title ?? name),
+  );
   const size =
     flags.size?.includes("x") || name === "cube" ? flags.size : `${flags.size}x${flags.size}`;
-  return flags.size ? `${title} ${size?.replace("x", "×")}` : `${title}`;
+  return flags.size ? `${title} ${size?.replace("x", "×")}` : title;
 }

@@ -1,19 +1,17 @@
 // Keeps a screen's game or study as it changes: at once for a reload, and then in the library.
 
-import { complain } from "../ui/notices.js";
-import { writeEntry } from "./library.js";
-import { keep, MOST_KEPT, recall } from "./storage.js";
+import { library } from "../engine/engine.js";
+import { fromEngine, t } from "../text/text.js";
+import { complain, messageOf } from "../ui/notices.js";
+import { atRisk, keep, MOST_KEPT, recall } from "./storage.js";
 
-/** @import { Place, Summary } from "./library.js" */
+/** @import { Place, Summary } from "../engine/library" */
 
 /** A large study is written only once its edits have paused for so long. */
 const PAUSE_MILLIS = 1500;
 
 /** @type {Promise<unknown>} */
 let writes = Promise.resolve();
-/** The works whose last change would not outlast the page. */
-const atRisk = new Set();
-addEventListener("beforeunload", (event) => atRisk.size > 0 && event.preventDefault());
 /** @type {Set<() => void>} */
 const waiting = new Set();
 
@@ -21,6 +19,19 @@ const waiting = new Set();
 export function allFiled() {
   for (const write of waiting) write();
   return writes;
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<{ place: Place, body: any }>}
+ */
+export async function readEntry(id) {
+  const { place, text } = await library.read(id);
+  try {
+    return { place, body: JSON.parse(text) };
+  } catch {
+    throw new Error(fromEngine("it is damaged, or was made by a later version"));
+  }
 }
 
 /** @typedef {{ place: Place | null, changes: number }} Work */
@@ -73,15 +84,19 @@ export class Filing {
 
     const file = async () => {
       if (change !== work.changes) return;
-      work.place = await writeEntry(work.place, summary, small ?? bodyOf());
+      work.place = await library.write(work.place, summary, JSON.stringify(small ?? bodyOf()));
       if (change !== work.changes) return;
       atRisk.delete(work);
       if (work === this.#work) keepForReload(true);
-      navigator.storage?.persist?.();
     };
-    const failed = () => {
+    /** @param {unknown} error */
+    const failed = (error) => {
       atRisk.add(work);
-      complain("the browser cannot keep this in the library, so save it as a file");
+      complain(
+        t("the library cannot keep this, so save it as a file: {cause}", {
+          cause: messageOf(error),
+        }),
+      );
     };
     const write = () => {
       if (waiting.delete(write)) writes = writes.then(file).catch(failed);

@@ -6,8 +6,8 @@ const STORES = /** @type {const} */ (["sessionStorage", "localStorage"]);
 /** This storage has no room for a tree of more nodes, and writing it would stall each move. */
 export const MOST_KEPT = 60_000;
 
-/** @type {Set<string>} */
-const unkept = new Set();
+/** Whatever would not outlast the page. While there is any, the browser asks before leaving. */
+export const atRisk = new Set();
 
 /**
  * @param {string} key
@@ -26,7 +26,7 @@ export function recall(key) {
 }
 
 /**
- * Says whether it was kept. If not, the browser asks before the page is left.
+ * Says whether it was kept.
  *
  * @param {string} key
  * @param {unknown} value
@@ -42,9 +42,9 @@ export function keep(key, value) {
       return false;
     }
   });
-  if (kept.length > 0) unkept.delete(key);
-  else unkept.add(key);
+  if (kept.length > 0) atRisk.delete(key);
+  else atRisk.add(key);
   return kept.length > 0;
 }
 
-addEventListener("beforeunload", (event) => unkept.size > 0 && event.preventDefault());
+addEventListener("beforeunload", (event) => atRisk.size > 0 && event.preventDefault());

@@ -1,6 +1,8 @@
 // Labelled form controls, and dialogs.
 
-import { button, html } from "./dom.js";
+import { t } from "../text/text.js";
+import { button, fill, html } from "./dom.js";
+import { causeOf } from "./notices.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -46,7 +48,7 @@ export function toggle(label, checked, onChange) {
  * @param {Child[]} children
  */
 export function dialog(title, ...children) {
-  const close = button("×", () => element.close(), { class: "close", "aria-label": "Close" });
+  const close = button("×", () => element.close(), { class: "close", "aria-label": t("Close") });
   /** @type {HTMLDialogElement} */
   const element = html(
     "dialog",
@@ -60,4 +62,10 @@ export function dialog(title, ...children) {
   document.body.append(element);
   element.showModal();
   return element;
+}
+
+/** Where a dialog says what has gone wrong, since a notice would be behind it. */
+export function troubleLine() {
+  const element = html("p", { class: "bad-news", role: "alert" });
+  return { element, show: (/** @type {unknown} */ error) => fill(element, causeOf(error)) };
 }

@@ -96,11 +96,3 @@ export function capitalised(text) {
 export function percent(share) {
   return `${Math.round(100 * share)}%`;
 }
-
-/**
- * @param {number} number
- * @param {string} noun
- */
-export function counted(number, noun) {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-}

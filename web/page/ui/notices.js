@@ -1,14 +1,26 @@
-// What the page says: in a passing notice, and to screen readers.
+// What the page says: in a notice, and to screen readers.
 
+import { t } from "../text/text.js";
 import { button, capitalised, fill, html } from "./dom.js";
 
-const NOTICE_MILLIS = 7000;
 const SPOKEN_KEPT = 6;
 
-const notices = html("div", { id: "notice", role: "status" });
+/** It takes its own room in the page, so it covers nothing. */
+export const notices = html("div", { id: "notice", role: "status" });
 const spoken = html("div", { id: "spoken", class: "unseen", role: "log", "aria-live": "polite" });
-document.body.append(notices, spoken);
-let timer = 0;
+document.body.append(spoken);
+
+// A notice is about what was last done, so it lasts until the next thing is. The board acts before
+// its click. Elsewhere the notice must wait for the click, or the button would move from under it.
+for (const type of ["pointerup", "click"]) {
+  /** @param {Event} event */
+  const follow = ({ target }) => {
+    const isBoard = target instanceof Element && target.closest("#board") !== null;
+    if (isBoard === (type === "pointerup")) dismiss();
+  };
+  addEventListener(type, follow, true);
+}
+addEventListener("keydown", ({ key }) => key !== "Tab" && key !== "Shift" && dismiss(), true);
 
 /** @param {string} text */
 export function announce(text) {
@@ -27,15 +39,19 @@ export function notify(text, { isError } = {}) {
       "div",
       { class: isError ? "error" : "" },
       html("span", {}, text),
-      button("×", dismiss, { "aria-label": "Dismiss" }),
+      button("×", dismiss, { "aria-label": t("Dismiss") }),
     ),
   );
-  clearTimeout(timer);
-  timer = setTimeout(dismiss, isError ? 2 * NOTICE_MILLIS : NOTICE_MILLIS);
+  if (isError) notices.scrollIntoView({ block: "nearest" });
 }
 
 export function dismiss() {
   notices.replaceChildren();
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
 }
 
 /**
@@ -44,9 +60,9 @@ export function dismiss() {
  * @param {unknown} error
  */
 export function causeOf(error) {
-  const cause = error instanceof Error ? error.message : String(error);
+  const cause = messageOf(error);
   // A cell keeps its small letter.
-  return `${/^[a-z]\d/.test(cause) ? cause : capitalised(cause)}.`;
+  return t("{words}.", { words: /^[a-z]\d/.test(cause) ? cause : capitalised(cause) });
 }
 
 /** @param {unknown} error */

@@ -1,15 +1,16 @@
 // The buttons and keys that step through a game.
 
+import { t } from "../text/text.js";
 import { button, html, svg } from "./dom.js";
 
 /** @typedef {"start" | "back" | "forward" | "end"} Direction */
 
 /** @type {[Direction, label: string, keys: string[], icon: string][]} */
 const DIRECTIONS = [
-  ["start", "To the start", ["Home"], "M6 5v14M18 5l-8 7 8 7"],
-  ["back", "Previous move", ["ArrowLeft", "["], "M15 5l-8 7 8 7"],
-  ["forward", "Next move", ["ArrowRight", "]"], "M9 5l8 7-8 7"],
-  ["end", "To the end", ["End"], "M18 5v14M6 5l8 7-8 7"],
+  ["start", t("To the start"), ["Home"], "M6 5v14M18 5l-8 7 8 7"],
+  ["back", t("Previous move"), ["ArrowLeft", "["], "M15 5l-8 7 8 7"],
+  ["forward", t("Next move"), ["ArrowRight", "]"], "M9 5l8 7-8 7"],
+  ["end", t("To the end"), ["End"], "M18 5v14M6 5l8 7-8 7"],
 ];
 
 /**

@@ -24,7 +24,10 @@ pub const GOBANG: Listing = Listing {
             higher score after 400 moves.",
     start: |flags| {
         let stones = flags.stones.unwrap_or(12);
-        ensure!((5..=30).contains(&stones), "--stones must be from 5 to 30");
+        ensure!(
+            (5..=30).contains(&stones),
+            "each player must have from 5 to 30 stones"
+        );
         let parts = Parts {
             last_ply: MOVE_LIMIT,
             ..Parts::new(Grid::flat(8, 8, 5), Gravity::NONE, Goal::Own)
@@ -179,6 +182,10 @@ impl Rules for Gobang {
 
     fn points(&self, state: &State) -> Option<[u32; 2]> {
         Some(state.notes.scored.map(u128::count_ones))
+    }
+
+    fn stones_left(&self, state: &State) -> Option<[u32; 2]> {
+        Some(Colour::BOTH.map(|player| self.in_hand(state, player)))
     }
 
     fn read(&self, state: &State, text: &str) -> Result<Move> {

@@ -1,6 +1,7 @@
 //! Gravity: which empty cells can be played, and floors that vanish when they are full.
 
 use super::{Grid, State, grid::Cell};
+use crate::games::game::Side;
 
 /// An edge of a flat board.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -119,13 +120,30 @@ impl Gravity {
             })
     }
 
+    fn full_floor(self, state: &State) -> Option<Edge> {
+        let mut floors = self.floors.iter().copied();
+        floors.find(|floor| self.vanishes && floor.gaps(state).next().is_none())
+    }
+
+    /// The first floor that the last move made vanish.
+    pub fn vanished(self, state: &State) -> Option<Side> {
+        let cell = state
+            .first_changed()
+            .filter(|_| state.last_placed().is_none())?;
+        let mut before = state.clone();
+        before.undo();
+        before.put(cell, Some(before.mover()));
+        Some(match self.full_floor(&before)? {
+            Edge::FirstRow => Side::Bottom,
+            Edge::LastRow => Side::Top,
+            Edge::FirstColumn => Side::Left,
+            Edge::LastColumn => Side::Right,
+        })
+    }
+
     /// Takes away each full floor, and shifts every stone one step towards it.
     pub fn settle(self, state: &mut State) {
-        while let Some(floor) = self
-            .floors
-            .iter()
-            .find(|floor| self.vanishes && floor.gaps(state).next().is_none())
-        {
+        while let Some(floor) = self.full_floor(state) {
             for place in 0..floor.extent(state.grid()).0 {
                 let mut pile = floor.pile(state.grid(), place).peekable();
                 while let Some(cell) = pile.next() {

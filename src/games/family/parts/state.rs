@@ -236,6 +236,11 @@ impl State {
         (self.mover, self.outcome, self.notes) = (turn.mover, turn.outcome, turn.notes);
     }
 
+    /// The first cell that the last move changed.
+    pub fn first_changed(&self) -> Option<Cell> {
+        Some(self.journal.get(self.earlier.last()?.changes)?.0)
+    }
+
     /// Where the last move put a stone, unless the stones have shifted since.
     pub fn last_placed(&self) -> Option<Cell> {
         match self.journal[self.earlier.last()?.changes..] {

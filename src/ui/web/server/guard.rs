@@ -33,7 +33,7 @@ pub struct Admission {
     ticket: Mutex<Option<(String, String)>>,
 }
 
-fn unguessable() -> String {
+pub fn unguessable() -> String {
     format!("{:032x}", rand::random::<u128>())
 }
 

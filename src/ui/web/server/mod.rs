@@ -4,15 +4,19 @@
 //! GET  /FILE             the page, from inside the program
 //! POST /ask              a question, and its reply
 //! POST /search?tab=ID    a search, and its replies a line each; closing the connection stops it
+//! POST /library          an errand in the library, and its result
 //! ```
 //!
 //! Each POST also has the query of the page's address, which is its secret.
 
+mod engines;
 mod guard;
+mod library;
 mod requests;
 
 use std::{
     net::{Ipv4Addr, TcpListener},
+    path::PathBuf,
     sync::Arc,
     time::Duration,
 };
@@ -26,8 +30,10 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{get, post},
 };
+use engines::{ENGINE_MEMORY, Engines};
 use guard::Admission;
 use include_dir::{Dir, include_dir};
+use library::Library;
 use requests::ServerState;
 
 use super::Service;
@@ -35,7 +41,7 @@ use crate::support::stop::Stop;
 
 pub static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/page");
 
-/// A browser keeps a page's games by its address, so the usual port is always the same.
+/// A browser keeps a page's settings by its address, so the usual port is always the same.
 const USUAL_PORT: u16 = 5515;
 /// Room for the largest file that the page opens, 96 MB, in base 64.
 const MAX_REQUEST: usize = 130 << 20;
@@ -63,14 +69,22 @@ impl Server {
         })
     }
 
-    pub fn serve(self, service: Service, stop: &Stop) -> Result<()> {
+    pub fn serve(self, mut service: Service, library: PathBuf, stop: &Stop) -> Result<()> {
+        service.options.max_memory = Some(ENGINE_MEMORY);
+        let state = ServerState {
+            service,
+            library: Library(library),
+            engines: Engines::default(),
+            stop: stop.clone(),
+        };
         let routes = Router::new()
             .route("/ask", post(requests::ask))
             .route("/search", post(requests::search))
+            .route("/library", post(requests::library))
             .fallback(get(file))
             .layer(DefaultBodyLimit::max(MAX_REQUEST))
             .layer(middleware::from_fn_with_state(self.admission, guard::guard))
-            .with_state(Arc::new(ServerState::new(service)));
+            .with_state(Arc::new(state));
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .thread_stack_size(requests::STACK)

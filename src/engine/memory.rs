@@ -77,6 +77,7 @@ impl TableSize {
             (Some(spare), Some(asked)) => spare.min(asked),
             (spare, asked) => spare.or(asked).unwrap_or(DEFAULT_TABLES),
         };
+        let most = most.min(options.table_limit.unwrap_or(usize::MAX));
         let by_nodes = limits.nodes.map(|nodes| {
             usize::try_from(nodes)
                 .unwrap_or(usize::MAX)

@@ -211,6 +211,15 @@ impl Engine {
             .settle_each(threads, board, kind)))
     }
 
+    /// Each legal move's chance of being the best, by the evaluator alone. The likeliest is first.
+    pub(crate) fn policy(&mut self, board: &Board) -> Result<Vec<(Point, f32)>, SearchError> {
+        self.check(board)?;
+        let pool = self.pool_for(board);
+        Ok(with_threads!(pool, board, false, |threads| threads.workers
+            [0]
+        .policy(board)))
+    }
+
     /// Finds a move even if a five stands on the board, as a manager may ask in the continuous
     /// game. It fails only if the board is full.
     pub(crate) fn play_on(
@@ -321,14 +330,7 @@ impl Engine {
         (pool, solver)
     }
 
-    fn prepare(
-        &mut self,
-        board: &Board,
-        limits: &Limits,
-        purpose: Purpose,
-        fresh: bool,
-    ) -> Prepared<'_> {
-        let started = limits.start();
+    fn pool_for(&mut self, board: &Board) -> &mut WorkerPool {
         let options = &self.options;
         let weights = options
             .weights
@@ -343,9 +345,20 @@ impl Engine {
                 Tables::keep_only(board.rule());
             }
         }
-        let pool = self
-            .pool
-            .get_or_insert_with(|| WorkerPool::new(setup, &weights, board));
+        (self.pool).get_or_insert_with(|| WorkerPool::new(setup, &weights, board))
+    }
+
+    fn prepare(
+        &mut self,
+        board: &Board,
+        limits: &Limits,
+        purpose: Purpose,
+        fresh: bool,
+    ) -> Prepared<'_> {
+        let started = limits.start();
+        self.pool_for(board);
+        let pool = self.pool.as_mut().expect("it has just been made");
+        let options = &self.options;
 
         let budget = limits.clock.budget(&options.params, board);
         let needed = pool.count() * memory::thread_memory(board.size());

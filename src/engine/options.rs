@@ -26,6 +26,8 @@ pub struct Options {
     pub(crate) max_memory: Option<usize>,
     /// The size of the hash tables in bytes, in place of one that suits the clock.
     pub(crate) hash_size: Option<usize>,
+    /// A limit on this engine's hash tables, in bytes, where several share a process.
+    pub(crate) table_limit: Option<usize>,
     pub(crate) params: Params,
     /// From 0, which a beginner can beat, to [`FULL_STRENGTH`].
     pub(crate) strength: u8,
@@ -97,6 +99,7 @@ impl Default for Options {
             threads: 1,
             max_memory: None,
             hash_size: None,
+            table_limit: None,
             params: Params::default(),
             strength: FULL_STRENGTH,
             varies_openings: false,

@@ -8,7 +8,7 @@ use super::{Options, memory};
 use crate::{
     eval::{
         Classic, Evaluator, EvaluatorKind, Linear, Network, NetworkV1, NetworkV1Weights,
-        StoredNetwork, Weights,
+        NetworkWeights, StoredNetwork, Weights,
     },
     patterns::{Geometry, Position},
     rules::{Board, Rule, Size},
@@ -24,6 +24,8 @@ pub struct Setup {
     /// The classic evaluator's seed, or the checksum of the others' weights.
     source: u64,
     threads: usize,
+    /// Under a limit on memory, the network must go when its workers do.
+    shares_network: bool,
 }
 
 impl Setup {
@@ -45,6 +47,15 @@ impl Setup {
             evaluator,
             source,
             threads: memory::affordable_threads(options, board.size()),
+            shares_network: options.max_memory.is_none(),
+        }
+    }
+
+    fn network(self, weights: &Weights) -> Option<Arc<NetworkWeights>> {
+        if self.shares_network {
+            weights.shared_network(self.rule)
+        } else {
+            weights.network(self.rule).map(Arc::new)
         }
     }
 }
@@ -77,7 +88,7 @@ impl WorkerPool {
                 let weights = Arc::new(weights.linear());
                 other(&|| Box::new(Linear::new(weights.clone())))
             }
-            EvaluatorKind::Network => match weights.network(setup.rule) {
+            EvaluatorKind::Network => match setup.network(weights) {
                 None => {
                     let Some(StoredNetwork::V1(stored)) = weights.stored_network() else {
                         unreachable!("the setup found a network");
@@ -86,7 +97,6 @@ impl WorkerPool {
                     other(&|| Box::new(NetworkV1::new(weights.clone(), setup.size)))
                 }
                 Some(weights) => {
-                    let weights = Arc::new(weights);
                     let network = || Network::new(weights.clone(), setup.size);
                     Workers::Network(build_workers(board, count, network))
                 }

@@ -9,7 +9,13 @@
 //! CRC-32 of all the above: u32                           little-endian throughout
 //! ```
 
-use std::{borrow::Cow, fs::File, io::Read, path::Path};
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::Read,
+    path::Path,
+    sync::{Arc, Mutex},
+};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -30,6 +36,10 @@ const CHECKSUM: usize = 4;
 const V1_LEN: usize = layout::linear::LEN + layout::network::LEN;
 const SIDE_LEN: usize = network::layout::ROWS * network::layout::WIDTH;
 const SWING_LEN: usize = 2 * network::layout::SWING_INPUTS;
+
+/// By rule and checksum.
+type Unpacked = ((Rule, u32), Arc<NetworkWeights>);
+static UNPACKED: Mutex<Vec<Unpacked>> = Mutex::new(Vec::new());
 
 /// A network's numbers, by the version of the file that holds its kind.
 #[derive(PartialEq, Eq)]
@@ -215,6 +225,22 @@ impl Weights {
         let [black, white] = Colour::BOTH.map(|colour| self.side(colour));
         let swings = Colour::BOTH.map(|mover| self.swings(mover));
         Some(NetworkWeights::new(rule, [black?, white?], swings))
+    }
+
+    /// As [`Weights::network`]. Unpacking takes milliseconds, so for the built-in weights it is
+    /// done once in a process.
+    pub fn shared_network(&self, rule: Rule) -> Option<Arc<NetworkWeights>> {
+        if matches!(self.bytes, Cow::Owned(_)) {
+            return self.network(rule).map(Arc::new);
+        }
+        let key = (rule, self.checksum());
+        let mut unpacked = UNPACKED.lock().expect("built-in weights unpack");
+        if let Some((_, network)) = unpacked.iter().find(|(known, _)| *known == key) {
+            return Some(network.clone());
+        }
+        let network = Arc::new(self.network(rule)?);
+        unpacked.push((key, network.clone()));
+        Some(network)
     }
 
     pub fn stored_network(&self) -> Option<StoredNetwork> {

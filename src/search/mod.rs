@@ -20,6 +20,7 @@ mod limits;
 mod node;
 mod params;
 mod picker;
+mod policy;
 mod pruning;
 mod pv;
 mod rated_lists;

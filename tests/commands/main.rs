@@ -20,6 +20,7 @@ mod quiet_proofs;
 mod records;
 mod review;
 mod rows;
+mod serve;
 mod show;
 mod tuning;
 mod usage;

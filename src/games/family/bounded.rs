@@ -36,8 +36,8 @@ pub fn bounded(rules: impl Rules + 'static) -> Result<Box<dyn Playable>> {
 }
 
 impl Bounded {
-    fn run<'a>(&'a self, threads: usize, limits: &'a Limits) -> Result<SearchRun<'a>> {
-        SearchRun::new(&*self.rules, &self.state, threads, limits)
+    fn run<'a>(&'a self, options: &Options, limits: &'a Limits) -> Result<SearchRun<'a>> {
+        SearchRun::new(&*self.rules, &self.state, options, limits)
     }
 }
 
@@ -89,7 +89,7 @@ impl Playable for Bounded {
     }
 
     fn analyze(&mut self, options: &Options, limits: &Limits, _: OnIteration) -> Result<Analysis> {
-        let mut run = self.run(options.threads, limits)?;
+        let mut run = self.run(options, limits)?;
         Ok(match options.strength {
             FULL_STRENGTH => run.analyze(limits),
             strength => run.play_weakly(strength, &mut jobs::rng(options.seed, self.state.hash())),
@@ -97,7 +97,7 @@ impl Playable for Bounded {
     }
 
     fn solve(&mut self, options: &Options, limits: &Limits, kind: WinKind) -> Result<Solved> {
-        self.run(options.threads, limits)?.solve(kind)
+        self.run(options, limits)?.solve(kind)
     }
 
     fn settle_each(
@@ -109,7 +109,7 @@ impl Playable for Bounded {
         ensure!(kind != WinKind::Vcf, "in this game --all takes no --kind");
         let legal = self.legal().unwrap_or_default();
         let limits = limits.clone().with_lines(legal.len()).for_analysis();
-        let lines = self.run(options.threads, &limits)?.analyze(&limits).lines;
+        let lines = self.run(options, &limits)?.analyze(&limits).lines;
         let settled = |played: String| {
             let found = lines.iter().find(|it| it.line[0] == played);
             SettledMove {
@@ -121,7 +121,9 @@ impl Playable for Bounded {
     }
 
     fn count_games(&self, limits: &Limits) -> Result<GameCount> {
-        self.run(1, limits)?.count_games().map(GameCount)
+        self.run(&Options::default(), limits)?
+            .count_games()
+            .map(GameCount)
     }
 
     fn line_length(&self) -> Option<usize> {

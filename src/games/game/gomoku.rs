@@ -14,7 +14,7 @@ use crate::{
     search::{Limits, Report},
     solver::{FullSolveOptions, Solution, Verdict, WinKind},
     study::{
-        analysis::{Analysis, Appraisal, DrawJudge, GameCount, SettledMove, Solved},
+        analysis::{Analysis, Appraisal, DrawJudge, GameCount, Policy, SettledMove, Solved},
         record::Record,
         render,
         render::Picture,
@@ -121,7 +121,7 @@ impl Playable for Gomoku {
         &mut self,
         options: &Options,
         limits: &Limits,
-        progress: OnIteration,
+        mut progress: OnIteration,
     ) -> Result<Analysis> {
         self.engine.options = options.clone();
         let mut judge = DrawJudge::new(&self.board, options);
@@ -133,7 +133,11 @@ impl Playable for Gomoku {
             }
             analysis
         };
-        let on_iteration = |report: &Report| progress(&analysis(report));
+        let on_iteration = |report: &Report| {
+            if let Some(progress) = &mut progress {
+                progress(&analysis(report));
+            }
+        };
         let engine = &mut self.engine;
         let board = &self.board;
         #[cfg(feature = "cli")]
@@ -191,6 +195,20 @@ impl Playable for Gomoku {
             result,
         };
         Ok(stones.chain(pass).map(settled).collect())
+    }
+
+    fn policy(&mut self, options: &Options) -> Result<Policy> {
+        self.engine.options = options.clone();
+        let chances = self.engine.policy(&self.board)?.into_iter();
+        Ok(Policy(
+            chances
+                .map(|(point, chance)| (point.to_string(), chance))
+                .collect(),
+        ))
+    }
+
+    fn engine(&mut self) -> Option<&mut Engine> {
+        Some(&mut self.engine)
     }
 
     fn count_games(&self, _: &Limits) -> Result<GameCount> {

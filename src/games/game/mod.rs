@@ -70,6 +70,8 @@ pub struct Status<'a> {
     game: &'static str,
     /// `ongoing`, `draw`, or the winner's seat.
     status: &'static str,
+    /// Why the game has ended.
+    reason: Option<&'static str>,
     to_move: &'static str,
     moves: &'a [String],
     /// Which of renju's 26 openings the game begins with.
@@ -181,6 +183,7 @@ impl Game {
             status: ending.map_or("ongoing", |ending| {
                 ending.winner.map_or("draw", Colour::seat)
             }),
+            reason: ending.map(|ending| ending.reason),
             to_move: position.mover().seat(),
             moves: &self.moves,
             opening: position

@@ -7,7 +7,7 @@ use serde::Serialize;
 #[cfg(feature = "cli")]
 use crate::study::book::Book;
 use crate::{
-    engine::Options,
+    engine::{Engine, Options},
     eval::Score,
     rules::{
         Colour, Rows, Rule,
@@ -16,7 +16,7 @@ use crate::{
     search::Limits,
     solver::{FullSolveOptions, WinKind},
     study::{
-        analysis::{Analysis, GameCount, SettledMove, Solved},
+        analysis::{Analysis, GameCount, Policy, SettledMove, Solved},
         record::Record,
         render,
         render::{Diagram, Picture},
@@ -45,7 +45,7 @@ pub enum Side {
 }
 
 /// Hears of each finished iteration, in the games whose search reports them.
-pub type OnIteration<'a> = &'a mut (dyn FnMut(&Analysis) + Send);
+pub type OnIteration<'a> = Option<&'a mut (dyn FnMut(&Analysis) + Send)>;
 
 /// A position that can be played on, drawn and searched. Moves are text, in the game's notation.
 /// The game must not be over for any method that plays or searches.
@@ -82,6 +82,16 @@ pub trait Playable: Send {
     #[cfg(feature = "cli")]
     fn use_book(&mut self, _: Option<std::sync::Arc<Book>>) -> Result<()> {
         bail!("a book is only for gomoku")
+    }
+
+    /// Each legal move's chance of being the best, before any search. The likeliest is first.
+    fn policy(&mut self, _: &Options) -> Result<Policy> {
+        bail!("only gomoku has a policy")
+    }
+
+    /// The engine that it searches with, which may be exchanged for one that is already set up.
+    fn engine(&mut self) -> Option<&mut Engine> {
+        None
     }
 
     /// What each legal move comes to.

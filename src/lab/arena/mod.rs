@@ -8,10 +8,12 @@
 //! process.rs        one engine's process, however it behaves
 //! folder.rs         the results on disk, which merge.rs adds up
 //! standings.rs      what they come to
+//! conformance/      one engine, tried against the protocol
 //! ```
 
 mod builds;
 mod clock;
+pub mod conformance;
 mod entrant;
 mod folder;
 mod game_result;

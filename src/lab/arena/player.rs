@@ -33,6 +33,7 @@ pub struct Player {
 }
 
 /// The limits of every engine that has none of its own.
+#[derive(Default)]
 pub struct SharedLimits {
     pub turn: Option<Duration>,
     pub clock: Option<Duration>,

@@ -1,7 +1,7 @@
 //! Learning weights from the engine's own games.
 //!
 //! ```text
-//! selfplay.rs, random_starts.rs   play games           games.rs        their files
+//! selfplay.rs, random_starts.rs   play games           games.rs, export.rs   their files
 //! dataset.rs, samples.rs       stream them back, as positions with targets
 //! network/, linear/            each a Model: an evaluator in floats, and its gradient
 //! fit.rs, optimiser.rs         passes over the games          train.rs    one fit, file to file
@@ -11,6 +11,7 @@
 //! ```
 
 mod dataset;
+mod export;
 mod fit;
 mod games;
 mod linear;
@@ -26,5 +27,7 @@ pub mod selfplay;
 mod swings;
 pub mod train;
 
+pub use export::TrainingLines;
 pub use fit::RecipeChanges;
+pub use games::EXTENSION as GAMES_EXTENSION;
 pub use optimiser::Epoch;

@@ -64,6 +64,7 @@ impl Default for FullSolveOptions<'_> {
 }
 
 /// How far the work on one move near the root has come.
+#[derive(serde::Serialize)]
 pub struct ProofProgress {
     /// From the root, and ending with the attacker's move.
     pub line: Vec<Move>,

@@ -50,6 +50,20 @@ impl Appraisal {
         }
     }
 
+    /// The chances of a win, a draw and a loss, where the score says them or the result is proved.
+    pub fn wdl(&self) -> Option<[f32; 3]> {
+        match self.verdict {
+            Verdict::Win => Some([1.0, 0.0, 0.0]),
+            Verdict::Draw => Some([0.0, 1.0, 0.0]),
+            Verdict::Loss => Some([0.0, 0.0, 1.0]),
+            Verdict::None | Verdict::Unknown => {
+                let (points, draw) = (self.win_chance?, self.draw_chance.unwrap_or(0.0));
+                let chances = [points - draw / 2.0, draw, 1.0 - points - draw / 2.0];
+                Some(chances.map(|it| it.clamp(0.0, 1.0)))
+            }
+        }
+    }
+
     /// What the move comes to, as in "it wins in 5 moves".
     pub fn outlook(&self) -> String {
         let moves = |count| {
@@ -91,6 +105,7 @@ impl Serialize for Appraisal {
             #[serde(skip_serializing_if = "Option::is_none")]
             win_chance: Option<f64>,
             draw_chance: Option<f64>,
+            wdl: Option<[f32; 3]>,
             result: Verdict,
             distance: Option<usize>,
             pv: &'a [String],
@@ -100,11 +115,21 @@ impl Serialize for Appraisal {
             score: self.score,
             win_chance: self.win_chance.map(f64::from),
             draw_chance: self.draw_chance.map(f64::from),
+            wdl: self.wdl(),
             result: self.verdict,
             distance: self.distance.filter(|_| self.is_shortest),
             pv: &self.line,
         }
         .serialize(serializer)
+    }
+}
+
+/// Each legal move with its chance of being the best, the likeliest first.
+pub struct Policy(pub Vec<(String, f32)>);
+
+impl Serialize for Policy {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, chance)| (name, chance)))
     }
 }
 
@@ -154,6 +179,7 @@ impl Serialize for Analysis {
             depth: u32,
             nodes: u64,
             time_ms: u64,
+            time_us: u64,
             lines: &'a [Appraisal],
         }
         AnalysisFields {
@@ -162,6 +188,7 @@ impl Serialize for Analysis {
             depth: self.depth,
             nodes: self.nodes,
             time_ms: self.time.as_millis() as u64,
+            time_us: self.time.as_micros() as u64,
             lines: &self.lines,
         }
         .serialize(serializer)

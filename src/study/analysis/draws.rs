@@ -21,18 +21,16 @@ pub struct DrawJudge {
 impl DrawJudge {
     pub fn new(board: &Board, options: &Options) -> Self {
         let position = Position::sharing(board, Arc::new(Geometry::new(board.size())));
-        let weights = match &options.weights {
-            Some(weights) => weights.network(board.rule()),
-            None => Weights::built_in(board.rule()).network(board.rule()),
+        let unpack = || match &options.weights {
+            Some(weights) => weights.shared_network(board.rule()),
+            None => Weights::built_in(board.rule()).shared_network(board.rule()),
         };
-        let network = match (options.evaluator, weights) {
-            (EvaluatorKind::Network, Some(weights)) => {
-                let mut network = Network::new(Arc::new(weights), board.size());
-                network.load(&position);
-                Some(network)
-            }
-            _ => None,
-        };
+        let weights = (options.evaluator == EvaluatorKind::Network).then(unpack);
+        let network = weights.flatten().map(|weights| {
+            let mut network = Network::new(weights, board.size());
+            network.load(&position);
+            network
+        });
         Self { position, network }
     }
 

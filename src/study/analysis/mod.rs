@@ -6,6 +6,6 @@ mod draws;
 pub mod review;
 mod solved;
 
-pub use appraisal::{Analysis, Appraisal};
+pub use appraisal::{Analysis, Appraisal, Policy};
 pub use draws::DrawJudge;
 pub use solved::{GameCount, SettledMove, Solved};

@@ -3,26 +3,29 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
+use serde::Serialize;
 
 use super::{
-    Output,
     args::{self, Effort, EvaluatorArgs, OverwriteArgs},
     book,
+    caller::Caller,
     output::paint,
     position::PositionArgs,
 };
 use crate::{
-    engine::Options,
+    engine::FULL_STRENGTH,
     eval::{MAX_EVALUATION, Score},
-    games::game::Game,
+    games::game::{Game, OnIteration},
     rules::parse_points,
     search::{Limits, score},
     solver::Verdict,
-    study::analysis::{Analysis, Appraisal},
+    study::analysis::{Analysis, Appraisal, Policy},
     support::{files, overwrite::Product},
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
+/// So many moves of the policy are shown to people.
+const LIKELIEST: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,6 +60,16 @@ pub struct Args {
     #[arg(long, value_name = "SCORE", requires = "balance", allow_hyphen_values = true,
         value_parser = clap::value_parser!(i32).range(-i64::from(MAX_EVALUATION)..=i64::from(MAX_EVALUATION)))]
     target: Option<Score>,
+    /// Also give each legal move's chance of being best, as the evaluator sees it with no search
+    #[arg(long)]
+    policy: bool,
+    /// Choose a move as a weaker player would, from 0 to 100 [default: 100]
+    #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(..=100),
+        conflicts_with_all = ["lines", "balance", "book"])]
+    strength: Option<u8>,
+    /// For the errors of --strength and the choices of --balance
+    #[arg(long, default_value_t)]
+    seed: u64,
     /// Draw the position and the best line in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -69,14 +82,22 @@ pub struct Args {
     overwrite: OverwriteArgs,
 }
 
-pub fn run(args: &Args, output: Output) -> Result<()> {
+#[derive(Serialize)]
+struct Analysed {
+    #[serde(flatten)]
+    analysis: Analysis,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    policy: Option<Policy>,
+}
+
+pub fn run(args: &Args, caller: Caller) -> Result<()> {
     match args.book {
-        Some(_) => book::guarded(|| analyze(args, output)),
-        None => analyze(args, output),
+        Some(_) => book::guarded(|| analyze(args, caller)),
+        None => analyze(args, caller),
     }
 }
 
-fn analyze(args: &Args, output: Output) -> Result<()> {
+fn analyze(args: &Args, caller: Caller) -> Result<()> {
     let svg = args.svg.as_deref();
     let outputs = args
         .overwrite
@@ -86,9 +107,9 @@ fn analyze(args: &Args, output: Output) -> Result<()> {
     outputs
         .using_book(args.book.as_deref())
         .claim(svg, Product::Picture)?;
-    let output = output.beside(&[svg])?;
+    let caller = caller.beside(&[svg])?;
     let mut game = args.position.read()?;
-    let output = output.with_rows(game.rows());
+    let caller = caller.with_rows(game.rows());
     let rule = game.position.engine_rule();
     ensure!(
         rule.is_some() || args.evaluator.is_default(),
@@ -102,25 +123,27 @@ fn analyze(args: &Args, output: Output) -> Result<()> {
         nodes: args.nodes,
         threads: args.threads,
     };
-    let options = Options {
-        threads: effort.threads(),
-        ..args.evaluator.options(rule.unwrap_or_default())?
-    };
+    let options = (args.evaluator.options(rule.unwrap_or_default())?)
+        .with_strength(args.strength.unwrap_or(FULL_STRENGTH))
+        .with_seed(args.seed);
+    let options = effort.options(options, caller)?;
     let excluded = parse_points(args.exclude.as_deref().unwrap_or_default())?;
     let limits = Limits {
         blocked: game.left_out(&excluded, args.distinct)?,
         blocks_are_strict: true,
-        ..effort.limits(DEFAULT_TIME).with_lines(args.lines)
+        ..effort.limits(DEFAULT_TIME, caller).with_lines(args.lines)
     };
 
+    let policy = |game: &mut Game| args.policy.then(|| game.position.policy(&options));
+    let policy = caller.with_engine(&mut game, policy).transpose()?;
     if let Some(path) = &args.book {
         book::lend(path, &mut game)?;
     }
-    output.tell(|| format!("{}\n", game.position.diagram(None).text(paint)));
+    caller.tell(|| format!("{}\n", game.position.diagram(None).text(paint)));
     let mut has_progress = false;
     let mut progress = |so_far: &Analysis| {
         has_progress = true;
-        output.print(so_far, || {
+        caller.print_so_far(so_far, || {
             format!(
                 "depth {:>2}  {}",
                 so_far.depth,
@@ -128,22 +151,33 @@ fn analyze(args: &Args, output: Output) -> Result<()> {
             )
         });
     };
+    let progress: OnIteration = caller.wants_progress().then_some(&mut progress);
     let analysis = match args.balance {
         Some(moves) => {
+            caller.free_engine();
             (game.position).balance(&options, &limits, moves, args.target.unwrap_or(0))?
         }
-        None => game.analyze(&options, &limits, &mut progress)?,
+        None => caller.with_engine(&mut game, |game| game.analyze(&options, &limits, progress))?,
     };
     if has_progress {
-        output.tell(String::new);
+        caller.tell(String::new);
     }
-    output.print(&analysis, || {
-        describe(&game, &analysis, args.balance.is_some())
+    let analysed = Analysed { analysis, policy };
+    let Analysed { analysis, policy } = &analysed;
+    caller.print(&analysed, || {
+        let policy = policy.as_ref().map(describe_policy).unwrap_or_default();
+        describe(&game, analysis, args.balance.is_some()) + &policy
     });
     if let Some(path) = &args.svg {
         files::write_atomically(path, game.position.svg(&analysis.best().line).as_bytes())?;
     }
     Ok(())
+}
+
+fn describe_policy(Policy(chances): &Policy) -> String {
+    let likeliest = chances.iter().take(LIKELIEST).filter(|it| it.1 > 0.0);
+    let words = likeliest.map(|(name, chance)| format!("{name} {:.1}%", 100.0 * chance));
+    format!("\nPolicy: {}", words.collect::<Vec<_>>().join(", "))
 }
 
 fn describe(game: &Game, analysis: &Analysis, is_balanced: bool) -> String {

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::interrupt::interrupt;
+use super::caller::Caller;
 pub use crate::support::parse::{count, time};
 use crate::{
     engine::Options,
@@ -83,11 +83,11 @@ impl Effort {
         }
     }
 
-    pub fn limits(&self, default_time: Duration) -> Limits {
+    pub fn limits(&self, default_time: Duration, caller: Caller) -> Limits {
         let limits = self
             .counted_limits()
             .for_analysis()
-            .with_stop(interrupt().clone());
+            .with_stop(caller.stop().clone());
         let time = self
             .time
             .or((!limits.is_repeatable()).then_some(default_time));
@@ -97,15 +97,14 @@ impl Effort {
         }
     }
 
-    pub fn threads(&self) -> usize {
+    pub fn options(&self, options: Options, caller: Caller) -> Result<Options> {
         let is_repeatable = self.counted_limits().is_repeatable();
-        self.threads.unwrap_or_else(|| {
-            if is_repeatable {
-                1
-            } else {
-                Options::default_threads()
-            }
-        })
+        let usual = if is_repeatable {
+            1
+        } else {
+            Options::default_threads()
+        };
+        caller.options(options, self.threads, usual)
     }
 }
 
@@ -120,4 +119,11 @@ impl OverwriteArgs {
     pub fn outputs(&self) -> Outputs {
         Outputs::new(self.overwrite)
     }
+}
+
+/// The first paragraph of clap's message, which names the cause. The rest is usage.
+pub fn cause_of(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let lines = text.lines().take_while(|line| !line.is_empty());
+    lines.map(str::trim).collect::<Vec<_>>().join(" ")
 }

@@ -2,6 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
+    sync::{Mutex, Once, PoisonError},
     time::{Duration, Instant},
 };
 
@@ -160,15 +161,21 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
 
 /// Runs a command that uses a book, and makes one line of the store's panic at a damaged page.
 pub fn guarded(command: impl FnOnce() -> Result<()>) -> Result<()> {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !panic
-            .location()
-            .is_some_and(|at| at.file().contains("redb"))
-        {
-            usual(panic);
-        }
-    }));
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !panic
+                .location()
+                .is_some_and(|at| at.file().contains("redb"))
+            {
+                usual(panic);
+            }
+        }));
+    });
+    // A book has one writer, so the requests of `serve` take turns.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     surviving_damage(command)
 }
 

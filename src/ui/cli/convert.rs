@@ -2,13 +2,14 @@
 
 use std::{
     collections::BTreeSet,
-    io::{IsTerminal, stdout},
-    path::PathBuf,
+    io::{self, IsTerminal, stdout},
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
 use serde::Serialize;
+use serde_json::json;
 
 use super::{
     Output,
@@ -19,6 +20,7 @@ use super::{
 };
 use crate::{
     games::source::Source,
+    lab::learn::{self, TrainingLines},
     rules::{Move, Rows, Rule, Size},
     study::record::{Format, Losses, Writer},
     support::{files, overwrite::Product, text, text::Undecodable},
@@ -33,6 +35,8 @@ enum FormatArg {
     Pos,
     /// To gomocalc.com
     Link,
+    /// JSON lines, from the games of `selfplay`
+    Jsonl,
 }
 
 #[derive(clap::Args)]
@@ -90,7 +94,17 @@ struct Converted<'a> {
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let out = args.out.as_deref().or(args.out_flag.as_deref());
     let out = out.filter(|path| !files::is_standard_stream(path));
+    let has_ending = |path: Option<&Path>, ending| {
+        path.and_then(Path::extension)
+            .is_some_and(|it| it.eq_ignore_ascii_case(ending))
+    };
+    let is_training = has_ending(args.position.file(), learn::GAMES_EXTENSION);
     let format = match (args.to, out) {
+        (Some(FormatArg::Jsonl), _) => return export(args, out, output),
+        (None, _) if has_ending(out, "jsonl") || is_training && out.is_none() => {
+            return export(args, out, output);
+        }
+        _ if is_training => bail!("training games can be written only as .jsonl"),
         (Some(FormatArg::Sgf), _) => Format::Sgf,
         (Some(FormatArg::Lib), _) => Format::Lib,
         (Some(FormatArg::Psq), _) => Format::Psq,
@@ -136,6 +150,43 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         write_out(&written.bytes);
     }
     report_losses(&written.losses);
+    Ok(())
+}
+
+fn export(args: &Args, out: Option<&Path>, output: Output) -> Result<()> {
+    let source = args.position.source()?;
+    let file = source
+        .file
+        .clone()
+        .context("name a file of training games")?;
+    let is_plain = args.out_encoding.is_none() && source.index.or(source.line).is_none();
+    ensure!(
+        is_plain
+            && Source {
+                file: None,
+                ..source
+            }
+            .is_blank(),
+        "training games are written whole, as they were played, so leave out the other flags"
+    );
+    args.overwrite
+        .outputs()
+        .reading(Some(file.as_path()))
+        .claim(out, Product::Work)?;
+    let mut games = TrainingLines::open(&file)?;
+    let Some(path) = out else {
+        return games.try_for_each(|line| line.map(|line| write_out(line.as_bytes())));
+    };
+    let mut count = 0;
+    files::stream_atomically(path, |file| {
+        games.try_for_each(|line| {
+            count += 1;
+            file.write_all(line.map_err(io::Error::other)?.as_bytes())
+        })
+    })?;
+    output.print(&json!({ "games": count }), || {
+        format!("{} in {}", counted(count, "game"), path.display())
+    });
     Ok(())
 }
 

@@ -5,6 +5,8 @@ mod args;
 mod autopsy;
 mod bench;
 mod book;
+mod caller;
+mod check;
 mod convert;
 mod engines;
 mod faults;
@@ -23,6 +25,7 @@ mod records;
 mod report;
 mod review;
 mod selfplay;
+mod serve;
 mod show;
 mod solve;
 mod solve_progress;
@@ -68,9 +71,11 @@ enum CliCommand {
     Verify(verify::Args),
     /// Mark a game's mistakes and missed wins
     Review(review::Args),
+    /// Answer show, analyze, solve and review as lines of JSON, for scripts
+    Serve(serve::Args),
     /// List a file's games, or those of a player or a position
     Records(records::Args),
-    /// Write a game as SGF, .lib, .psq, pos text or a link
+    /// Write a game as SGF, .lib, .psq, pos text or a link, or training games as JSON
     Convert(convert::Args),
     /// Keep games and analysis in a book, and grow it
     Book(book::Args),
@@ -78,6 +83,8 @@ enum CliCommand {
     Bench(bench::Args),
     /// Play a match between any Gomocup engines
     Match(matches::Args),
+    /// Try any Gomocup engine against the protocol
+    Check(check::Args),
     /// Merge the folders of a match into one result
     Report(report::Args),
     /// Make balanced openings
@@ -108,16 +115,7 @@ pub fn run() -> ExitCode {
                 && error.kind()
                     != clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand =>
         {
-            // The first paragraph names the cause; the rest is usage.
-            let text = error.to_string();
-            eprintln!(
-                "{}",
-                text.lines()
-                    .take_while(|line| !line.is_empty())
-                    .map(str::trim)
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            );
+            eprintln!("{}", args::cause_of(&error));
             return ExitCode::from(2);
         }
         Err(help) => help.exit(),
@@ -136,8 +134,8 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: CliCommand, output: Output) -> Result<()> {
     match command {
-        CliCommand::Analyze(args) => analyze::run(&args, output),
-        CliCommand::Solve(args) => solve::run(&args, output),
+        CliCommand::Analyze(args) => analyze::run(&args, output.into()),
+        CliCommand::Solve(args) => solve::run(&args, output.into()),
         CliCommand::Games => games::run(output),
         CliCommand::Verify(args) => verify::run(&args, output),
         CliCommand::Records(args) => records::run(&args, output),
@@ -145,8 +143,10 @@ fn dispatch(command: CliCommand, output: Output) -> Result<()> {
         CliCommand::Book(args) => book::run(&args, output),
         CliCommand::Play(args) => play::run(&args, output),
         CliCommand::Web(args) => web::run(&args, output),
-        CliCommand::Show(args) => show::run(&args, output),
-        CliCommand::Review(args) => review::run(&args, output),
+        CliCommand::Show(args) => show::run(&args, output.into()),
+        CliCommand::Review(args) => review::run(&args, output.into()),
+        CliCommand::Serve(args) => serve::run(&args),
+        CliCommand::Check(args) => check::run(&args, output),
         CliCommand::Bench(args) => bench::run(&args, output),
         CliCommand::Match(args) => matches::run(&args, output),
         CliCommand::Report(args) => report::run(&args, output),

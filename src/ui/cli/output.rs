@@ -1,9 +1,10 @@
 //! Results go to stdout, for people or as JSON. Progress goes to stderr.
 
 use std::{
+    cell::RefCell,
     io::{ErrorKind, IsTerminal, Write, stdout},
     path::Path,
-    sync::{LazyLock, Mutex},
+    sync::LazyLock,
 };
 
 use anyhow::{Result, ensure};
@@ -93,15 +94,22 @@ impl Output {
     }
 }
 
-static NOTES: Mutex<Vec<String>> = Mutex::new(Vec::new());
+thread_local! {
+    static NOTES: RefCell<Vec<String>> = RefCell::default();
+}
 
 /// Says something on stderr before the first result. A command that is refused says only why.
 pub fn note(text: String) {
-    NOTES.lock().expect("noting cannot panic").push(text);
+    NOTES.with_borrow_mut(|notes| notes.push(text));
+}
+
+/// This thread's notes, which are then not printed.
+pub fn take_notes() -> Vec<String> {
+    NOTES.take()
 }
 
 pub fn flush_notes() {
-    for note in NOTES.lock().expect("noting cannot panic").drain(..) {
+    for note in take_notes() {
         eprintln!("{note}");
     }
 }

@@ -3,16 +3,18 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
+use indicatif::ProgressBar;
+use serde_json::json;
 
 use super::{
-    Output,
     args::{self, Effort, EvaluatorArgs, OverwriteArgs},
+    caller::Caller,
     opening_rule,
     output::{progress_bar, report_losses},
     position::PositionArgs,
 };
 use crate::{
-    engine::{Engine, Options},
+    engine::Engine,
     rules::{moves_text, opening::OpeningRule},
     study::{
         analysis::{review, review::MoveReview},
@@ -53,7 +55,7 @@ pub struct Args {
     overwrite: OverwriteArgs,
 }
 
-pub fn run(args: &Args, output: Output) -> Result<()> {
+pub fn run(args: &Args, caller: Caller) -> Result<()> {
     let mut outputs = args
         .overwrite
         .outputs()
@@ -61,9 +63,9 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         .reading(args.evaluator.file());
     outputs.claim(args.html.as_deref(), Product::ReviewPage)?;
     outputs.claim(args.sgf.as_deref(), Product::Work)?;
-    let output = output.beside(&[args.html.as_deref(), args.sgf.as_deref()])?;
+    let caller = caller.beside(&[args.html.as_deref(), args.sgf.as_deref()])?;
     let (record, mut tree) = args.position.open()?.into_gomoku()?;
-    let output = output.with_rows(Some(record.rows));
+    let caller = caller.with_rows(Some(record.rows));
     if let Some(rule) = args.opening {
         record.phase_under(rule)?;
     }
@@ -81,22 +83,22 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         nodes: args.nodes,
         threads: args.threads,
     };
-    let mut engine = Engine::new(Options {
-        threads: effort.threads(),
-        ..args.evaluator.options(record.rule)?
+    let options = effort.options(args.evaluator.options(record.rule)?, caller)?;
+    caller.free_engine();
+    let total = record.moves.len() as u64 + 1;
+    let bar = match caller.share() {
+        Some(_) => ProgressBar::hidden(),
+        None => progress_bar(0, total),
+    };
+    let limits = effort.limits(DEFAULT_TIME, caller);
+    let reviews = review::review(&record, opening, &mut Engine::new(options), &limits, || {
+        bar.inc(1);
+        caller.report(&json!({ "done": bar.position(), "total": total }));
     });
-    let bar = progress_bar(0, record.moves.len() as u64 + 1);
-    let reviews = review::review(
-        &record,
-        opening,
-        &mut engine,
-        &effort.limits(DEFAULT_TIME),
-        || bar.inc(1),
-    );
     bar.finish_and_clear();
     let reviews = reviews?;
     for reviewed in &reviews {
-        output.print(reviewed, || describe(reviewed));
+        caller.print(reviewed, || describe(reviewed));
     }
     if let Some(path) = &args.html {
         let page = web::review_page(&Reviewed::new(&record, reviews.clone())?);

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use serde::Serialize;
 
-use super::{Output, args::OverwriteArgs, output::paint, position::PositionArgs};
+use super::{args::OverwriteArgs, caller::Caller, output::paint, position::PositionArgs};
 use crate::{
     games::game::{Game, Status},
     rules::pos_text,
@@ -18,24 +19,42 @@ pub struct Args {
     /// Also draw it in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// Add the drawings to the JSON, as `diagram` and `svg`
+    #[arg(long)]
+    drawings: bool,
     #[command(flatten)]
     overwrite: OverwriteArgs,
 }
 
-pub fn run(args: &Args, output: Output) -> Result<()> {
+#[derive(Serialize)]
+struct Shown<'a> {
+    #[serde(flatten)]
+    status: &'a Status<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diagram: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    svg: Option<String>,
+}
+
+pub fn run(args: &Args, caller: Caller) -> Result<()> {
     let svg = args.svg.as_deref();
     args.overwrite
         .outputs()
         .reading(args.position.file())
         .claim(svg, Product::Picture)?;
-    let output = output.beside(&[svg])?;
+    let caller = caller.beside(&[svg])?;
     let game = args.position.read()?;
-    let output = output.with_rows(game.rows());
+    let caller = caller.with_rows(game.rows());
     if let Some(path) = &args.svg {
         files::write_atomically(path, game.position.svg(&[]).as_bytes())?;
     }
     let status = game.status()?;
-    output.print(&status, || describe(&game, &status));
+    let shown = Shown {
+        status: &status,
+        diagram: (args.drawings).then(|| game.position.diagram(None).text(|it| it.letter().into())),
+        svg: args.drawings.then(|| game.position.svg(&[])),
+    };
+    caller.print(&shown, || describe(&game, &status));
     Ok(())
 }
 

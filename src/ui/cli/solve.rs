@@ -5,12 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    Output, args,
-    args::OverwriteArgs,
-    book,
-    interrupt::{check_finished, interrupt},
-    output::note,
-    position::PositionArgs,
+    args, args::OverwriteArgs, book, caller::Caller, output::note, position::PositionArgs,
     solve_progress::SolveProgress,
 };
 use crate::{
@@ -23,7 +18,7 @@ use crate::{
         analysis::{GameCount, SettledMove, Solved},
         book::proved,
     },
-    support::{jobs::Shard, overwrite::Product},
+    support::{jobs::Shard, overwrite::Product, stop::Stop},
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -79,14 +74,14 @@ pub struct Args {
     overwrite: OverwriteArgs,
 }
 
-pub fn run(args: &Args, output: Output) -> Result<()> {
+pub fn run(args: &Args, caller: Caller) -> Result<()> {
     match args.book {
-        Some(_) => book::guarded(|| solve(args, output)),
-        None => solve(args, output),
+        Some(_) => book::guarded(|| solve(args, caller)),
+        None => solve(args, caller),
     }
 }
 
-fn solve(args: &Args, output: Output) -> Result<()> {
+fn solve(args: &Args, caller: Caller) -> Result<()> {
     let outputs = args
         .overwrite
         .outputs()
@@ -95,42 +90,42 @@ fn solve(args: &Args, output: Output) -> Result<()> {
     outputs
         .working_in(args.work.as_deref(), &[".lemmas"])
         .claim(args.proof.as_deref(), Product::Proof)?;
-    let output = output.beside(&[args.proof.as_deref()])?;
+    let caller = caller.beside(&[args.proof.as_deref()])?;
     let mut game = args.position.read()?;
-    let output = output.with_rows(game.rows());
+    let caller = caller.with_rows(game.rows());
     let book = (args.book.as_deref())
         .map(|path| book::open_for(path, &game))
         .transpose()?;
-    let options = Options {
-        max_memory: args.memory.map(|mb| (mb as usize).saturating_mul(1 << 20)),
-        ..Options::default().with_threads(args.threads.unwrap_or_else(Options::default_threads))
-    };
-    let mut limits = Limits::default().with_stop(interrupt().clone());
+    let options = caller.options(Options::default(), args.threads, Options::default_threads())?;
+    let mut limits = Limits::default().with_stop(caller.stop().clone());
     limits.nodes = args.nodes;
-    if let Some(time) = args
-        .time
-        .or((args.kind != KindArg::Full).then_some(DEFAULT_TIME))
-    {
+    // A clock would make a request's result depend on the requests beside it.
+    let is_endless = args.kind == KindArg::Full || args.nodes.is_some() && caller.share().is_some();
+    if let Some(time) = args.time.or((!is_endless).then_some(DEFAULT_TIME)) {
         limits = limits.with_time(time);
     }
 
+    let mut by_threats = |kind| {
+        let request = request(args, kind)?;
+        caller.with_engine(&mut game, |game| game.solve(&options, &limits, request))
+    };
     let mut solved = match args.kind {
-        KindArg::Vcf => game.solve(&options, &limits, request(args, WinKind::Vcf)?)?,
-        KindArg::Vct => game.solve(&options, &limits, request(args, WinKind::Vct)?)?,
-        KindArg::Full => solve_fully(args, &mut game, &options, &limits)?,
+        KindArg::Vcf => by_threats(WinKind::Vcf)?,
+        KindArg::Vct => by_threats(WinKind::Vct)?,
+        KindArg::Full => solve_fully(args, &mut game, options, &limits, caller)?,
     };
     if let Some(proof) = &solved.proof {
-        check(proof, args)?;
+        check(proof, args, caller.stop())?;
     }
-    output.print(&solved, || describe(&game, &solved));
+    caller.print(&solved, || describe(&game, &solved));
     let is_decisive = matches!(solved.verdict, Verdict::Win | Verdict::Loss);
     let proof = || (solved.proof.as_ref()).context("interrupted before the proof was written");
     match &args.proof {
         Some(path) if is_decisive => proof()?.write(path)?,
-        Some(path) => eprintln!(
+        Some(path) => note(format!(
             "no win or loss was proved, so {} was not written",
             path.display()
-        ),
+        )),
         None => (),
     }
     if let Some(book) = book.filter(|_| is_decisive) {
@@ -145,14 +140,14 @@ fn solve(args: &Args, output: Output) -> Result<()> {
             eprintln!("this shard is proved. When all are, run without --shard to join them");
             Ok(())
         }
-        _ if is_decisive => Ok(()),
-        _ => check_finished("nothing was proved"),
+        _ if !is_decisive && caller.stop().is_raised() => bail!("interrupted: nothing was proved"),
+        _ => Ok(()),
     }
 }
 
 /// Nothing is said or written to be proved on the word of a work folder, or of the solver.
-fn check(proof: &Proof, args: &Args) -> Result<()> {
-    match (proof.verify_until(interrupt()), &args.work) {
+fn check(proof: &Proof, args: &Args, stop: &Stop) -> Result<()> {
+    match (proof.verify_until(stop), &args.work) {
         (Ok(_), _) => Ok(()),
         (Err(stopped @ ProofError::Stopped), _) => Err(stopped.into()),
         (Err(fault), Some(folder)) => bail!(
@@ -176,12 +171,22 @@ fn request(args: &Args, kind: WinKind) -> Result<SolveRequest> {
     })
 }
 
-fn solve_fully(args: &Args, game: &mut Game, options: &Options, limits: &Limits) -> Result<Solved> {
+fn solve_fully(
+    args: &Args,
+    game: &mut Game,
+    mut options: Options,
+    limits: &Limits,
+    caller: Caller,
+) -> Result<Solved> {
     ensure!(
         !args.all && !args.count,
         "--all and --count are not for --kind full"
     );
-    let progress = SolveProgress::new();
+    let asked = args.memory.map(|mb| (mb as usize).saturating_mul(1 << 20));
+    let share = caller.share().map(|it| it.bytes);
+    options.max_memory = asked.into_iter().chain(share).min();
+    caller.free_engine();
+    let progress = SolveProgress::new(caller);
     let mut settings = FullSolveOptions {
         progress: &|progress_now| progress.show(progress_now),
         ..FullSolveOptions::default()
@@ -189,10 +194,10 @@ fn solve_fully(args: &Args, game: &mut Game, options: &Options, limits: &Limits)
     settings.shard = args.shard.unwrap_or(settings.shard);
     if let (Some(folder), Some(record)) = (&args.work, game.position.record()) {
         let board = record.replay()?;
-        let most_bytes = most_for_proof(options, board.size());
+        let most_bytes = most_for_proof(&options, board.size());
         settings.lemmas = Lemmas::open(folder, settings.shard, &board, most_bytes)?;
     }
-    let solved = game.solve_fully(options, limits, settings)?;
+    let solved = game.solve_fully(&options, limits, settings)?;
     if solved.verdict == Verdict::Unknown && !matches!(solved.halt, Some(Halt::ShardIsDone)) {
         let advice = match &args.work {
             Some(folder) => format!("the same command goes on from {}", folder.display()),

@@ -1,10 +1,11 @@
-//! How far `solve --kind full` has come, on stderr.
+//! How far `solve --kind full` has come.
 
 use std::{
     sync::Mutex,
     time::{Duration, Instant},
 };
 
+use super::caller::Caller;
 use crate::{rules::Move, solver::ProofProgress};
 
 /// The least time between lines.
@@ -12,7 +13,8 @@ const PAUSE: Duration = Duration::from_secs(10);
 /// When no more than this many replies are open, they are named.
 const MOST_NAMED: usize = 8;
 
-pub struct SolveProgress {
+pub struct SolveProgress<'a> {
+    caller: Caller<'a>,
     started: Instant,
     state: Mutex<State>,
 }
@@ -23,14 +25,18 @@ struct State {
     first_move: String,
 }
 
-impl SolveProgress {
-    pub fn new() -> Self {
+impl<'a> SolveProgress<'a> {
+    pub fn new(caller: Caller<'a>) -> Self {
         let started = Instant::now();
         let state = Mutex::new(State {
             printed: started,
             first_move: String::new(),
         });
-        Self { started, state }
+        Self {
+            caller,
+            started,
+            state,
+        }
     }
 
     pub fn so_far(&self) -> String {
@@ -49,7 +55,8 @@ impl SolveProgress {
             0 | 1 => state.first_move = describe(progress_now),
             _ => deeper = format!("; {}", describe(progress_now)),
         }
-        if state.printed.elapsed() >= PAUSE {
+        self.caller.report(progress_now);
+        if self.caller.share().is_none() && state.printed.elapsed() >= PAUSE {
             state.printed = Instant::now();
             let seconds = Duration::from_secs(self.started.elapsed().as_secs());
             eprintln!(

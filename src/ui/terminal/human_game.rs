@@ -158,7 +158,7 @@ impl HumanGame {
             actions.iter().try_for_each(|&action| self.choose(action))?;
             return Ok(choices::describe(&phase, &actions, Subject::Engine));
         }
-        let analysis = self.game.analyze(&self.options, limits, &mut |_| ())?;
+        let analysis = self.game.analyze(&self.options, limits, None)?;
         self.game.play(analysis.best_move())?;
         Ok(format!("plays {}", analysis.best_move()))
     }
@@ -225,7 +225,7 @@ impl HumanGame {
             let deeds = choices::describe(&phase, &actions, Subject::Engine);
             return Ok((actions_text(&actions), format!("the engine {deeds} here")));
         }
-        let analysis = self.game.analyze(&options, limits, &mut |_| ())?;
+        let analysis = self.game.analyze(&options, limits, None)?;
         let best = analysis.best();
         let us = self.game.player(self.game.position.mover());
         let outlook = match (best.win_chance, best.verdict) {

@@ -47,17 +47,13 @@ impl From<&Analysis> for Outlooks {
 
 impl From<&Appraisal> for Outlook {
     fn from(appraisal: &Appraisal) -> Self {
-        let draw = appraisal.draw_chance.unwrap_or(0.0);
-        let chances = |points: f32| {
-            [points - draw / 2.0, draw, 1.0 - points - draw / 2.0].map(|it| it.clamp(0.0, 1.0))
-        };
         Self {
             line: appraisal.line.clone(),
             result: appraisal.verdict,
             distance: appraisal.distance,
             is_shortest: appraisal.is_shortest,
             score: appraisal.score,
-            chances: appraisal.win_chance.map(chances),
+            chances: appraisal.wdl(),
         }
     }
 }

@@ -133,7 +133,7 @@ impl PageEngine {
         let pending = now.pending().cloned();
         let game = self.take_up(now.game)?;
         let Some(phase) = pending else {
-            let analysis = game.analyze(options, limits, &mut |_| ())?;
+            let analysis = game.analyze(options, limits, None)?;
             return Ok(vec![analysis.best_move().into()]);
         };
         let mut rng = jobs::rng(options.seed, phase.history().len() as u64);
@@ -170,14 +170,14 @@ fn analyse(
 ) -> Result<Analysis> {
     let mut tell = |analysis: &Analysis| report(Reply::Outlooks(analysis.into()));
     if game.position.record().is_some() {
-        return game.analyze(options, limits, &mut tell);
+        return game.analyze(options, limits, Some(&mut tell));
     }
     let mut left = limits.clock.turn.unwrap_or_default();
     let mut round = FIRST_ROUND;
     loop {
         // A last round that was shorter than the one before it would know less.
         let time = if left < round * 2 { left } else { round };
-        let analysis = game.analyze(options, &limits.clone().with_time(time), &mut tell)?;
+        let analysis = game.analyze(options, &limits.clone().with_time(time), Some(&mut tell))?;
         (left, round) = (left - time, round * ROUND_GROWTH);
         let mut verdicts = analysis.lines.iter().map(|line| line.verdict);
         if verdicts.all(|it| it != Verdict::Unknown) || left.is_zero() || limits.stop.is_raised() {

@@ -8,6 +8,7 @@ use web_time::Instant;
 
 use super::{params::memory::*, searcher::FamilySearcher, tables::SearchTables};
 use crate::{
+    engine::Options,
     games::family::{parts::State, rules::Rules},
     search::Limits,
     support::control::{Control, NodeCounter},
@@ -50,9 +51,10 @@ impl<'a> SearchRun<'a> {
     pub fn new(
         rules: &'a dyn Rules,
         state: &'a State,
-        threads: usize,
+        options: &Options,
         limits: &'a Limits,
     ) -> Result<Self> {
+        let threads = options.threads;
         let by_time = limits
             .clock
             .turn
@@ -69,6 +71,7 @@ impl<'a> SearchRun<'a> {
             TABLE_BYTES.start()
                 << ((rules.parts().last_ply - state.ply()) / PLIES_TO_DOUBLE).min(16),
         );
+        let bytes = bytes.min(options.table_limit.map_or(u64::MAX, |it| it as u64));
         let tables =
             SearchTables::new(bytes.clamp(*TABLE_BYTES.start(), *TABLE_BYTES.end()) as usize);
         let pool = ThreadPoolBuilder::new()

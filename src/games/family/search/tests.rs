@@ -54,7 +54,7 @@ fn alone<T: Send>(
     SearchRun::new(
         rules,
         state,
-        threads,
+        &crate::Options::default().with_threads(threads),
         &Limits {
             nodes: Some(nodes),
             ..Limits::default()

@@ -251,7 +251,7 @@ fn compare_solvers(mut position: Box<dyn Playable>, seed: u64) {
         assert!(solved.distance.is_none_or(|moves| moves > depth));
     }
     if is_whole && width <= 7 {
-        let analysis = position.analyze(&options, &limits, &mut |_| ()).unwrap();
+        let analysis = position.analyze(&options, &limits, None).unwrap();
         assert!(!analysis.is_exact || analysis.lines.len() == width);
         for one in analysis.lines.iter().filter(|_| analysis.is_exact) {
             assert_eq!(

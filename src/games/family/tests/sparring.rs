@@ -116,7 +116,7 @@ fn spar(
             let text = match looks_ahead {
                 _ if game.position.mover() == engine => game
                     .position
-                    .analyze(&Options::default(), &limits(), &mut |_| ())
+                    .analyze(&Options::default(), &limits(), None)
                     .unwrap()
                     .lines[0]
                     .line[0]

@@ -6,13 +6,14 @@
 
 from .engine import Engine
 from .errors import AinthuError, EngineError, RequestError
-from .results import Analysis, Board, Line, MoveReview, Solution
+from .results import Analysis, Board, Decision, Line, MoveReview, Solution
 from .service import find_program
 
 __all__ = [
     "AinthuError",
     "Analysis",
     "Board",
+    "Decision",
     "Engine",
     "EngineError",
     "Line",

@@ -9,8 +9,8 @@ from functools import partial
 from typing import Any, Literal, Self, TypeAlias, Unpack, overload
 
 from .errors import RequestError
-from .flags import AnalyzeFlags, Cells, Path, ReviewFlags, ShowFlags, SolveFlags
-from .results import Analysis, Board, MoveReview, Solution
+from .flags import AnalyzeFlags, Cells, DecisionFlags, Path, ReviewFlags, ShowFlags, SolveFlags
+from .results import Analysis, Board, Decision, MoveReview, Solution
 from .service import Json, Service, Ticket, find_program
 
 #: Moves, or flags that take the place of those that all positions share.
@@ -80,6 +80,13 @@ class Engine:
 
         request = {"moves": moves, **flags}
         return Analysis.from_json(self._ask("analyze", request, hear if on_progress else None))
+
+    def decisions(
+        self, moves: Cells | None = None, *, opening: str, **flags: Unpack[DecisionFlags]
+    ) -> list[Decision]:
+        """What the player who must act under an opening rule may do, the best first."""
+        valued = self._ask("analyze", {"moves": moves, "opening": opening, **flags})
+        return [Decision(**decision) for decision in valued["decisions"]]
 
     def solve(
         self,

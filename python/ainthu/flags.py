@@ -74,3 +74,13 @@ class ReviewFlags(SearchFlags, total=False):
     sgf: Path
     evaluator: str
     weights: Path
+
+
+class DecisionFlags(SearchFlags, total=False):
+    choices: Cells
+    near: str
+    depth: int
+    lines: int
+    seed: int
+    evaluator: str
+    weights: Path

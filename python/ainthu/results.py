@@ -51,6 +51,15 @@ class Analysis(Line):
 
 
 @dataclass(kw_only=True)
+class Decision:
+    """A choice under an opening rule, with its score for the player who makes it."""
+
+    choice: str
+    score: int
+    own_score: int | None = None
+
+
+@dataclass(kw_only=True)
 class Solution:
     result: str
     best: str | None

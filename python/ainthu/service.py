@@ -9,7 +9,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping
+import time
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeAlias
@@ -20,6 +21,10 @@ Json: TypeAlias = dict[str, Any]
 
 #: How long a closed service has to finish its writing, in seconds.
 GRACE = 2.0
+#: With so many requests open, the reader rests for so many seconds between reads. Waking for each
+#: line would take more from the searches than reading it does.
+MANY = 64
+REST = 0.004
 #: These name files, which the service would look for in the folder that it was started in.
 PATHS = frozenset({"file", "svg", "book", "weights", "proof", "work", "html", "sgf"})
 
@@ -84,6 +89,7 @@ class Service:
         self._reader.start()
 
     def send(self, command: str, flags: Mapping[str, object]) -> Ticket:
+        """The request may stay in a buffer until somebody has to wait."""
         if os.getpid() != self._owner:
             raise EngineError("an engine belongs to the process that made it")
         ticket = Ticket(next(self._ids))
@@ -95,13 +101,14 @@ class Service:
         # If the pipe is closed, the reader tells every open ticket, unless it already has.
         with self._writing, contextlib.suppress(OSError, ValueError):
             self._input.write(line)
-            self._input.flush()
         if self._ending is not None:
             self._open.pop(ticket.id, None)
             ticket.lines.put(None)
         return ticket
 
     def receive(self, ticket: Ticket) -> Json:
+        if ticket.lines.empty():
+            self._flush()
         line = ticket.lines.get()
         if line is None:
             raise EngineError(self._ending)
@@ -110,6 +117,7 @@ class Service:
     def stop(self, ticket: Ticket) -> None:
         if ticket.id in self._open and os.getpid() == self._owner:
             self.send("stop", {"target": ticket.id})
+            self._flush()
 
     def stop_all(self) -> None:
         for ticket in list(self._open.values()):
@@ -130,17 +138,29 @@ class Service:
         if threading.current_thread() is not self._reader:
             self._reader.join()
 
+    def _flush(self) -> None:
+        with self._writing, contextlib.suppress(OSError, ValueError):
+            self._input.flush()
+
+    def _lines(self) -> Iterator[str]:
+        rest = b""
+        while chunk := os.read(self._output.fileno(), 1 << 16):
+            whole, _, rest = (rest + chunk).rpartition(b"\n")
+            yield from whole.decode().split("\n") if whole else ()
+            if len(self._open) >= MANY and not rest:
+                time.sleep(REST)
+
     def _read(self) -> None:
         with self._output, self._errors:
             try:
-                for text in self._output:
+                for text in self._lines():
                     line = json.loads(text)
                     if "progress" in line:
                         self._open[line["id"]].lines.put(line)
                     else:
                         self._open.pop(line["id"]).lines.put(line)
             except (ValueError, KeyError, TypeError):
-                # A line was cut short, or this is some other program.
+                # This is some other program.
                 self.process.kill()
             code = self.process.wait()
             self._errors.seek(0)

@@ -48,6 +48,7 @@ def test_each_command_gives_its_dataclass(engine: ainthu.Engine) -> None:
     assert sum(analysis.policy.values()) == pytest.approx(1, abs=1e-4)
     assert engine.analyze("h8", time=0.01).depth > 0
 
+    assert "swap" in [it.choice for it in engine.decisions("h8 h9 j9", opening="rif", nodes=50)]
     assert engine.solve(WON).result == "win"
     settled = engine.solve("a1 b2 c3", game="tictactoe", all=True, count=True)
     assert settled.moves is not None
@@ -63,7 +64,9 @@ def test_the_typed_flags_are_the_command_s(command: str) -> None:
     usage = subprocess.check_output([program, command, "-h"], text=True)
     named = {it.replace("-", "_") for it in re.findall(r"^ +--([\w-]+)", usage, re.MULTILINE)}
     typed = getattr(flags, f"{command.title()}Flags").__annotations__.keys()
-    assert typed - {"file"} == named - {"moves", "json", "drawings"}
+    for_many_games = {"player", "colour", "result", "since", "until", "reaching", "all"}
+    others = {"analyze": {"opening", "choices", "near"}, "review": for_many_games}.get(command, ())
+    assert typed - {"file"} == named - {"moves", "json", "drawings", *others}
 
 
 def test_an_error_is_an_exception_and_costs_nothing_else(engine: ainthu.Engine) -> None:

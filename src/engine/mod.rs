@@ -27,12 +27,12 @@ use memory::{HashTables, Purpose, TableSize};
 pub use opening::{Decision, Fourth, random_turn};
 pub use options::Options;
 pub use params::{opening::PREPARED_NODES, overhead};
-use pool::{Setup, WorkerPool, with_threads};
+use pool::{Setup, WorkerPool, Workers, with_threads};
 use web_time::Instant;
 
 use crate::{
-    eval::Weights,
-    patterns::Tables,
+    eval::{Evaluator, Weights},
+    patterns::{Position, Tables},
     rules::{Board, Outcome, Point, Rule},
     search::{Budget, Limits, Progress, Report, Root},
     solver::{FullSolveOptions, FullSolver, Halt, Solution, Solver, Verdict, WinKind},
@@ -211,6 +211,19 @@ impl Engine {
             .settle_each(threads, board, kind)))
     }
 
+    /// Whether it is proved that no move but this one wins by threats.
+    pub(crate) fn has_no_other_win(
+        &mut self,
+        board: &Board,
+        winning: Point,
+        limits: &Limits,
+    ) -> Result<bool, SearchError> {
+        self.check(board)?;
+        let (pool, solver) = self.solver(board, limits);
+        Ok(with_threads!(pool, board, true, |threads| solver
+            .has_no_other_win(threads, winning)))
+    }
+
     /// Each legal move's chance of being the best, by the evaluator alone. The likeliest is first.
     pub(crate) fn policy(&mut self, board: &Board) -> Result<Vec<(Point, f32)>, SearchError> {
         self.check(board)?;
@@ -218,6 +231,25 @@ impl Engine {
         Ok(with_threads!(pool, board, false, |threads| threads.workers
             [0]
         .policy(board)))
+    }
+
+    /// Lends the main thread's position and evaluator, with the board loaded. After a search of it
+    /// they are ready. `work` must take back whatever it plays.
+    pub(crate) fn at_root<T>(
+        &mut self,
+        board: &Board,
+        work: impl FnOnce(&mut Position, &mut dyn Evaluator) -> T,
+    ) -> T {
+        let (position, evaluator): (_, &mut dyn Evaluator) = match &mut self.pool_for(board).workers
+        {
+            Workers::Network(workers) => workers[0].parts(),
+            Workers::Other(workers) => workers[0].parts(),
+        };
+        if position.ply() > 0 || position.hash() != Position::hash_of(board) {
+            position.load(board);
+            evaluator.load(position);
+        }
+        work(position, evaluator)
     }
 
     /// Finds a move even if a five stands on the board, as a manager may ask in the continuous

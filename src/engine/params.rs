@@ -71,6 +71,17 @@ pub mod balance {
 }
 
 pub mod opening {
+    pub mod values {
+        use std::time::Duration;
+
+        /// How far from the centre the cells are that are weighed: for renju's fourth stone, and
+        /// for the second under Pro.
+        pub const FOURTH_REACH: u8 = 3;
+        pub const SECOND_REACH: u8 = 2;
+        /// A shorter search could not rank ten moves.
+        pub const LEAST_TIME: Duration = Duration::from_millis(20);
+    }
+
     /// The nodes with which each prepared fourth move was searched.
     pub const PREPARED_NODES: u64 = 4_000_000;
     /// A choice that scores within this much of the best is as good, and may be made for variety.

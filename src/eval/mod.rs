@@ -88,6 +88,11 @@ pub trait Evaluator: Send {
     /// Improves the best of the moves' ratings at a further cost, if it has a way to, and may
     /// reorder the moves.
     fn refine(&mut self, _position: &mut Position, _moves: &mut [Rated]) {}
+
+    /// The chance that the game ends in a draw, if it can tell.
+    fn draw_chance(&mut self, _position: &mut Position) -> Option<f32> {
+        None
+    }
 }
 
 impl Evaluator for Box<dyn Evaluator> {
@@ -109,6 +114,10 @@ impl Evaluator for Box<dyn Evaluator> {
 
     fn refine(&mut self, position: &mut Position, moves: &mut [Rated]) {
         (**self).refine(position, moves);
+    }
+
+    fn draw_chance(&mut self, position: &mut Position) -> Option<f32> {
+        (**self).draw_chance(position)
     }
 }
 

@@ -178,7 +178,7 @@ fn a_version_3_file_keeps_its_meaning() {
         let board = Board::with_moves(Size::STANDARD, Rule::Renju, &moves).unwrap();
         let mut network = network(&weights, &board);
         let (value, moves) = fresh_opinion(&mut network, &board);
-        let draw_percent = 100.0 * network.draw_chance(&mut Position::new(&board));
+        let draw_percent = 100.0 * network.draw_chance(&mut Position::new(&board)).unwrap();
         let ratings: i32 = moves.iter().map(|rated| rated.rating()).sum();
         (
             value.score,

@@ -105,14 +105,13 @@ impl Source {
         opened.with_context(|| path.display().to_string())
     }
 
-    /// Every game of the file, which must be gomoku's.
-    pub fn collection(&self) -> Result<Collection> {
-        let path = self.file.as_deref().context("name a file")?;
+    /// How its files are to be read, by a command that knows only gomoku.
+    pub fn gomoku_reading(&self) -> Result<Reading> {
         if let Some(name) = self.other_game() {
             bail!("this command is for gomoku, not {name}");
         }
         self.check_gomoku()?;
-        Collection::open(path, self.reading())
+        Ok(self.reading())
     }
 
     fn other_game(&self) -> Option<&str> {

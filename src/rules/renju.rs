@@ -10,7 +10,7 @@ impl Board {
     /// The foul that `colour` would commit by playing at `point`.
     pub fn foul(&self, point: Point, colour: Colour) -> Option<Foul> {
         let applies = self.rule().has_fouls(colour) && self.at(point) == Content::Empty;
-        if applies {
+        if applies && self.has_stones_for_a_foul(point) {
             self.clone().black_foul(point)
         } else {
             None
@@ -61,6 +61,15 @@ impl Board {
         };
         let end = walk(point, -1).last().unwrap_or(point);
         walk(end, 1).filter(is_black).collect()
+    }
+
+    /// Two threes take four other stones within four steps of the point, and no foul takes fewer.
+    fn has_stones_for_a_foul(&self, point: Point) -> bool {
+        let steps = |direction| (-4..=4).filter_map(move |n| self.size().step(point, direction, n));
+        let near = DIRECTIONS.into_iter().flat_map(steps);
+        near.filter(|&cell| self.at(cell) == Content::Stone(Black))
+            .count()
+            >= 4
     }
 
     fn black_foul(&mut self, point: Point) -> Option<Foul> {

@@ -43,7 +43,8 @@ pub fn worker_memory(size: Size) -> usize {
 }
 
 impl<E: Evaluator> Worker<E> {
-    pub fn new(position: Position, evaluator: E) -> Self {
+    pub fn new(position: Position, mut evaluator: E) -> Self {
+        evaluator.load(&position);
         let moves = MoveStack::new(position.geometry().size().area());
         Self {
             position,
@@ -69,6 +70,10 @@ impl<E: Evaluator> Worker<E> {
         } else {
             self.history.fade(board.size().area());
         }
+    }
+
+    pub fn parts(&mut self) -> (&mut Position, &mut dyn Evaluator) {
+        (&mut self.position, &mut self.evaluator)
     }
 
     /// Sets the memory in which it keeps rated move lists.

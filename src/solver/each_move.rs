@@ -13,6 +13,24 @@ use crate::{
 };
 
 impl Solver<'_> {
+    /// Whether it is proved that no move but this one wins by threats. None may make five.
+    pub fn has_no_other_win<E: Evaluator>(&self, threads: &mut Threads<E>, winning: Point) -> bool {
+        let position = &mut threads.main().position;
+        let mut cells = position.legal_cells();
+        cells.retain(|&cell| position.geometry().point(cell) != winning);
+        let widest = Reach::ALL[Reach::ALL.len() - 1];
+        let mut job = ProofJob::after(&cells, position.to_move(), widest, Need::Each);
+        let has_won = |job: &ProofJob| job.moves.iter().any(|it| it.numbers.win().is_some());
+        let mut round = FIRST_ROUND;
+        while !job.is_done() && !has_won(&job) && !NodeCounter::new(&self.control).is_stopped() {
+            threads.prove(&mut job, self.proofs, &self.control, round);
+            round += round / ROUND_GROWTH_DIVISOR;
+        }
+        job.moves.iter().all(|it| it.numbers.is_settled())
+            && !has_won(&job)
+            && !self.control.gave_up()
+    }
+
     /// What each legal move comes to for its player. `None` says that neither side then has a win
     /// of this kind.
     pub fn settle_each<E: Evaluator>(

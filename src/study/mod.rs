@@ -9,6 +9,10 @@
 pub mod analysis;
 #[cfg(feature = "book")]
 pub mod book;
+#[cfg(feature = "cli")]
+pub mod explorer;
+#[cfg(feature = "cli")]
+pub mod puzzles;
 pub mod record;
 #[cfg(feature = "web")]
 pub mod render;

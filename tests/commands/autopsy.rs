@@ -31,7 +31,8 @@ fn the_losing_move_is_found_kept_and_avoided() {
         result(here, "suite forced.pos --nodes 3000"),
         json!({"positions": 1, "avoided": 0, "median_nodes": null})
     );
-    assert_refused(here, "autopsy .", "no .psq");
+    fs::create_dir(here.join("empty")).unwrap();
+    assert_refused(here, "autopsy empty", "no record");
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod openings;
 mod outputs;
 mod passes;
 mod play;
+mod preparation;
 mod proofs;
 mod quiet_proofs;
 mod records;

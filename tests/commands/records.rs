@@ -64,7 +64,7 @@ fn records_lists_filters_and_counts() {
     let listed = json_lines(samples(), "records records/database.rif");
     assert_eq!(
         listed[0],
-        json!({"index": 1, "black": "Player Öne", "white": "Two & Co", "result": "black", "plies": 5,
+        json!({"file": "records/database.rif", "index": 1, "black": "Player Öne", "white": "Two & Co", "result": "black", "plies": 5,
             "lines": 1, "rule": "renju", "rule_assumed": false, "size": "15x15", "date": "2020-03-01", "event": "Test Cup",
             "opening_rule": "Soosyrv-8"})
     );

@@ -3,6 +3,7 @@
 //! ```text
 //! swap.rs       swap and swap2                 prepared.rs   renju's fourth and fifth moves
 //! renju.rs      the four rules of renju        random.rs     decisions by chance
+//! values.rs     what each decision is worth, for a player who prepares
 //! ```
 
 mod prepared;
@@ -11,6 +12,8 @@ mod renju;
 mod swap;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "cli")]
+mod values;
 
 use anyhow::{Context, Result};
 pub use prepared::Fourth;

@@ -146,17 +146,6 @@ impl Network {
         }
     }
 
-    /// The chance that the game ends in a draw, as the training games did.
-    pub fn draw_chance(&mut self, position: &mut Position) -> f32 {
-        let weights = &*self.weights;
-        let state = &mut self.state;
-        let head = &weights.values[position.to_move().index()];
-        let logit = with_lanes!(self.instructions, lanes => {
-            head.draw_logit(lanes, state.layers(lanes, weights, position))
-        });
-        1.0 / (1.0 + (-logit).exp())
-    }
-
     /// What the swing is worked out from, for fitting it.
     #[cfg(feature = "cli")]
     pub fn swing_inputs(&mut self, position: &mut Position) -> [i16; layout::SWING_INPUTS] {
@@ -191,6 +180,17 @@ impl Evaluator for Network {
                 swing: weights.swings[us].swing(lanes, layers),
             }
         })
+    }
+
+    /// As the training games went.
+    fn draw_chance(&mut self, position: &mut Position) -> Option<f32> {
+        let weights = &*self.weights;
+        let state = &mut self.state;
+        let head = &weights.values[position.to_move().index()];
+        let logit = with_lanes!(self.instructions, lanes => {
+            head.draw_logit(lanes, state.layers(lanes, weights, position))
+        });
+        Some(1.0 / (1.0 + (-logit).exp()))
     }
 
     fn rate(&mut self, position: &mut Position, moves: &mut [Rated]) {

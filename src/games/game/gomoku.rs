@@ -14,7 +14,7 @@ use crate::{
     search::{Limits, Report},
     solver::{FullSolveOptions, Solution, Verdict, WinKind},
     study::{
-        analysis::{Analysis, Appraisal, DrawJudge, GameCount, Policy, SettledMove, Solved},
+        analysis::{Analysis, Appraisal, GameCount, Policy, SettledMove, Solved, with_draws},
         record::Record,
         render,
         render::Picture,
@@ -124,29 +124,29 @@ impl Playable for Gomoku {
         mut progress: OnIteration,
     ) -> Result<Analysis> {
         self.engine.options = options.clone();
-        let mut judge = DrawJudge::new(&self.board, options);
-        let may_draw = self.board.follows_pass();
-        let mut analysis = |report: &Report| {
-            let mut analysis = judge.analysis(report);
-            if may_draw {
+        let board = &self.board;
+        let analysis = |engine: &mut Engine, report: &Report| {
+            let mut analysis = with_draws(engine, board, report);
+            if board.follows_pass() {
                 offer_pass(&mut analysis.lines, limits.lines);
             }
             analysis
         };
+        // While the engine searches, another judges its lines. That one never takes any tables.
+        let mut judge = Engine::new(options.clone().with_threads(1));
         let on_iteration = |report: &Report| {
             if let Some(progress) = &mut progress {
-                progress(&analysis(report));
+                progress(&analysis(&mut judge, report));
             }
         };
         let engine = &mut self.engine;
-        let board = &self.board;
         #[cfg(feature = "cli")]
         if let Some(book) = &self.book {
             let report = study::analyze(book, engine, board, limits, on_iteration)?;
-            return Ok(analysis(&report));
+            return Ok(analysis(engine, &report));
         }
         let report = engine.search_with_progress(board, limits, on_iteration)?;
-        Ok(analysis(&report))
+        Ok(analysis(engine, &report))
     }
 
     #[cfg(feature = "cli")]
@@ -236,7 +236,7 @@ impl Playable for Gomoku {
         self.engine.options = options.clone();
         let mut rng = jobs::rng(options.seed, 0);
         let report = (self.engine).balance(&self.board, moves, target, limits, &mut rng)?;
-        Ok(DrawJudge::new(&self.board, options).analysis(&report))
+        Ok(with_draws(&mut self.engine, &self.board, &report))
     }
 
     fn check_intended(&self, text: &str) -> Result<()> {

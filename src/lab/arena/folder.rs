@@ -128,7 +128,7 @@ impl Folder {
             self.stale_header_end = None;
         }
         let write = |ending: &str, text: &str| {
-            let name = format!("{:06}{ending}", result.game);
+            let name = result.file_name(ending);
             files::write_atomically(&self.file.with_file_name(name), text.as_bytes())
         };
         write(".psq", &self.psq(result))?;

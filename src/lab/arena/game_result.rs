@@ -74,6 +74,10 @@ fn has_none(complaints: &[Vec<String>; 2]) -> bool {
 }
 
 impl GameResult {
+    pub fn file_name(&self, ending: &str) -> String {
+        format!("{:06}{ending}", self.game)
+    }
+
     pub fn name(&self, colour: Colour) -> &str {
         [&self.black, &self.white][colour.index()]
     }

@@ -45,6 +45,7 @@ pub use merge::merge;
 pub use pgn::pgn;
 pub use player::{Player, SharedLimits, players};
 pub use resignation::Resignation;
+pub use results_file::winners;
 pub use run::{Match, MatchEvent};
 pub use settings::{Beginning, Conditions, MatchSettings};
 pub use standings::Standings;

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::rules::Colour;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::collections::HashMap;
 
 use super::{
     builds::{Build, Builds, Mixing},
@@ -115,6 +117,22 @@ pub fn read_games(
 
 fn place(log: &LogReader, path: &Path) -> String {
     format!("{}: line {}", path.display(), log.line())
+}
+
+/// The winner of each game of the match in a folder, by the path of its `.psq`. A folder that holds
+/// no match has none.
+pub fn winners(folder: &Path) -> Result<HashMap<PathBuf, Option<Colour>>> {
+    let mut winners = HashMap::new();
+    for path in results_files(folder)? {
+        let mut log = LogReader::open(&path, LOG)?;
+        if read_header(&mut log, &path).is_ok() {
+            read_games(&mut log, &path, |result| {
+                winners.insert(folder.join(result.file_name(".psq")), result.winner);
+                Ok(())
+            })?;
+        }
+    }
+    Ok(winners)
 }
 
 /// The results files in a folder, in order of name.

@@ -1,40 +1,32 @@
 //! The chance of a draw, which a score alone cannot give: an even score may be a fight or a dead end.
 
-use std::sync::Arc;
-
 use super::{Analysis, Appraisal};
 use crate::{
-    engine::Options,
-    eval::{Evaluator, EvaluatorKind, Network, Weights},
-    patterns::{Class, Geometry, Position},
+    engine::Engine,
+    eval::Evaluator,
+    patterns::{Class, Position},
     rules::{Board, Rule},
     search::{Line, Report, score},
 };
 
-/// Judges the lines of one board's searches.
-pub struct DrawJudge {
-    position: Position,
-    /// A network of version 1 knows nothing of draws.
-    network: Option<Network>,
+/// A report of a search of the board, with the chance of a draw in each line.
+pub fn with_draws(engine: &mut Engine, board: &Board, report: &Report) -> Analysis {
+    engine.at_root(board, |position, evaluator| {
+        DrawJudge {
+            position,
+            evaluator,
+        }
+        .analysis(report)
+    })
 }
 
-impl DrawJudge {
-    pub fn new(board: &Board, options: &Options) -> Self {
-        let position = Position::sharing(board, Arc::new(Geometry::new(board.size())));
-        let unpack = || match &options.weights {
-            Some(weights) => weights.shared_network(board.rule()),
-            None => Weights::built_in(board.rule()).shared_network(board.rule()),
-        };
-        let weights = (options.evaluator == EvaluatorKind::Network).then(unpack);
-        let network = weights.flatten().map(|weights| {
-            let mut network = Network::new(weights, board.size());
-            network.load(&position);
-            network
-        });
-        Self { position, network }
-    }
+struct DrawJudge<'a> {
+    position: &'a mut Position,
+    evaluator: &'a mut dyn Evaluator,
+}
 
-    pub fn analysis(&mut self, report: &Report) -> Analysis {
+impl DrawJudge<'_> {
+    fn analysis(&mut self, report: &Report) -> Analysis {
         let mut analysis = Analysis::from(report);
         for (appraisal, line) in analysis.lines.iter_mut().zip(&report.lines) {
             self.judge(appraisal, line);
@@ -67,21 +59,20 @@ impl DrawJudge {
         position.rule() != Rule::Renju && position.empty_cells().all(is_dead)
     }
 
-    /// The network's opinion where the line ends, which is where its score comes from.
+    /// The evaluator's opinion where the line ends, which is where its score comes from.
     fn at_end_of(&mut self, line: &Line) -> Option<f32> {
-        let network = self.network.as_mut()?;
-        let position = &mut self.position;
+        let position = &mut *self.position;
         for &point in &line.moves {
             position.make(position.geometry().cell(point));
         }
         let chance = if position.is_full() {
-            1.0
+            Some(1.0)
         } else {
-            network.draw_chance(position)
+            self.evaluator.draw_chance(position)
         };
         while position.ply() > 0 {
             position.undo();
         }
-        Some(chance)
+        chance
     }
 }

@@ -7,5 +7,5 @@ pub mod review;
 mod solved;
 
 pub use appraisal::{Analysis, Appraisal, Policy};
-pub use draws::DrawJudge;
+pub use draws::with_draws;
 pub use solved::{GameCount, SettledMove, Solved};

@@ -91,15 +91,15 @@ impl Details {
         }
     }
 
-    /// Whether one player's names have all of these words, in any order. They are in lower case.
-    pub fn has_player(&self, words: &[String]) -> bool {
-        self.names
-            .iter()
-            .zip(&self.native_names)
-            .any(|(name, native)| {
-                let names = format!("{name} {native}").to_lowercase();
-                words.iter().all(|word| names.contains(word))
-            })
+    /// Whether a colour's names have all of these words, in any order. They are in lower case.
+    pub fn is_player(&self, colour: Colour, words: &str) -> bool {
+        let (name, native) = (
+            &self.names[colour.index()],
+            &self.native_names[colour.index()],
+        );
+        let names = format!("{name} {native}").to_lowercase();
+        let mut words = words.split(|c: char| c == ',' || c.is_whitespace());
+        words.all(|word| names.contains(word))
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::rules::{
     Board, Colour, Content, Move, Outcome, Point, Rows, Rule, Size,
-    opening::{NO_PASS, NamedOpening, OpeningPhase, OpeningRule, Task},
+    opening::{Action, NO_PASS, NamedOpening, OpeningPhase, OpeningRule, Task},
 };
 
 /// What the user said on the command line, which overrules the file.
@@ -96,6 +96,33 @@ impl Record {
         let phase = OpeningPhase::new(rule, self.size, self.rule)?.replay(&stones, None)?;
         let may_pass = phase.step().is_none_or(|step| step.task == Task::PlayOn);
         ensure!(may_pass || stones.len() == self.moves.len(), NO_PASS);
+        Ok(phase)
+    }
+
+    /// The same after `choices`, as they were typed. They must lead to the game's stones, if it has
+    /// any. Without them, nobody is taken to have swapped.
+    pub fn phase_after(&self, rule: OpeningRule, choices: Option<&str>) -> Result<OpeningPhase> {
+        let mut phase = OpeningPhase::new(rule, self.size, self.rule)?;
+        if let Some(choices) = choices {
+            for word in choices.split([' ', ',']).filter(|word| !word.is_empty()) {
+                phase.act(word.parse()?).context("--choices")?;
+            }
+            let placed = phase.board().moves();
+            let stones = self.first_stones();
+            let goes_on = phase.step().is_none() && stones.starts_with(placed);
+            ensure!(
+                !self.is_set_up()
+                    && (self.moves.is_empty()
+                        || goes_on
+                        || stones == placed && stones.len() == self.moves.len()),
+                "--choices does not lead to the game's stones"
+            );
+        } else {
+            phase = self.phase_under(rule)?;
+        }
+        if rule == OpeningRule::Swap && phase.history().is_empty() {
+            phase.act(Action::Cell(self.size.centre()))?;
+        }
         Ok(phase)
     }
 

@@ -9,8 +9,10 @@
 //!
 //! A file's format is told from its content, never from its name.
 
+mod archive;
 mod collection;
 mod details;
+mod filter;
 mod format;
 mod input;
 mod line;
@@ -39,14 +41,17 @@ mod variant;
 mod writable;
 mod writer;
 
+pub use archive::{Archive, ArchiveFile, ENDINGS, Event, Place};
 pub use collection::Collection;
 pub use details::{Details, Winner, is_renju_opening, rule_assumption};
+pub use filter::{Fate, Filter, Match, Period, typed_moves};
 pub use input::Contents;
 pub use line::{Given, Record};
-pub use listing::{Filter, Summary};
+pub use listing::Summary;
 pub use losses::{Loss, Losses};
 pub use pos::line as pos_line;
 pub use reading::Reading;
+pub use rif::Choices;
 pub use saved::SavedGame;
 pub use share::Shared;
 pub use tree::{NodeId, Note, Rectangle, Tree};

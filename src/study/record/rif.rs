@@ -26,7 +26,7 @@ use super::{
     span::{self, Excerpt, Span},
 };
 use crate::{
-    rules::{Rows, Rule, parse_moves},
+    rules::{Point, Rows, Rule, parse_moves, parse_points},
     support::text,
 };
 
@@ -229,6 +229,39 @@ impl Tables {
             notes.chain(info.map(|info| Note::Comment(info.into()))),
         );
         Ok(tree)
+    }
+}
+
+/// What the database says of a game's opening, which a tree keeps in its game comment.
+#[derive(Default)]
+pub struct Choices {
+    /// The fifth moves that were offered and not kept, as the file names them.
+    pub others: Vec<Point>,
+    /// In the file's own signs.
+    pub swaps: Option<String>,
+}
+
+impl Choices {
+    pub fn of(tree: &Tree) -> Self {
+        let comments = tree
+            .notes(NodeId::ROOT)
+            .iter()
+            .filter_map(|note| match note {
+                Note::Other(property) if property.name == "GC" => Some(&property.value),
+                _ => None,
+            });
+        let field = |name| {
+            comments
+                .clone()
+                .flat_map(|it| it.lines())
+                .find_map(|line| line.strip_prefix(name))
+        };
+        Self {
+            others: field("alt: ")
+                .and_then(|cells| parse_points(cells).ok())
+                .unwrap_or_default(),
+            swaps: field("swap: ").map(String::from),
+        }
     }
 }
 

@@ -2,13 +2,15 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use clap::builder::ArgPredicate;
 use serde::Serialize;
 
 use super::{
     args::{self, Effort, EvaluatorArgs, OverwriteArgs},
     book,
     caller::Caller,
+    decisions, opening_rule,
     output::paint,
     position::PositionArgs,
 };
@@ -16,7 +18,7 @@ use crate::{
     engine::FULL_STRENGTH,
     eval::{MAX_EVALUATION, Score},
     games::game::{Game, OnIteration},
-    rules::parse_points,
+    rules::{Point, opening::OpeningRule, parse_points},
     search::{Limits, score},
     solver::Verdict,
     study::analysis::{Analysis, Appraisal, Policy},
@@ -24,14 +26,16 @@ use crate::{
 };
 
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
+const OPENING_TIME: Duration = Duration::from_secs(10);
 /// So many moves of the policy are shown to people.
 const LIKELIEST: usize = 10;
 
 #[derive(clap::Args)]
+#[command(mut_arg("rule", opening_rule::default_to_renju))]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
-    /// How long to search [default: 3s, unless a depth or node limit is given]
+    /// How long to search [default: 3s, or 10s with --opening, unless a depth or node limit is given]
     #[arg(long, value_parser = args::time)]
     time: Option<Duration>,
     /// Stop after this many plies
@@ -43,8 +47,9 @@ pub struct Args {
     /// [default: all cores, or one with a depth or node limit, so that the result repeats]
     #[arg(long, value_parser = args::threads)]
     threads: Option<usize>,
-    /// How many best lines to show. A solved position shows every move
-    #[arg(long, default_value = "1", value_parser = args::count::<100>)]
+    /// How many best lines to show. A solved position shows every move [default: 1, or 10 with
+    /// --opening]
+    #[arg(long, default_value = "1", default_value_if("opening", ArgPredicate::IsPresent, "10"), hide_default_value = true, value_parser = args::count::<100>)]
     lines: usize,
     /// List no two moves that are alike by symmetry, as renju's fifth moves must not be
     #[arg(long)]
@@ -60,6 +65,16 @@ pub struct Args {
     #[arg(long, value_name = "SCORE", requires = "balance", allow_hyphen_values = true,
         value_parser = clap::value_parser!(i32).range(-i64::from(MAX_EVALUATION)..=i64::from(MAX_EVALUATION)))]
     target: Option<Score>,
+    /// Value each decision that this opening rule leaves to the player who must act
+    #[arg(long, value_name = "RULE", ignore_case = true,
+        conflicts_with_all = ["distinct", "exclude", "balance", "policy", "strength", "svg", "book"])]
+    opening: Option<OpeningRule>,
+    /// All that has been done in the opening so far, as it was typed: "h8 h9 j9 3 swap"
+    #[arg(long, requires = "opening")]
+    choices: Option<String>,
+    /// Where stones that are placed for balance should go [default: near the last]
+    #[arg(long, value_name = "CELL", requires = "opening")]
+    near: Option<Point>,
     /// Also give each legal move's chance of being best, as the evaluator sees it with no search
     #[arg(long)]
     policy: bool,
@@ -127,6 +142,13 @@ fn analyze(args: &Args, caller: Caller) -> Result<()> {
         .with_strength(args.strength.unwrap_or(FULL_STRENGTH))
         .with_seed(args.seed);
     let options = effort.options(options, caller)?;
+    if let Some(rule) = args.opening {
+        let record = game.position.record();
+        let record = record.with_context(|| format!("{} takes no --opening", game.name))?;
+        let phase = record.phase_after(rule, args.choices.as_deref())?;
+        let limits = effort.limits(OPENING_TIME, caller).with_lines(args.lines);
+        return decisions::run(&phase, args.near, record.rows, options, &limits, caller);
+    }
     let excluded = parse_points(args.exclude.as_deref().unwrap_or_default())?;
     let limits = Limits {
         blocked: game.left_out(&excluded, args.distinct)?,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{
     Output,
     args::OverwriteArgs,
-    game_files::{GameFiles, NamedGame},
+    game_files::{self, Concurrency, GameFiles, NamedGame},
     interrupt::interrupt,
     output::{counted, word},
 };
@@ -24,6 +24,8 @@ use crate::{
 pub struct Args {
     #[command(flatten)]
     games: GameFiles,
+    #[command(flatten)]
+    concurrency: Concurrency,
     /// For each search. Give what the players had
     #[arg(long, default_value = "1000000", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
@@ -49,21 +51,24 @@ struct Totals {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
+    let archive = args.games.open()?;
     let out = args.out.as_deref();
     args.overwrite
         .outputs()
-        .reading(args.games.paths())
+        .reading(game_files::paths(&archive))
         .claim(out, Product::Work)?;
     let output = output.beside(&[out])?;
-    let games = args.games.read()?;
+    let (games, _) = game_files::read(&archive)?;
     let limits = Limits::default()
         .with_nodes(args.nodes)
         .for_analysis()
         .with_stop(interrupt().clone());
-    let found = args.games.map(&games, |NamedGame { tree, record, .. }| {
-        let opening = review::opening_moves(record, None, &tree.details.opening_rule);
-        autopsy::examine(record, opening, &limits)
-    })?;
+    let found = args
+        .concurrency
+        .map(&games, |NamedGame { tree, record, .. }| {
+            let opening = review::opening_moves(record, None, &tree.details.opening_rule);
+            autopsy::examine(record, opening, &limits)
+        })?;
 
     let mut totals = Totals {
         games: games.len(),

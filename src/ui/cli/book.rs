@@ -7,15 +7,15 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use comfy_table::{CellAlignment, Table, presets::NOTHING};
 use encoding_rs::Encoding;
 use indicatif::ProgressBar;
 
 use super::{
     Output,
     args::{self, EvaluatorArgs, OverwriteArgs},
+    game_files::{self, FilterArgs},
     interrupt::{check_finished, interrupt},
-    output::{counted, paint, progress_bar},
+    output::{counted, paint, progress_bar, table},
     position::{PositionArgs, ReadingArgs},
 };
 use crate::{
@@ -78,7 +78,7 @@ struct ImportArgs {
     /// The book, which is made if it is not there
     #[arg(long, value_name = "FILE")]
     book: PathBuf,
-    /// Records in any format, Rapfi's or Yixin's .db, a book, or a book's CSV. - is stdin
+    /// Records in any format or folders of them, Rapfi's or Yixin's .db, a book, or a book's CSV. - is stdin
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// For records: freestyle, standard, renju, caro or caro-exact [default: what the file says]
@@ -89,6 +89,8 @@ struct ImportArgs {
     size: Option<Size>,
     #[command(flatten)]
     reading: ReadingArgs,
+    #[command(flatten)]
+    filter: FilterArgs,
 }
 
 #[derive(clap::Args)]
@@ -188,14 +190,22 @@ fn import(args: &ImportArgs, output: Output) -> Result<()> {
         rule: args.rule,
         size: args.size,
     })?;
+    let archive = game_files::archive(&args.files, reading, args.filter.filter()?)?;
     let is_new = !args.book.exists();
     let book = open(&args.book, Access::Write)?;
     let mut total = Imported::default();
-    for (count, path) in args.files.iter().enumerate() {
-        let name = path.display();
+    for (count, file) in archive.files.iter().enumerate() {
+        let name = file.path.display();
         let bar = ProgressBar::new_spinner();
         let progress = |read| bar.set_message(format!("{name}: {read} positions read"));
-        let imported = exchange::import(&book, path, reading, interrupt(), &progress);
+        let imported = exchange::import_some(
+            &book,
+            file,
+            reading,
+            &archive.filter,
+            interrupt(),
+            &progress,
+        );
         bar.finish_and_clear();
         let imported = match imported {
             Ok(imported) => imported,
@@ -405,8 +415,7 @@ fn moves_table(moves: &[MoveSummary]) -> String {
     const HEADER: [&str; 9] = [
         "move", "score", "depth", "label", "games", "black", "draws", "white", "same",
     ];
-    let mut table = Table::new();
-    table.load_preset(NOTHING).set_header(HEADER);
+    let mut rows = Vec::new();
     // Twins follow the move that stands for them.
     for twins in moves.chunk_by(|_, next| next.same_as.is_some()) {
         let first = &twins[0];
@@ -424,12 +433,9 @@ fn moves_table(moves: &[MoveSummary]) -> String {
             count(games.white_wins),
             Some(same.join(" ")),
         ];
-        table.add_row(cells.map(Option::unwrap_or_default));
+        rows.push(cells.map(Option::unwrap_or_default));
     }
-    for column in table.column_iter_mut().take(HEADER.len() - 1) {
-        column.set_cell_alignment(CellAlignment::Right);
-    }
-    table.trim_fmt()
+    table(HEADER, rows)
 }
 
 fn grow(args: &GrowArgs, output: Output) -> Result<()> {

@@ -1,7 +1,6 @@
 //! `ainthu convert`: writes games in another format.
 
 use std::{
-    collections::BTreeSet,
     io::{self, IsTerminal, stdout},
     path::{Path, PathBuf},
 };
@@ -14,16 +13,16 @@ use serde_json::json;
 use super::{
     Output,
     args::OverwriteArgs,
-    faults::Faults,
-    output::{counted, note, report_losses, write_out},
+    game_files::{self, FilterArgs},
+    output::{counted, report_losses, write_out},
     position::{self, PositionArgs},
 };
 use crate::{
     games::source::Source,
     lab::learn::{self, TrainingLines},
     rules::{Move, Rows, Rule, Size},
-    study::record::{Format, Losses, Writer},
-    support::{files, overwrite::Product, text, text::Undecodable},
+    study::record::{Archive, Format, Losses, Place, Tree, Writer},
+    support::{files, overwrite::Product, text},
 };
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -43,21 +42,24 @@ enum FormatArg {
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
-    /// The file to write, whose ending says the format [default: stdout]
+    /// The file to write, whose ending says the format [default: stdout]. With --all, more records
+    /// or folders may come before it
     #[arg(value_name = "OUT")]
-    out: Option<PathBuf>,
+    rest: Vec<PathBuf>,
     /// The same, for a game given by flags
-    #[arg(long = "out", value_name = "FILE", conflicts_with = "out")]
+    #[arg(long = "out", value_name = "FILE")]
     out_flag: Option<PathBuf>,
     /// The format [default: by the file's ending, or pos on stdout]
     #[arg(long, ignore_case = true)]
     to: Option<FormatArg>,
-    /// Every game of the file. A library merges them into one tree
+    /// Every game of the files. A library merges them into one tree
     #[arg(long, requires = "file", conflicts_with_all = ["index", "line", "ply"])]
     all: bool,
     /// For a library: the encoding of its text, such as gbk [default: UTF-8]
     #[arg(long, value_name = "LABEL", value_parser = text::encoding)]
     out_encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    filter: FilterArgs,
     #[command(flatten)]
     overwrite: OverwriteArgs,
 }
@@ -92,7 +94,17 @@ struct Converted<'a> {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let out = args.out.as_deref().or(args.out_flag.as_deref());
+    let (out, more) = match (&args.out_flag, args.rest.split_last()) {
+        (None, Some((out, more))) => (Some(out.as_path()), more),
+        (out, _) => (out.as_deref(), &args.rest[..]),
+    };
+    if !args.all {
+        ensure!(
+            more.is_empty(),
+            "name one file to write, or give --all to read several"
+        );
+        args.filter.check_unused()?;
+    }
     let out = out.filter(|path| !files::is_standard_stream(path));
     let has_ending = |path: Option<&Path>, ending| {
         path.and_then(Path::extension)
@@ -120,15 +132,20 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         args.out_encoding.is_none() || format == Format::Lib,
         "--out-encoding is for a .lib, and all else is written in UTF-8"
     );
-    args.overwrite
-        .outputs()
-        .reading(args.position.file())
-        .claim(out, Product::Work)?;
-    let source = args.position.source()?;
+    let claim = |inputs: Vec<&Path>| {
+        args.overwrite
+            .outputs()
+            .reading(inputs)
+            .claim(out, Product::Work)
+    };
     let (writer, taken) = if args.all {
-        take_all(&source, format)?
+        let (paths, reading) = args.position.all_files(more)?;
+        let archive = game_files::archive(&paths, reading, args.filter.filter()?)?;
+        claim(game_files::paths(&archive).collect())?;
+        take_all(&archive, format)?
     } else {
-        take_one(&source, format)?
+        claim(Vec::from_iter(args.position.file()))?;
+        take_one(&args.position.source()?, format)?
     };
     let written = writer.finish(args.out_encoding)?;
     let converted = |text| Converted {
@@ -159,7 +176,10 @@ fn export(args: &Args, out: Option<&Path>, output: Output) -> Result<()> {
         .file
         .clone()
         .context("name a file of training games")?;
-    let is_plain = args.out_encoding.is_none() && source.index.or(source.line).is_none();
+    args.filter.check_unused()?;
+    let files = args.rest.len() + usize::from(args.out_flag.is_some());
+    let is_plain =
+        files <= 1 && args.out_encoding.is_none() && source.index.or(source.line).is_none();
     ensure!(
         is_plain
             && Source {
@@ -208,41 +228,29 @@ fn take_one(source: &Source, format: Format) -> Result<(Writer, Taken)> {
     Ok((writer, taken))
 }
 
-fn take_all(source: &Source, format: Format) -> Result<(Writer, Taken)> {
-    let collection = source.collection()?;
-    let mut writer = Writer::new(format, collection.rows);
-    let mut faults = Faults::default();
-    let mut doubts = BTreeSet::from_iter(collection.doubt.clone());
-    for number in 1..=collection.games() {
-        let added = collection.game(number).and_then(|tree| {
-            let is_lost = format == Format::Pos && collection.games() > 1 && !tree.has_moves();
-            ensure!(!is_lost, "pos text has no line for a game without moves");
-            writer.add(&tree)?;
-            doubts.extend(tree.doubt);
-            doubts.extend(
-                tree.is_rule_assumed
-                    .then(|| position::assumed_rule(tree.rule)),
-            );
-            Ok(())
-        });
-        match added {
-            Err(fault) if fault.is::<Undecodable>() => {
-                return Err(fault.context(format!("game {number}")));
-            }
-            Err(fault) => faults.add(number, &fault),
-            Ok(()) => (),
-        }
-    }
-    let left_out = faults
-        .report(collection.games())
-        .context("no game can be converted")?;
-    doubts.into_iter().for_each(note);
+fn take_all(archive: &Archive, format: Format) -> Result<(Writer, Taken)> {
+    let rows = archive.reading.rows;
+    let mut writer = Writer::new(format, rows);
+    let mut games = 0;
+    let checked = |place: Place, tree: Tree, _| {
+        let is_only = place.is_alone && archive.files.len() == 1;
+        ensure!(
+            format != Format::Pos || is_only || tree.has_moves(),
+            "pos text has no line for a game without moves"
+        );
+        Ok(tree)
+    };
+    let left_out = game_files::each(archive, checked, |tree| {
+        writer.add(&tree).map(|()| games += 1)
+    });
+    let left_out = left_out.context("no game can be converted")?;
+    ensure!(games > 0, "no game is kept by those flags");
     let taken = Taken {
         game: None,
-        games: collection.games() - left_out,
+        games,
         lines: writer.lines(),
         left_out,
-        rows: collection.rows,
+        rows,
     };
     Ok((writer, taken))
 }

@@ -8,8 +8,9 @@ mod book;
 mod caller;
 mod check;
 mod convert;
+mod decisions;
 mod engines;
-mod faults;
+mod explore;
 mod fifths;
 mod game_files;
 mod games;
@@ -21,9 +22,11 @@ mod openings;
 mod output;
 mod play;
 mod position;
+mod puzzles;
 mod records;
 mod report;
 mod review;
+mod review_all;
 mod selfplay;
 mod serve;
 mod show;
@@ -73,8 +76,12 @@ enum CliCommand {
     Review(review::Args),
     /// Answer show, analyze, solve and review as lines of JSON, for scripts
     Serve(serve::Args),
-    /// List a file's games, or those of a player or a position
+    /// List games, or those of a player or a position
     Records(records::Args),
+    /// See what was played from a position, and how it scored
+    Explore(explore::Args),
+    /// Mine games for positions with exactly one winning move
+    Puzzles(puzzles::Args),
     /// Write a game as SGF, .lib, .psq, pos text or a link, or training games as JSON
     Convert(convert::Args),
     /// Keep games and analysis in a book, and grow it
@@ -139,6 +146,8 @@ fn dispatch(command: CliCommand, output: Output) -> Result<()> {
         CliCommand::Games => games::run(output),
         CliCommand::Verify(args) => verify::run(&args, output),
         CliCommand::Records(args) => records::run(&args, output),
+        CliCommand::Explore(args) => explore::run(&args, output),
+        CliCommand::Puzzles(args) => puzzles::run(&args, output),
         CliCommand::Convert(args) => convert::run(&args, output),
         CliCommand::Book(args) => book::run(&args, output),
         CliCommand::Play(args) => play::run(&args, output),

@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use comfy_table::{CellAlignment, Table, presets::NOTHING};
 use crossterm::style::Stylize;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -151,8 +152,29 @@ pub fn restart_bar(bar: &ProgressBar, done: usize, total: usize) {
     bar.reset_eta();
 }
 
+/// Rows of cells under a heading, with all but the first and the last column to the right.
+pub fn table<const N: usize>(
+    heading: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    let mut table = Table::new();
+    table
+        .load_preset(NOTHING)
+        .set_header(heading)
+        .add_rows(rows);
+    for column in table.column_iter_mut().take(N - 1).skip(1) {
+        column.set_cell_alignment(CellAlignment::Right);
+    }
+    table.trim_fmt()
+}
+
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A name stays text: it cannot start a line or command the terminal.
+pub fn plain(name: &str) -> String {
+    name.replace(char::is_control, " ")
 }
 
 /// The word that stands for a value in JSON.

@@ -156,6 +156,12 @@ impl PositionArgs {
         })
     }
 
+    /// With `--all`: the files, of which its own is the first, and how they are to be read.
+    pub fn all_files(&self, more: &[PathBuf]) -> Result<(Vec<PathBuf>, Reading)> {
+        let paths = self.file.iter().chain(more).cloned().collect();
+        Ok((paths, self.source()?.gomoku_reading()?))
+    }
+
     pub fn open(&self) -> Result<Opened> {
         open(&self.source()?)
     }

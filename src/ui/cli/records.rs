@@ -1,43 +1,29 @@
-//! `ainthu records`: lists a file's games.
+//! `ainthu records`: lists games.
 
-use std::{collections::BTreeSet, path::PathBuf};
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 
 use super::{
     Output,
-    faults::Faults,
-    output::{counted, word, write_out},
-    position::{ReadingArgs, assumed_rule},
+    game_files::{self, GameFiles},
+    output::{counted, plain, word, write_out},
 };
-use crate::{
-    rules::{Rule, Size},
-    study::record::{Collection, Filter, Given, Summary},
-    support::text::Undecodable,
-};
+use crate::study::record::{Place, Summary};
 
 /// So many bytes are printed at a time.
 const PAGE: usize = 64 << 10;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file of games in any format, or - for stdin
-    file: PathBuf,
-    /// Only the games of a player with this in its name
-    #[arg(long, value_name = "TEXT")]
-    player: Option<String>,
-    /// Only the games that reach this position, in any line and order and under any symmetry
-    #[arg(long, value_name = "MOVES")]
-    reaching: Option<String>,
-    /// freestyle, standard, renju, caro or caro-exact [default: what the file says]
-    #[arg(long)]
-    rule: Option<Rule>,
-    /// The board: 15, or 20x15 [default: what the file says]
-    #[arg(long)]
-    size: Option<Size>,
     #[command(flatten)]
-    reading: ReadingArgs,
+    games: GameFiles,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    file: String,
+    #[serde(flatten)]
+    summary: Summary,
 }
 
 #[derive(Default, Serialize)]
@@ -49,47 +35,45 @@ struct Totals {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let reading = args.reading.reading(Given {
-        rule: args.rule,
-        size: args.size,
-    })?;
-    let filter =
-        Filter::new(args.player.as_deref(), args.reaching.as_deref()).context("--reaching")?;
-    let collection = Collection::open(&args.file, reading)?;
-    let path = args.file.display();
+    let archive = args.games.open()?;
+    let line = |place: Place, summary| {
+        let game = Listed {
+            file: place.path.display().to_string(),
+            summary,
+        };
+        let file = (archive.files.len() > 1).then(|| format!("  {}", plain(&game.file)));
+        (
+            output.line(&game, || {
+                describe(&game.summary) + &file.unwrap_or_default()
+            }),
+            game.summary.lines,
+        )
+    };
     let mut totals = Totals::default();
     let mut page = String::new();
-    let mut doubts = BTreeSet::from_iter(collection.doubt.clone());
-    let mut faults = Faults::default();
-    for (number, summary) in collection.list(&filter) {
-        match summary {
-            Ok(game) => {
-                page += &(output.line(&game, || describe(&game)) + "\n");
-                (totals.games, totals.lines) = (totals.games + 1, totals.lines + game.lines);
-                doubts.extend(game.is_garbled.then(|| Undecodable.to_string()));
-                doubts.extend(game.is_rule_assumed.then(|| assumed_rule(game.rule)));
-                doubts.extend(game.doubt);
+    let unreadable = game_files::each(
+        &archive,
+        |place, tree, found| Ok(line(place, Summary::of(place.index, tree, found.reached))),
+        |(line, lines)| {
+            page += &(line + "\n");
+            (totals.games, totals.lines) = (totals.games + 1, totals.lines + lines);
+            if page.len() >= PAGE {
+                write_out(std::mem::take(&mut page).as_bytes());
             }
-            Err(fault) => faults.add(number, &fault),
-        }
-        if page.len() >= PAGE {
-            write_out(std::mem::take(&mut page).as_bytes());
-        }
-    }
+            Ok(())
+        },
+    )?;
     write_out(page.as_bytes());
-    totals.unreadable = faults
-        .report(collection.games())
-        .with_context(|| path.to_string())?;
-    for doubt in doubts {
-        eprintln!("{path}: {doubt}");
-    }
-    output.with_rows(Some(collection.rows)).print(&totals, || {
-        format!(
-            "{}, {}",
-            counted(totals.games, "game"),
-            counted(totals.lines, "line")
-        )
-    });
+    totals.unreadable = unreadable;
+    output
+        .with_rows(Some(archive.reading.rows))
+        .print(&totals, || {
+            format!(
+                "{}, {}",
+                counted(totals.games, "game"),
+                counted(totals.lines, "line")
+            )
+        });
     Ok(())
 }
 
@@ -109,7 +93,6 @@ fn describe(game: &Summary) -> String {
     let index = game.index;
     let plies = game.plies;
     let rule = game.rule;
-    // A name stays text: it cannot start a line or command the terminal.
-    let about = about.join(", ").replace(char::is_control, " ");
+    let about = plain(&about.join(", "));
     format!("{index:>6}  {rule:<9} {plies:>3} moves  {result:<5}  {about}")
 }

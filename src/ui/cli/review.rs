@@ -2,16 +2,18 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::{
     args::{self, Effort, EvaluatorArgs, OverwriteArgs},
     caller::Caller,
+    game_files::{self, Concurrency, FilterArgs, NamedGame},
     opening_rule,
     output::{progress_bar, report_losses},
     position::PositionArgs,
+    review_all,
 };
 use crate::{
     engine::Engine,
@@ -31,6 +33,14 @@ const DEFAULT_TIME: Duration = Duration::from_millis(300);
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
+    /// With --all: more records, or folders of them
+    #[arg(requires = "all")]
+    more: Vec<PathBuf>,
+    /// Go through every game, and sum up where the player loses points
+    #[arg(long, requires = "file", conflicts_with_all = ["index", "line", "ply", "html", "sgf"])]
+    all: bool,
+    #[command(flatten)]
+    filter: FilterArgs,
     /// Also write one self-contained page to step through
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -46,7 +56,8 @@ pub struct Args {
     /// Nodes for each move
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// [default: all cores, or one with a node limit, so that the result repeats]
+    /// [default: all cores, or one with a node limit, so that the result repeats]. With --all, games
+    /// at a time [default: all cores]
     #[arg(long, value_parser = args::threads)]
     threads: Option<usize>,
     #[command(flatten)]
@@ -56,6 +67,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, caller: Caller) -> Result<()> {
+    let effort = Effort {
+        time: args.time,
+        depth: None,
+        nodes: args.nodes,
+        threads: args.threads,
+    };
+    if args.all {
+        return review_each(args, &effort, caller);
+    }
+    args.filter.check_unused()?;
     let mut outputs = args
         .overwrite
         .outputs()
@@ -77,12 +98,6 @@ pub fn run(args: &Args, caller: Caller) -> Result<()> {
     if args.html.is_some() {
         text::check_decoded(&record.names.concat())?;
     }
-    let effort = Effort {
-        time: args.time,
-        depth: None,
-        nodes: args.nodes,
-        threads: args.threads,
-    };
     let options = effort.options(args.evaluator.options(record.rule)?, caller)?;
     caller.free_engine();
     let total = record.moves.len() as u64 + 1;
@@ -111,6 +126,29 @@ pub fn run(args: &Args, caller: Caller) -> Result<()> {
         report_losses(&written.losses);
     }
     Ok(())
+}
+
+fn review_each(args: &Args, effort: &Effort, caller: Caller) -> Result<()> {
+    ensure!(
+        caller.share().is_none(),
+        "a request is for one game, so send one for each"
+    );
+    let (paths, reading) = args.position.all_files(&args.more)?;
+    let archive = game_files::archive(&paths, reading, args.filter.for_one_side()?)?;
+    let limits = effort.limits(DEFAULT_TIME, caller);
+    let review = |NamedGame { record, tree, .. }: &NamedGame| {
+        let opening = review::opening_moves(record, args.opening, &tree.details.opening_rule);
+        let mut engine = Engine::new(args.evaluator.options(record.rule)?);
+        review::review(record, opening, &mut engine, &limits, || ())
+    };
+    review_all::run(
+        &archive,
+        &Concurrency {
+            concurrency: args.threads,
+        },
+        review,
+        caller,
+    )
 }
 
 fn describe(reviewed: &MoveReview) -> String {

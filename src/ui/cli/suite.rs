@@ -3,7 +3,12 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Output, args::EvaluatorArgs, game_files::GameFiles, interrupt::interrupt};
+use super::{
+    Output,
+    args::EvaluatorArgs,
+    game_files::{self, Concurrency, GameFiles},
+    interrupt::interrupt,
+};
 use crate::{
     lab::suite::{self, Trial},
     search::Limits,
@@ -13,6 +18,8 @@ use crate::{
 pub struct Args {
     #[command(flatten)]
     games: GameFiles,
+    #[command(flatten)]
+    concurrency: Concurrency,
     /// The most for each position
     #[arg(long, default_value = "10000000", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
@@ -36,12 +43,13 @@ struct Totals {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let games = args.games.read()?;
+    let archive = args.games.open()?;
+    let (games, _) = game_files::read(&archive)?;
     let limits = Limits::default()
         .with_nodes(args.nodes)
         .for_analysis()
         .with_stop(interrupt().clone());
-    let trials = args.games.map(&games, |game| {
+    let trials = args.concurrency.map(&games, |game| {
         suite::try_position(
             &game.record,
             args.evaluator.options(game.record.rule)?,

@@ -67,27 +67,7 @@ impl HumanGame {
     ) -> Result<Self> {
         let record = game.position.record();
         let record = record.with_context(|| format!("{} takes no --opening", game.name))?;
-        let mut phase = OpeningPhase::new(rule, record.size, record.rule)?;
-        if let Some(choices) = choices {
-            for word in words(choices) {
-                phase.act(word.parse()?).context("--choices")?;
-            }
-            let placed = phase.board().moves();
-            let stones = record.first_stones();
-            let goes_on = phase.step().is_none() && stones.starts_with(placed);
-            ensure!(
-                !record.is_set_up()
-                    && (record.moves.is_empty()
-                        || goes_on
-                        || stones == placed && stones.len() == record.moves.len()),
-                "--choices does not lead to the game's stones"
-            );
-        } else {
-            phase = record.phase_under(rule)?;
-        }
-        if rule == OpeningRule::Swap && phase.history().is_empty() {
-            phase.act(Action::Cell(record.size.centre()))?;
-        }
+        let phase = record.phase_after(rule, choices)?;
         let mut turns = Self::new(game, options);
         turns.follow(phase)?;
         turns.start = turns.snapshot();

@@ -9,7 +9,8 @@ use crate::{
     games::family,
     rules::Rows,
     study::record::{
-        Collection, Contents, Filter, Format, Reading, SavedGame, Shared, Writer, rule_assumption,
+        Collection, Contents, Filter, Format, Reading, SavedGame, Shared, Summary, Writer,
+        rule_assumption,
     },
     support::{stop::Stop, text},
 };
@@ -101,8 +102,15 @@ pub fn open(
 }
 
 fn list(games: &Collection, player: Option<&str>) -> Result<Opened> {
-    let filter = Filter::new(player, None)?;
-    let listed = games.list(&filter).map(|(index, summary)| {
+    let filter = Filter {
+        player: player.map(String::from),
+        ..Filter::default()
+    };
+    let kept = (1..=games.games()).filter_map(|index| {
+        let summary = |tree| filter.apply(&tree).map(|_| Summary::of(index, tree, None));
+        Some((index, games.game(index).map(summary).transpose()?))
+    });
+    let listed = kept.map(|(index, summary)| {
         let text = match summary {
             Ok(it) => {
                 let names = [it.black, it.white];

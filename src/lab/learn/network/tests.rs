@@ -120,7 +120,7 @@ fn the_engine_s_integers_agree_with_the_floats() {
             let value = network.evaluate(&mut position) as f32 / SCORE_PER_LOGIT as f32;
             assert!((value - floats.value_logit).abs() < 0.2, "{rule} {moves}");
             let draw = 1.0 / (1.0 + (-floats.draw_logit).exp());
-            assert!((network.draw_chance(&mut position) - draw).abs() < 0.02);
+            assert!((network.draw_chance(&mut position).unwrap() - draw).abs() < 0.02);
 
             // The refined moves come first. Only those are given, so that both refine the same.
             let listed = &model.threads[0].1.policy.moves[..REFINED_MOVES];

@@ -2,6 +2,8 @@
 
 mod annotate;
 mod lines;
+#[cfg(feature = "cli")]
+pub mod sums;
 
 pub use annotate::annotate;
 use anyhow::{Result, ensure};
@@ -76,6 +78,13 @@ impl MoveReview {
     /// Whether the move is marked and `line` is an improvement on it.
     pub fn has_better(&self) -> bool {
         self.mark.is_some() && self.best != self.played && !score::is_loss(self.best_score)
+    }
+
+    /// The win chance that it threw away. The best move throws away none, whatever a later search
+    /// thinks of it.
+    pub fn points_lost(&self) -> f32 {
+        let lost = (self.best_win_chance - self.win_chance).max(0.0);
+        if self.best == self.played { 0.0 } else { lost }
     }
 
     /// Its marks in words, such as `blunder, lost from here`.

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     study::{
         book::{Access, Book, BookPosition, params::memory::BYTES_A_RECORD_BYTE, prune::branch},
-        record::Reading,
+        record::{ArchiveFile, Filter, Reading},
     },
     support::{overwrite, stop::Stop},
 };
@@ -25,12 +25,37 @@ pub fn import(
     stop: &Stop,
     progress: &dyn Fn(u64),
 ) -> Result<Imported> {
+    import_some(
+        book,
+        &ArchiveFile::named(path),
+        reading,
+        &Filter::default(),
+        stop,
+        progress,
+    )
+}
+
+/// The same, but of a file of records only the games that the filter keeps.
+pub fn import_some(
+    book: &Book,
+    file: &ArchiveFile,
+    reading: Reading,
+    filter: &Filter,
+    stop: &Stop,
+    progress: &dyn Fn(u64),
+) -> Result<Imported> {
+    let path = file.path.as_path();
     ensure!(
         !overwrite::is_same_file(book.path(), path),
         "{} is the book itself",
         path.display()
     );
     let file_type = FileType::of(path)?;
+    ensure!(
+        file_type == FileType::Other || *filter == Filter::default(),
+        "{} holds positions, and only games can be filtered",
+        path.display()
+    );
     if matches!(file_type, FileType::Table | FileType::Other) {
         // These are read whole.
         let length = path.metadata().map_or(0, |found| found.len() as usize);
@@ -49,7 +74,7 @@ pub fn import(
             }
             FileType::Rapfi => rapfi::read(importer, path, reading.encoding).with_context(name),
             FileType::Table => table::read(importer, path, reading.encoding).with_context(name),
-            FileType::Other => records::read(importer, path, reading),
+            FileType::Other => records::read(importer, file, reading, filter),
         },
     )
 }

@@ -23,7 +23,7 @@ use std::{
 
 use anyhow::{Context, Result};
 pub use export::{Exported, Target, export};
-pub use import::{import, split};
+pub use import::{import, import_some, split};
 pub use importer::Imported;
 
 use super::pages;

@@ -1,6 +1,6 @@
 //! Games, studies and libraries, with their variations, comments and labels.
 
-use std::{collections::HashMap, path::Path, rc::Rc};
+use std::{collections::HashMap, rc::Rc};
 
 use anyhow::{Context, Result, ensure};
 
@@ -12,14 +12,22 @@ use crate::{
             BookPosition, Entry,
             entry::{GameId, PlayedGame},
         },
-        record::{Collection, NodeId, Note, Reading, Record, Tree, rule_assumption},
+        record::{
+            ArchiveFile, Collection, Filter, NodeId, Note, Reading, Record, Tree, rule_assumption,
+        },
     },
 };
 
 /// How many nodes past a setup its first move is looked for.
 const LOOK_AHEAD: usize = 16;
 
-pub fn read(importer: &mut Importer, path: &Path, reading: Reading) -> Result<()> {
+pub fn read(
+    importer: &mut Importer,
+    file: &ArchiveFile,
+    reading: Reading,
+    filter: &Filter,
+) -> Result<()> {
+    let path = &file.path;
     let collection = Collection::open(path, reading)?;
     if let Some(doubt) = &collection.doubt {
         importer.remark(doubt.clone());
@@ -27,16 +35,20 @@ pub fn read(importer: &mut Importer, path: &Path, reading: Reading) -> Result<()
     let mut repeats = HashMap::new();
     let mut faults = 0;
     for number in 1..=collection.games() {
-        let read = collection
+        let tree = collection
             .game_until(number, importer.stop)
-            .and_then(|tree| {
-                let game = match PlayedGame::of(&tree, Rows::Down) {
-                    // The variations may be sound, and the walk names the fault.
-                    Err(_) if tree.lines() > 1 => None,
-                    game => game?,
-                };
-                Ok((start_of(&tree)?, tree, game))
-            });
+            .map(|it| file.complete(it));
+        if tree.as_ref().is_ok_and(|tree| filter.apply(tree).is_none()) {
+            continue;
+        }
+        let read = tree.and_then(|tree| {
+            let game = match PlayedGame::of(&tree, Rows::Down) {
+                // The variations may be sound, and the walk names the fault.
+                Err(_) if tree.lines() > 1 => None,
+                game => game?,
+            };
+            Ok((start_of(&tree)?, tree, game))
+        });
         match read {
             Ok((start, tree, game)) => {
                 add_tree(importer, &tree, start, number, collection.is_library)

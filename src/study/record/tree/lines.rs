@@ -165,6 +165,11 @@ impl Tree {
         Ok((record, nodes))
     }
 
+    /// As the file states it, or else as the board shows it.
+    pub fn winner(&self) -> Option<Winner> {
+        self.details.winner().or_else(|| self.winner_on_board())
+    }
+
     /// Who has won on the board at the end of the main line.
     pub fn winner_on_board(&self) -> Option<Winner> {
         let record = self.has_moves().then(|| self.record(Rows::Down).ok())??;

@@ -115,13 +115,14 @@ fn a_match_s_games_have_the_results_that_its_referee_gave() {
 fn a_puzzle_s_move_wins_and_no_other_does() {
     let folder = tempdir().unwrap();
     let here = folder.path();
-    result(
-        here,
-        "match --engine ENGINE --engine ENGINE nodes=100 --nodes 300 --games 8 --out run",
-    );
+    // One of the engine's own, twice.
+    let game =
+        "i6l6j5k3n4k4k5l5j3l4l3n6m5h5l7i7m6m7k9j9g7h8h6j4i4k6i8h10f9h11h9i10g12f10g8h7g9g10e10j10
+";
+    fs::write(here.join("run"), game.repeat(2)).unwrap();
     let mut puzzles = json_lines(here, "puzzles run --nodes 20000 --out puzzles.sgf");
     let count = puzzles.pop().unwrap()["puzzles"].clone();
-    assert!(!puzzles.is_empty() && count == puzzles.len());
+    assert!(puzzles.len() == 1 && count == 1);
     assert_eq!(result(here, "records puzzles.sgf")["games"], count);
     let cells = |list: &Value| {
         let names: Vec<&str> = list
@@ -132,7 +133,7 @@ fn a_puzzle_s_move_wins_and_no_other_does() {
             .collect();
         parse_points(&names.join(" ")).unwrap()
     };
-    for (index, puzzle) in (1..).zip(&puzzles).take(3) {
+    for (index, puzzle) in (1..).zip(&puzzles) {
         let line = [cells(&puzzle["moves"]), cells(&puzzle["solution"])].concat();
         let end = Board::with_moves(Size::STANDARD, Rule::Freestyle, &line).unwrap();
         let mover = if puzzle["to_move"] == "black" {

@@ -127,7 +127,7 @@ fn what_is_left_out_is_said_and_a_name_stays_text() {
         converted.errors,
         [
             left_out,
-            assumed,
+            &format!("g.sgf: {assumed}"),
             "what is written drops comments, the players' names"
         ]
     );

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { onBothBackEnds } from "./harness.js";
 
-onBothBackEnds((test) => {
+onBothBackEnds((test, pageTest) => {
   test("the engine plays every game, each with its rules", async (person) => {
     await person.newGame({ Players: "I go second", "Longest think": "0.3 s" });
     await person.press("Games");
@@ -19,7 +19,7 @@ onBothBackEnds((test) => {
     }
   });
 
-  test("a solved game shows which moves win, draw and lose", async (person) => {
+  pageTest("a solved game shows which moves win, draw and lose", async (person) => {
     await person.newGame({ Game: "Tic-tac-toe", Players: "Two people" });
     await person.page.getByLabel("Show which moves").check();
     await person.counts("#board .mark.draw", 9);
@@ -35,20 +35,23 @@ onBothBackEnds((test) => {
     await person.sees("#board .ghost", "3");
   });
 
-  test("where the values are shown, the weakest engine punishes a losing move", async (person) => {
-    await person.newGame({ Game: "Tic-tac-toe", Players: "I go second", Level: "0" });
-    await person.page.getByLabel("Show which moves").check();
-    for (let stones = 1; stones < 7; stones += 2) {
-      await person.counts("#board .stone", stones);
-      if ((await person.page.locator("#status").innerText()).includes("wins")) break;
-      await person.page.mouse.move(0, 0);
-      await person.page.locator("#board .mark.loss").first().waitFor();
-      await person.point((await person.cells(".mark.loss"))[0]);
-    }
-    await person.sees("#status", "Ainthu wins");
-  });
+  pageTest(
+    "where the values are shown, the weakest engine punishes a losing move",
+    async (person) => {
+      await person.newGame({ Game: "Tic-tac-toe", Players: "I go second", Level: "0" });
+      await person.page.getByLabel("Show which moves").check();
+      for (let stones = 1; stones < 7; stones += 2) {
+        await person.counts("#board .stone", stones);
+        if ((await person.page.locator("#status").innerText()).includes("wins")) break;
+        await person.page.mouse.move(0, 0);
+        await person.page.locator("#board .mark.loss").first().waitFor();
+        await person.point((await person.cells(".mark.loss"))[0]);
+      }
+      await person.sees("#status", "Ainthu wins");
+    },
+  );
 
-  test("each game says what is due, and marks all of the last turn", async (person) => {
+  pageTest("each game says what is due, and marks all of the last turn", async (person) => {
     await person.newGame({ Game: "Connect6", Players: "Two people" });
     await person.places("j10");
     await person.sees("#due", "first of two");
@@ -73,7 +76,7 @@ onBothBackEnds((test) => {
     await person.sees("#status", "First wins");
   });
 
-  test("discs fall, cubes have layers, marks are chosen and stones slide", async (person) => {
+  pageTest("discs fall, cubes have layers, marks are chosen and stones slide", async (person) => {
     await person.newGame({ Game: "Connect Four", Players: "Two people" });
     await person.places("d6 e6 d6 e1 d1 e6 d6");
     await person.sees("#status", "X wins");
@@ -101,7 +104,7 @@ onBothBackEnds((test) => {
     await person.counts("#board .slide", 1);
   });
 
-  test("an endless board pans, and stays where it was put", async (person) => {
+  pageTest("an endless board pans, and stays where it was put", async (person) => {
     await person.newGame({ Game: "Endless board", Players: "Two people" });
     await person.places("0:0");
     const [from, to] = [await person.place("6:0"), await person.place("-4:0")];

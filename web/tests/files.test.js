@@ -3,7 +3,7 @@ import { ainthu, onBothBackEnds } from "./harness.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 
-onBothBackEnds((test) => {
+onBothBackEnds((test, pageTest) => {
   test("a record comes in, and goes out as SGF, RenLib, a picture and a link", async (person) => {
     await person.brings(
       `(;RU[renju]PB[${HOSTILE}];B[hh](;W[ig]C[${HOSTILE}]LB[aa:<b>])(;W[hg]))`,
@@ -54,20 +54,23 @@ onBothBackEnds((test) => {
     assert.deepEqual(await person.cells(".stone"), ["h8", "i9"]);
   });
 
-  test("a file of several games asks which, and earlier work can be brought back", async (person) => {
-    await person.press("Analyse");
-    await person.page.getByLabel("Engine").uncheck();
-    await person.places("a1");
-    await person.brings("(;PB[Ann]PW[Bo];B[hh])(;PB[Cy]PW[Di];B[hh];W[ii];B[jj])", "club.sgf");
-    await person.page.getByLabel("A player's name").fill("di");
-    await person.page.keyboard.press("Enter");
-    await person.counts(".listed button", 1);
-    await person.press(/Cy – Di/);
-    await person.counts("#board .stone", 3);
-    await person.press("Library");
-    await person.page.locator(".entry").nth(1).getByRole("button", { name: "Open" }).click();
-    await person.counts("#board .stone", 1);
-  });
+  pageTest(
+    "a file of several games asks which, and earlier work can be brought back",
+    async (person) => {
+      await person.press("Analyse");
+      await person.page.getByLabel("Engine").uncheck();
+      await person.places("a1");
+      await person.brings("(;PB[Ann]PW[Bo];B[hh])(;PB[Cy]PW[Di];B[hh];W[ii];B[jj])", "club.sgf");
+      await person.page.getByLabel("A player's name").fill("di");
+      await person.page.keyboard.press("Enter");
+      await person.counts(".listed button", 1);
+      await person.press(/Cy – Di/);
+      await person.counts("#board .stone", 3);
+      await person.press("Library");
+      await person.page.locator(".entry").nth(1).getByRole("button", { name: "Open" }).click();
+      await person.counts("#board .stone", 1);
+    },
+  );
 
   test("what version 1 of the page kept opens whole", async (person) => {
     const game = { name: "gomoku", rule: "caro", flags: { size: "9" } };

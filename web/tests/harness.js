@@ -107,18 +107,24 @@ export async function visit(address, device, body) {
   if (errors.length > 0) throw errors[0];
 }
 
+/** @typedef {(name: string, body: (person: Person) => Promise<void>, device?: object) => void} Test */
+
 /**
- * Declares the same tests for both back ends.
+ * Declares tests for both back ends. One that is only about the page's own code needs only one.
+ * Firefox takes the static page, which asks more of a browser, and one test of the server's.
  *
- * @param {(test: (name: string, body: (person: Person) => Promise<void>, device?: object) => void) => void} declare
+ * @param {(test: Test, pageTest: Test) => void} declare
  */
 export function onBothBackEnds(declare) {
   for (const [name, start] of Object.entries({ native: nativeHost, WebAssembly: staticHost })) {
-    const run = async (body, device) => {
-      const { address, stop } = await start();
-      await visit(address, device, body).finally(stop);
+    const test = (title, body, device = {}) => {
+      if (isFirefox && start === nativeHost && !title.startsWith("analysis is live")) return;
+      it(title, async () => {
+        const { address, stop } = await start();
+        await visit(address, device, body).finally(stop);
+      });
     };
-    describe(name, () => declare((title, body, device = {}) => it(title, () => run(body, device))));
+    describe(name, () => declare(test, start === nativeHost ? test : () => {}));
   }
 }
 

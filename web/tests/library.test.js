@@ -13,7 +13,7 @@ async function analyseQuietly(person) {
   await person.page.getByLabel("Engine").uncheck();
 }
 
-onBothBackEnds((test) => {
+onBothBackEnds((test, pageTest) => {
   test("what is replaced can be found, named, exported and deleted", async (person) => {
     await person.newGame({ Players: "Two people" });
     await person.places("h8 i9 j10");
@@ -78,7 +78,7 @@ onBothBackEnds((test) => {
     await person.counts("#board .stone", 4);
   });
 
-  test("every edit of a tree can be undone and redone", async (person) => {
+  pageTest("every edit of a tree can be undone and redone", async (person) => {
     await analyseQuietly(person);
     await person.brings("(;B[hh](;W[ii];B[jj])(;W[gg]))");
     const tree = async () => {
@@ -92,8 +92,13 @@ onBothBackEnds((test) => {
     await person.page.locator("#comment").pressSequentially("note");
     await person.press("or g9");
     await person.press("Make main line");
-    await person.page.getByRole("button", { name: "Delete" }).dblclick();
-    await person.counts("#board .stone", 0);
+    await person.page
+      .getByRole("button", { name: "Make main line" })
+      .waitFor({ state: "detached" });
+    for (const stones of [1, 0]) {
+      await person.press("Delete");
+      await person.counts("#board .stone", stones);
+    }
     await person.places("a1");
     await person.press("Edit stones");
     await person.press("Clear all");
@@ -108,7 +113,7 @@ onBothBackEnds((test) => {
     assert.equal(await tree(), after);
   });
 
-  test("the rules change only if every line still fits", async (person) => {
+  pageTest("the rules change only if every line still fits", async (person) => {
     await analyseQuietly(person);
     await person.brings("(;(;B[an])(;B[oa]))");
     await person.counts("#board .stone", 1);

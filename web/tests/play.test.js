@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { onBothBackEnds, PHONE } from "./harness.js";
 
-onBothBackEnds((test) => {
+onBothBackEnds((test, pageTest) => {
   test("a game starts in one click, and has hint, undo, redo, resign and reload", async (person) => {
     await person.point("h8");
     await person.counts("#board .stone", 2);
@@ -22,23 +22,26 @@ onBothBackEnds((test) => {
     await person.counts("#moves button", 2);
   });
 
-  test("two people play renju, with fouls marked and refused, to a winning line", async (person) => {
-    await person.newGame({ Rule: "Renju", Players: "Two people" });
-    await person.places("h8 a1 i8 a3 j9 a5 j10 a7");
-    assert.deepEqual(await person.cells(".foul"), ["j8"]);
-    await person.point("j8");
-    await person.sees(
-      "#notice",
-      "j8 is a foul: black may make no double three (h8-i8-j8, j8-j9-j10)",
-    );
-    await person.counts("#board .foul-line", 2);
-    await person.places("g8 a2 f8 a4");
-    await person.counts("#notice *, #board .foul-line", 0);
-    await person.sees("#status", "White wins: white has five");
-    assert.deepEqual(await person.cells(".winning"), ["a1", "a2", "a3", "a4", "a5"]);
-    const [low, high] = [await person.place("a1"), await person.place("a15")];
-    assert.ok(low.y > high.y);
-  });
+  pageTest(
+    "two people play renju, with fouls marked and refused, to a winning line",
+    async (person) => {
+      await person.newGame({ Rule: "Renju", Players: "Two people" });
+      await person.places("h8 a1 i8 a3 j9 a5 j10 a7");
+      assert.deepEqual(await person.cells(".foul"), ["j8"]);
+      await person.point("j8");
+      await person.sees(
+        "#notice",
+        "j8 is a foul: black may make no double three (h8-i8-j8, j8-j9-j10)",
+      );
+      await person.counts("#board .foul-line", 2);
+      await person.places("g8 a2 f8 a4");
+      await person.counts("#notice *, #board .foul-line", 0);
+      await person.sees("#status", "White wins: white has five");
+      assert.deepEqual(await person.cells(".winning"), ["a1", "a2", "a3", "a4", "a5"]);
+      const [low, high] = [await person.place("a1"), await person.place("a15")];
+      assert.ok(low.y > high.y);
+    },
+  );
 
   test("the engine takes its seat under an opening rule", async (person) => {
     await person.newGame({
@@ -61,7 +64,7 @@ onBothBackEnds((test) => {
     await person.sees("#opening", /Ainthu: (swapped, and took white|did not swap, and kept black)/);
   });
 
-  test("an illegal choice, or an impossible game, gets its cause", async (person) => {
+  pageTest("an illegal choice, or an impossible game, gets its cause", async (person) => {
     await person.newGame({ "Opening rule": "Pro", Players: "Two people" });
     await person.point("a1");
     await person.sees("#notice", "move 1 must be in the centre");
@@ -77,7 +80,7 @@ onBothBackEnds((test) => {
     assert.deepEqual(await person.cells(".stone"), ["h8"]);
   });
 
-  test(
+  pageTest(
     "on a phone a tap aims, and only a second one places",
     async (person) => {
       await person.newGame({ Players: "Two people" });
@@ -100,7 +103,7 @@ onBothBackEnds((test) => {
     PHONE,
   );
 
-  test("the keyboard alone can play, and hears where it is", async (person) => {
+  pageTest("the keyboard alone can play, and hears where it is", async (person) => {
     const { keyboard } = person.page;
     const tabTo = async (selector) => {
       for (let tabs = 0; tabs < 30; tabs++) {

@@ -3,7 +3,7 @@ import { ainthu, onBothBackEnds, PHONE } from "./harness.js";
 
 const WON = "h8 a1 i8 o1 h9 a15";
 
-onBothBackEnds((test) => {
+onBothBackEnds((test, pageTest) => {
   test("analysis is live, can be previewed, and follows the position at once", async (person) => {
     await person.brings("h8 i9 j10");
     await person.counts("#lines button", 4);
@@ -27,7 +27,7 @@ onBothBackEnds((test) => {
     await person.sees("#lines button", "Wins within 3 moves");
   });
 
-  test("variations, comments and edits are kept, through a reload too", async (person) => {
+  pageTest("variations, comments and edits are kept, through a reload too", async (person) => {
     await person.press("Analyse");
     await person.page.getByLabel("Engine").uncheck();
     await person.places("h8 i9");
@@ -89,7 +89,7 @@ onBothBackEnds((test) => {
     await person.sees("#advice", "no defence to try");
   });
 
-  test(
+  pageTest(
     "on a phone the board stays on screen beside a mistake",
     async (person) => {
       await person.brings("(;B[hh];W[cc];B[ih];W[dc];B[jh];W[ec];B[oo];W[fc])");
@@ -106,7 +106,7 @@ onBothBackEnds((test) => {
     PHONE,
   );
 
-  test("a review blames nobody for the stones that a manager imposed", async (person) => {
+  pageTest("a review blames nobody for the stones that a manager imposed", async (person) => {
     await person.brings("Piskvorky 15x15, 11:11, 0\n1,1,0\n8,8,0\n15,15,0\n9,9,5000\n", "g.psq");
     await person.counts("#board .stone", 4);
     await person.page.locator("main").getByRole("button", { name: "Review" }).click();

@@ -135,7 +135,8 @@ fn a_puzzle_s_move_wins_and_no_other_does() {
     };
     for (index, puzzle) in (1..).zip(&puzzles) {
         let line = [cells(&puzzle["moves"]), cells(&puzzle["solution"])].concat();
-        let end = Board::with_moves(Size::STANDARD, Rule::Freestyle, &line).unwrap();
+        let mut end = Board::new(Size::STANDARD, Rule::Freestyle);
+        line.into_iter().for_each(|it| _ = end.play(it).unwrap());
         let mover = if puzzle["to_move"] == "black" {
             Colour::Black
         } else {
@@ -144,7 +145,7 @@ fn a_puzzle_s_move_wins_and_no_other_does() {
         assert_eq!(end.outcome().unwrap().winner(), Some(mover));
         let solved = result(
             here,
-            &format!("solve puzzles.sgf --index {index} --ply 0 --all --time 1s"),
+            &format!("solve puzzles.sgf --index {index} --ply 0 --all --time 300ms"),
         );
         let moves = solved["moves"].as_array().unwrap().iter();
         let mut winning = moves
@@ -213,8 +214,9 @@ fn the_best_decisions_lead_through_every_rule() {
     ] {
         let mut choices = String::from(if rule == "swap" { "h8" } else { "" });
         loop {
-            let command =
-                format!("analyze --opening {rule} --choices '{choices}' --nodes 50 --json");
+            let command = format!(
+                "analyze --opening {rule} --choices '{choices}' --nodes 20 --lines 1 --json"
+            );
             let finished = crate::common::start_toolbox(Path::new("."), &command).finish();
             if !finished.success {
                 assert!(

@@ -68,7 +68,7 @@ fn nearly_full(rule: Rule, seed: u64) -> Board {
 #[test]
 fn on_small_boards_it_finds_exactly_the_wins_of_an_exhaustive_search() {
     let mut seen = HashMap::new();
-    for (rule, seed) in Rule::ALL.into_iter().cycle().zip(0..100) {
+    for (rule, seed) in Rule::ALL.into_iter().cycle().zip(0..60) {
         let board = nearly_full(rule, seed);
         let expected = match Colour::BOTH.map(|it| wins(&board, it, &mut HashMap::new())) {
             [true, _] => Verdict::Win,

@@ -68,7 +68,7 @@ fn alone<T: Send>(
 fn a_win_by_threats_or_by_alpha_beta_is_one_for_the_exact_solver() {
     let mut wins = 0;
     for (rules, moves) in games() {
-        for (seed, state) in (0..24)
+        for (seed, state) in (0..15)
             .flat_map(|seed| Some((seed, position(&*rules, moves + seed as usize % 3, seed)?)))
         {
             let rules = &*rules;

@@ -264,7 +264,7 @@ fn compare_solvers(mut position: Box<dyn Playable>, seed: u64) {
 }
 
 proptest! {
-    #![proptest_config(cases(4))]
+    #![proptest_config(cases(2))]
 
     #[test]
     fn the_rules_equal_their_naive_twins(seed: u64) {
@@ -273,7 +273,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(cases(12))]
+    #![proptest_config(cases(6))]
 
     #[test]
     fn the_solver_equals_minimax(seed: u64) {

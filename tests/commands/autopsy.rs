@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::common::{assert_refused, json_lines, result};
+use crate::common::{assert_refused, json_lines, result, samples};
 
 #[test]
 fn the_losing_move_is_found_kept_and_avoided() {
@@ -33,6 +33,17 @@ fn the_losing_move_is_found_kept_and_avoided() {
     );
     fs::create_dir(here.join("empty")).unwrap();
     assert_refused(here, "autopsy empty", "no record");
+}
+
+#[test]
+fn a_match_folder_without_its_games_is_refused() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let results = samples().join("match-v2/results.jsonl");
+    fs::copy(results, here.join("results.jsonl")).unwrap();
+    fs::write(here.join("other.pos"), "h8 i9").unwrap();
+    assert_refused(here, "autopsy .", "no game was found");
+    assert_refused(here, "records .", "no game was found");
 }
 
 #[test]

@@ -217,7 +217,7 @@ pub fn each<'a, T: Send>(
         Ok(())
     })?;
     if sound == 0 {
-        let (place, fault) = named.swap_remove(0);
+        let (place, fault) = named.into_iter().next().context("no game was found")?;
         return Err(fault.context(place.path.display().to_string()));
     }
     for (place, fault) in &named {

@@ -165,6 +165,15 @@ impl<'a> Balancer<'a> {
         }
     }
 
+    /// Where stones are added: near the last, or anywhere on an empty board.
+    pub fn usual_place(board: &Board, rng: &mut impl Rng) -> Point {
+        let anywhere = Point::new(
+            rng.random_range(0..board.size().width()) as u8,
+            rng.random_range(0..board.size().height()) as u8,
+        );
+        board.moves().last().copied().unwrap_or(anywhere)
+    }
+
     pub fn aiming_at(self, target: Score) -> Self {
         Self { target, ..self }
     }

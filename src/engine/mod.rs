@@ -24,9 +24,12 @@ use std::sync::Arc;
 pub use balance::Balancer;
 pub(crate) use memory::most_for_proof;
 use memory::{HashTables, Purpose, TableSize};
-pub use opening::{Decision, Fourth, random_turn};
+pub use opening::{Decision, Fourth, Need, Negamax, Scored, Scores, Valued, random_turn};
 pub use options::Options;
-pub use params::{opening::PREPARED_NODES, overhead};
+pub use params::{
+    opening::{AS_GOOD, PREPARED_NODES},
+    overhead,
+};
 use pool::{Setup, WorkerPool, Workers, with_threads};
 use web_time::Instant;
 

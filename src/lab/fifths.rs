@@ -1,27 +1,37 @@
-//! Values renju's 26 openings by their fourth and fifth moves.
+//! Renju's 26 openings by their fourth and fifth moves, from a book that is grown by the rules.
 
-use std::sync::Mutex;
-
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use crate::{
-    engine::{Engine, Fourth},
+    engine::{AS_GOOD, Fourth, Options},
     eval::{MAX_EVALUATION, Score},
     rules::{
         Board, Point, Rule, Size,
-        opening::{NamedOpening, Zone},
+        opening::{NamedOpening, OpeningPhase, OpeningRule, Zone},
         repeated_moves,
     },
-    search::Limits,
-    support::{jobs, stop::Stop},
+    study::book::{Book, BookPosition, Entries, decisions, grow, grow::Plan},
+    support::{jobs::Shard, stop::Stop},
 };
 
-/// Every fourth move that Taraguchi-10 allows gets a first look, with this part of the nodes.
+/// The fourth moves that Taraguchi-10 allows.
 const FOURTHS: Zone = Zone::Within(3);
-const FIRST_LOOK_DIVISOR: u64 = 20;
-/// Those of an opening that get the whole search: the best for white.
+/// So many of an opening's are kept, the best for white, and any other that has an even fifth move.
 const KEPT: usize = 14;
+/// The first gives every fourth move its ten fifths, which all the others need.
+const RULES: [OpeningRule; 4] = [
+    OpeningRule::Yamaguchi,
+    OpeningRule::Rif,
+    OpeningRule::Soosorv8,
+    OpeningRule::Taraguchi10,
+];
+/// The searches under each of those: about what a first look at every fourth move takes, and as
+/// many again to follow it up.
+const SEARCHES: [u64; 4] = [3000, 1000, 1500, 1500];
+pub const ALL_SEARCHES: u64 = SEARCHES[0] + SEARCHES[1] + SEARCHES[2] + SEARCHES[3];
+/// A search has this part of the nodes that a kept fourth move gets in all.
+const SEARCH_DIVISOR: u64 = 20;
 
 #[derive(Serialize)]
 pub struct OpeningValue {
@@ -40,59 +50,74 @@ pub struct BestFourth {
     pub score: Score,
 }
 
-/// The result depends only on `nodes`, which is for each kept fourth move. `progress` is called
-/// after each opening.
-pub fn value_all(
+/// Grows a book by each of renju's rules in turn, with about `nodes` for each kept fourth move.
+/// `progress` hears how many searches are done.
+pub fn grow(
+    book: &Book,
     nodes: u64,
     workers: usize,
     stop: &Stop,
-    progress: &(dyn Fn() + Sync),
-) -> Result<Vec<OpeningValue>> {
-    let values = Mutex::new(Vec::new());
-    let openings = NamedOpening::all().enumerate();
-    let work = |engine: &mut Engine, (number, opening)| {
-        let value = value(engine, opening, nodes, stop)?;
-        let mut values = values.lock().expect("a worker panicked");
-        values.push((number, value));
-        progress();
-        Ok(())
-    };
-    jobs::share_out(workers, stop, openings, Engine::default, work)?;
-    ensure!(!stop.is_raised(), "interrupted");
-    let mut values = values.into_inner().expect("a worker panicked");
-    values.sort_by_key(|&(number, _)| number);
-    Ok(values.into_iter().map(|(_, value)| value).collect())
+    progress: &dyn Fn(u64),
+) -> Result<()> {
+    let mut done = 0;
+    for (rule, searches) in RULES.into_iter().zip(SEARCHES) {
+        let phase = OpeningPhase::new(rule, Size::STANDARD, Rule::Renju)?;
+        let root = BookPosition::new(phase.board().clone())?;
+        let plan = Plan {
+            options: Options::default(),
+            nodes: nodes.div_ceil(SEARCH_DIVISOR),
+            workers,
+            time: None,
+            positions: None,
+            shard: Shard { number: 1, of: 1 },
+            opening: Some(phase),
+        };
+        let outer = stop.clone();
+        let enough = Stop::when(move || outer.is_raised());
+        grow::grow(book, &root, &plan, &enough, |growth| {
+            progress(done + growth.searches);
+            if growth.searches >= searches {
+                enough.raise();
+            }
+        })?;
+        ensure!(!stop.is_raised(), "interrupted");
+        done += searches;
+    }
+    Ok(())
 }
 
-fn value(
-    engine: &mut Engine,
-    opening: NamedOpening,
-    nodes: u64,
-    stop: &Stop,
-) -> Result<OpeningValue> {
+pub fn value_all(book: &impl Entries) -> Result<Vec<OpeningValue>> {
+    NamedOpening::all().map(|it| value(book, it)).collect()
+}
+
+fn value(book: &impl Entries, opening: NamedOpening) -> Result<OpeningValue> {
     let board = Board::with_moves(Size::STANDARD, Rule::Renju, &opening.stones)?;
     let repeated = repeated_moves(&board, &[]);
     let cells = board
         .empty_points()
         .filter(|point| FOURTHS.contains(board.size(), *point) && !repeated.contains(point));
-    let mut look = |fourth: Point, nodes: u64| {
+    let look_up = |fourth: Point| {
         let [first, second, third] = opening.stones;
         let stones = [first, second, third, fourth];
         let board = Board::with_moves(Size::STANDARD, Rule::Renju, &stones)?;
-        let limits = Limits::default().with_nodes(nodes).with_stop(stop.clone());
-        engine.new_game();
-        let fifths = engine.search_fifths(&board, Fourth::FIFTHS, &[], &limits);
+        let fifths = decisions::fifths(book, &board, Fourth::FIFTHS)?;
+        let mut fifths = fifths.with_context(|| {
+            format!(
+                "the book lacks ten fifth moves after {}: grow it with --opening yamaguchi",
+                crate::rules::pos_text(&stones)
+            )
+        })?;
+        fifths.truncate(Fourth::FIFTHS);
         anyhow::Ok(Fourth { stones, fifths })
     };
-    let glanced = cells.map(|cell| look(cell, nodes / FIRST_LOOK_DIVISOR));
-    let mut glanced = glanced.collect::<Result<Vec<_>>>()?;
-    glanced.sort_by_key(|fourth| {
+    let mut fourths = cells.map(look_up).collect::<Result<Vec<_>>>()?;
+    fourths.retain(|fourth| fourth.fifths.len() == Fourth::FIFTHS);
+    fourths.sort_by_key(|fourth| {
         let scores = fourth.fifths.iter().map(|fifth| fifth.score);
         scores.map(|score| score.min(MAX_EVALUATION)).sum::<Score>()
     });
-    let kept = glanced.iter().take(KEPT);
-    let fourths = kept.map(|fourth| look(fourth.stones[3], nodes));
-    let fourths = fourths.collect::<Result<Vec<_>>>()?;
+    let mut places = 0..;
+    fourths.retain(|it| places.next() < Some(KEPT) || it.value(Fourth::FIFTHS) <= AS_GOOD);
     let best = |offers| {
         let best = fourths.iter().min_by_key(|fourth| fourth.value(offers))?;
         Some(BestFourth {

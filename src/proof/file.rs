@@ -8,8 +8,8 @@ use std::{
 use anyhow::Result;
 use flate2::{Compression, bufread::MultiGzDecoder, write::GzEncoder};
 
-use super::{Proof, ProofError};
-use crate::support::{files, text};
+use super::{FORMAT, Proof, ProofError};
+use crate::support::text;
 
 const MOST_PLAIN_BYTES: u64 = 256 << 20;
 const MOST_PACKED_BYTES: u64 = 2 << 30;
@@ -17,32 +17,53 @@ const MOST_PACKED_BYTES: u64 = 2 << 30;
 /// a way to take memory, unless it stays small.
 const MOST_GROWTH: u64 = 100;
 const ALWAYS_UNPACKED_BYTES: u64 = 16 << 20;
+/// The name of the format is within so many bytes of a proof's start.
+const START: u64 = 256;
 
 impl Proof {
+    /// Whether a file begins as a proof does.
+    pub(crate) fn begins(mut source: impl BufRead) -> bool {
+        let mut start = Vec::new();
+        // A file that cannot be read so far is no proof, and whoever reads it will say why.
+        let _ = if is_packed(&mut source) {
+            MultiGzDecoder::new(source)
+                .take(START)
+                .read_to_end(&mut start)
+        } else {
+            source.take(START).read_to_end(&mut start)
+        };
+        let start = text::decode(&start);
+        start.trim_start().starts_with('{') && start.contains(FORMAT)
+    }
+
     /// The outer error is for a file that cannot be read, and the inner for one that is no proof.
     pub(crate) fn read(path: &Path) -> Result<Result<Self, ProofError>> {
         let mut source = BufReader::new(text::open(path, MOST_PACKED_BYTES)?);
-        if !source
-            .fill_buf()
-            .is_ok_and(|it| it.starts_with(&text::GZIP))
-        {
-            let bytes = text::read_rest(path, source, MOST_PLAIN_BYTES)?;
-            return Ok(Self::from_json(&text::decode(&bytes)));
-        }
-        let packed = text::read_rest(path, source, MOST_PACKED_BYTES)?;
-        let most = ALWAYS_UNPACKED_BYTES.max(MOST_GROWTH * packed.len() as u64);
-        let mut unpacked = MultiGzDecoder::new(&packed[..]).take(most);
-        let proof = serde_json::from_reader::<_, Self>(BufReader::new(&mut unpacked));
-        anyhow::ensure!(
-            unpacked.limit() > 0,
-            "{} unpacks to more than {MOST_GROWTH} times its size",
-            path.display()
-        );
-        Ok(proof.map_err(ProofError::not_ours).and_then(Self::known))
+        let most = if is_packed(&mut source) {
+            MOST_PACKED_BYTES
+        } else {
+            MOST_PLAIN_BYTES
+        };
+        Ok(Self::from_bytes(&text::read_rest(path, source, most)?))
     }
 
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, ProofError> {
+        if !bytes.starts_with(&text::GZIP) {
+            return Self::from_json(&text::decode(bytes));
+        }
+        let most = ALWAYS_UNPACKED_BYTES.max(MOST_GROWTH * bytes.len() as u64);
+        let mut unpacked = MultiGzDecoder::new(bytes).take(most);
+        let proof = serde_json::from_reader::<_, Self>(BufReader::new(&mut unpacked));
+        if unpacked.limit() == 0 {
+            let cause = format!("it unpacks to more than {MOST_GROWTH} times its size");
+            return Err(ProofError::Malformed(cause));
+        }
+        proof.map_err(ProofError::not_ours).and_then(Self::known)
+    }
+
+    #[cfg(feature = "book")]
     pub(crate) fn write(&self, path: &Path) -> Result<()> {
-        files::stream_atomically(path, |file| {
+        crate::support::files::stream_atomically(path, |file| {
             if self.version == 1 {
                 return self.write_json(BufWriter::new(file));
             }
@@ -51,4 +72,10 @@ impl Proof {
             packed.try_finish()
         })
     }
+}
+
+fn is_packed(source: &mut impl BufRead) -> bool {
+    source
+        .fill_buf()
+        .is_ok_and(|it| it.starts_with(&text::GZIP))
 }

@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use super::{Proof, oriented::OrientedStep};
+use super::{Proof, effort::OnChecked, oriented::OrientedStep};
 use crate::{
     rules::{Board, Colour, Content, Point, Symmetry},
     support::stop::Stop,
@@ -28,8 +28,8 @@ pub struct Guide {
 }
 
 impl Guide {
-    pub fn new(proof: Proof, stop: &Stop) -> Result<Self, super::ProofError> {
-        proof.verify_until(stop)?;
+    pub fn new(proof: Proof, stop: &Stop, progress: OnChecked) -> Result<Self, super::ProofError> {
+        proof.check(stop, progress)?;
         Ok(Self {
             start: proof.board()?,
             heights: proof.heights(),
@@ -124,7 +124,7 @@ mod tests {
         let start = Board::with_moves(Size::STANDARD, rule, moves).unwrap();
         let limits = Limits::default().with_nodes(5_000_000);
         let solved = Engine::default().prove(&start, &limits, WinKind::Vct);
-        Guide::new(solved.unwrap().proof.unwrap(), &Stop::default()).unwrap()
+        Guide::new(solved.unwrap().proof.unwrap(), &Stop::default(), &|_| ()).unwrap()
     }
 
     #[test]

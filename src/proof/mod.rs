@@ -6,13 +6,15 @@
 //!
 //! ```text
 //! steps.rs    what a proof is made of           verify.rs, zone.rs   the verifier
+//! effort.rs   the verifier's limits             visits.rs            what it has checked
 //! shape.rs    what its steps alone tell         oriented.rs          a step as a game meets it
 //! file.rs     proofs on the disk                lines.rs             its main lines, for people
 //! follow.rs   finding a game in it              answer.rs            playing it against a person
 //! ```
 
 mod answer;
-#[cfg(feature = "book")]
+mod effort;
+#[cfg(feature = "records")]
 mod file;
 mod follow;
 mod lines;
@@ -22,10 +24,12 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod verify;
+mod visits;
 mod zone;
 
 use std::io::{self, Write};
 
+pub use effort::Checked;
 pub use follow::{Guidance, Guide};
 use serde::{Deserialize, Serialize};
 pub use steps::{Step, StepId, Steps};
@@ -180,6 +184,15 @@ impl Proof {
             }
             None => Ok(board),
         }
+    }
+
+    /// The same position as a game, if the stones can be played in turn in their order.
+    pub(crate) fn as_game(&self) -> Option<Board> {
+        let stones = self.black.len() + self.white.len();
+        let stone = |ply: usize| [&self.black, &self.white][ply % 2].get(ply / 2).copied();
+        let moves: Option<Vec<Point>> = (0..stones).map(stone).collect();
+        let played = moves.and_then(|it| Board::with_moves(self.size, self.rule, &it).ok());
+        played.filter(|it| it.to_move() == self.to_move)
     }
 
     /// The side that is claimed to win.

@@ -3,10 +3,15 @@
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
-use rand::{Rng, seq::IteratorRandom};
+use rand::{
+    Rng,
+    seq::{IteratorRandom, SliceRandom},
+};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Proof, ProofError, Step, StepId, oriented::OrientedStep};
+use super::{
+    Proof, ProofError, Step, StepId, effort::Effort, oriented::OrientedStep, verify::Verifier,
+};
 use crate::{
     Engine, Limits, Stop, WinKind,
     rules::{Board, Colour, Content, Point, Rule, Size, parse_points},
@@ -228,14 +233,18 @@ fn sparing_replies_never_changes_the_verdict_on_a_proof_with_quiet_moves() {
     let board = Board::with_moves(Size::STANDARD, Rule::Freestyle, &moves).unwrap();
     let (proof, mut verdicts) = (full_proof(&board, 50_000_000).unwrap(), [0; 2]);
     assert!(proof.wide_steps().contains(&true));
-    let [spared, whole] =
-        [true, false].map(|it| proof.check_sparing(it, &Stop::default()).unwrap().positions);
+    let [spared, whole] = [true, false].map(|it| {
+        proof
+            .check_sparing(it, &Stop::default(), &|_| ())
+            .unwrap()
+            .positions
+    });
     assert!(spared < whole / 2, "{spared} of {whole}");
     for seed in 0..24 {
         let mut damaged = proof.clone();
         damage(&mut damaged, &mut jobs::rng(seed, 0));
         let [spared, whole] =
-            [true, false].map(|it| damaged.check_sparing(it, &Stop::default()).is_ok());
+            [true, false].map(|it| damaged.check_sparing(it, &Stop::default(), &|_| ()).is_ok());
         assert_eq!(spared, whole, "seed {seed}");
         verdicts[usize::from(whole)] += 1;
     }
@@ -251,11 +260,95 @@ fn stones_far_from_the_play_are_noticed_once_they_could_make_a_four() {
     for (stone, holds) in [("c1", true), ("e1", false)] {
         proof.white.push(stone.parse().unwrap());
         assert_eq!(
-            proof.check_sparing(false, &Stop::default()).is_ok(),
+            proof
+                .check_sparing(false, &Stop::default(), &|_| ())
+                .is_ok(),
             holds,
             "{stone}"
         );
         assert_eq!(proof.verify().is_ok(), holds, "{stone}");
+    }
+}
+
+/// The cells that the verifier would spare, if the loser had one more move before the proof begins.
+fn idle_cells(proof: &Proof) -> Vec<Point> {
+    let stop = Stop::default();
+    let verifier = Verifier::new(proof, true, Effort::new(proof, &stop, &|_| ()));
+    let mut board = proof.board().unwrap();
+    board.set_to_move(!proof.winner);
+    let zone = verifier
+        .after_pass(&board, proof.well_formed().unwrap(), 0)
+        .ok();
+    let is_idle = |&it: &Point| zone.as_ref().is_some_and(|zone| zone.is_idle(it));
+    board.empty_points().filter(is_idle).collect()
+}
+
+fn holds_against(proof: &Proof, stone: Point) -> bool {
+    let mut changed = proof.clone();
+    [&mut changed.black, &mut changed.white][(!proof.winner).index()].push(stone);
+    changed
+        .check_sparing(false, &Stop::default(), &|_| ())
+        .is_ok()
+}
+
+#[test]
+fn every_stone_that_would_be_spared_loses_when_all_is_played_out() {
+    for rule in Rule::ALL {
+        let (mut spared, size) = (0, Size::new(9, 8).unwrap());
+        for seed in 0..150 {
+            let mut rng = jobs::rng(seed, 0);
+            let mut stones = size.points().choose_multiple(&mut rng, 18);
+            stones.shuffle(&mut rng);
+            let (black, white) = stones.split_at(rng.random_range(7..13));
+            let mover = Colour::BOTH[usize::from(black.len() < white.len())];
+            let board = Board::with_stones(size, rule, black, white, mover).unwrap();
+            let limits = Limits::default().with_nodes(2000);
+            let solved = Engine::default().prove(&board, &limits, WinKind::Vct);
+            let proof = solved.ok().and_then(|it| it.proof);
+            let Some(proof) = proof.filter(|it| it.winner == mover && it.steps.len() < 40) else {
+                continue;
+            };
+            for stone in idle_cells(&proof) {
+                assert!(holds_against(&proof, stone), "{stone} {}", proof.to_json());
+                spared += 1;
+            }
+        }
+        assert!(spared > 500, "{rule}: {spared}");
+    }
+}
+
+#[test]
+fn a_stone_that_shuts_a_five_or_changes_a_foul_is_not_spared() {
+    use {Colour::*, Rule::*};
+    for (rule, black, white, winner, attack, stone) in [
+        (Caro, "h8 i8 j8 k8", "g8", Black, "l8", "m8"),
+        // It lifts the foul at j10, which made the diagonal three false.
+        (
+            Renju,
+            "e8 f8 g8 h9 h10 g7 i9 j11 j12 j13",
+            "e5 j14",
+            Black,
+            "h8",
+            "j9",
+        ),
+        // It makes the block at h8 a four and a three.
+        (Renju, "f8 g8 h6 h7 m13", "i9 j10 k11", White, "l12", "e8"),
+    ] {
+        let [black, white] = [black, white].map(|it| parse_points(it).unwrap());
+        let board = Board::with_stones(Size::STANDARD, rule, &black, &white, winner).unwrap();
+        let step = Step {
+            play: attack.parse().ok(),
+            ..Step::default()
+        };
+        let (proof, stone) = (
+            Proof::new(&board, winner, vec![step]),
+            stone.parse().unwrap(),
+        );
+        assert!(
+            proof.verify().is_ok() && !holds_against(&proof, stone),
+            "{stone}"
+        );
+        assert!(!idle_cells(&proof).contains(&stone), "{stone}");
     }
 }
 

@@ -4,10 +4,10 @@
 //! replies need not be played out.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::BTreeMap,
     sync::{
         Mutex,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
@@ -15,27 +15,15 @@ use rayon::prelude::*;
 
 use super::{
     Proof, ProofError, StepId,
-    zone::{Zone, for_gaps, spares_replies},
+    effort::{COUNTED_TOGETHER, Effort, MAX_PLIES, OnChecked},
+    visits::{Visit, Visits},
+    zone::{Zone, for_gaps},
 };
 use crate::{
     rules::{Board, Colour, Content, Move, Point},
     support::stop::Stop,
 };
 
-/// Limits that a proof by the solver does not come near, so that a crafted one cannot hang the
-/// check. The one on positions is the larger of the two.
-const MAX_PLIES: usize = 1000;
-const MAX_POSITIONS: u64 = 500_000_000;
-const MAX_POSITIONS_A_STEP: u64 = 20_000;
-/// In caro no reply is spared, and even a four has many.
-const MAX_POSITIONS_A_CARO_STEP: u64 = 500_000;
-/// Trials after a pass are only a short cut, and failed ones can nest without end. So they are given
-/// up once so many positions have gone into those, and so many more for each step.
-const MAX_WASTED: u64 = 20_000;
-const MAX_WASTED_A_STEP: u64 = 1000;
-/// A set of visits holds so many stones, and so many more for each step. Past that it forgets.
-const MAX_STONES_KEPT: usize = 10_000_000;
-const MAX_STONES_KEPT_A_STEP: usize = 100;
 /// Deeper than this no work is handed to other threads, which keeps their stacks small.
 const SHARED_PLIES: usize = 60;
 /// An answer to this many replies is tried after a pass, in the hope of sparing some.
@@ -64,27 +52,23 @@ impl Proof {
     /// # Errors
     /// If it does not hold, or was stopped.
     pub fn verify_until(&self, stop: &Stop) -> Result<u64, ProofError> {
-        Ok(self.check(stop)?.positions)
+        Ok(self.check(stop, &|_| ())?.positions)
     }
 
-    pub(crate) fn check(&self, stop: &Stop) -> Result<Verified, ProofError> {
-        self.check_sparing(spares_replies(self.rule), stop)
+    pub(crate) fn check(&self, stop: &Stop, progress: OnChecked) -> Result<Verified, ProofError> {
+        self.check_sparing(true, stop, progress)
     }
 
     /// Without `spares` this is the plain twin, which plays out every reply.
-    pub(super) fn check_sparing(&self, spares: bool, stop: &Stop) -> Result<Verified, ProofError> {
+    pub(super) fn check_sparing(
+        &self,
+        spares: bool,
+        stop: &Stop,
+        progress: OnChecked,
+    ) -> Result<Verified, ProofError> {
         let board = self.board()?;
         let first = self.well_formed()?;
-        let verifier = Verifier {
-            proof: self,
-            spares,
-            stop,
-            wasted: AtomicU64::new(0),
-            is_wide: self.wide_steps(),
-            positions: AtomicU64::new(0),
-            answers_passes: AtomicBool::new(true),
-            taken: Mutex::default(),
-        };
+        let verifier = Verifier::new(self, spares, Effort::new(self, stop, progress));
         let fives_of = |colour| fives_among(&board, &Vec::from_iter(board.empty_points()), colour);
         let ours = fives_of(self.winner);
         let theirs = fives_of(!self.winner);
@@ -98,7 +82,7 @@ impl Proof {
         match result {
             _ if stop.is_raised() => Err(ProofError::Stopped),
             Ok(_) => Ok(Verified {
-                positions: verifier.positions.into_inner(),
+                positions: verifier.effort.positions(),
                 answers_passes: verifier.answers_passes.into_inner(),
             }),
             Err(Fault { line, reason }) => Err(ProofError::Refuted { line, reason }),
@@ -107,7 +91,7 @@ impl Proof {
 }
 
 /// Where and why a proof fails.
-struct Fault {
+pub(super) struct Fault {
     line: Vec<Point>,
     reason: String,
 }
@@ -125,39 +109,13 @@ impl Fault {
     }
 }
 
-/// A step, with every stone of the position that it is played in.
-type Visit = (StepId, Vec<(Point, bool)>);
-
-/// Visits that need no second check, in bounded memory.
-#[derive(Default)]
-struct Visits {
-    known: HashSet<Visit>,
-    stones: usize,
-}
-
-impl Visits {
-    /// Says whether the visit is new.
-    fn insert(&mut self, visit: Visit, proof: &Proof) -> bool {
-        if self.stones > MAX_STONES_KEPT + MAX_STONES_KEPT_A_STEP * proof.steps.len() {
-            *self = Self::default();
-        }
-        let stones = visit.1.len();
-        let is_new = self.known.insert(visit);
-        self.stones += usize::from(is_new) * stones;
-        is_new
-    }
-}
-
 /// What the threads share.
-struct Verifier<'a> {
+pub(super) struct Verifier<'a> {
     proof: &'a Proof,
     spares: bool,
-    stop: &'a Stop,
-    /// The positions of the trials that failed.
-    wasted: AtomicU64,
+    effort: Effort<'a>,
     /// The steps whose replies are worth sharing among threads.
     is_wide: Vec<bool>,
-    positions: AtomicU64,
     answers_passes: AtomicBool,
     /// The wide steps that hold, or are being checked and will fail the whole proof if they do not.
     taken: Mutex<Visits>,
@@ -174,7 +132,19 @@ struct Branch {
     uncounted: u64,
 }
 
-impl Verifier<'_> {
+impl<'a> Verifier<'a> {
+    /// The proof must be well formed.
+    pub fn new(proof: &'a Proof, spares: bool, effort: Effort<'a>) -> Self {
+        Self {
+            proof,
+            spares,
+            effort,
+            is_wide: proof.wide_steps(),
+            answers_passes: AtomicBool::new(true),
+            taken: Mutex::default(),
+        }
+    }
+
     /// The winner plays the step's move. The loser can have a five only on `dangers`.
     fn attack(
         &self,
@@ -185,6 +155,7 @@ impl Verifier<'_> {
         branch: &mut Branch,
     ) -> Result<(), Fault> {
         let step = self.proof.step(id);
+        self.effort.reach(id);
         if let Some((symmetry, id)) = self.proof.mirror_of(id) {
             let dangers = Vec::from_iter(dangers.iter().map(|&it| symmetry.apply(it)));
             let result = self.attack(&board.reflected(symmetry), id, &dangers, plies, branch);
@@ -197,7 +168,7 @@ impl Verifier<'_> {
         }
         let point = (step.play).ok_or_else(|| Fault::new(format!("step {id} has no move")))?;
         let result = self.play(board, point, plies, branch).and_then(|next| {
-            branch.zone.reserve(point);
+            branch.zone.reserve(board, point, self.proof.winner);
             let Some(next) = next else { return Ok(()) };
             let fives = fives_through(&next, point, self.proof.winner);
             self.defend(&next, id, &fives, dangers, plies + 1, branch)
@@ -220,7 +191,9 @@ impl Verifier<'_> {
         if let Some(point) = dangers.iter().find(|&&it| is_five(board, it, loser)) {
             return Err(Fault::new(format!("{loser} wins at {point}")));
         }
-        fives.iter().for_each(|&five| branch.zone.reserve(five));
+        fives
+            .iter()
+            .for_each(|&five| branch.zone.reserve(board, five, !loser));
         let is_caro = board.rule().is_caro();
         // A five is stopped only on its cell or, in caro, by shutting it in at its ends.
         if let Some(&five) = fives.first().filter(|_| !is_caro) {
@@ -228,16 +201,12 @@ impl Verifier<'_> {
         }
 
         let is_wide = self.is_wide[id as usize] && plies < SHARED_PLIES;
-        let mut stones = Vec::from_iter(
-            (board.moves().iter()).map(|&it| (it, board.stone_at(it) == Some(loser))),
-        );
-        stones.sort_unstable();
-        let visit = (id, stones);
+        let visit = Visit::new(id, board);
         let taken = || self.taken.lock().expect("a verifier panicked");
         let is_new = match (is_wide, branch.is_trial) {
             (false, _) => branch.seen.insert(visit.clone(), self.proof),
             (true, false) => taken().insert(visit.clone(), self.proof),
-            (true, true) => !taken().known.contains(&visit),
+            (true, true) => !taken().has(&visit),
         };
         if is_wide {
             branch.zone.reserve_all();
@@ -273,10 +242,14 @@ impl Verifier<'_> {
     ) -> Result<(), Fault> {
         let winner = self.proof.winner;
         let result = self.play(board, reply, plies, branch).and_then(|next| {
-            let leaves_five = |next: &Board| fives.iter().any(|&it| is_five(next, it, winner));
-            let Some(next) = next.filter(|next| !leaves_five(next)) else {
+            let Some(next) = next else {
+                // The reply is a foul, which a further stone could lift.
+                branch.zone.reserve_all();
                 return Ok(());
             };
+            if fives.iter().any(|&it| is_five(&next, it, winner)) {
+                return Ok(());
+            }
             let unanswered = || Fault::new(format!("step {id} has no answer to that"));
             let answer = self.proof.step(id).answer(reply).ok_or_else(unanswered)?;
             branch.zone.add_stone(&next, reply, !winner);
@@ -318,15 +291,12 @@ impl Verifier<'_> {
             (zones.iter()).any(|(tried, zone)| answer == Some(*tried) && zone.is_idle(reply))
         };
         let empty = board.empty_points();
-        Ok(empty
-            .filter(|&it| !(self.spares && is_spared(it)))
-            .collect())
+        Ok(empty.filter(|&it| !is_spared(it)).collect())
     }
 
     /// Checks step `answer` after a pass, and returns its zone.
-    fn after_pass(&self, board: &Board, answer: StepId, plies: usize) -> Result<Zone, Fault> {
-        let most = MAX_WASTED + MAX_WASTED_A_STEP * self.proof.steps.len() as u64;
-        if self.wasted.load(Relaxed) > most {
+    pub fn after_pass(&self, board: &Board, answer: StepId, plies: usize) -> Result<Zone, Fault> {
+        if !self.effort.affords_a_trial() {
             return Err(Fault::new("too many trials have failed"));
         }
         let mut passed = board.clone();
@@ -351,7 +321,7 @@ impl Verifier<'_> {
             return Err(Fault::new(reason));
         }
         branch.uncounted += 1;
-        if branch.uncounted == 1 << 12 {
+        if branch.uncounted == COUNTED_TOGETHER {
             self.count(branch)?;
         }
         let mut next = board.clone();
@@ -369,35 +339,23 @@ impl Verifier<'_> {
     ) -> Result<Zone, Fault> {
         let mut branch = Branch {
             is_trial,
-            zone: Zone::new(self.proof.size),
+            // Only the zone of a trial is ever looked at.
+            zone: Zone::new(self.proof.size, is_trial && self.spares),
             seen: Visits::default(),
             positions: 0,
             uncounted: 0,
         };
         let result = check(&mut branch).and(self.count(&mut branch));
         if result.is_err() {
-            self.wasted.fetch_add(branch.positions, Relaxed);
+            self.effort.waste(branch.positions);
         }
         result.map(|()| branch.zone)
     }
 
     fn count(&self, branch: &mut Branch) -> Result<(), Fault> {
-        let a_step = if self.proof.rule.is_caro() {
-            MAX_POSITIONS_A_CARO_STEP
-        } else {
-            MAX_POSITIONS_A_STEP
-        };
-        let most = MAX_POSITIONS.max(a_step * self.proof.steps.len() as u64);
         let new = std::mem::take(&mut branch.uncounted);
         branch.positions += new;
-        if self.stop.is_raised() {
-            return Err(Fault::new(ProofError::Stopped));
-        }
-        if self.positions.fetch_add(new, Relaxed) + new > most {
-            let reason = format!("the proof has more than {most} positions");
-            return Err(Fault::new(reason));
-        }
-        Ok(())
+        self.effort.add(new).map_err(Fault::new)
     }
 }
 

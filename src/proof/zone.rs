@@ -6,7 +6,7 @@
 //!
 //! | Need | Cell |
 //! |---|---|
-//! | 1 | The winner plays there or threatens five there, or a span through it has three of the loser's stones |
+//! | 1 | The winner plays there or threatens five there, or in caro it is an end of such a five, or a span through it has three of the loser's stones |
 //! | 2 | A span through it has two |
 //! | 3 | Any other |
 //!
@@ -14,46 +14,63 @@
 //! less. **What was checked still holds with an idle set added**, by induction from the five:
 //!
 //! 1. The winner's moves and fives are on cells of need 1, which stay empty, so the board does not
-//!    fill. In freestyle and standard the loser's stones elsewhere do not change what they make.
+//!    fill. The loser's stones elsewhere do not change what they make: a five is shut only at its
+//!    ends, and fouls are dealt with below.
 //! 2. For a five of its own the loser must have four stones in a span. If that had three it takes
 //!    one more of need 1; if two, two of need 2 or less; if fewer, three. No idle set has those.
 //! 3. A reply that was played out added its needs to these, so the set is idle there too.
 //! 4. A reply that was spared has a need over 1 in the zone of a pass. That zone is added with each
 //!    need lowered by one, so the set and the reply together are idle in it.
 //!
-//! A single stone with a need over 1 is an idle set, which is why it may be spared. Step 1 fails in
-//! caro, where a stone can shut a five, and in renju, where it can make or lift a foul. There every
-//! reply is played out.
+//! A single stone with a need over 1 is an idle set, which is why it may be spared.
+//!
+//! In renju a far stone can make or lift a foul, through a chain of threes. Rather than follow the
+//! chain, every cell gets need 1 wherever the play could turn on one:
+//!
+//! - *Black wins.* White stones add to none of black's lines, so they make no overline, no four and
+//!   no row that looks like a three. They can only make a false three real. So a legal move stays
+//!   legal unless it has two rows that look like threes.
+//! - *White wins.* A reply that further stones make a foul only loses sooner. What matters is a
+//!   reply that lost by being one.
 
-use crate::rules::{Board, Colour, Content, DIRECTIONS, Point, Rule, Size};
-
-pub fn spares_replies(rule: Rule) -> bool {
-    matches!(rule, Rule::Freestyle | Rule::Standard)
-}
+use crate::rules::{Board, Colour, Content, DIRECTIONS, Point, Size};
 
 pub struct Zone {
     size: Size,
+    /// By cell. It is empty once every cell has need 1.
     needs: Vec<u8>,
 }
 
 impl Zone {
-    pub fn new(size: Size) -> Self {
-        let needs = vec![3; size.area()];
+    /// One that is not wanted has no idle cell, and takes no work.
+    pub fn new(size: Size, is_wanted: bool) -> Self {
+        let needs = vec![3; if is_wanted { size.area() } else { 0 }];
         Self { size, needs }
     }
 
-    /// The winner plays on `point`, or threatens five there.
-    pub fn reserve(&mut self, point: Point) {
+    /// The winner is about to play on `point`, or threatens five there.
+    pub fn reserve(&mut self, board: &Board, point: Point, winner: Colour) {
+        if self.needs.is_empty() {
+            return;
+        }
         self.lower(point, 1);
+        if board.rule().is_caro() {
+            (board.ends_of_five(point, winner)).for_each(|end| self.lower(end, 1));
+        } else if board.looks_like_double_three(point, winner) {
+            self.reserve_all();
+        }
     }
 
-    /// For play that was checked without keeping its zone.
+    /// For play that any stone might change, or that was checked without keeping its zone.
     pub fn reserve_all(&mut self) {
-        self.needs.fill(1);
+        self.needs.clear();
     }
 
     /// Notes the spans through one of the loser's stones.
     pub fn add_stone(&mut self, board: &Board, stone: Point, loser: Colour) {
+        if self.needs.is_empty() {
+            return;
+        }
         for_gaps(board, stone, loser, 2, |gap, stones| {
             self.lower(gap, if stones == 2 { 2 } else { 1 });
         });
@@ -61,13 +78,16 @@ impl Zone {
 
     /// Adds the zone of what follows a pass.
     pub fn add_pass(&mut self, after: &Self) {
+        if after.needs.is_empty() {
+            self.reserve_all();
+        }
         for (need, &later) in self.needs.iter_mut().zip(&after.needs) {
             *need = (*need).min(later - 1).max(1);
         }
     }
 
     pub fn is_idle(&self, point: Point) -> bool {
-        self.needs[self.size.index(point)] > 1
+        self.needs.get(self.size.index(point)) > Some(&1)
     }
 
     fn lower(&mut self, point: Point, to: u8) {

@@ -9,13 +9,17 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use rand_chacha::ChaCha8Rng;
 
 use crate::{
     engine::{Engine, FULL_STRENGTH, Options, SearchError},
-    rules::Board,
+    rules::{
+        Board,
+        opening::{Action, OpeningPhase},
+    },
     search::{Limits, Progress, Report},
     study::book::{
-        Access, Book, BookPosition, Memory,
+        Access, Book, BookPosition, Memory, decisions,
         params::{CLOCK_DIVISOR, memory::SMALL_BOOK},
         salvage::{self, Survey},
         study::Knowledge,
@@ -59,6 +63,14 @@ impl LazyBook<'_> {
     pub fn if_there(&mut self) -> Result<Option<&Book>> {
         let is_there = self.settings.path.exists();
         is_there.then(|| self.book()).transpose()
+    }
+
+    /// A book that is only to be read must be there.
+    fn for_reading(&mut self) -> Result<Option<&Book>> {
+        match self.settings.access {
+            Access::Read => self.book().map(Some),
+            Access::Write => self.if_there(),
+        }
     }
 
     /// For work on the whole book, which goes on with what is sound of a damaged one.
@@ -276,6 +288,28 @@ impl Drop for EngineBook {
 pub struct BookSearch(Option<BookClient>);
 
 impl BookSearch {
+    /// The start of the turn that is due, as far as the book has been grown to decide it.
+    pub fn open(
+        self,
+        engine: &Engine,
+        phase: &OpeningPhase,
+        limits: &Limits,
+        mut rng: ChaCha8Rng,
+    ) -> Vec<Action> {
+        let options = &engine.options;
+        let is_wanted = options.strength >= FULL_STRENGTH && !options.opens_at_random;
+        let Some(client) = self.0.filter(|_| is_wanted) else {
+            return Vec::new();
+        };
+        let patience = patience(engine, phase.board(), limits);
+        let phase = phase.clone();
+        let actions = client.run_for(patience, move |lazy| {
+            let turn = |book: &Book| decisions::turn(&book.read()?, &phase, &mut rng);
+            lazy.for_reading()?.map(turn).transpose()
+        });
+        actions.flatten().unwrap_or_default()
+    }
+
     pub fn play_on(
         self,
         engine: &mut Engine,
@@ -289,20 +323,10 @@ impl BookSearch {
         let Some((client, position)) = client.and_then(with_position) else {
             return engine.play_on(board, limits, progress);
         };
-        let budget = limits.clock.budget(&engine.options.params, board);
-        let patience = || {
-            budget.map_or(Duration::MAX, |budget| {
-                let left = budget.most.saturating_sub(limits.start().elapsed());
-                left.min(budget.expected()) / CLOCK_DIVISOR
-            })
-        };
         let asked = position.clone();
-        let known = client.run_for(patience(), move |lazy| {
+        let known = client.run_for(patience(engine, board, limits), move |lazy| {
             let recall = |book: &Book| Knowledge::recall(&book.read()?, asked);
-            match lazy.settings.access {
-                Access::Read => recall(lazy.book()?).map(Some),
-                Access::Write => lazy.if_there()?.map(recall).transpose(),
-            }
+            lazy.for_reading()?.map(recall).transpose()
         });
         let known = known.flatten().unwrap_or(Knowledge::none(position));
         let may_vary = engine.options.varies_openings && !limits.analysis;
@@ -310,10 +334,19 @@ impl BookSearch {
             engine.play_on(board, limits, progress)
         })?;
         if let Some(findings) = findings.filter(|_| client.settings.access == Access::Write) {
-            client.run_for(patience(), |lazy| {
+            client.run_for(patience(engine, board, limits), |lazy| {
                 lazy.book()?.write(|edit| findings.keep(edit))
             });
         }
         Ok(report)
     }
+}
+
+/// How long a move may still wait for the book.
+fn patience(engine: &Engine, board: &Board, limits: &Limits) -> Duration {
+    let budget = limits.clock.budget(&engine.options.params, board);
+    budget.map_or(Duration::MAX, |budget| {
+        let left = budget.most.saturating_sub(limits.start().elapsed());
+        left.min(budget.expected()) / CLOCK_DIVISOR
+    })
 }

@@ -64,7 +64,11 @@ fn read(path: &Path, stop: &Stop) -> Result<Guide> {
     const GRACE: Duration = Duration::from_secs(1);
     let (stop, started) = (stop.clone(), std::time::Instant::now());
     let stop = Stop::when(move || stop.is_raised() && started.elapsed() > GRACE);
-    Ok(Guide::new(crate::proof::Proof::read(path)??, &stop)?)
+    Ok(Guide::new(
+        crate::proof::Proof::read(path)??,
+        &stop,
+        &|_| (),
+    )?)
 }
 
 #[cfg(not(feature = "book"))]

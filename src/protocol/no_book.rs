@@ -1,10 +1,14 @@
 //! What stands for the book in a build without the `book` feature, and says so to whoever asks.
 
 use anyhow::Result;
+use rand_chacha::ChaCha8Rng;
 
 use crate::{
     engine::{Engine, Options, SearchError},
-    rules::Board,
+    rules::{
+        Board,
+        opening::{Action, OpeningPhase},
+    },
     search::{Limits, Progress, Report},
 };
 
@@ -44,6 +48,10 @@ impl EngineBook {
 }
 
 impl BookSearch {
+    pub fn open(self, _: &Engine, _: &OpeningPhase, _: &Limits, _: ChaCha8Rng) -> Vec<Action> {
+        Vec::new()
+    }
+
     pub fn play_on(
         self,
         engine: &mut Engine,

@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use rand_chacha::ChaCha8Rng;
 
 use super::{
     EngineBook,
@@ -20,7 +21,7 @@ use crate::{
     engine::{Decision, Engine, random_turn},
     rules::{
         Board, Colour, Point, Size,
-        opening::{OpeningPhase, Turn},
+        opening::{OpeningPhase, OpeningRule, Turn},
         pos_text,
     },
     search::Limits,
@@ -222,15 +223,55 @@ impl<W: Write + Send> Responder<W> {
     }
 
     pub fn take_turn(&mut self, phase: &OpeningPhase, limits: &Limits) -> Result<Turn> {
+        let limits = &limits.running();
+        let mut after = self.by_the_book(phase, limits)?;
+        if after.seat_to_act() == phase.seat_to_act() {
+            let mut rng = self.rng_for(phase);
+            let rest = self.guarded(|engine, _| engine.take_turn(&after, limits, &mut rng));
+            let rest = rest.unwrap_or_else(|| random_turn(&after, &mut rng))?;
+            rest.into_iter().try_for_each(|action| after.act(action))?;
+        }
+        Ok(Turn::from(&after.history()[phase.history().len()..]))
+    }
+
+    /// Each turn has numbers of its own, or one seed would toss the same coin for every swap.
+    fn rng_for(&mut self, phase: &OpeningPhase) -> ChaCha8Rng {
         let mut rng = self.settings.rng();
-        // Each turn has numbers of its own, or one seed would toss the same coin for every swap.
         rng.set_stream(phase.history().len() as u64);
-        let actions = self.guarded(|engine, _| engine.take_turn(phase, limits, &mut rng));
-        let actions = actions.unwrap_or_else(|| random_turn(phase, &mut rng))?;
-        Ok(Turn::from(&actions[..]))
+        rng
+    }
+
+    /// The opening after as much of the turn as the book decides.
+    fn by_the_book(&mut self, phase: &OpeningPhase, limits: &Limits) -> Result<OpeningPhase> {
+        let (study, rng) = (
+            self.book.study(self.settings.max_memory()),
+            self.rng_for(phase),
+        );
+        let actions = self.guarded(|engine, _| study.open(engine, phase, limits, rng));
+        if let Some(complaint) = self.book.complaint() {
+            say(&mut self.output, &complaint)?;
+        }
+        let mut after = phase.clone();
+        (actions.into_iter().flatten()).try_for_each(|action| after.act(action))?;
+        Ok(after)
     }
 
     pub fn decide_opening(&mut self, board: &Board, limits: &Limits) -> Result<Decision> {
+        let limits = &limits.running();
+        let start = OpeningPhase::new(OpeningRule::Swap2, board.size(), board.rule());
+        let phase = start.and_then(|it| it.replay(board.moves(), None));
+        // A manager may give the stones in any order, and the rule knows only one.
+        let is_the_same =
+            |it: &OpeningPhase| it.board().coloured_stones().eq(board.coloured_stones());
+        if let Some(phase) = phase.ok().filter(is_the_same) {
+            let after = self.by_the_book(&phase, limits)?;
+            if after.seat_to_act() != phase.seat_to_act() {
+                return Ok(match &after.board().moves()[board.moves().len()..] {
+                    [] => Decision::Swap,
+                    placed => Decision::Place(placed.into()),
+                });
+            }
+        }
         let mut rng = self.settings.rng();
         let after_panic = || match board.moves() {
             [] => Decision::Place(board.empty_points().step_by(2).take(3).collect()),

@@ -23,6 +23,19 @@ impl Board {
             .filter(|&point| self.foul(point, Black).is_some())
     }
 
+    /// Whether a stone of `colour` on the empty `point` would be a foul if all its threes were real.
+    pub(crate) fn looks_like_double_three(&self, point: Point, colour: Colour) -> bool {
+        let applies = self.rule().has_fouls(colour) && self.has_stones_for_a_foul(point);
+        let has_two = |board: &mut Self| {
+            let looks_like_three = |&direction: &(i32, i32)| {
+                let mut ends = board.run(point, Black, direction).1.into_iter().flatten();
+                ends.any(|end| board.makes_open_four(end, point, direction))
+            };
+            DIRECTIONS.into_iter().filter(looks_like_three).count() >= 2
+        };
+        applies && !self.makes_five(point, Black) && self.clone().with_stone(point, has_two)
+    }
+
     /// The rows of stones that make `point` a foul, each from one end to the other.
     pub(crate) fn foul_lines(&self, point: Point) -> Vec<Vec<Point>> {
         let Some(foul) = self.foul(point, Black) else {
@@ -129,12 +142,17 @@ impl Board {
 
     /// A three can become an open four by a move that is neither a five nor a foul itself.
     fn open_four_cell(&mut self, point: Point, direction: (i32, i32)) -> Option<Point> {
-        let ends: Vec<Point> = self.open_ends(point, direction).collect();
-        ends.into_iter().find(|&end| {
-            self.with_stone(end, |board| board.is_open_four(point, direction))
+        let mut ends = self.run(point, Black, direction).1.into_iter().flatten();
+        ends.find(|&end| {
+            self.makes_open_four(end, point, direction)
                 && !self.makes_five(end, Black)
                 && self.black_foul(end).is_none()
         })
+    }
+
+    fn makes_open_four(&mut self, end: Point, point: Point, direction: (i32, i32)) -> bool {
+        self.at(end) == Content::Empty
+            && self.with_stone(end, |board| board.is_open_four(point, direction))
     }
 
     fn open_ends(&self, point: Point, direction: (i32, i32)) -> impl Iterator<Item = Point> + '_ {

@@ -3,9 +3,14 @@
 //! A position with n stones can only be a game's first n, in some order and under some symmetry.
 //! Nearly every game is ruled out by its first few stones, so a scan needs no index.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BinaryHeap},
+    iter,
+};
 
 use anyhow::{Result, bail};
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::record::{Choices, Period, Tree, Winner};
@@ -53,6 +58,7 @@ impl<Source> ExploredGame<Source> {
 
 /// The games without a known result count only in `games`.
 #[derive(Clone, Copy, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Tally {
     pub games: usize,
     pub black_wins: usize,
@@ -61,6 +67,12 @@ pub struct Tally {
 }
 
 impl Tally {
+    fn of<Source>(games: &[&ExploredGame<Source>]) -> Self {
+        let mut tally = Self::default();
+        games.iter().for_each(|game| tally.add(game.winner));
+        tally
+    }
+
     fn add(&mut self, winner: Option<Winner>) {
         self.games += 1;
         self.black_wins += usize::from(winner == Some(Winner::Black));
@@ -77,17 +89,19 @@ impl Tally {
 }
 
 #[derive(Serialize)]
-pub struct Continuation<'a, Source> {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Continuation<Example> {
     /// Of moves that the position's symmetry makes the same, one stands for all.
     #[serde(rename = "move")]
     pub played: Point,
     #[serde(flatten)]
     pub tally: Tally,
     /// The latest games with it.
-    pub examples: Vec<&'a Source>,
+    pub examples: Vec<Example>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Offer {
     #[serde(rename = "move")]
     pub point: Point,
@@ -96,23 +110,26 @@ pub struct Offer {
 }
 
 #[derive(Serialize)]
-pub struct Swaps<'a> {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Swaps {
     /// In the file's own signs.
-    pub swaps: &'a str,
+    pub swaps: String,
     #[serde(flatten)]
     pub tally: Tally,
 }
 
 /// Each list has the most frequent first.
 #[derive(Serialize)]
-pub struct Explored<'a, Source> {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Explored<Example> {
     #[serde(flatten)]
     pub tally: Tally,
+    #[cfg_attr(test, ts(type = "string"))]
     pub size: Size,
-    pub moves: Vec<Continuation<'a, Source>>,
+    pub moves: Vec<Continuation<Example>>,
     /// Of the games that record their offers.
     pub offers: Vec<Offer>,
-    pub swaps: Vec<Swaps<'a>>,
+    pub swaps: Vec<Swaps>,
 }
 
 /// The position that is asked about.
@@ -173,15 +190,44 @@ impl Wanted {
     }
 }
 
-/// The games on boards of another size are passed over.
-pub fn explore<'a, Source>(
-    games: &'a [ExploredGame<Source>],
+/// Each size of board with the rule that it has most often, the commonest first.
+pub fn boards<Source>(games: &[ExploredGame<Source>]) -> Vec<(Size, Rule)> {
+    let mut counts: IndexMap<Size, IndexMap<Rule, usize>> = IndexMap::new();
+    for game in games {
+        *counts
+            .entry(game.size)
+            .or_default()
+            .entry(game.rule)
+            .or_default() += 1;
+    }
+    counts.sort_by_key(|size, rules| Reverse((rules.values().sum::<usize>(), size.area())));
+    let usual = |(size, rules): (Size, IndexMap<Rule, usize>)| {
+        Some((size, rules.into_iter().max_by_key(|it| it.1)?.0))
+    };
+    counts.into_iter().filter_map(usual).collect()
+}
+
+/// Up to `count` of the games, by date and then by their order, the last first.
+pub fn latest<'a, Source>(
+    games: &[&'a ExploredGame<Source>],
+    count: usize,
+) -> impl Iterator<Item = &'a ExploredGame<Source>> {
+    let mut dates: BinaryHeap<_> = games.iter().map(|it| it.date).zip(0..).collect();
+    iter::from_fn(move || dates.pop())
+        .take(count)
+        .map(|(_, at): (_, usize)| games[at])
+}
+
+/// What was played, and the games that have the position. Those on boards of another size are
+/// passed over. `examples` picks from the games of a move.
+pub fn explore<'a, Source, Example>(
+    games: impl IntoIterator<Item = &'a ExploredGame<Source>>,
     size: Size,
     moves: &[Move],
-    examples: usize,
-) -> Result<Explored<'a, Source>> {
+    examples: impl Fn(&[&'a ExploredGame<Source>]) -> Vec<Example>,
+) -> Result<(Explored<Example>, Vec<&'a ExploredGame<Source>>)> {
     let wanted = Wanted::new(size, moves)?;
-    let mut tally = Tally::default();
+    let mut reaching = Vec::new();
     let mut by_move: BTreeMap<Point, Vec<&ExploredGame<Source>>> = BTreeMap::new();
     let mut offers: BTreeMap<Point, [usize; 2]> = BTreeMap::new();
     let mut swaps: BTreeMap<&str, Tally> = BTreeMap::new();
@@ -189,7 +235,7 @@ pub fn explore<'a, Source>(
         let Some(name) = wanted.naming(game) else {
             continue;
         };
-        tally.add(game.winner);
+        reaching.push(game);
         if let Some(signs) = &game.choices.swaps {
             swaps.entry(signs).or_default().add(game.winner);
         }
@@ -211,21 +257,10 @@ pub fn explore<'a, Source>(
         }
     }
 
-    let continuation = |(played, mut games): (Point, Vec<&'a ExploredGame<Source>>)| {
-        let mut tally = Tally::default();
-        games.iter().for_each(|game| tally.add(game.winner));
-        games.sort_by_key(|game| game.date);
-        let examples = games
-            .iter()
-            .rev()
-            .take(examples)
-            .map(|game| &game.source)
-            .collect();
-        Continuation {
-            played,
-            tally,
-            examples,
-        }
+    let continuation = |(played, games): (Point, Vec<&'a ExploredGame<Source>>)| Continuation {
+        played,
+        tally: Tally::of(&games),
+        examples: examples(&games),
     };
     let offer = |(point, [offered, kept]): (Point, [usize; 2])| Offer {
         point,
@@ -233,13 +268,16 @@ pub fn explore<'a, Source>(
         kept,
     };
     let mut explored = Explored {
-        tally,
+        tally: Tally::of(&reaching),
         size,
         moves: by_move.into_iter().map(continuation).collect(),
         offers: offers.into_iter().map(offer).collect(),
         swaps: swaps
             .into_iter()
-            .map(|(swaps, tally)| Swaps { swaps, tally })
+            .map(|(swaps, tally)| Swaps {
+                swaps: swaps.into(),
+                tally,
+            })
             .collect(),
     };
     explored.moves.sort_by_key(|it| Reverse(it.tally.games));
@@ -247,7 +285,7 @@ pub fn explore<'a, Source>(
         .offers
         .sort_by_key(|it| Reverse((it.offered, it.kept)));
     explored.swaps.sort_by_key(|it| Reverse(it.tally.games));
-    Ok(explored)
+    Ok((explored, reaching))
 }
 
 #[cfg(test)]
@@ -287,7 +325,7 @@ mod tests {
             };
             let games: Vec<_> = lines.iter().map(game).collect();
             let asked = &lines[0][..stones];
-            let explored = explore(&games, size, &moves(asked), 0).unwrap();
+            let (explored, _) = explore(&games, size, &moves(asked), |_| vec![()]).unwrap();
 
             let reaching = lines.iter().filter(|it| form(size, &it[..stones]) == form(size, asked));
             prop_assert_eq!(explored.tally.games, reaching.clone().count());

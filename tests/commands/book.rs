@@ -757,3 +757,42 @@ fn a_space_after_a_table_s_separator_is_no_comment() {
     result(folder, "book import --book b spaced.csv");
     assert_eq!(show(folder, "--moves h8")["comment"], "");
 }
+
+#[test]
+fn the_engine_opens_from_a_book_that_was_grown_by_the_rule() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let grow = "book grow --book b --opening swap2 --nodes 500 --threads 1 --positions 12";
+    let grown = result(here, grow);
+    assert_eq!(
+        grown["decisions"],
+        show(here, "--opening swap2")["decisions"]
+    );
+
+    let mut engine = engine_in(here);
+    say(&mut engine, "START 15\nINFO book b\nINFO timeout_turn 5000");
+    let said = say(&mut engine, "SWAP2BOARD\nDONE");
+    assert!(engine.finish().success);
+    let cell = |text: &str| {
+        let (x, y) = text.split_once(',').unwrap();
+        ainthu::Point::new(x.parse().unwrap(), y.parse().unwrap()).to_string()
+    };
+    let stones = Vec::from_iter(said.last().unwrap().split(' ').map(cell)).join(" ");
+    let shown = show(here, &format!("--moves '{stones}'"));
+    assert!(shown["moves"][0]["score"].is_i64(), "{stones}: {shown}");
+}
+
+#[test]
+fn one_opening_is_exported_with_the_way_to_it() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    fs::write(
+        here.join("a.pos"),
+        "h8h9j9g9\nh8h9j9g8f7\nh8i9j10\nh8h9h10\n",
+    )
+    .unwrap();
+    result(here, "book import --book b a.pos");
+    result(here, "book export --book b --moves 'h8 h9 j9' one.sgf");
+    assert_eq!(result(here, "book import --book c one.sgf")["positions"], 7);
+    assert_refused(here, "book export --book b --moves 'a1 b2' none.sgf", "a1");
+}

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use tempfile::tempdir;
 
-use crate::common::{assert_refused, result, samples, start_toolbox, wait_until};
+use crate::common::{assert_refused, play, result, samples, start_toolbox, wait_until};
 
 /// Black wins, but not by threats alone.
 const QUIET: &str = "--moves 'h8 a8 k8 o8'";
@@ -146,4 +146,49 @@ fn flags_that_would_do_nothing_are_refused() {
     ] {
         assert_refused(tempdir().unwrap().path(), &format!("solve {flags}"), cause);
     }
+}
+
+#[test]
+fn a_proof_is_played_against_a_person_and_becomes_a_marked_library() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let position = "--rule renju --moves 'h8 a1 i8 o1 h9 a15'";
+    let best = solve(here, position, "--proof win.gz")["best"].clone();
+
+    let states = play(here, "--proof win.gz", "o3\no5\no7\no9\no11\no13\n");
+    assert_eq!(
+        (&states[0]["you"], &states[0]["moves"][6]),
+        (&"white".into(), &best)
+    );
+    assert!(
+        states[0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("from the proof")
+    );
+    assert_eq!(
+        states.last().unwrap()["prompt"],
+        "The engine wins: black has five."
+    );
+    assert_refused(
+        here,
+        "play --proof win.gz --moves h8",
+        "the proof is for renju",
+    );
+
+    result(here, "book import --book b win.gz");
+    assert_eq!(
+        result(here, &format!("book show --book b {position}"))["result"],
+        "win"
+    );
+    result(here, "book export --book b win.lib");
+    result(here, "book import --book marks --rule renju win.lib");
+    let marked = result(here, &format!("book show --book marks {position}"));
+    assert!(
+        marked["moves"][0]["label"]
+            .as_str()
+            .unwrap()
+            .starts_with('w'),
+        "{marked}"
+    );
 }

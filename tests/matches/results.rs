@@ -88,6 +88,16 @@ fn repeated_games_are_no_evidence_and_end_the_match() {
 }
 
 #[test]
+fn varied_node_limits_make_games_from_one_start_differ() {
+    let args = "match --engine ENGINE --engine ENGINE --opening none --games 6 --draw-after 30";
+    let distinct = |more| result(samples(), &format!("{args} {more}"))["distinct_games"].as_u64();
+    assert!(distinct("--nodes 500") <= Some(2));
+    assert!(distinct("--nodes 500 --vary-nodes 50") > Some(3));
+    let unlimited = format!("{args} --vary-nodes 10");
+    assert_refused(samples(), &unlimited, "needs an engine with a node limit");
+}
+
+#[test]
 fn a_refused_resume_shows_where_a_long_setting_differs() {
     let folder = with_mock(STEP);
     let named = |end| {

@@ -7,6 +7,7 @@ import { offerLibrary } from "./screens/library.js";
 import { Opener } from "./screens/open.js";
 import { PlayScreen } from "./screens/play.js";
 import { applySettings, offerSettings } from "./screens/preferences.js";
+import { PrepareScreen } from "./screens/prepare/prepare.js";
 import { ReviewScreen } from "./screens/review.js";
 import { offerToSave } from "./screens/save.js";
 import { board, dueLine, inTurn, statusLine } from "./screens/stage.js";
@@ -39,6 +40,10 @@ function start(catalogue) {
       await through("Play", () => screens.Play.begin(newMatch(terms, path)));
     },
     analyse: (study, address) => through("Analyse", () => screens.Analyse.open(study, address)),
+    defend: (study, proof) =>
+      through("Analyse", () =>
+        screens.Analyse.open(study).then(() => screens.Analyse.prove(proof)),
+      ),
     review: (study, position) => through("Review", () => screens.Review.begin(study, position)),
   };
   const [play, analyse] = [
@@ -52,6 +57,7 @@ function start(catalogue) {
       [t("Review my game"), play],
       [t("Review the analysis"), analyse],
     ]),
+    Prepare: new PrepareScreen(catalogue, navigation, analyse),
     Games: new GamesScreen(catalogue, navigation),
   };
   /** @typedef {keyof typeof screens} Name */

@@ -74,6 +74,13 @@ onBothBackEnds((test, pageTest) => {
     assert.equal(ainthu("verify", path).valid, true);
     await person.press("I am convinced");
     await person.counts("#board .stone", 6);
+
+    await person.page.reload();
+    await person.press("Open");
+    await person.page.getByLabel("A file").setInputFiles(path);
+    await person.press("Defend against it");
+    await person.sees("#status", "Defend as white");
+    await play((stones) => `a${stones - 4}`);
   });
 
   test("what is not proved is not called a win", async (person) => {

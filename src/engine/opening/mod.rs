@@ -3,20 +3,21 @@
 //! ```text
 //! swap.rs       swap and swap2                 prepared.rs   renju's fourth and fifth moves
 //! renju.rs      the four rules of renju        random.rs     decisions by chance
-//! values.rs     what each decision is worth, for a player who prepares
+//! negamax.rs    scores, backed up by the rule  values.rs     each decision's worth, by searches
 //! ```
 
+mod negamax;
 mod prepared;
 mod random;
 mod renju;
 mod swap;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "cli")]
 mod values;
 
 use anyhow::{Context, Result};
-pub use prepared::Fourth;
+pub use negamax::{Need, Negamax, Scores, Valued};
+pub use prepared::{Fourth, Scored};
 use rand::Rng;
 pub use swap::Decision;
 

@@ -2,12 +2,11 @@
 //!
 //! To open well, a player must weigh hundreds of positions, and the opponent then needs to judge
 //! only one. No turn is long enough for that, so the engine carries the answers. `ainthu fifths`
-//! makes the file. A line has four stones, and then each fifth move with black's score.
+//! makes the file from a book. A line has four stones, and then each fifth move with black's score.
 
 use std::{fmt, str::FromStr, sync::LazyLock};
 
 use anyhow::{Context, Result, ensure};
-use serde::Serialize;
 
 use crate::{
     eval::Score,
@@ -21,11 +20,10 @@ static BUILT_IN: LazyLock<Vec<Fourth>> = LazyLock::new(|| {
         .collect()
 });
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Fifth {
-    #[serde(rename = "move")]
+/// A move, with its score for its player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scored {
     pub point: Point,
-    /// For black.
     pub score: Score,
 }
 
@@ -34,7 +32,7 @@ pub struct Fifth {
 pub struct Fourth {
     pub stones: [Point; 4],
     /// The best [`Fourth::FIFTHS`], best first, no two of them symmetric.
-    pub fifths: Vec<Fifth>,
+    pub fifths: Vec<Scored>,
 }
 
 impl Fourth {
@@ -43,15 +41,22 @@ impl Fourth {
 
     /// The built-in ones that begin with `stones`, in every orientation in which they do.
     pub fn after(stones: &[Point]) -> Vec<Self> {
-        let turned = Symmetry::all(Size::STANDARD).flat_map(|symmetry| {
-            let fits = move |fourth: &&Self| {
-                let turn = |point| symmetry.apply(point);
-                fourth.stones.map(turn).starts_with(stones)
-            };
-            let fitting = BUILT_IN.iter().filter(fits);
-            fitting.map(move |fourth| fourth.turned(symmetry))
-        });
+        let turned = Self::fitting(stones).map(|(fourth, symmetry)| fourth.turned(symmetry));
         turned.collect()
+    }
+
+    pub fn any_after(stones: &[Point]) -> bool {
+        Self::fitting(stones).next().is_some()
+    }
+
+    fn fitting(stones: &[Point]) -> impl Iterator<Item = (&'static Self, Symmetry)> {
+        Symmetry::all(Size::STANDARD).flat_map(move |symmetry| {
+            let fits = move |fourth: &&Self| {
+                let mut pairs = fourth.stones.iter().zip(stones);
+                stones.len() <= 4 && pairs.all(|(&own, &it)| symmetry.apply(own) == it)
+            };
+            BUILT_IN.iter().filter(fits).map(move |it| (it, symmetry))
+        })
     }
 
     /// Black's score if it must offer so many fifth moves, since white keeps the worst. Past
@@ -62,7 +67,7 @@ impl Fourth {
 
     fn turned(&self, symmetry: Symmetry) -> Self {
         let turn = |point| symmetry.apply(point);
-        let fifths = self.fifths.iter().map(|fifth| Fifth {
+        let fifths = self.fifths.iter().map(|fifth| Scored {
             point: turn(fifth.point),
             score: fifth.score,
         });
@@ -77,7 +82,7 @@ impl fmt::Display for Fourth {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", pos_text(&self.stones))?;
         let mut fifths = self.fifths.iter();
-        fifths.try_for_each(|Fifth { point, score }| write!(f, ", {point} {score:+}"))
+        fifths.try_for_each(|Scored { point, score }| write!(f, ", {point} {score:+}"))
     }
 }
 
@@ -89,7 +94,7 @@ impl FromStr for Fourth {
         let stones = parse_points(fields.next().unwrap_or_default())?;
         let fifth = |field: &str| {
             let (point, score) = field.split_once(' ').context("a score is missing")?;
-            anyhow::Ok(Fifth {
+            anyhow::Ok(Scored {
                 point: point.parse()?,
                 score: score.parse()?,
             })

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use rand::{Rng, seq::IteratorRandom};
 
-use super::prepared::{Fifth, Fourth};
+use super::prepared::{Fourth, Scored};
 use crate::{
     engine::{Engine, balance::affordable_nodes, params::opening::*},
     eval::Score,
@@ -30,7 +30,7 @@ impl Engine {
         count: usize,
         offered: &[Point],
         limits: &Limits,
-    ) -> Vec<Fifth> {
+    ) -> Vec<Scored> {
         let twins = offered.iter().map(|&offer| images(board, offer));
         let mut blocked: Vec<Point> = twins.flatten().collect();
         blocked.extend(repeated_moves(board, &blocked));
@@ -39,7 +39,7 @@ impl Engine {
             ..limits.clone().with_lines(count).for_analysis()
         };
         let lines = self.search_fully(board, &limits, &mut |_| ()).lines;
-        let fifths = lines.iter().map(|line| Fifth {
+        let fifths = lines.iter().map(|line| Scored {
             point: line.moves[0],
             score: line.score,
         });
@@ -47,7 +47,7 @@ impl Engine {
     }
 
     /// The same, but prepared ones serve unless `limits` allow a deeper look than they had.
-    fn fifths(&mut self, board: &Board, count: usize, limits: &Limits) -> Vec<Fifth> {
+    fn fifths(&mut self, board: &Board, count: usize, limits: &Limits) -> Vec<Scored> {
         let is_hurried = affordable_nodes(self, limits, board) < PREPARED_NODES;
         match Fourth::after(board.moves()).pop() {
             Some(fourth) if is_hurried && count <= Fourth::FIFTHS => fourth.fifths[..count].into(),
@@ -197,10 +197,10 @@ fn among_the_least<T>(
     good.choose(rng).context("there is nothing to choose from")
 }
 
-fn worst(fifths: &[Fifth]) -> Score {
+fn worst(fifths: &[Scored]) -> Score {
     fifths.last().map_or(0, |fifth| fifth.score)
 }
 
-fn offering(fifths: &[Fifth]) -> impl Iterator<Item = Action> {
+fn offering(fifths: &[Scored]) -> impl Iterator<Item = Action> {
     fifths.iter().map(|fifth| Action::Cell(fifth.point))
 }

@@ -27,13 +27,8 @@ impl Engine {
         rng: &mut impl Rng,
     ) -> Result<Decision> {
         let limits = &limits.running();
-        let size = board.size();
         let stones = board.moves().len();
-        let anywhere = Point::new(
-            rng.random_range(0..size.width()) as u8,
-            rng.random_range(0..size.height()) as u8,
-        );
-        let around = board.moves().last().copied().unwrap_or(anywhere);
+        let around = Balancer::usual_place(board, rng);
         if let Some(prepared) = prepared(board, rng) {
             return Ok(Decision::Place(prepared));
         }

@@ -1,8 +1,7 @@
-//! What each decision under an opening rule is worth to the player who must make it.
+//! What each decision under an opening rule is worth, by searches made there and then.
 //!
-//! This is negamax over the rule's own steps, between *seats* and not colours, so swaps and
-//! declarations need no arithmetic of their own. Its leaves are searches. Which of those are needed
-//! does not depend on their results, so a first pass only counts them, to share out the time.
+//! Which searches are needed does not depend on their results, so a first pass only counts them, to
+//! share out the time.
 
 use std::collections::HashMap;
 
@@ -10,49 +9,75 @@ use anyhow::{Context, Result, ensure};
 use rand::Rng;
 
 use super::{
-    prepared::{Fifth, Fourth},
-    ring,
+    negamax::{Negamax, Scores, Valued},
+    prepared::{Fourth, Scored},
 };
 use crate::{
-    engine::{Balancer, Engine, params::opening::values::*},
-    eval::{MAX_EVALUATION, Score},
+    engine::{Balancer, Engine, params::opening::values::LEAST_TIME},
+    eval::Score,
     rules::{
-        Board, Point, images,
-        opening::{Action, Detour, OpeningPhase, OpeningRule, Task, Zone},
-        repeated_moves,
+        Board, Point,
+        opening::{Action, OpeningPhase},
     },
     search::{Clock, Limits},
 };
 
-/// A choice, with its score for the player who makes it.
-pub struct Valued {
-    pub actions: Vec<Action>,
-    pub score: Score,
-    /// For an offer or a fifth stone: black's score after it, which the rule may not let it keep.
-    pub own_score: Option<Score>,
-}
+/// With under three stones renju has too many positions to search.
+struct BuiltInTable;
 
-impl Valued {
-    fn new(action: Action, score: Score) -> Self {
-        Self {
-            actions: vec![action],
-            score,
-            own_score: None,
-        }
+impl Scores for BuiltInTable {
+    fn fifths(&mut self, board: &Board, _: usize) -> Option<Vec<Scored>> {
+        Fourth::after(board.moves()).pop().map(|it| it.fifths)
+    }
+
+    fn moves(&mut self, _: &Board) -> Option<Vec<Scored>> {
+        None
+    }
+
+    fn score(&mut self, _: &Board) -> Option<Score> {
+        None
+    }
+
+    fn weighs(&self, board: &Board, point: Point) -> bool {
+        Fourth::any_after(&[board.moves(), &[point]].concat())
     }
 }
 
-/// A position's best moves for the side to move, no two of them symmetric, the best first.
-type Lines<'a> = &'a mut dyn FnMut(&Board, usize) -> Vec<Fifth>;
-
-struct Valuer<'a> {
-    lines: Lines<'a>,
+struct Searches<'a> {
+    /// Until it is given one, it only notes what it is asked.
+    engine: Option<(&'a mut Engine, Limits)>,
+    /// By the stones and the number of lines.
+    found: HashMap<(Vec<Point>, usize), Option<Vec<Scored>>>,
     /// How many moves are listed, where any may be played.
     listed: usize,
-    /// How many fifth moves are looked for.
+    /// How many fifth moves are looked for, so that one search serves every number of offers.
     fifths: usize,
-    /// With under three stones there are too many positions to search.
-    uses_table: bool,
+}
+
+impl Searches<'_> {
+    fn lines(&mut self, board: &Board, count: usize) -> Option<Vec<Scored>> {
+        let found = self.found.entry((board.moves().into(), count)).or_default();
+        let (engine, limits) = self.engine.as_mut()?;
+        let search = || {
+            engine.new_game();
+            engine.search_fifths(board, count, &[], limits)
+        };
+        Some(found.get_or_insert_with(search).clone())
+    }
+}
+
+impl Scores for Searches<'_> {
+    fn fifths(&mut self, board: &Board, _: usize) -> Option<Vec<Scored>> {
+        self.lines(board, self.fifths)
+    }
+
+    fn moves(&mut self, board: &Board) -> Option<Vec<Scored>> {
+        self.lines(board, self.listed)
+    }
+
+    fn score(&mut self, board: &Board) -> Option<Score> {
+        Some(self.lines(board, 1)?.first()?.score)
+    }
 }
 
 impl Engine {
@@ -65,35 +90,24 @@ impl Engine {
         limits: &Limits,
         rng: &mut impl Rng,
     ) -> Result<Vec<Valued>> {
-        let step = phase
+        phase
             .step()
             .context("the opening is over, so leave out --opening")?;
-        let is_swap = matches!(phase.rule(), OpeningRule::Swap | OpeningRule::Swap2);
-        let only_places = is_swap && step.task != Task::PlayOn;
-        let adds = step.detour == Some(Detour::AddTwo);
+        let placed = phase.stones_for_balance();
         ensure!(
-            near.is_none() || only_places || adds,
+            near.is_none() || placed.is_some(),
             "--near is for stones that are placed for balance"
         );
         let mut valued = Vec::new();
-        let limits = share(limits, 1 + u32::from(adds));
-        if !only_places {
+        let has_others = placed.is_none() || phase.may_swap();
+        let limits = share(limits, u32::from(placed.is_some()) + u32::from(has_others));
+        if has_others {
             valued = self.by_the_rule(phase, &limits);
         }
-        if only_places || adds {
-            let detour = step.detour.map(Action::Take);
-            for (cells, score) in self.even_placements(phase.board(), adds, near, &limits, rng)? {
-                let actions = detour
-                    .into_iter()
-                    .chain(cells.into_iter().map(Action::Cell));
-                // The opponent will take the better side.
-                let score = -score.abs().min(MAX_EVALUATION);
-                valued.push(Valued {
-                    actions: actions.collect(),
-                    score,
-                    own_score: None,
-                });
-            }
+        if let Some(count) = placed {
+            let placements = self.even_placements(phase.board(), count, near, &limits, rng)?;
+            let placements = placements.iter();
+            valued.extend(placements.map(|(cells, score)| Valued::placement(phase, cells, *score)));
         }
         ensure!(!limits.stop.is_raised(), "interrupted");
         valued.sort_by_key(|it| -it.score);
@@ -102,58 +116,40 @@ impl Engine {
 
     fn by_the_rule(&mut self, phase: &OpeningPhase, limits: &Limits) -> Vec<Valued> {
         let stones = phase.board().moves().len();
-        let is_declared = phase
-            .history()
-            .iter()
-            .any(|it| matches!(it, Action::Declare(_)));
-        let due = phase.offers_due().min(if is_declared {
-            usize::MAX
+        if stones < 3 && phase.rule().is_for_renju() {
+            return Negamax::new(&mut BuiltInTable).ranked(phase);
+        }
+        let mut history = phase.history().iter();
+        let due = if history.any(|it| matches!(it, Action::Declare(_))) {
+            phase.offers_due()
         } else {
-            Fourth::FIFTHS
-        });
-        let rank = |lines: Lines| {
-            let mut valuer = Valuer {
-                lines,
-                listed: limits.lines,
-                fifths: if stones == 4 {
-                    due.max(limits.lines)
-                } else {
-                    due
-                },
-                uses_table: stones < 3 && phase.rule().is_for_renju(),
-            };
-            valuer.ranked(phase)
+            phase.offers_due().min(Fourth::FIFTHS)
         };
-        let mut found: HashMap<(Vec<Point>, usize), Option<Vec<Fifth>>> = HashMap::new();
-        rank(&mut |board, count| {
-            found.insert((board.moves().into(), count), None);
-            vec![Fifth {
-                point: board.size().centre(),
-                score: 0,
-            }]
-        });
-        let limits = share(limits, found.len().max(1) as u32);
-        rank(&mut |board, count| {
-            let lines = found.entry((board.moves().into(), count)).or_default();
-            let search = || {
-                self.new_game();
-                self.search_fifths(board, count, &[], &limits)
-            };
-            lines.get_or_insert_with(search).clone()
-        })
+        let mut searches = Searches {
+            engine: None,
+            found: HashMap::new(),
+            listed: limits.lines,
+            fifths: if stones == 4 {
+                due.max(limits.lines)
+            } else {
+                due
+            },
+        };
+        Negamax::new(&mut searches).ranked(phase);
+        let count = searches.found.len() + phase.offers().len();
+        searches.engine = Some((self, share(limits, count.max(1) as u32)));
+        Negamax::new(&mut searches).ranked(phase)
     }
 
-    /// Ways to make the stones up to three or five, each with the score of a fresh search.
+    /// Ways to place `count` stones, each with the score of a fresh search.
     fn even_placements(
         &mut self,
         board: &Board,
-        adds: bool,
+        count: usize,
         near: Option<Point>,
         limits: &Limits,
         rng: &mut impl Rng,
     ) -> Result<Vec<(Vec<Point>, Score)>> {
-        let stones = board.moves().len();
-        let count = if stones < 3 && !adds { 3 } else { 5 } - stones;
         let around = near
             .or(board.moves().last().copied())
             .unwrap_or(board.size().centre());
@@ -186,142 +182,5 @@ fn share(limits: &Limits, parts: u32) -> Limits {
     Limits {
         clock: turn.map(Clock::per_move).unwrap_or_default(),
         ..limits.clone()
-    }
-}
-
-impl Valuer<'_> {
-    /// Never empty, while the opening goes on.
-    fn ranked(&mut self, phase: &OpeningPhase) -> Vec<Valued> {
-        let step = phase.step().expect("the opening goes on");
-        let mut valued = self.own_task(phase, step.task);
-        if phase.may_swap() && step.task == Task::PlayOn {
-            valued.push(Valued::new(Action::Swap, -valued[0].score));
-        } else if phase.may_swap() {
-            valued.extend(self.after(phase, Action::Swap));
-        }
-        if step.detour == Some(Detour::OfferTen) {
-            valued.extend(self.after(phase, Action::Take(Detour::OfferTen)));
-        }
-        valued.sort_by_key(|it| -it.score);
-        valued
-    }
-
-    fn after(&mut self, phase: &OpeningPhase, action: Action) -> Option<Valued> {
-        let mut next = phase.clone();
-        next.act(action).ok()?;
-        let score = match next.seat_to_act() {
-            None => -self.score(next.board()),
-            seat if seat == phase.seat_to_act() => self.ranked(&next).first()?.score,
-            _ => -self.ranked(&next).first()?.score,
-        };
-        Some(Valued::new(action, score))
-    }
-
-    /// For the side to move.
-    fn score(&mut self, board: &Board) -> Score {
-        (self.lines)(board, 1)[0].score
-    }
-
-    /// For white, after black's stone.
-    fn score_after(&mut self, board: &Board, point: Point) -> Score {
-        let mut after = board.clone();
-        after.play(point).expect("the rule has checked the offer");
-        self.score(&after)
-    }
-
-    fn fifth_moves(&mut self, board: &Board) -> Vec<Fifth> {
-        let prepared = self.uses_table.then(|| Fourth::after(board.moves()).pop());
-        prepared
-            .flatten()
-            .map_or_else(|| (self.lines)(board, self.fifths), |it| it.fifths)
-    }
-
-    fn own_task(&mut self, phase: &OpeningPhase, task: Task) -> Vec<Valued> {
-        let board = phase.board();
-        let stones = board.moves().len();
-        let is_for_renju = phase.rule().is_for_renju();
-        let actions: Vec<Action> = match task {
-            Task::Declare => (1..=phase.offers_due().min(Fourth::FIFTHS))
-                .map(Action::Declare)
-                .collect(),
-            Task::Offer => return self.offers(phase),
-            Task::Keep => {
-                let kept = |&point: &Point| {
-                    Valued::new(Action::Cell(point), self.score_after(board, point))
-                };
-                return phase.offers().iter().map(kept).collect();
-            }
-            Task::Place(zone) if is_for_renju && stones == 4 => {
-                let fifths = self.fifth_moves(board).into_iter();
-                // The opponent will take the better side.
-                let placed = |Fifth { point, score }| Valued {
-                    own_score: Some(score),
-                    ..Valued::new(Action::Cell(point), -score.abs())
-                };
-                return fifths
-                    .filter(|it| zone.contains(board.size(), it.point))
-                    .map(placed)
-                    .collect();
-            }
-            Task::Place(zone) if stones < 4 => self
-                .places(board, zone, is_for_renju)
-                .into_iter()
-                .map(Action::Cell)
-                .collect(),
-            Task::Place(_) | Task::PlayOn => {
-                let lines = (self.lines)(board, self.listed).into_iter();
-                return lines
-                    .map(|it| Valued::new(Action::Cell(it.point), it.score))
-                    .collect();
-            }
-        };
-        actions
-            .into_iter()
-            .filter_map(|action| self.after(phase, action))
-            .collect()
-    }
-
-    /// White keeps the worst offer, so no offer is worth more than the worst of the best set that
-    /// can still be made.
-    fn offers(&mut self, phase: &OpeningPhase) -> Vec<Valued> {
-        let (board, made) = (phase.board(), phase.offers());
-        let twins: Vec<Point> = made.iter().flat_map(|&it| images(board, it)).collect();
-        let mut fifths = self.fifth_moves(board);
-        fifths.retain(|it| !twins.contains(&it.point));
-        let last = fifths
-            .get(phase.offers_due() - made.len() - 1)
-            .or(fifths.last())
-            .map(|it| it.score);
-        let made = made.iter().map(|&point| -self.score_after(board, point));
-        let worst = made.chain(last).min().unwrap_or_default();
-        let offered = |Fifth { point, score }| Valued {
-            own_score: Some(score),
-            ..Valued::new(Action::Cell(point), score.min(worst))
-        };
-        fifths.into_iter().map(offered).collect()
-    }
-
-    /// The cells that are weighed for one of the first four stones, no two of them symmetric.
-    fn places(&self, board: &Board, zone: Zone, is_for_renju: bool) -> Vec<Point> {
-        if let Zone::Outside(reach) = zone {
-            return ring(board, reach);
-        }
-        let (size, stones) = (board.size(), board.moves());
-        let prepared = self.uses_table.then(|| Fourth::after(stones));
-        let reach = if is_for_renju {
-            FOURTH_REACH
-        } else {
-            SECOND_REACH
-        };
-        let is_weighed = |point: &Point| match &prepared {
-            Some(fourths) => fourths.iter().any(|it| it.stones[stones.len()] == *point),
-            None => point.distance(size.centre()) <= reach,
-        };
-        let (mut cells, others): (Vec<Point>, Vec<Point>) = board
-            .empty_points()
-            .partition(|it| zone.contains(size, *it) && is_weighed(it));
-        let repeated = repeated_moves(board, &others);
-        cells.retain(|it| !repeated.contains(it));
-        cells
     }
 }

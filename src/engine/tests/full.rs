@@ -100,10 +100,13 @@ fn a_quiet_win_is_proved_under_every_rule_and_can_be_played_out() {
         );
         let proof = Proof::from_json(&solution.unwrap().proof.unwrap().to_json()).unwrap();
         assert!(
-            proof.check(&crate::Stop::default()).unwrap().answers_passes,
+            proof
+                .check(&crate::Stop::default(), &|_| ())
+                .unwrap()
+                .answers_passes,
             "{rule}"
         );
-        let guide = Guide::new(proof, &crate::Stop::default()).unwrap();
+        let guide = Guide::new(proof, &crate::Stop::default(), &|_| ()).unwrap();
         let mut defender = Engine::default();
         for seed in 0..6 {
             let mut board = start.clone();

@@ -148,6 +148,14 @@ impl Player {
         Ok(())
     }
 
+    pub fn with_nodes_times(&self, factor: f64) -> Self {
+        let nodes = self.nodes.map(|it| (it as f64 * factor).ceil() as u64);
+        Self {
+            nodes,
+            ..self.clone()
+        }
+    }
+
     /// The INFO lines that give the engine its limits.
     pub fn info_lines(&self) -> String {
         let standard = [

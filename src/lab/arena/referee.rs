@@ -38,6 +38,8 @@ pub struct Game<'a> {
     /// By seat. The first has black, until an opening rule changes that.
     pub entrants: [&'a Entrant<'a>; 2],
     pub start: Start<'a>,
+    /// What their node limits are multiplied by.
+    pub node_factor: f64,
     pub transcripts: bool,
 }
 
@@ -163,7 +165,8 @@ impl Referee<'_> {
                 _ => String::new(),
             };
             self.due = seat;
-            self.seats[seat].greet(&(seed + &entrant.player.info_lines()))?;
+            let player = entrant.player.with_nodes_times(self.game.node_factor);
+            self.seats[seat].greet(&(seed + &player.info_lines()))?;
         }
         Ok(())
     }

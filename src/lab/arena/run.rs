@@ -137,6 +137,7 @@ impl Match {
                     conditions: self.settings.conditions,
                     entrants: fixture.engines.map(|engine| &entrants[engine]),
                     start: self.start(number, opening.as_deref()),
+                    node_factor: self.settings.node_factor(number),
                     transcripts: self.transcripts,
                 };
                 let played = game.play(stop)?;

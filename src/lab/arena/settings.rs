@@ -1,11 +1,12 @@
 //! Everything that decides a match's games, and the schedule that follows from it.
 
+use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::{player::Player, resignation::Resignation};
 use crate::{
     rules::{Rule, Size, opening::OpeningRule},
-    support::stats::Sprt,
+    support::{jobs, stats::Sprt},
 };
 
 /// Gomocup draws a renju game with this many cells left.
@@ -83,6 +84,9 @@ pub struct MatchSettings {
     pub openings: Option<u32>,
     pub seed: Option<u64>,
     pub sprt: Option<Sprt>,
+    /// By how many percent the node limits may differ from game to game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vary_nodes: Option<usize>,
 }
 
 /// Game numbers run through the pairings a pair of games at a time, so a match cut short is
@@ -103,6 +107,13 @@ pub struct Fixture {
 impl MatchSettings {
     pub const MAX_ENGINES: usize = 64;
     pub const MAX_GAMES: usize = 10_000_000;
+    pub const MAX_VARY_NODES: usize = 50;
+
+    /// What both engines' node limits are multiplied by in a game.
+    pub fn node_factor(&self, number: usize) -> f64 {
+        let most = self.vary_nodes.unwrap_or(0) as f64 / 100.0;
+        1.0 + jobs::rng(self.seed.unwrap_or(0), number as u64).random_range(-most..=most)
+    }
 
     pub fn schedule(&self) -> anyhow::Result<Schedule> {
         let count = self.engines.len();

@@ -307,6 +307,7 @@ impl Tuning {
                 conditions: self.conditions,
                 entrants,
                 start: Start::From(opening),
+                node_factor: 1.0,
                 transcripts: false,
             };
             Ok(game.play(stop)?.map(|played| played.result))

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use super::Detour;
 use crate::rules::{ParsePointError, Point};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     /// Places, offers or keeps this cell, whichever is due.
     Cell(Point),

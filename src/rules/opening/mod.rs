@@ -142,6 +142,16 @@ impl OpeningPhase {
         self.step().is_some_and(|step| step.may_swap) && !self.is_offering()
     }
 
+    /// Under swap and swap2: how many stones the seat to act must or may place, before the other
+    /// chooses a colour.
+    pub fn stones_for_balance(&self) -> Option<usize> {
+        let step = self.step()?;
+        let is_swap = matches!(self.rule, OpeningRule::Swap | OpeningRule::Swap2);
+        let places = step.task != Task::PlayOn || step.detour.is_some();
+        let stones = self.board.moves().len();
+        (is_swap && places).then(|| if stones < 3 { 3 } else { 5 } - stones)
+    }
+
     pub fn offers_due(&self) -> usize {
         self.offers_due
     }

@@ -49,7 +49,7 @@ pub enum Task {
 }
 
 /// A second road that a step opens, to a player who has not been handed the step by a swap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Detour {
     /// Swap2: add two stones, and hand the choice of colours back.
     AddTwo,

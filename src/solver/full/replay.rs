@@ -7,7 +7,7 @@ use crate::{
     patterns::{Cell, Class, MAX_PLY, Position, Threat},
     proof::{Step, StepId, Steps},
     prover::FourTree,
-    rules::{Colour, Rule},
+    rules::Colour,
     support::control::NodeCounter,
 };
 
@@ -42,12 +42,9 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     /// If the step wins after a pass: for each cell, whether a stone there might do better. Such a
     /// stone must take a cell of the attacker's, or help to make a four. So it stands where the
-    /// defender, at some time, could have three in a row of five. Shut fives and fouls would be
-    /// other ways, so caro and renju get nothing.
+    /// defender, at some time, could have three in a row of five. In caro it may also shut a five.
+    /// Play that turns on a foul has no zone, for the reasons in `proof/zone.rs`.
     pub fn zone(mut self, id: StepId) -> Option<Vec<bool>> {
-        if !matches!(self.position.rule(), Rule::Freestyle | Rule::Standard) {
-            return None;
-        }
         let position = &*self.position;
         let defender = self.position.to_move();
         let mut zone = vec![false; position.geometry().size().area()];
@@ -104,7 +101,10 @@ impl<'a, 'c> Replay<'a, 'c> {
         replies.extend(position.fours(defender).chain(listed));
         replies.sort_unstable();
         replies.dedup();
-        replies.retain(|&cell| position.is_empty(cell) && position.is_legal(cell));
+        replies.retain(|&cell| position.is_empty(cell));
+        let with_fouls = replies.len();
+        replies.retain(|&cell| position.is_legal(cell));
+        self.zone.take_if(|_| replies.len() < with_fouls);
         Some(replies)
     }
 
@@ -130,19 +130,34 @@ impl<'a, 'c> Replay<'a, 'c> {
     /// The step's move, if it can be played.
     fn move_of(&mut self, id: StepId) -> Option<Cell> {
         let cell = self.position.geometry().cell(self.steps.get(id).play?);
-        if let Some(zone) = &mut self.zone {
-            zone[cell.index()] = true;
-        }
+        self.reserve(cell, self.position.to_move());
         let has_room = self.position.ply() + 4 < MAX_PLY && !self.counter.is_stopped();
         (has_room && self.position.is_empty(cell) && self.position.is_legal(cell)).then_some(cell)
     }
 
     fn blocks(&mut self) -> Vec<Cell> {
-        if let Some(zone) = &mut self.zone {
-            let fives = self.position.cells(!self.position.to_move(), Threat::Five);
-            fives.for_each(|five| zone[five.index()] = true);
+        if self.zone.is_some() {
+            let attacker = !self.position.to_move();
+            for five in Vec::from_iter(self.position.cells(attacker, Threat::Five)) {
+                self.reserve(five, attacker);
+                self.zone.take_if(|_| !self.position.is_legal(five));
+            }
         }
         self.position.five_blocks().to_vec()
+    }
+
+    /// The attacker plays on `cell`, or threatens five there.
+    fn reserve(&mut self, cell: Cell, attacker: Colour) {
+        let Some(zone) = &mut self.zone else { return };
+        zone[cell.index()] = true;
+        let position = &*self.position;
+        if position.rule().is_caro() {
+            position.for_gaps(cell, attacker, Class::Five, |gap| zone[gap.index()] = true);
+        } else if position.rule().has_fouls(attacker) {
+            let classes = position.spot(cell).classes[attacker.index()].all();
+            let threes = classes.iter().filter(|it| it.is_open_three()).count();
+            self.zone.take_if(|_| threes >= 2);
+        }
     }
 
     /// Goes on with the step's answer to `reply`, if it has one.

@@ -60,6 +60,11 @@ impl Key {
         })
     }
 
+    pub(super) fn stones(&self) -> usize {
+        let count = self.0.get(3..).and_then(<[u8]>::first_chunk);
+        count.map_or(0, |&bytes| u16::from_be_bytes(bytes).into())
+    }
+
     /// The position, the way round that it is stored.
     pub(super) fn board(&self) -> Result<Board> {
         let decode = || {

@@ -2,13 +2,13 @@
 //!
 //! ```text
 //! key.rs        a position as bytes, and its symmetries    study.rs    a search that uses the book
-//! entry.rs      what is known of one position              grow.rs     searches where they matter
+//! entry.rs      what is known of one position              grow/       searches where they matter
 //! store.rs      the file, and its transactions             prune.rs    deleting branches
 //! position.rs   a board, and its neighbours in the book    check.rs    finding and mending faults
 //! backup.rs     values on their way up to the root         games.rs    counting each game once
 //! summary.rs    a position as people are shown it          exchange/   other files, in and out
 //! connect.rs    opening the file, after a kill too         salvage.rs  what is sound in a damaged book
-//! access.rs     reading or writing, in how much memory
+//! access.rs     reading or writing, in how much memory     decisions.rs  an opening rule, by the book
 //! upgrade.rs    entries of version 1                       pages.rs    its pages, read without trust
 //! ```
 //!
@@ -19,6 +19,9 @@ mod access;
 mod backup;
 pub mod check;
 mod connect;
+pub mod decisions;
+#[cfg(feature = "cli")]
+pub mod drill;
 mod entry;
 pub mod exchange;
 mod games;

@@ -27,6 +27,36 @@ pub mod grow {
     pub const PLY_COST: Score = 20;
     /// The shards part ways at the first ply that has about this many positions for each.
     pub const BRANCHES_A_SHARD: u64 = 2;
+
+    /// Under an opening rule, what has had no search at all goes before everything else.
+    pub const UNSEEN_COST: Score = -1;
+    /// The regret of a decision counts for this much less than that of a move, since an opponent
+    /// may well get it wrong, and a first look at ten moves is often a hundred points off.
+    pub const REGRET_DIVISOR: Score = 3;
+    /// No more fifth moves are looked for once there are so many besides those to be offered.
+    pub const MOST_SPARE_FIFTHS: usize = 12;
+    /// The decisions are gone through again after a job for each so many of their positions.
+    pub const STARTS_A_JOB: usize = 64;
+    /// So many even ways to place stones for balance are kept under study.
+    pub const EVEN_PLACEMENTS: usize = 24;
+    /// A small board runs out of new ones.
+    pub const MOST_REPEATED_PROPOSALS: u32 = 200;
+}
+
+pub mod decisions {
+    use super::Score;
+
+    /// The engine proposes no opening from the book that leaves the opponent more than this.
+    pub const MOST_CONCEDED: Score = 100;
+}
+
+pub mod drill {
+    use super::Score;
+
+    /// A player's move passes if it is no further than this from the book's best.
+    pub const GOOD_WITHIN: Score = 50;
+    /// The opponent plays moves up to this far from it, and any that was played in a game.
+    pub const LIKELY_WITHIN: Score = 200;
 }
 
 pub mod memory {

@@ -8,7 +8,7 @@ use crate::{proof::Proof, rules::Board, search::score};
 /// A large proof has billions of positions, so only this many are kept, from the root down.
 const MOST_POSITIONS: usize = 20_000;
 
-/// Keeps a proof that the solver has made of `board`.
+/// Keeps a verified proof of `board`.
 pub fn keep(book: &Book, board: &Board, proof: &Proof) -> Result<()> {
     let positions = proof.positions(board, MOST_POSITIONS);
     book.write(|edit| {

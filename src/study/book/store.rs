@@ -57,7 +57,7 @@ impl Book {
     }
 
     /// An empty book that stands in for the one at `path`.
-    pub(super) fn in_memory(path: &Path, memory: Memory) -> Result<Self> {
+    pub fn in_memory(path: &Path, memory: Memory) -> Result<Self> {
         Self::over(connect::in_memory()?, path, Access::Read, memory)
     }
 

@@ -19,7 +19,11 @@ use super::{
 use crate::{
     engine::{Engine, Options},
     eval::Score,
-    rules::{Board, Colour, Move, Point, Rule, Size, Symmetry, parse_points, pos_text},
+    rules::{
+        Board, Colour, Move, Point, Rule, Size, Symmetry,
+        opening::{Action, OpeningPhase, OpeningRule},
+        parse_points, pos_text,
+    },
     search::{Limits, score},
     solver::Verdict,
     study::record::{Given, Reading},
@@ -90,14 +94,7 @@ impl Scratch {
     }
 
     fn grow(&self, root: &Board, positions: u64, nodes: u64, shard: &str) -> grow::Growth {
-        let plan = Plan {
-            options: Options::default(),
-            nodes,
-            workers: 1,
-            time: None,
-            positions: Some(positions),
-            shard: shard.parse().unwrap(),
-        };
+        let plan = plan(positions, nodes, shard);
         grow(&self.book, &at(root), &plan, &Stop::default(), |_| ()).unwrap()
     }
 
@@ -105,6 +102,18 @@ impl Scratch {
         let limits = Limits::default().with_depth(depth).with_lines(lines);
         let engine = &mut Engine::default();
         study::analyze(&self.book, engine, board, &limits.for_analysis(), |_| ()).unwrap()
+    }
+}
+
+fn plan(positions: u64, nodes: u64, shard: &str) -> Plan {
+    Plan {
+        options: Options::default(),
+        nodes,
+        workers: 1,
+        time: None,
+        positions: Some(positions),
+        shard: shard.parse().unwrap(),
+        opening: None,
     }
 }
 
@@ -580,4 +589,76 @@ fn other_programs_files_come_in_whole() {
         copy.import(&path);
         assert_eq!(copy.pictures(), source.pictures(), "{name}");
     }
+}
+
+impl Scratch {
+    fn grow_by_the_rule(&self, rule: OpeningRule, choices: &str, positions: u64) -> OpeningPhase {
+        let mut phase = OpeningPhase::new(rule, Size::STANDARD, Rule::Renju).unwrap();
+        for word in choices.split_whitespace() {
+            phase.act(word.parse().unwrap()).unwrap();
+        }
+        let plan = Plan {
+            opening: Some(phase.clone()),
+            ..plan(positions, 1000, "1/1")
+        };
+        grow(
+            &self.book,
+            &at(phase.board()),
+            &plan,
+            &Stop::default(),
+            |_| (),
+        )
+        .unwrap();
+        phase
+    }
+}
+
+#[test]
+fn a_number_of_offers_is_worth_the_fifth_move_that_white_would_keep() {
+    let scratch = Scratch::new();
+    let phase = scratch.grow_by_the_rule(OpeningRule::Soosorv8, "h8 h9 j9 g9", 80);
+    let fifths = scratch.summary(phase.board()).moves;
+    let ranked = decisions::ranked(&scratch.book.read().unwrap(), &phase).unwrap();
+    assert_eq!(ranked.len(), 8);
+    for valued in ranked {
+        let [Action::Declare(count)] = valued.actions[..] else {
+            panic!("only a number is due");
+        };
+        // Black may swap, and so takes the better side.
+        assert_eq!(
+            Some(valued.score),
+            fifths[count - 1].worth.score.map(|it| -it.abs())
+        );
+    }
+}
+
+#[test]
+fn growth_by_a_rule_goes_to_the_fifth_move_that_decides() {
+    let below_the_best = |offers: usize| {
+        let (scratch, choices) = (Scratch::new(), format!("h8 h9 j9 {offers} g9"));
+        let phase = scratch.grow_by_the_rule(OpeningRule::Yamaguchi, &choices, 200);
+        let best = scratch.summary(phase.board()).moves[0].played;
+        let best = at(phase.board()).after(best).unwrap();
+        prune::branch(&scratch.book, &best).unwrap().len()
+    };
+    let [of_one, of_eight] = [1, 8].map(below_the_best);
+    assert!(of_one > 2 * of_eight, "{of_one} and {of_eight}");
+}
+
+#[test]
+fn a_drill_passes_good_moves_and_plays_only_what_can_be_answered() {
+    let games = ["h8 h9 i9", "h8 i9"].map(|it| parse_points(it).unwrap());
+    let scratch = Scratch::with_games("renju 15x15", &games);
+    let book = scratch.book.read().unwrap();
+    let good = drill::good_moves(&book, &at(&board("h8 h9"))).unwrap();
+    let good = BTreeSet::from_iter(good.iter().map(Move::to_string));
+    assert_eq!(Vec::from_iter(good), ["g9", "i9"]);
+    let replies = drill::replies(&book, &at(&board("h8"))).unwrap();
+    let [Move::Stone(reply)] = replies[..] else {
+        panic!("only one reply has an answer");
+    };
+    assert_eq!(
+        picture(&after(&board("h8"), reply)),
+        picture(&board("h8 h9"))
+    );
 }

@@ -3,10 +3,11 @@
 use std::{collections::HashSet, str::FromStr};
 
 use anyhow::{Context, Result, bail};
+use serde::Deserialize;
 
 use super::{
     Contents, Given, Reading, Tree,
-    details::Winner,
+    details::{Details, Winner},
     reaching::{Reached, reached},
 };
 use crate::rules::{Colour, Move, MoveError, Size, parse_moves};
@@ -27,7 +28,9 @@ pub struct Filter {
     pub reaching: Option<Vec<Move>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum Fate {
     Win,
     Loss,
@@ -43,25 +46,42 @@ pub struct Match {
 
 impl Filter {
     pub fn apply(&self, tree: &Tree) -> Option<Match> {
+        let sides = self.sides(&tree.details, || tree.winner())?;
+        let reached = match &self.reaching {
+            Some(moves) => Some(reached(tree, moves)?),
+            None => None,
+        };
+        Some(Match { sides, reached })
+    }
+
+    /// A win or a loss must be somebody's.
+    pub fn says_whose_result(&self) -> bool {
+        self.player.is_some()
+            || self.colour.is_some()
+            || matches!(self.result, None | Some(Fate::Draw))
+    }
+
+    /// [`Match::sides`] of a game that is kept, whatever its moves.
+    pub fn sides(
+        &self,
+        details: &Details,
+        winner: impl FnOnce() -> Option<Winner>,
+    ) -> Option<[bool; 2]> {
         let words = self.player.as_deref().unwrap_or_default().to_lowercase();
-        let winner = self.result.and_then(|_| tree.winner());
+        let winner = self.result.and_then(|_| winner());
         let sides = Colour::BOTH.map(|colour| {
             self.colour.is_none_or(|it| it == colour)
-                && (words.is_empty() || tree.details.is_player(colour, &words))
+                && (words.is_empty() || details.is_player(colour, &words))
                 && self
                     .result
                     .is_none_or(|it| winner == Some(it.winner_for(colour)))
         });
         // A game is kept only if it is sure to be within the dates.
-        let played = || Period::within(&tree.details.date);
+        let played = || Period::within(&details.date);
         let is_kept = sides.contains(&true)
             && (self.since).is_none_or(|since| played().is_some_and(|it| it.first >= since.first))
             && (self.until).is_none_or(|until| played().is_some_and(|it| it.last <= until.last));
-        let reached = match self.reaching.as_ref().filter(|_| is_kept) {
-            Some(moves) => Some(reached(tree, moves)?),
-            None => None,
-        };
-        is_kept.then_some(Match { sides, reached })
+        is_kept.then_some(sides)
     }
 }
 

@@ -12,6 +12,22 @@ use crate::{
 /// A proof shares its steps among lines, so written out they could be billions.
 const MOST_LINES: usize = 2000;
 
+impl Record {
+    /// The position that a proof begins with: as moves where it can be, so that an opening has its name.
+    pub fn of_proof(proof: &Proof) -> Result<Self> {
+        let mut record = Self::new(Given::default().or(Some(proof.rule), Some(proof.size)));
+        match proof.as_game() {
+            Some(board) => record.moves = board.moves().iter().map(|&it| it.into()).collect(),
+            None => {
+                record.setup = [proof.black.clone(), proof.white.clone()];
+                record.first = proof.to_move;
+            }
+        }
+        record.replay()?;
+        Ok(record)
+    }
+}
+
 pub fn is_proof(json: &str) -> bool {
     json.contains(proof::FORMAT)
 }

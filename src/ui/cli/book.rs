@@ -9,24 +9,32 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
 use indicatif::ProgressBar;
+use serde::Serialize;
 
 use super::{
     Output,
     args::{self, EvaluatorArgs, OverwriteArgs},
+    decisions::describe as describe_decisions,
     game_files::{self, FilterArgs},
     interrupt::{check_finished, interrupt},
+    opening_rule,
     output::{counted, paint, progress_bar, table},
     position::{PositionArgs, ReadingArgs},
 };
 use crate::{
     engine::Options,
     games::game::Game,
-    rules::{Board, Rule, Size, pos_text},
+    rules::{
+        Board, Point, Rule, Size,
+        opening::{OpeningPhase, OpeningRule},
+        parse_points, pos_text,
+    },
     search::score,
     solver::Verdict,
     study::{
+        analysis::Decisions,
         book::{
-            Access, Book, BookPosition, Bound, Entries, Kind, Memory, exchange,
+            Access, Book, BookPosition, Bound, Entries, Kind, Memory, decisions, exchange,
             exchange::{Exported, Imported, Target},
             grow,
             grow::{Growth, Plan},
@@ -109,6 +117,9 @@ struct ExportArgs {
     /// Only the positions on this board
     #[arg(long)]
     size: Option<Size>,
+    /// Only this opening: the way to its position, and all that follows it
+    #[arg(long, allow_hyphen_values = true)]
+    moves: Option<String>,
     /// For a library: the encoding of its text, such as gbk [default: UTF-8]
     #[arg(long, value_name = "LABEL", value_parser = text::encoding)]
     out_encoding: Option<&'static Encoding>,
@@ -117,21 +128,37 @@ struct ExportArgs {
 }
 
 #[derive(clap::Args)]
+struct OpeningArgs {
+    /// Go by this opening rule's own decisions
+    #[arg(long, value_name = "RULE", ignore_case = true)]
+    opening: Option<OpeningRule>,
+    /// All that has been done in the opening so far, as it was typed: "h8 h9 j9 3 swap"
+    #[arg(long, requires = "opening")]
+    choices: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("rule", opening_rule::default_to_renju))]
 struct ShowArgs {
     /// The book
     #[arg(long, value_name = "FILE")]
     book: PathBuf,
     #[command(flatten)]
     position: PositionArgs,
+    #[command(flatten)]
+    opening: OpeningArgs,
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("rule", opening_rule::default_to_renju))]
 struct GrowArgs {
     /// The book, which is made if it is not there
     #[arg(long, value_name = "FILE")]
     book: PathBuf,
     #[command(flatten)]
     position: PositionArgs,
+    #[command(flatten)]
+    opening: OpeningArgs,
     /// Stop after this long [default: 1m, unless --positions is given]
     #[arg(long, value_parser = args::time)]
     time: Option<Duration>,
@@ -259,6 +286,10 @@ fn export(args: &ExportArgs, output: Output) -> Result<()> {
         rule: args.rule,
         size: args.size,
     };
+    let book = match &args.moves {
+        Some(moves) => exchange::one_opening(&book, only, &parse_points(moves)?)?,
+        None => book,
+    };
     let exported = exchange::export(&book, only, target, args.out_encoding, &args.out)?;
     let exported = Exported {
         damaged: survey.damaged,
@@ -310,9 +341,51 @@ fn check(args: &CheckArgs, output: Output) -> Result<()> {
     Ok(())
 }
 
-fn read(position: &PositionArgs) -> Result<(Game, Board)> {
-    let game = position.read()?;
-    board_of(&game).map(|board| (game, board))
+/// The game and its board, and under an opening rule the point that it has reached.
+fn read(
+    position: &PositionArgs,
+    OpeningArgs { opening, choices }: &OpeningArgs,
+) -> Result<(Game, Board, Option<OpeningPhase>)> {
+    let mut game = position.read()?;
+    let board = board_of(&game)?;
+    let Some((rule, record)) = opening.zip(game.position.record()) else {
+        return Ok((game, board, None));
+    };
+    let phase = record.phase_after(rule, choices.as_deref())?;
+    ensure!(
+        phase.step().is_some(),
+        "the opening is over, so leave out --opening"
+    );
+    let placed = &phase.board().moves()[board.moves().len()..];
+    game.play_all(&Vec::from_iter(placed.iter().map(Point::to_string)))?;
+    Ok((game, phase.board().clone(), Some(phase)))
+}
+
+/// A result, with the decisions that are open if an opening rule was named.
+#[derive(Serialize)]
+struct WithDecisions<T> {
+    #[serde(flatten)]
+    result: T,
+    #[serde(flatten)]
+    decisions: Option<Decisions>,
+}
+
+impl<T> WithDecisions<T> {
+    fn new(result: T, book: &Book, phase: Option<&OpeningPhase>) -> Result<Self> {
+        let ranked = |phase| {
+            let valued = decisions::ranked(&book.read()?, phase)?;
+            anyhow::Ok(Decisions::new(phase, &valued))
+        };
+        let decisions = phase.map(ranked).transpose()?;
+        Ok(Self { result, decisions })
+    }
+
+    fn after(&self, text: String) -> String {
+        match &self.decisions {
+            Some(decisions) => format!("{text}\n\n{}", describe_decisions(decisions)),
+            None => text,
+        }
+    }
 }
 
 pub fn board_of(game: &Game) -> Result<Board> {
@@ -350,13 +423,14 @@ fn mention_other_kinds(book: &Book, kind: Kind) -> Result<()> {
 }
 
 fn show(args: &ShowArgs, output: Output) -> Result<()> {
-    let (game, board) = read(&args.position)?;
+    let (game, board, phase) = read(&args.position, &args.opening)?;
     let book = open(&args.book, Access::Read)?;
     mention_other_kinds(&book, Kind::of(&board))?;
     let summary = Summary::of(&book.read()?, &BookPosition::new(board)?)?;
-    output.with_rows(game.rows()).print(&summary, || {
+    let shown = WithDecisions::new(summary, &book, phase.as_ref())?;
+    output.with_rows(game.rows()).print(&shown, || {
         let diagram = game.position.diagram(None).text(paint);
-        format!("{diagram}\n\n{}", describe(&game, &summary))
+        shown.after(format!("{diagram}\n\n{}", describe(&game, &shown.result)))
     });
     Ok(())
 }
@@ -439,7 +513,7 @@ fn moves_table(moves: &[MoveSummary]) -> String {
 }
 
 fn grow(args: &GrowArgs, output: Output) -> Result<()> {
-    let (game, board) = read(&args.position)?;
+    let (game, board, phase) = read(&args.position, &args.opening)?;
     let root = BookPosition::to_search(&board)?;
     let plan = Plan {
         options: args.evaluator.options(board.rule())?,
@@ -450,6 +524,7 @@ fn grow(args: &GrowArgs, output: Output) -> Result<()> {
             .or(args.positions.is_none().then_some(DEFAULT_TIME)),
         positions: args.positions,
         shard: args.shard,
+        opening: phase,
     };
     let book = open(&args.book, Access::Write)?;
     mention_other_kinds(&book, Kind::of(&board))?;
@@ -468,15 +543,19 @@ fn grow(args: &GrowArgs, output: Output) -> Result<()> {
         }
     });
     bar.finish_and_clear();
-    let growth = growth?;
-    output.with_rows(game.rows()).print(&growth, || {
+    let grown = WithDecisions::new(growth?, &book, plan.opening.as_ref())?;
+    output.with_rows(game.rows()).print(&grown, || {
+        let growth = &grown.result;
         let end = if growth.finished {
             ", and nothing is left to search here"
         } else {
             ""
         };
         let total = positions(growth.positions);
-        format!("{}\nThe book has {total}{end}", describe_growth(&growth))
+        grown.after(format!(
+            "{}\nThe book has {total}{end}",
+            describe_growth(growth)
+        ))
     });
     check_finished("the same command grows the book further")
 }

@@ -1,7 +1,6 @@
 //! `ainthu analyze --opening`: what each decision under an opening rule is worth.
 
 use anyhow::Result;
-use serde::Serialize;
 
 use super::{
     caller::Caller,
@@ -9,32 +8,14 @@ use super::{
 };
 use crate::{
     engine::{Engine, Options},
-    eval::Score,
-    rules::{
-        Colour, Point, Rows,
-        opening::{OpeningPhase, actions_text},
-    },
+    rules::{Point, Rows, opening::OpeningPhase},
     search::{Limits, score},
-    study::render::{Diagram, Picture},
+    study::{
+        analysis::{Decision, Decisions},
+        render::{Diagram, Picture},
+    },
     support::jobs,
 };
-
-#[derive(Serialize)]
-struct Decision {
-    choice: String,
-    score: Score,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    own_score: Option<Score>,
-}
-
-#[derive(Serialize)]
-struct Decisions {
-    seat: &'static str,
-    /// The one that the seat holds now.
-    colour: Colour,
-    duty: String,
-    decisions: Vec<Decision>,
-}
 
 pub fn run(
     phase: &OpeningPhase,
@@ -47,18 +28,7 @@ pub fn run(
     caller.free_engine();
     let mut rng = jobs::rng(options.seed, 0);
     let valued = Engine::new(options).value_decisions(phase, near, limits, &mut rng)?;
-    let seat = phase.seat_to_act().expect("there were decisions");
-    let decisions = valued.iter().map(|it| Decision {
-        choice: actions_text(&it.actions),
-        score: it.score,
-        own_score: it.own_score,
-    });
-    let result = Decisions {
-        seat: seat.seat(),
-        colour: phase.colour_of(seat),
-        duty: phase.duty().unwrap_or_default(),
-        decisions: decisions.collect(),
-    };
+    let result = Decisions::new(phase, &valued);
     caller.print(&result, || {
         let picture = Picture::of(phase.board(), phase.board().moves().last().copied());
         format!(
@@ -70,26 +40,24 @@ pub fn run(
     Ok(())
 }
 
-fn describe(
-    Decisions {
-        seat,
-        colour,
-        duty,
-        decisions,
-    }: &Decisions,
-) -> String {
+pub fn describe(all: &Decisions) -> String {
     let row = |it: &Decision| {
         let own = it
             .own_score
             .map(|score| format!("{} for black", score::text(score)));
-        let chance = format!("{:.0}%", 100.0 * score::expectation(it.score));
         [
             it.choice.clone(),
             score::text(it.score),
-            chance,
+            format!("{:.0}%", 100.0 * it.points),
             own.unwrap_or_default(),
         ]
     };
-    let table = table(["choice", "score", "points", ""], decisions.iter().map(row));
+    let table = match &all.decisions[..] {
+        [] => "No choice has a score yet".into(),
+        decisions => table(["choice", "score", "points", ""], decisions.iter().map(row)),
+    };
+    let Decisions {
+        seat, colour, duty, ..
+    } = all;
     format!("The {seat} player holds {colour}, and is to {duty}\n{table}")
 }

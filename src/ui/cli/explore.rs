@@ -1,9 +1,6 @@
 //! `ainthu explore`: what was played from a position, and how it scored.
 
-use std::{
-    borrow::Cow,
-    collections::{BTreeSet, HashMap},
-};
+use std::{borrow::Cow, collections::BTreeSet};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -57,7 +54,11 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         },
     )?;
 
-    let size = args.games.size.unwrap_or_else(|| commonest_size(&games));
+    let size = args
+        .games
+        .size
+        .or_else(|| Some(explorer::boards(&games).first()?.0))
+        .unwrap_or(Size::STANDARD);
     let others = games.iter().filter(|game| game.size != size).count();
     if others > 0 {
         note(format!(
@@ -76,7 +77,10 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
             Vec::from_iter(rules).join(", ")
         ));
     }
-    let explored = explorer::explore(&games, size, &moves, args.examples).context("--moves")?;
+    let (explored, _) = explorer::explore(&games, size, &moves, |games| {
+        Vec::from_iter(explorer::latest(games, args.examples).map(|game| &game.source))
+    })
+    .context("--moves")?;
     let mover = Colour::after(moves.len());
     output
         .with_rows(Some(rows))
@@ -99,18 +103,7 @@ fn read<'a>(place: Place<'a>, tree: &Tree, rows: Rows) -> Result<ExploredGame<Ex
     Ok(game)
 }
 
-fn commonest_size<S>(games: &[ExploredGame<S>]) -> Size {
-    let mut counts: HashMap<Size, usize> = HashMap::new();
-    games
-        .iter()
-        .for_each(|game| *counts.entry(game.size).or_default() += 1);
-    let commonest = counts
-        .into_iter()
-        .max_by_key(|&(size, count)| (count, size.width(), size.height()));
-    commonest.map_or(Size::STANDARD, |it| it.0)
-}
-
-fn describe(explored: &Explored<Example>, mover: Colour) -> String {
+fn describe(explored: &Explored<&Example>, mover: Colour) -> String {
     let row = |name: String, tally: &Tally, last| {
         let points = tally
             .points_of(mover)
@@ -155,7 +148,7 @@ fn describe(explored: &Explored<Example>, mover: Colour) -> String {
         let swaps = explored
             .swaps
             .iter()
-            .map(|it| row(plain(it.swaps), &it.tally, String::new()));
+            .map(|it| row(plain(&it.swaps), &it.tally, String::new()));
         parts.push(table(heading("swaps", ""), swaps));
     }
     parts.join("\n\n")

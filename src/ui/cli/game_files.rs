@@ -59,12 +59,7 @@ pub struct FilterArgs {
 impl FilterArgs {
     /// For a command that looks at the player's side of each game.
     pub fn for_one_side(&self) -> Result<Filter> {
-        let has_side = self.player.is_some() || self.colour.is_some();
-        ensure!(
-            has_side || matches!(self.result, None | Some(FateArg::Draw)),
-            "--result needs --player or --colour, to say whose it is"
-        );
-        Ok(Filter {
+        let filter = Filter {
             player: self.player.clone(),
             colour: self.colour.map(Into::into),
             result: self
@@ -78,7 +73,12 @@ impl FilterArgs {
                 .map(typed_moves)
                 .transpose()
                 .context("--reaching")?,
-        })
+        };
+        ensure!(
+            filter.says_whose_result(),
+            "--result needs --player or --colour, to say whose it is"
+        );
+        Ok(filter)
     }
 
     /// For one that takes games whole.

@@ -90,6 +90,9 @@ pub struct Args {
     /// Shuffle the openings with this seed [default: play them in order]
     #[arg(long)]
     seed: Option<u64>,
+    /// Vary the node limits from game to game by up to this share, so that games from one start differ
+    #[arg(long, value_name = "PERCENT", value_parser = args::count::<{ MatchSettings::MAX_VARY_NODES }>)]
+    vary_nodes: Option<usize>,
     /// Stop as soon as it is clear which of these two the Elo difference is
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
@@ -140,7 +143,12 @@ impl Args {
                 beta: self.beta.unwrap_or_default(),
                 ..sprt
             }),
+            vary_nodes: self.vary_nodes,
         };
+        anyhow::ensure!(
+            self.vary_nodes.is_none() || settings.engines.iter().any(|it| it.nodes.is_some()),
+            "--vary-nodes needs an engine with a node limit"
+        );
         Ok(Match {
             settings,
             has_default_draw: self.conditions.has_default_draw(),

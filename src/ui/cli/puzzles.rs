@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// For each search of a won position. The others get a tenth
-    #[arg(long, default_value = "200000", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = puzzles::USUAL_NODES, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     #[command(flatten)]
     concurrency: Concurrency,
@@ -54,6 +54,7 @@ struct Found<'a> {
     moves: &'a [Move],
     to_move: Colour,
     solution: &'a [Point],
+    grade: usize,
     /// What the game's player did there.
     played: Option<Move>,
 }
@@ -102,6 +103,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
             moves: &record.moves,
             to_move: puzzle.mover(),
             solution: &puzzle.solution,
+            grade: puzzle.grade()?,
             played: game.record.moves.get(ply).copied(),
         };
         output.print(&found, || {
@@ -110,8 +112,9 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
                 .map(|it| format!(" (the game had {it})"))
                 .unwrap_or_default();
             format!(
-                "{} --ply {ply}: {} wins by {}{missed}",
+                "{} --ply {ply}: grade {}, {} wins by {}{missed}",
                 plain(&game.name),
+                found.grade,
                 found.to_move,
                 pos_text(found.solution)
             )

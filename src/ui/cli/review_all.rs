@@ -8,15 +8,12 @@ use super::{
     game_files::{self, Concurrency, NamedGame},
     output::{counted, plain, table},
 };
-use crate::{
-    rules::Rule,
-    study::{
-        analysis::review::{
-            MoveReview,
-            sums::{Losses, Sums},
-        },
-        record::Archive,
+use crate::study::{
+    analysis::review::{
+        MoveReview,
+        sums::{GameLosses, Losses, Sums},
     },
+    record::Archive,
 };
 
 #[derive(Serialize)]
@@ -26,9 +23,7 @@ struct GameReview<'a> {
     black: &'a str,
     white: &'a str,
     #[serde(flatten)]
-    losses: Losses,
-    /// The player's moves that have a mark, or lost the game.
-    marked: Vec<&'a MoveReview>,
+    own: GameLosses,
 }
 
 #[derive(Serialize)]
@@ -56,35 +51,23 @@ pub fn run(
     let caller = caller.with_rows(Some(archive.reading.rows));
     let mut sums = Sums::default();
     for (game, reviews) in games.iter().zip(&reviews) {
-        let own = reviews
-            .iter()
-            .filter(|it| game.sides[it.colour.index()] && !it.opening);
-        let opening = game
-            .record
-            .opening()
-            .filter(|_| game.record.rule == Rule::Renju);
-        let mut losses = Losses::default();
-        for review in own.clone() {
-            losses.add(review);
-            sums.add(review, opening.as_ref().map(|it| it.name));
-        }
         let reviewed = GameReview {
             file: game.place.path.display().to_string(),
             index: game.place.index,
             black: &game.record.names[0],
             white: &game.record.names[1],
-            losses,
-            marked: own.filter(|it| it.mark.is_some() || it.lost).collect(),
+            own: sums.add_game(&game.record, game.sides, reviews),
         };
         caller.print(&reviewed, || {
             let marked = reviewed
+                .own
                 .marked
                 .iter()
                 .map(|it| format!("; {}. {} {}", it.ply, it.played, it.remarks()));
             format!(
                 "{}: {:.2} lost{}",
                 plain(&game.name),
-                reviewed.losses.points_lost,
+                reviewed.own.losses.points_lost,
                 marked.collect::<String>()
             )
         });
@@ -121,9 +104,9 @@ fn describe(Totals { games, sums, .. }: &Totals) -> String {
             String::new(),
         ]
     };
-    let rows = (sums.by_stage.iter().map(|(name, it)| (*name, it)))
-        .chain(sums.by_colour.iter().map(|(name, it)| (name.as_str(), it)))
-        .chain(sums.by_opening.iter().map(|(name, it)| (*name, it)))
+    let parts = [&sums.by_stage, &sums.by_colour, &sums.by_opening];
+    let rows = (parts.into_iter().flatten())
+        .map(|(name, it)| (name.as_str(), it))
         .chain([("all", &sums.all)]);
     let heading = [
         "",

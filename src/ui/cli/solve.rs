@@ -5,8 +5,13 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    args, args::OverwriteArgs, book, caller::Caller, output::note, position::PositionArgs,
-    solve_progress::SolveProgress,
+    args,
+    args::OverwriteArgs,
+    book,
+    caller::Caller,
+    output::note,
+    position::PositionArgs,
+    solve_progress::{SolveProgress, telling_of_the_check},
 };
 use crate::{
     engine::{Options, most_for_proof},
@@ -147,7 +152,7 @@ fn solve(args: &Args, caller: Caller) -> Result<()> {
 
 /// Nothing is said or written to be proved on the word of a work folder, or of the solver.
 fn check(proof: &Proof, args: &Args, stop: &Stop) -> Result<()> {
-    match (proof.verify_until(stop), &args.work) {
+    match (proof.check(stop, &telling_of_the_check()), &args.work) {
         (Ok(_), _) => Ok(()),
         (Err(stopped @ ProofError::Stopped), _) => Err(stopped.into()),
         (Err(fault), Some(folder)) => bail!(

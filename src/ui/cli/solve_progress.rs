@@ -1,4 +1,4 @@
-//! How far `solve --kind full` has come.
+//! How far finding a large proof has come, or verifying it.
 
 use std::{
     sync::Mutex,
@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::caller::Caller;
-use crate::{rules::Move, solver::ProofProgress};
+use crate::{proof::Checked, rules::Move, solver::ProofProgress};
 
 /// The least time between lines.
 const PAUSE: Duration = Duration::from_secs(10);
@@ -58,16 +58,35 @@ impl<'a> SolveProgress<'a> {
         self.caller.report(progress_now);
         if self.caller.share().is_none() && state.printed.elapsed() >= PAUSE {
             state.printed = Instant::now();
-            let seconds = Duration::from_secs(self.started.elapsed().as_secs());
             eprintln!(
                 "{}: {}{deeper}. {} positions, {} MB",
-                humantime::format_duration(seconds),
+                time_since(self.started),
                 state.first_move,
                 progress_now.positions,
                 progress_now.bytes >> 20
             );
         }
     }
+}
+
+/// What to give a check of a proof, so that a long one says how far it is.
+pub fn telling_of_the_check() -> impl Fn(Checked) + Sync {
+    let started = Instant::now();
+    let printed = Mutex::new(started);
+    move |Checked { positions, share }| {
+        let mut printed = printed.lock().expect("printing does not panic");
+        if printed.elapsed() >= PAUSE {
+            *printed = Instant::now();
+            let (time, percent) = (time_since(started), 100.0 * share);
+            eprintln!(
+                "{time}: verifying has come to {percent:.0}% of the steps, in {positions} positions"
+            );
+        }
+    }
+}
+
+fn time_since(start: Instant) -> humantime::FormattedDuration {
+    humantime::format_duration(Duration::from_secs(start.elapsed().as_secs()))
 }
 
 fn describe(progress_now: &ProofProgress) -> String {

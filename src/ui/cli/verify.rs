@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::Output;
+use super::{Output, solve_progress::telling_of_the_check};
 use crate::{
     proof::Proof,
     rules::{Point, pos_text},
@@ -19,8 +19,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
-    let checked =
-        Proof::read(&args.file)?.and_then(|proof| Ok((proof.check(&Stop::default())?, proof)));
+    let checked = Proof::read(&args.file)?.and_then(|proof| {
+        Ok((
+            proof.check(&Stop::default(), &telling_of_the_check())?,
+            proof,
+        ))
+    });
     match &checked {
         Ok((verified, proof)) => {
             let positions = verified.positions;

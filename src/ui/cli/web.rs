@@ -69,6 +69,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         options: Options::default().with_threads(args.threads.unwrap_or(Options::cores())),
         given,
         book: book.map(Arc::new),
+        ..Service::default()
     };
     server.serve(service, library, stop)
 }

@@ -6,12 +6,14 @@ use super::choices::{self, Subject};
 use crate::{
     engine::{FULL_STRENGTH, Options},
     games::game::Game,
+    proof::{Guidance, Guide},
     rules::{
         Colour, Move, Point,
         opening::{Action, NO_PASS, OpeningPhase, OpeningRule, actions_text},
     },
     search::Limits,
     solver::Verdict,
+    study::record::Record,
     support::jobs,
 };
 
@@ -27,6 +29,8 @@ struct Snapshot {
 pub struct HumanGame {
     pub game: Game,
     pub options: Options,
+    /// The engine plays from it for as long as the game is in it.
+    pub guide: Option<Guide>,
     /// It stays once it is over, since it knows which seat has which colour.
     opening: Option<OpeningPhase>,
     /// The person's, named by the colour that it starts with.
@@ -49,6 +53,7 @@ impl HumanGame {
             },
             game,
             options,
+            guide: None,
             opening: None,
             seat: Colour::Black,
             has_resigned: false,
@@ -137,6 +142,21 @@ impl HumanGame {
             let actions = self.engine_s_choices(&phase, &self.options.clone(), limits)?;
             actions.iter().try_for_each(|&action| self.choose(action))?;
             return Ok(choices::describe(&phase, &actions, Subject::Engine));
+        }
+        let board = self
+            .game
+            .position
+            .record()
+            .map(Record::replay)
+            .transpose()?;
+        let guided = self.guide.as_ref().zip(board);
+        if let Some(Guidance { point, plies }) = guided.and_then(|(it, board)| it.guidance(&board))
+        {
+            self.game.play(&point.to_string())?;
+            return Ok(format!(
+                "plays {point} from the proof, which wins within {}",
+                plies.div_ceil(2)
+            ));
         }
         let analysis = self.game.analyze(&self.options, limits, None)?;
         self.game.play(analysis.best_move())?;

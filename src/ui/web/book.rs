@@ -8,11 +8,13 @@ use super::{
     questions::{NO_BOOK, Service},
 };
 use crate::{
+    rules::Move,
     search::score,
     study::{
+        analysis::Decisions,
         book,
         book::{
-            Book, BookPosition, Bound,
+            Book, BookPosition, Bound, decisions, drill,
             params::MAX_COMMENT,
             summary::{MoveSummary, Summary},
         },
@@ -35,12 +37,28 @@ impl Service {
         let (book, here) = self.place(position)?;
         let summary = book::surviving_damage(|| Summary::of(&book.read()?, &here))?;
         let moves = summary.moves.into_iter().filter(|it| it.same_as.is_none());
+        let decided = |phase| {
+            let valued = book::surviving_damage(|| decisions::ranked(&book.read()?, phase))?;
+            anyhow::Ok(Decisions::new(phase, &valued))
+        };
+        let standing = position.stand()?;
         Ok(BookPage {
+            decisions: standing.pending().map(decided).transpose()?,
             is_known: summary.known,
             comment: summary.comment,
             moves: moves.map(BookMove::from).collect(),
             positions: summary.positions,
         })
+    }
+
+    pub(super) fn drill(&self, position: &Position, is_own: bool) -> Result<Vec<Move>> {
+        let (book, here) = self.place(position)?;
+        let moves = if is_own {
+            drill::good_moves
+        } else {
+            drill::replies
+        };
+        book::surviving_damage(|| moves(&book.read()?, &here))
     }
 
     pub(super) fn keep(

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::{position::Standing, study::Study};
 use crate::{
     games::family,
+    proof::Proof,
     rules::Rows,
     study::record::{
-        Collection, Contents, Filter, Format, Reading, SavedGame, Shared, Summary, Writer,
-        rule_assumption,
+        Collection, Contents, Filter, Format, Reading, Record, SavedGame, Shared, Summary, Tree,
+        Writer, rule_assumption,
     },
     support::{stop::Stop, text},
 };
@@ -33,6 +34,8 @@ pub enum Opened {
         games: usize,
         listed: Vec<ListedGame>,
     },
+    /// Only its position, since it is not verified yet. Its lines are game 1.
+    Proof { study: Box<Study> },
 }
 
 #[derive(Serialize)]
@@ -63,12 +66,18 @@ pub struct Saved {
     losses: String,
 }
 
-pub fn read(name: &str, base64: &str, encoding: Option<&str>) -> Result<Contents> {
+pub fn read(name: &str, bytes: &[u8], encoding: Option<&str>) -> Result<Contents> {
     let reading = Reading {
         encoding: encoding.map(text::encoding).transpose()?,
         ..Reading::default()
     };
-    Contents::read(&BASE64_STANDARD.decode(base64)?[..], name, reading)
+    Contents::read(bytes, name, reading)
+}
+
+pub fn open_proof(bytes: &[u8]) -> Result<Opened> {
+    let tree = Tree::of(&Record::of_proof(&Proof::from_bytes(bytes)?)?)?;
+    let study = Box::new(Study::of_tree(&tree)?);
+    Ok(Opened::Proof { study })
 }
 
 pub fn open(

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::{
     games::catalogue,
     rules::{Rule, opening::OpeningRule},
+    study::record::ENDINGS,
 };
 
 #[derive(Serialize)]
@@ -13,6 +14,8 @@ pub struct Catalogue {
     games: Vec<GameEntry>,
     rules: Vec<RuleEntry>,
     openings: Vec<OpeningEntry>,
+    /// Those of the files in a folder that are records.
+    endings: Vec<&'static str>,
     threads: usize,
     has_book: bool,
 }
@@ -65,6 +68,7 @@ impl Catalogue {
             games: games.collect(),
             rules: rules.into(),
             openings: openings.into(),
+            endings: ENDINGS.into(),
             threads,
             has_book,
         }

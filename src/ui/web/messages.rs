@@ -6,24 +6,27 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
+    defence::Defended,
+    errors::in_words,
     files::{Opened, SaveFormat, Saved},
     games::Catalogue,
+    lessons::{PagePuzzle, Tallied},
     outlook::Outlooks,
     position::Position,
     reviewed::Reviewed,
+    shelf::{Exploration, FilterFields, SentFile, Shelved},
     study::Study,
     view::View,
 };
 use crate::{
-    proof::ProofError,
-    rules::Point,
+    rules::{Move, Point},
     solver::Verdict,
-    study::analysis::{bench::BenchTotal, review::MoveReview},
+    study::analysis::{
+        Decisions,
+        bench::BenchTotal,
+        review::{MoveReview, sums::Sums},
+    },
 };
-
-/// For a request that does not parse. It can only come of what the browser has stored, and a
-/// parser's own words would mean nothing to a player.
-pub const UNREADABLE: &str = "it is damaged, or was made by a later version";
 
 /// A request that is answered at once, even during a search.
 #[derive(Deserialize)]
@@ -52,10 +55,6 @@ pub enum Question {
     Link {
         position: Position,
     },
-    Defend {
-        proof: String,
-        tries: Vec<Point>,
-    },
     Book {
         position: Position,
     },
@@ -66,6 +65,30 @@ pub enum Question {
         /// The comment that the page has seen. If the book has another by now, that stays.
         replaced: String,
     },
+    /// The book's moves for a drill: those that pass if it `is_own` turn, or else those to expect.
+    Drill {
+        position: Position,
+        is_own: bool,
+    },
+    /// Adds the games of some files to a shelf, which is emptied first if it `is_new`.
+    Shelve {
+        shelf: String,
+        is_new: bool,
+        files: Vec<SentFile>,
+        encoding: Option<String>,
+    },
+    Explore {
+        shelf: String,
+        filter: FilterFields,
+        position: Position,
+    },
+    /// One of a shelf's games.
+    Take {
+        shelf: String,
+        number: usize,
+    },
+    /// The built-in ones.
+    Puzzles,
 }
 
 /// A request that searches, until its time is up or the page abandons it.
@@ -92,6 +115,15 @@ pub enum Search {
         /// Whether the win may need quiet moves.
         #[serde(default)]
         is_full: bool,
+        /// What the proof will be known by.
+        #[serde(default)]
+        name: String,
+    },
+    /// Plays a proof against some tries. Its file is verified, and then held under its name.
+    Defend {
+        name: String,
+        base64: Option<String>,
+        tries: Vec<Point>,
     },
     /// `millis` is for each move.
     Review {
@@ -108,6 +140,24 @@ pub enum Search {
         position: Position,
         millis: u32,
     },
+    /// Values the choices under an opening rule. Stones for balance go `near` a cell.
+    Decide {
+        position: Position,
+        millis: u32,
+        near: Option<String>,
+    },
+    /// Reviews a game, and adds the moves of `sides` to the sums. `millis` is for each move.
+    Tally {
+        study: Study,
+        sides: [bool; 2],
+        sums: Option<Sums>,
+        millis: u32,
+    },
+    /// Looks for puzzles in a game.
+    Mine {
+        study: Study,
+        sides: [bool; 2],
+    },
     Bench,
 }
 
@@ -123,15 +173,24 @@ pub enum Answer {
     Save(Saved),
     /// What follows the page's address.
     Link(String),
-    Defend(Defended),
     Book(BookPage),
     Keep(BookPage),
+    Drill(Vec<Move>),
+    /// These three have nothing if the shelf has been dropped.
+    Shelve(Option<Shelved>),
+    Explore(Option<Exploration>),
+    Take(Option<Study>),
+    Puzzles(Vec<PagePuzzle>),
     /// Moves, or the choices of an opening rule.
     Act(Vec<String>),
     Analyse(Outlooks),
     Prove(Proved),
+    Defend(Defended),
     Review(Reviewed),
     Attempt(MoveReview),
+    Decide(Decisions),
+    Tally(Tallied),
+    Mine(Vec<PagePuzzle>),
     Bench(BenchTotal),
 }
 
@@ -142,7 +201,7 @@ pub enum Answer {
 pub enum Reply {
     /// An analysis so far.
     Outlooks(Outlooks),
-    /// The share of a review that is done.
+    /// The share of a review, or of verifying a proof, that is done.
     Progress(f32),
     Done(Box<Answer>),
     Error(String),
@@ -161,21 +220,6 @@ impl From<anyhow::Result<Answer>> for Reply {
             Err(error) => Self::Error(in_words(&error)),
         }
     }
-}
-
-pub fn in_words(error: &anyhow::Error) -> String {
-    let is_a_parser_s = |cause: &(dyn std::error::Error + 'static)| {
-        cause.is::<serde_json::Error>()
-            || matches!(cause.downcast_ref(), Some(ProofError::Malformed(_)))
-    };
-    let causes = error.chain().map(|cause| {
-        if is_a_parser_s(cause) {
-            UNREADABLE.into()
-        } else {
-            cause.to_string()
-        }
-    });
-    causes.collect::<Vec<String>>().join(": ")
 }
 
 impl Reply {
@@ -197,15 +241,6 @@ pub struct Proved {
     pub is_unchecked: bool,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Defended {
-    /// Both sides' moves from the proof's position.
-    pub line: Vec<Point>,
-    /// The replies that hold out longer than the rest.
-    pub defences: Vec<Point>,
-}
-
 /// What the book knows of a position.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -214,6 +249,8 @@ pub struct BookPage {
     pub comment: String,
     /// Best first.
     pub moves: Vec<BookMove>,
+    /// While an opening rule goes on.
+    pub decisions: Option<Decisions>,
     /// In the whole book.
     pub positions: u64,
 }

@@ -7,14 +7,18 @@
 //! ```
 //!
 //! The page keeps all the state. A request brings its whole position, so it can be abandoned or
-//! sent again at any time, and both back ends answer it with the same code.
+//! sent again at any time, and both back ends answer it with the same code. Only what is too
+//! large for that is held for it: many games in `shelf.rs`, and a proof in `defence.rs`.
 
 #[cfg(feature = "cli")]
 mod book;
 #[cfg(test)]
 mod declarations;
+mod defence;
+mod errors;
 mod files;
 mod games;
+mod lessons;
 mod messages;
 mod opening;
 mod outlook;
@@ -24,6 +28,7 @@ mod reviewed;
 mod searches;
 #[cfg(feature = "cli")]
 mod server;
+mod shelf;
 #[cfg(feature = "cli")]
 mod standalone;
 mod study;

@@ -22,6 +22,8 @@ pub struct Pending {
     offers_due: usize,
     /// Whether each seat is sure of its colour.
     is_settled: bool,
+    /// Whether stones may be placed that are only to leave the game even.
+    is_for_balance: bool,
 }
 
 #[derive(Serialize)]
@@ -101,6 +103,7 @@ impl Pending {
             // Once the fifth stone is on the board, the other offers are gone.
             offers: (phase.offers().iter().copied().filter(|_| number == 5)).collect(),
             offers_due: phase.offers_due(),
+            is_for_balance: phase.stones_for_balance().is_some(),
             is_settled: phase.is_settled(),
         })
     }

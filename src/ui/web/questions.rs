@@ -4,11 +4,14 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{
     files,
     games::Catalogue,
-    messages::{Answer, Defended, Question},
+    lessons,
+    messages::{Answer, Question},
+    shelf::Shelves,
     study::Study,
     view::View,
 };
@@ -24,6 +27,7 @@ pub struct Service {
     pub given: Option<Study>,
     #[cfg(feature = "cli")]
     pub book: Option<Arc<Book>>,
+    pub shelves: Shelves,
 }
 
 impl Service {
@@ -40,19 +44,17 @@ impl Service {
                 index,
                 player,
             } => {
-                let contents = files::read(&name, &base64, encoding.as_deref())?;
-                Answer::Open(files::open(contents, index, player.as_deref(), stop)?)
+                let bytes = BASE64_STANDARD.decode(base64)?;
+                Answer::Open(if index.is_none() && Proof::begins(&bytes[..]) {
+                    files::open_proof(&bytes)?
+                } else {
+                    let contents = files::read(&name, &bytes, encoding.as_deref())?;
+                    files::open(contents, index, player.as_deref(), stop)?
+                })
             }
             Question::Given => Answer::Given(self.given.clone()),
             Question::Save { study, format } => Answer::Save(files::save(&study, format)?),
             Question::Link { position } => Answer::Link(files::link(&position.stand()?)),
-            Question::Defend { proof, tries } => {
-                let attack = Proof::from_json(&proof)?.attack(&tries)?;
-                Answer::Defend(Defended {
-                    line: attack.line,
-                    defences: attack.defences,
-                })
-            }
             Question::Book { position } => Answer::Book(self.look_up(&position)?),
             Question::Keep {
                 position,
@@ -62,6 +64,33 @@ impl Service {
                 self.keep(&position, comment, &replaced)?;
                 Answer::Keep(self.look_up(&position)?)
             }
+            Question::Drill { position, is_own } => Answer::Drill(self.drill(&position, is_own)?),
+            Question::Shelve {
+                shelf,
+                is_new,
+                files,
+                encoding,
+            } => {
+                let encoding = encoding.as_deref();
+                Answer::Shelve(
+                    self.shelves
+                        .with(&shelf, is_new, |it| it.add(&files, encoding))?,
+                )
+            }
+            Question::Explore {
+                shelf,
+                filter,
+                position,
+            } => Answer::Explore(
+                self.shelves
+                    .with(&shelf, false, |it| it.explore(&filter, &position))?,
+            ),
+            Question::Take { shelf, number } => Answer::Take(self.shelves.with(
+                &shelf,
+                false,
+                |it| it.take(number, stop),
+            )?),
+            Question::Puzzles => Answer::Puzzles(lessons::built_in_puzzles()?),
         })
     }
 }
@@ -76,6 +105,10 @@ impl Service {
     }
 
     fn look_up(&self, _: &super::position::Position) -> Result<super::messages::BookPage> {
+        anyhow::bail!(NO_BOOK)
+    }
+
+    fn drill(&self, _: &super::position::Position, _: bool) -> Result<Vec<crate::rules::Move>> {
         anyhow::bail!(NO_BOOK)
     }
 

@@ -6,6 +6,8 @@ use anyhow::{Context, Result, ensure};
 use web_time::Instant;
 
 use super::{
+    defence::HeldProof,
+    lessons,
     messages::{Answer, Proved, Reply, Search},
     position::{Position, Standing},
     questions::Service,
@@ -14,12 +16,13 @@ use super::{
 use crate::{
     engine::{Engine, Options},
     games::game::{Game, SolveRequest},
-    proof::ProofError,
+    proof::{Proof, ProofError},
     rules::Colour,
     search::Limits,
     solver::{FullSolveOptions, Verdict, WinKind},
     study::{
-        analysis::{Analysis, bench, review, review::MoveReview},
+        analysis::{Analysis, Decisions, bench, review, review::MoveReview},
+        puzzles,
         record::Record,
     },
     support::{jobs, stop::Stop},
@@ -37,6 +40,7 @@ pub type Report<'a> = &'a (dyn Fn(Reply) + Sync);
 #[derive(Default)]
 pub struct PageEngine {
     game: Option<Game>,
+    proof: HeldProof,
 }
 
 impl PageEngine {
@@ -81,9 +85,25 @@ impl PageEngine {
                 position,
                 millis,
                 is_full,
+                name,
             } => {
                 let game = self.take_up(position.stand()?.game)?;
-                Answer::Prove(prove(game, options, &limits(millis), is_full)?)
+                let (proved, proof) = prove(game, options, &limits(millis), is_full)?;
+                if let Some(proof) = proof {
+                    self.proof.hold(name, proof);
+                }
+                Answer::Prove(proved)
+            }
+            Search::Defend {
+                name,
+                base64,
+                tries,
+            } => {
+                if let Some(base64) = base64 {
+                    let progress = |share| report(Reply::Progress(share));
+                    self.proof.load(name.clone(), &base64, stop, &progress)?;
+                }
+                Answer::Defend(self.proof.answer(&name, &tries)?)
             }
             Search::Review {
                 position,
@@ -92,24 +112,75 @@ impl PageEngine {
                 opening_rule,
                 times,
             } => {
-                self.game = None;
                 let record = Record {
                     names,
                     times: times.into_iter().map(u64::from).collect(),
                     ..position.stand()?.record()?.clone()
                 };
                 let opening = review::opening_moves(&record, position.opening, &opening_rule);
-                let moves = judge(&record, opening, options, &limits(millis), report)?;
+                let moves = judge(
+                    &record,
+                    opening,
+                    self.fresh(options),
+                    &limits(millis),
+                    report,
+                )?;
                 Answer::Review(Reviewed::new(&record, moves)?)
             }
             Search::Attempt { position, millis } => {
-                self.game = None;
                 let record = last_move(&position)?;
-                let judged = judge(&record, 0, options, &limits(millis), &|_| ())?.pop();
+                let judged =
+                    judge(&record, 0, self.fresh(options), &limits(millis), &|_| ())?.pop();
                 Answer::Attempt(judged.expect("the record has one move"))
+            }
+            Search::Decide {
+                position,
+                millis,
+                near,
+            } => {
+                let standing = position.stand()?;
+                let phase = standing.pending().context("the opening is over")?;
+                let near = near.as_deref().map(str::parse).transpose()?;
+                let limits = limits(millis).with_lines(MOST_LINES).for_analysis();
+                let mut rng = jobs::rng(options.seed, 0);
+                let valued = self
+                    .fresh(options)
+                    .value_decisions(phase, near, &limits, &mut rng)?;
+                Answer::Decide(Decisions::new(phase, &valued))
+            }
+            Search::Tally {
+                study,
+                sides,
+                sums,
+                millis,
+            } => {
+                let (sums, limits) = (sums.unwrap_or_default(), limits(millis).for_analysis());
+                Answer::Tally(lessons::tally(
+                    &study,
+                    sides,
+                    sums,
+                    &mut self.fresh(options),
+                    &limits,
+                )?)
+            }
+            Search::Mine { study, sides } => {
+                let limits = Limits::default().with_nodes(puzzles::USUAL_NODES);
+                let limits = limits.for_analysis().with_stop(stop.clone());
+                Answer::Mine(lessons::mine(
+                    &study,
+                    sides,
+                    &mut self.fresh(options),
+                    &limits,
+                )?)
             }
             Search::Bench => Answer::Bench(bench::run(Options::default(), bench::DEPTH, |_| ())?),
         })
+    }
+
+    /// An engine in place of the one that is kept, since there is memory for only one.
+    fn fresh(&mut self, options: &Options) -> Engine {
+        self.game = None;
+        Engine::new(options.clone())
     }
 
     /// The game that is kept, moved to the position of `new` if it begins the same way.
@@ -187,7 +258,13 @@ fn analyse(
     }
 }
 
-fn prove(game: &mut Game, options: &Options, limits: &Limits, is_full: bool) -> Result<Proved> {
+/// The proof comes with it only if it is verified.
+fn prove(
+    game: &mut Game,
+    options: &Options,
+    limits: &Limits,
+    is_full: bool,
+) -> Result<(Proved, Option<Proof>)> {
     let deadline = Instant::now() + limits.clock.turn.unwrap_or_default();
     let request = SolveRequest {
         kind: WinKind::Vct,
@@ -204,7 +281,7 @@ fn prove(game: &mut Game, options: &Options, limits: &Limits, is_full: bool) -> 
     let stop = Stop::when(move || stop.is_raised() || Instant::now() > deadline);
     let positions = solved.proof.as_ref().map(|proof| proof.verify_until(&stop));
     ensure!(!limits.stop.is_raised(), "interrupted");
-    Ok(match positions.transpose() {
+    let proved = match positions.transpose() {
         Err(ProofError::Stopped) => Proved {
             result: Verdict::Unknown,
             proof: None,
@@ -214,20 +291,21 @@ fn prove(game: &mut Game, options: &Options, limits: &Limits, is_full: bool) -> 
         positions => Proved {
             result: solved.verdict,
             positions: positions.context("the proof is not valid")?,
-            proof: solved.proof.map(|proof| proof.to_json()),
+            proof: solved.proof.as_ref().map(Proof::to_json),
             is_unchecked: false,
         },
-    })
+    };
+    let proof = solved.proof.filter(|_| !proved.is_unchecked);
+    Ok((proved, proof))
 }
 
 fn judge(
     record: &Record,
     opening: usize,
-    options: &Options,
+    mut engine: Engine,
     limits: &Limits,
     report: Report,
 ) -> Result<Vec<MoveReview>> {
-    let mut engine = Engine::new(options.clone());
     let mut done = 0.0;
     let limits = limits.clone().for_analysis();
     review::review(record, opening, &mut engine, &limits, || {

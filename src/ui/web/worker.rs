@@ -68,11 +68,14 @@ pub fn give_weights(bytes: Vec<u8>) -> Result<(), JsError> {
 fn rules_of(search: &Search) -> Result<Vec<Rule>> {
     let position = match search {
         Search::Bench => return Ok(Rule::ALL.into()),
+        Search::Defend { .. } => return Ok(Vec::new()),
         Search::Act { position, .. }
         | Search::Analyse { position, .. }
         | Search::Prove { position, .. }
         | Search::Review { position, .. }
+        | Search::Decide { position, .. }
         | Search::Attempt { position, .. } => position,
+        Search::Tally { study, .. } | Search::Mine { study, .. } => &study.main_line(),
     };
     Ok(Vec::from_iter(
         position.stand()?.game.position.engine_rule(),

@@ -1,6 +1,6 @@
 // Made from the types in src/ui/web/messages.rs: see declarations.rs there.
 
-export type Answer = { "type": "catalogue", "value": Catalogue } | { "type": "view", "value": View } | { "type": "open", "value": Opened } | { "type": "given", "value": Study | null } | { "type": "save", "value": Saved } | { "type": "link", "value": string } | { "type": "defend", "value": Defended } | { "type": "book", "value": BookPage } | { "type": "keep", "value": BookPage } | { "type": "act", "value": Array<string> } | { "type": "analyse", "value": Outlooks } | { "type": "prove", "value": Proved } | { "type": "review", "value": Reviewed } | { "type": "attempt", "value": MoveReview } | { "type": "bench", "value": BenchTotal };
+export type Answer = { "type": "catalogue", "value": Catalogue } | { "type": "view", "value": View } | { "type": "open", "value": Opened } | { "type": "given", "value": Study | null } | { "type": "save", "value": Saved } | { "type": "link", "value": string } | { "type": "book", "value": BookPage } | { "type": "keep", "value": BookPage } | { "type": "drill", "value": Array<Move> } | { "type": "shelve", "value": Shelved | null } | { "type": "explore", "value": Exploration | null } | { "type": "take", "value": Study | null } | { "type": "puzzles", "value": Array<PagePuzzle> } | { "type": "act", "value": Array<string> } | { "type": "analyse", "value": Outlooks } | { "type": "prove", "value": Proved } | { "type": "defend", "value": Defended } | { "type": "review", "value": Reviewed } | { "type": "attempt", "value": MoveReview } | { "type": "decide", "value": Decisions } | { "type": "tally", "value": Tallied } | { "type": "mine", "value": Array<PagePuzzle> } | { "type": "bench", "value": BenchTotal };
 
 export type BenchTotal = { nodes: number, nps: number, time_ms: number, };
 
@@ -20,13 +20,47 @@ export type BookPage = { is_known: boolean, comment: string,
  */
 moves: Array<BookMove>,
 /**
+ * While an opening rule goes on.
+ */
+decisions: Decisions | null,
+/**
  * In the whole book.
  */
 positions: number, };
 
-export type Catalogue = { games: Array<GameEntry>, rules: Array<RuleEntry>, openings: Array<OpeningEntry>, threads: number, has_book: boolean, };
+export type Catalogue = { games: Array<GameEntry>, rules: Array<RuleEntry>, openings: Array<OpeningEntry>,
+/**
+ * Those of the files in a folder that are records.
+ */
+endings: Array<string>, threads: number, has_book: boolean, };
 
 export type Colour = "black" | "white";
+
+export type Continuation<Example> = {
+/**
+ * Of moves that the position's symmetry makes the same, one stands for all.
+ */
+move: Point,
+/**
+ * The latest games with it.
+ */
+examples: Array<Example>, games: number, black_wins: number, white_wins: number, draws: number, };
+
+export type Decision = { choice: string, score: number,
+/**
+ * The share of the points that the score stands for.
+ */
+points: number, own_score?: number, };
+
+export type Decisions = { seat: string,
+/**
+ * The one that the seat holds now.
+ */
+colour: Colour, duty: string,
+/**
+ * Best first.
+ */
+decisions: Array<Decision>, };
 
 export type Deed = { seat: Colour, kind: DeedKind,
 /**
@@ -41,6 +75,10 @@ colour: Colour, };
 export type DeedKind = "place" | "swap" | "stay" | "add-two" | "offer-ten" | "declare" | "offer" | "keep";
 
 export type Defended = {
+/**
+ * If not, there is nothing else, and the proof must be sent.
+ */
+is_held: boolean,
 /**
  * Both sides' moves from the proof's position.
  */
@@ -66,6 +104,18 @@ opening_rule: string, };
 
 export type Duty = "place" | "declare" | "offer" | "keep";
 
+export type Exploration = { explored: Explored<null>, latest: Array<ShelvedGame>, };
+
+export type Explored<Example> = { size: string, moves: Array<Continuation<Example>>,
+/**
+ * Of the games that record their offers.
+ */
+offers: Array<Offer>, swaps: Array<Swaps>, games: number, black_wins: number, white_wins: number, draws: number, };
+
+export type Fate = "win" | "loss" | "draw";
+
+export type FilterFields = { player: string, colour: Colour | null, result: Fate | null, since: string, until: string, };
+
 export type Finish = { winner: Colour | null, reason: string, };
 
 export type FoulSpot = { cell: Point, kind: string,
@@ -86,6 +136,24 @@ export type GameEntry = { name: string, title: string, summary: string, flags: A
  */
 example: string, };
 
+export type GameLosses = {
+/**
+ * The player's moves that have a mark, or lost the game.
+ */
+marked: Array<MoveReview>, moves: number,
+/**
+ * The win chances that they threw away, added up. A whole game is 1.
+ */
+points_lost: number, inaccuracies: number, mistakes: number,
+/**
+ * Fouls among them.
+ */
+blunders: number, missed_wins: number,
+/**
+ * The moves from which a game was lost by force.
+ */
+losing_moves: number, };
+
 export type ListedGame = { index: number,
 /**
  * Its players, event, date and length, or why it cannot be read.
@@ -93,6 +161,20 @@ export type ListedGame = { index: number,
 text: string, };
 
 export type Look = "stones" | "marks" | "discs";
+
+export type Losses = { moves: number,
+/**
+ * The win chances that they threw away, added up. A whole game is 1.
+ */
+points_lost: number, inaccuracies: number, mistakes: number,
+/**
+ * Fouls among them.
+ */
+blunders: number, missed_wins: number,
+/**
+ * The moves from which a game was lost by force.
+ */
+losing_moves: number, };
 
 export type Mark = "inaccuracy" | "mistake" | "blunder" | "missed-win" | "foul";
 
@@ -120,6 +202,8 @@ lost: boolean,
  */
 opening: boolean, };
 
+export type Offer = { move: Point, offered: number, kept: number, };
+
 export type Opened = { "holds": "one", study: Study,
 /**
  * Something that may not have been read as it was meant.
@@ -128,7 +212,7 @@ doubt: string | null,
 /**
  * Whether some text was not in the encoding that it was read in.
  */
-is_garbled: boolean, } | { "holds": "several", games: number, listed: Array<ListedGame>, };
+is_garbled: boolean, } | { "holds": "several", games: number, listed: Array<ListedGame>, } | { "holds": "proof", study: Study, };
 
 export type OpeningEntry = { rule: OpeningRule, title: string, is_for_renju: boolean, };
 
@@ -157,6 +241,12 @@ lines: Array<Outlook>,
  * Whether the position is solved, and every move listed.
  */
 is_solved: boolean, depth: number, nodes: number, };
+
+export type PagePuzzle = {
+/**
+ * The same for its mirror images.
+ */
+id: number, game: GameChoice, path: Array<PathItem>, solution: Array<Point>, grade: number, };
 
 export type PathItem = {
 /**
@@ -192,7 +282,11 @@ offers: Array<Point>, offers_due: number,
 /**
  * Whether each seat is sure of its colour.
  */
-is_settled: boolean, };
+is_settled: boolean,
+/**
+ * Whether stones may be placed that are only to leave the game even.
+ */
+is_for_balance: boolean, };
 
 export type Picture = { look: Look,
 /**
@@ -246,11 +340,11 @@ index: number | null,
 /**
  * Lists only the games of players with this in their names.
  */
-player: string | null, } | { "type": "given" } | { "type": "save", study: Study, format: SaveFormat, } | { "type": "link", position: Position, } | { "type": "defend", proof: string, tries: Array<Point>, } | { "type": "book", position: Position, } | { "type": "keep", position: Position, comment: string | null,
+player: string | null, } | { "type": "given" } | { "type": "save", study: Study, format: SaveFormat, } | { "type": "link", position: Position, } | { "type": "book", position: Position, } | { "type": "keep", position: Position, comment: string | null,
 /**
  * The comment that the page has seen. If the book has another by now, that stays.
  */
-replaced: string, };
+replaced: string, } | { "type": "drill", position: Position, is_own: boolean, } | { "type": "shelve", shelf: string, is_new: boolean, files: Array<SentFile>, encoding: string | null, } | { "type": "explore", shelf: string, filter: FilterFields, position: Position, } | { "type": "take", shelf: string, number: number, } | { "type": "puzzles" };
 
 export type Reply = { "kind": "outlooks", "body": Outlooks } | { "kind": "progress", "body": number } | { "kind": "done", "body": Answer } | { "kind": "error", "body": string } | { "kind": "needs", "body": string } | { "kind": "displaced" };
 
@@ -280,7 +374,11 @@ export type Search = { "type": "act", position: Position, millis: number, level:
 /**
  * Whether the win may need quiet moves.
  */
-is_full: boolean, } | { "type": "review", position: Position, millis: number, names: [string, string],
+is_full: boolean,
+/**
+ * What the proof will be known by.
+ */
+name: string, } | { "type": "defend", name: string, base64: string | null, tries: Array<Point>, } | { "type": "review", position: Position, millis: number, names: [string, string],
 /**
  * The opening rule as a record names it, if the position has none.
  */
@@ -288,7 +386,29 @@ opening_rule: string,
 /**
  * The milliseconds of the record's moves, which show an opening that was imposed.
  */
-times: Array<number>, } | { "type": "attempt", position: Position, millis: number, } | { "type": "bench" };
+times: Array<number>, } | { "type": "attempt", position: Position, millis: number, } | { "type": "decide", position: Position, millis: number, near: string | null, } | { "type": "tally", study: Study, sides: [boolean, boolean], sums: Sums | null, millis: number, } | { "type": "mine", study: Study, sides: [boolean, boolean], } | { "type": "bench" };
+
+export type SentFile = { name: string, base64: string, };
+
+export type Shelved = { games: number, left_out: number,
+/**
+ * Each board size with its usual rule, the commonest first.
+ */
+boards: Array<GameChoice>,
+/**
+ * Why games were left out, and what may not have been read as it was meant.
+ */
+doubts: Array<string>, is_garbled: boolean, };
+
+export type ShelvedGame = { number: number,
+/**
+ * Its file's name, and its number there unless it is alone.
+ */
+place: string, details: Details, winner: Winner | null,
+/**
+ * By colour: whether that is the player whom the filter names.
+ */
+sides: [boolean, boolean], };
 
 export type Side = "bottom" | "top" | "left" | "right";
 
@@ -343,6 +463,36 @@ setup?: Array<[Point, Colour | null]>,
  * Who is to move after it.
  */
 turn?: Colour | null, };
+
+export type Sums = { by_stage: { [key in string]: Losses }, by_colour: { [key in string]: Losses },
+/**
+ * By the names of renju's 26.
+ */
+by_opening: { [key in string]: Losses }, moves: number,
+/**
+ * The win chances that they threw away, added up. A whole game is 1.
+ */
+points_lost: number, inaccuracies: number, mistakes: number,
+/**
+ * Fouls among them.
+ */
+blunders: number, missed_wins: number,
+/**
+ * The moves from which a game was lost by force.
+ */
+losing_moves: number, };
+
+export type Swaps = {
+/**
+ * In the file's own signs.
+ */
+swaps: string, games: number, black_wins: number, white_wins: number, draws: number, };
+
+export type Tallied = { game: GameLosses,
+/**
+ * With this game added.
+ */
+sums: Sums, };
 
 export type Variant = {
 /**
@@ -417,3 +567,5 @@ opening_name: string | null,
  * The weights that a search here needs.
  */
 weights: string | null, };
+
+export type Winner = "black" | "white" | "draw";

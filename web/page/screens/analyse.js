@@ -219,7 +219,7 @@ export class AnalyseScreen {
   async #go(branch) {
     const view = await ask({ type: "view", position: this.#tree.position(branch) });
     if (!isAttached(branch)) this.#change(branch, () => attach(branch));
-    if (branch !== this.#at) announce(`${branch.node.played ?? "Set-up"}. ${standing(view)}.`);
+    if (branch !== this.#at) announce(`${branch.node.played ?? t("Set-up")}. ${standing(view)}.`);
     this.#arrive(branch, view);
   }
 
@@ -361,7 +361,7 @@ export class AnalyseScreen {
     const disabled = Boolean(view.ending);
     fill(
       this.#actions,
-      button(t("Is it a win?"), () => inTurn(() => this.#prove()), { class: "primary", disabled }),
+      button(t("Is it a win?"), () => inTurn(() => this.prove()), { class: "primary", disabled }),
       game.rule && button(t("Edit stones"), () => inTurn(() => this.#startEditing())),
       button(
         t("Play from here"),
@@ -404,7 +404,8 @@ export class AnalyseScreen {
     this.#editor.element.querySelector("button")?.focus({ preventScroll: true });
   }
 
-  #prove() {
+  /** @param {Blob} [proof] One of this position, to defend against in place of looking for one. */
+  prove(proof) {
     const view = this.#view;
     if (!view) return;
     const trial = new ProofTrial(this.#tree.position(this.#at), view, {
@@ -412,7 +413,8 @@ export class AnalyseScreen {
       onPlay: (seat) => inTurn(() => this.#navigation.play(this.#tree.game, view.path, seat, 100)),
     });
     fill(this.element, trial.element);
-    trial.begin();
+    if (proof) trial.take(proof);
+    else trial.begin();
   }
 
   #askBoard() {

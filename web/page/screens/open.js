@@ -6,26 +6,13 @@ import { dialog, field, select, troubleLine } from "../ui/controls.js";
 import { button, fill, html } from "../ui/dom.js";
 import { causeOf, dismiss, messageOf, notify } from "../ui/notices.js";
 import { isTyping } from "../ui/stepper.js";
+import { base64Of, ENCODINGS, MOST_MEGABYTES } from "../ui/upload.js";
 import { inTurn } from "./stage.js";
 
-/** @import { ListedGame } from "../engine/messages" */
+/** @import { ListedGame, Study } from "../engine/messages" */
 /** @import { Navigation } from "./stage.js" */
 
-/** @typedef {{ name: string, base64: string, encoding: string | null, index: number | null, player: string | null }} Source */
-
-const MOST_MEGABYTES = 96;
-/** @type {[string, string][]} */
-const ENCODINGS = [
-  ["", t("Choose one")],
-  ["gbk", t("Simplified Chinese")],
-  ["big5", t("Traditional Chinese")],
-  ["shift_jis", t("Japanese")],
-  ["euc-kr", t("Korean")],
-  ["windows-1251", t("Cyrillic")],
-  ["windows-1252", t("Western European")],
-  ["windows-1250", t("Central European")],
-  ["windows-1257", t("Baltic")],
-];
+/** @typedef {{ name: string, blob: Blob, base64: string, encoding: string | null, index: number | null, player: string | null }} Source */
 
 export class Opener {
   #navigation;
@@ -76,6 +63,7 @@ export class Opener {
         throw new Error(t("it is larger than {most} MB", { most: MOST_MEGABYTES }));
       await this.#read({
         name,
+        blob,
         base64: await base64Of(blob),
         encoding: null,
         index: null,
@@ -109,6 +97,7 @@ export class Opener {
     });
     if (!opened) return this.#askEncoding(source);
     if (opened.holds === "several") return this.#choose(source, opened.games, opened.listed);
+    if (opened.holds === "proof") return this.#offerProof(source, opened.study);
     await this.#navigation.analyse(opened.study);
     if (opened.doubt) notify(causeOf(opened.doubt.replace("give --rule", `use ${t("New board")}`)));
     if (opened.is_garbled) this.#askEncoding(source);
@@ -165,6 +154,28 @@ export class Opener {
     );
   }
 
+  /**
+   * @param {Source} source
+   * @param {Study} start
+   */
+  #offerProof(source, start) {
+    /** @param {() => Promise<unknown>} action */
+    const choose = (action) => () => {
+      element.close();
+      inTurn(action);
+    };
+    const defend = choose(() => this.#navigation.defend(start, source.blob));
+    const element = dialog(
+      t("It is a proof"),
+      html("p", {}, t("It is verified first, which may take minutes for a large one.")),
+      button(t("Defend against it"), defend, { class: "primary" }),
+      button(
+        t("Browse its main lines"),
+        choose(() => this.#read({ ...source, index: 1 })),
+      ),
+    );
+  }
+
   /** @param {Source} source */
   #askEncoding(source) {
     /** @param {string} encoding */
@@ -178,17 +189,4 @@ export class Opener {
       field(t("Its language"), select(ENCODINGS, "", reread)),
     );
   }
-}
-
-/**
- * @param {Blob} blob
- * @returns {Promise<string>}
- */
-function base64Of(blob) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob.slice());
-  });
 }

@@ -6,12 +6,13 @@ import { settings } from "../state/settings.js";
 import { t } from "../text/text.js";
 import { button, fill, html } from "../ui/dom.js";
 import { download } from "../ui/download.js";
-import { announce, causeOf } from "../ui/notices.js";
+import { announce, causeOf, complain } from "../ui/notices.js";
+import { base64Of } from "../ui/upload.js";
 import { MoveInput, refuseFoul } from "./move-input.js";
 import { board, inTurn, other, playerName, setStatus, standing } from "./stage.js";
 
 /** @import { Mark } from "../board/drawing.js" */
-/** @import { Colour, Position, Proved, View } from "../engine/messages" */
+/** @import { Colour, Defended, Position, Proved, View } from "../engine/messages" */
 
 /**
  * @typedef {object} Exits
@@ -23,7 +24,10 @@ export class ProofTrial {
   #position;
   #start;
   #exits;
-  #proof = "";
+  /** @type {Blob | null} */
+  #proof = null;
+  /** What the back end holds the proof under. */
+  #name = String(Math.random());
   #verdict = html("div", { id: "proved", class: "stack" });
   #actions = html("div", { class: "stack" });
   /** @type {string[]} */
@@ -68,9 +72,21 @@ export class ProofTrial {
       button(t("Stop"), () => this.#exits.onDone([])),
     );
     this.element.querySelector("button")?.focus({ preventScroll: true });
-    const request = { position: this.#position, millis: settings.proofMillis, is_full: isFull };
+    const [position, millis] = [this.#position, settings.proofMillis];
+    const request = { position, millis, is_full: isFull, name: this.#name };
     const proved = await search({ type: "prove", ...request }).catch(causeOf);
     if (proved) inTurn(() => this.element.isConnected && this.#conclude(proved, isFull));
+  }
+
+  /** @param {Blob} proof A file with a proof of the position. */
+  take(proof) {
+    this.#proof = proof;
+    board.show({ picture: this.#start.picture });
+    fill(
+      this.#actions,
+      button(t("Stop"), () => this.#exits.onDone([])),
+    );
+    this.#defend([]);
   }
 
   /**
@@ -99,10 +115,8 @@ export class ProofTrial {
       ),
     );
     announce(`${headline} ${detail}`);
-    this.#proof = (typeof proved !== "string" && proved.proof) || "";
-    if (this.#proof) {
-      this.#moveInput.reset();
-      this.element.append(this.#moveInput.form);
+    if (typeof proved !== "string" && proved.proof) {
+      this.#proof = new Blob([proved.proof]);
       return this.#defend([]);
     }
     setStatus(standing(view), { view, colour: view.mover });
@@ -121,15 +135,59 @@ export class ProofTrial {
     );
   }
 
+  #save() {
+    const proof = this.#proof;
+    if (proof) download(proof instanceof File ? proof.name : "proof.json", proof);
+  }
+
   /** @param {string} move */
-  async #try(move) {
+  #try(move) {
     refuseFoul(this.#view, move);
-    await this.#defend([...this.#tries, move]);
+    this.#defend([...this.#tries, move]);
   }
 
   /** @param {string[]} tries */
-  async #defend(tries) {
-    const { line, defences } = await ask({ type: "defend", proof: this.#proof, tries });
+  #defend(tries) {
+    this.#answer(tries).then(
+      (answer) => answer && inTurn(() => this.element.isConnected && this.#show(tries, answer)),
+      complain,
+    );
+  }
+
+  /**
+   * Sends the proof only if the back end does not hold it.
+   *
+   * @param {string[]} tries
+   */
+  async #answer(tries) {
+    const request = { name: this.#name, tries };
+    const held = await search({ type: "defend", ...request, base64: null });
+    if (held?.is_held !== false || !this.#proof) return held;
+    const words = t("Verifying the proof");
+    const bar = html("progress", { value: 0, "aria-label": words });
+    setStatus(words, { isBusy: true });
+    fill(this.#verdict, bar);
+    const base64 = await base64Of(this.#proof);
+    if (!this.element.isConnected) return null;
+    const onProgress = (/** @type {number} */ value) => Object.assign(bar, { value });
+    const answer = await search({ type: "defend", ...request, base64 }, { onProgress }).catch(
+      (error) => {
+        this.#exits.onDone([]);
+        throw error;
+      },
+    );
+    if (!answer) return null;
+    fill(this.#verdict, html("p", {}, t("It is proved against every defence.")));
+    return answer;
+  }
+
+  /**
+   * @param {string[]} tries
+   * @param {Defended} answer
+   */
+  async #show(tries, { line, defences }) {
+    this.#moveInput.reset();
+    if (!this.#moveInput.form.isConnected) this.element.append(this.#moveInput.form);
     const path = [...this.#position.path, ...line.map((played) => ({ played }))];
     const view = await ask({ type: "view", position: { ...this.#position, path } });
     [this.#tries, this.#view] = [tries, view];
@@ -176,7 +234,7 @@ export class ProofTrial {
         "div",
         { class: "row even" },
         button(t("Keep this line"), () => this.#exits.onDone(line)),
-        button(t("Save the proof"), () => download("proof.json", new Blob([this.#proof]))),
+        button(t("Save the proof"), () => this.#save()),
       ),
       button(t("I am convinced"), () => this.#exits.onDone([]), { class: "primary" }),
     );

@@ -22,6 +22,7 @@ import { dueInWords } from "./due.js";
  * @typedef {object} Navigation
  * @property {(game: GameChoice, start?: PathItem[], seat?: Colour, level?: number) => Promise<void>} play
  * @property {(study: Study, address?: number[]) => Promise<void>} analyse
+ * @property {(study: Study, proof: Blob) => Promise<void>} defend
  * @property {(study: Study, position: Position) => Promise<void>} review
  */
 

@@ -2,7 +2,6 @@
 
 mod annotate;
 mod lines;
-#[cfg(feature = "cli")]
 pub mod sums;
 
 pub use annotate::annotate;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Mark, MoveReview};
+use crate::{rules::Rule, study::record::Record};
 
 /// Each stage of a game with its last ply.
 const STAGES: [(&str, usize); 4] = [
@@ -15,7 +16,8 @@ const STAGES: [(&str, usize); 4] = [
 ];
 
 /// Of the moves that were judged.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Losses {
     pub moves: usize,
     /// The win chances that they threw away, added up. A whole game is 1.
@@ -30,7 +32,7 @@ pub struct Losses {
 }
 
 impl Losses {
-    pub fn add(&mut self, review: &MoveReview) {
+    fn add(&mut self, review: &MoveReview) {
         self.moves += 1;
         self.points_lost += review.points_lost();
         self.losing_moves += usize::from(review.lost);
@@ -44,30 +46,61 @@ impl Losses {
     }
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct GameLosses {
+    #[serde(flatten)]
+    pub losses: Losses,
+    /// The player's moves that have a mark, or lost the game.
+    pub marked: Vec<MoveReview>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Sums {
     #[serde(flatten)]
     pub all: Losses,
-    pub by_stage: BTreeMap<&'static str, Losses>,
+    pub by_stage: BTreeMap<String, Losses>,
     pub by_colour: BTreeMap<String, Losses>,
     /// By the names of renju's 26.
-    pub by_opening: BTreeMap<&'static str, Losses>,
+    pub by_opening: BTreeMap<String, Losses>,
 }
 
 impl Sums {
-    pub fn add(&mut self, review: &MoveReview, opening: Option<&'static str>) {
-        let (stage, _) = STAGES
+    /// Adds the judged moves of the colours in `sides`.
+    pub fn add_game(
+        &mut self,
+        record: &Record,
+        sides: [bool; 2],
+        reviews: &[MoveReview],
+    ) -> GameLosses {
+        let opening = record.opening().filter(|_| record.rule == Rule::Renju);
+        let own = reviews
             .iter()
-            .find(|it| review.ply <= it.1)
-            .expect("the last has no end");
+            .filter(|it| sides[it.colour.index()] && !it.opening);
+        let mut losses = Losses::default();
+        for review in own.clone() {
+            losses.add(review);
+            self.add(review, opening.as_ref().map(|it| it.name));
+        }
+        let marked = own
+            .filter(|it| it.mark.is_some() || it.lost)
+            .cloned()
+            .collect();
+        GameLosses { losses, marked }
+    }
+
+    fn add(&mut self, review: &MoveReview, opening: Option<&str>) {
+        let stage = STAGES.iter().find(|it| review.ply <= it.1);
+        let (stage, _) = stage.expect("the last has no end");
+        let add_to = |part: &mut BTreeMap<String, Losses>, name: &str| {
+            part.entry(name.into()).or_default().add(review);
+        };
         self.all.add(review);
-        self.by_stage.entry(stage).or_default().add(review);
-        self.by_colour
-            .entry(review.colour.to_string())
-            .or_default()
-            .add(review);
+        add_to(&mut self.by_stage, stage);
+        add_to(&mut self.by_colour, &review.colour.to_string());
         if let Some(name) = opening {
-            self.by_opening.entry(name).or_default().add(review);
+            add_to(&mut self.by_opening, name);
         }
     }
 }

@@ -11,10 +11,10 @@ use serde::Serialize;
 
 use super::{FileType, table, verdicts};
 use crate::{
-    rules::{Board, Colour, Move, Rows, Size, moves_text},
+    rules::{Board, Colour, Move, Point, Rows, Size, moves_text, pos_text},
     search::score,
     study::{
-        book::{Book, BookPosition, Entries, Entry, Kind, store::Snapshot},
+        book::{Book, BookPosition, Entries, Entry, Kind, prune::branch, store::Snapshot},
         record::{Format, Given, NodeId, Note, Record, Tree, Writer},
     },
     support::{files, text},
@@ -82,10 +82,7 @@ pub fn export(
     );
     let entries = book.read()?;
     let mut exported = Exported::default();
-    let mut kinds = entries.kinds()?;
-    kinds.retain(|kind| {
-        only.rule.is_none_or(|it| it == kind.rule) && only.size.is_none_or(|it| it == kind.size)
-    });
+    let kinds = kinds(&entries, only)?;
     if target == Target::Csv {
         files::stream_atomically(path, |file| {
             table::write(
@@ -148,6 +145,37 @@ pub fn export(
     };
     files::write_atomically(path, bytes)?;
     Ok(exported)
+}
+
+/// A book in memory with only the position after `moves`, the way there, and all that follows.
+pub fn one_opening(book: &Book, only: Given, moves: &[Point]) -> Result<Book> {
+    let entries = book.read()?;
+    let part = Book::in_memory(book.path(), book.memory)?;
+    part.write(|edit| {
+        for kind in kinds(&entries, only)? {
+            let Ok(board) = Board::with_moves(kind.size, kind.rule, moves) else {
+                continue;
+            };
+            let root = BookPosition::new(board)?;
+            if entries.has(&root.address().key)? {
+                for key in root.trail().into_iter().chain(branch(book, &root)?) {
+                    edit.store(&key, &entries.stored(&key)?.unwrap_or_default())?;
+                }
+            }
+        }
+        let moves = pos_text(moves);
+        ensure!(edit.count()? > 0, "the book has no position after {moves}");
+        Ok(())
+    })?;
+    Ok(part)
+}
+
+fn kinds(entries: &Snapshot, only: Given) -> Result<Vec<Kind>> {
+    let mut kinds = entries.kinds()?;
+    kinds.retain(|kind| {
+        only.rule.is_none_or(|it| it == kind.rule) && only.size.is_none_or(|it| it == kind.size)
+    });
+    Ok(kinds)
 }
 
 fn write_lines(tree: &Tree, text: &mut String) -> Result<()> {

@@ -10,9 +10,12 @@ use super::{
     rapfi, records, table,
 };
 use crate::{
+    proof::Proof,
     study::{
-        book::{Access, Book, BookPosition, params::memory::BYTES_A_RECORD_BYTE, prune::branch},
-        record::{ArchiveFile, Filter, Reading},
+        book::{
+            Access, Book, BookPosition, params::memory::BYTES_A_RECORD_BYTE, proved, prune::branch,
+        },
+        record::{ArchiveFile, Filter, Reading, Record},
     },
     support::{overwrite, stop::Stop},
 };
@@ -56,7 +59,10 @@ pub fn import_some(
         "{} holds positions, and only games can be filtered",
         path.display()
     );
-    if matches!(file_type, FileType::Table | FileType::Other) {
+    if matches!(
+        file_type,
+        FileType::Table | FileType::Proof | FileType::Other
+    ) {
         // These are read whole.
         let length = path.metadata().map_or(0, |found| found.len() as usize);
         book.memory
@@ -74,9 +80,22 @@ pub fn import_some(
             }
             FileType::Rapfi => rapfi::read(importer, path, reading.encoding).with_context(name),
             FileType::Table => table::read(importer, path, reading.encoding).with_context(name),
+            FileType::Proof => importer.merge(
+                &proved_in(path, book, stop).with_context(name)?.read()?,
+                None,
+            ),
             FileType::Other => records::read(importer, file, reading, filter),
         },
     )
+}
+
+/// A book in memory with the positions of a proof, once that is verified.
+fn proved_in(path: &Path, like: &Book, stop: &Stop) -> Result<Book> {
+    let proof = Proof::read(path)??;
+    proof.verify_until(stop).context("the proof is not valid")?;
+    let book = Book::in_memory(path, like.memory)?;
+    proved::keep(&book, &Record::of_proof(&proof)?.replay()?, &proof)?;
+    Ok(book)
 }
 
 /// Adds a position and all below it to the book at `path`, which is made if it is not there.

@@ -22,12 +22,12 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-pub use export::{Exported, Target, export};
+pub use export::{Exported, Target, export, one_opening};
 pub use import::{import, import_some, split};
 pub use importer::Imported;
 
 use super::pages;
-use crate::support::text;
+use crate::{proof::Proof, support::text};
 
 /// The CRC-32 of a file of any length.
 pub fn checksum(path: &Path) -> Result<u32> {
@@ -47,6 +47,7 @@ pub enum FileType {
     Book,
     Rapfi,
     Table,
+    Proof,
     /// Games in some format, or nothing that can be read.
     Other,
 }
@@ -66,6 +67,8 @@ impl FileType {
             Self::Rapfi
         } else if table::is_table(&text::decode(&start)) {
             Self::Table
+        } else if !start.is_empty() && Proof::begins(BufReader::new(File::open(path)?)) {
+            Self::Proof
         } else {
             Self::Other
         })

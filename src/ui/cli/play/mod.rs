@@ -6,20 +6,25 @@ mod screen;
 
 use std::{
     io::{BufRead, IsTerminal, Read, stdin, stdout},
+    path::{Path, PathBuf},
     time::Duration,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::{
     Output, args, opening_rule,
     output::paint,
     position::{PositionArgs, Side},
+    solve_progress::telling_of_the_check,
 };
 use crate::{
     engine::{FULL_STRENGTH, Options},
+    games::game::Game,
+    proof::{Guide, Proof},
     rules::{Colour, Point, opening::OpeningRule},
+    study::record::Record,
     support::{stop::Stop, text},
     ui::{
         cli::args::OverwriteArgs,
@@ -48,6 +53,9 @@ pub struct Args {
     /// All that has been done in the opening so far, as it was typed: "h8 h9 j9 3 swap"
     #[arg(long, requires = "opening")]
     choices: Option<String>,
+    /// Defend against this proof, from its position unless you give one
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["opening", "colour", "strength"])]
+    proof: Option<PathBuf>,
     /// Repeat the engine's choices [default: vary them]
     #[arg(long)]
     seed: Option<u64>,
@@ -62,7 +70,15 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     let opened = args.position.open()?;
     let resumed = args.position.file().filter(|_| !opened.holds_more());
     let recorded = (opened.tree.as_ref()).and_then(|tree| tree.details.own_opening_rule());
-    let game = opened.game;
+    let (game, guided) = match &args.proof {
+        Some(path) => {
+            let given = (!args.position.source()?.is_blank()).then_some(opened.game);
+            let (game, guide, loser) = against(path, given)?;
+            (game, Some((guide, loser)))
+        }
+        None => (opened.game, None),
+    };
+    let (guide, loser) = guided.unzip();
     // Gomoku's engine is strong enough on one thread, and the other games' search is not.
     let threads = if game.position.record().is_some() {
         1
@@ -70,7 +86,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         Options::default_threads()
     };
     let options = Options {
-        strength: args.strength,
+        strength: guide.as_ref().map_or(args.strength, |_| FULL_STRENGTH),
         varies_openings: true,
         seed: args.seed.unwrap_or_else(rand::random),
         threads,
@@ -80,7 +96,8 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         Some(rule) => HumanGame::under(rule, args.choices.as_deref(), game, options)?,
         None => HumanGame::new(game, options),
     };
-    let turns = turns.seating(args.colour.map(Into::into));
+    let mut turns = turns.seating(args.colour.map(Into::into).or(loser));
+    turns.guide = guide;
     let mut dialogue = Dialogue::new(turns, args.time);
     dialogue.opening_rule = args.opening.or(recorded);
     dialogue.own_files.extend(resumed.map(Into::into));
@@ -96,6 +113,22 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         return played;
     }
     plain_lines(&mut dialogue, output)
+}
+
+/// The game against a proof, the proof once it is verified, and the colour that loses.
+fn against(path: &Path, given: Option<Game>) -> Result<(Game, Guide, Colour)> {
+    let name = || path.display().to_string();
+    let proof = Proof::read(path)?.with_context(name)?;
+    let game = given.map_or_else(|| Game::gomoku(Record::of_proof(&proof)?), Ok)?;
+    let (rule, size, loser) = (proof.rule, proof.size, !proof.winner());
+    ensure!(
+        game.position
+            .record()
+            .is_some_and(|it| (it.rule, it.size) == (rule, size)),
+        "the proof is for {rule} on {size}, and the game is not"
+    );
+    let guide = Guide::new(proof, &Stop::default(), &telling_of_the_check());
+    Ok((game, guide.with_context(name)?, loser))
 }
 
 fn plain_lines(dialogue: &mut Dialogue, output: Output) -> Result<()> {

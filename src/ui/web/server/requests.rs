@@ -23,7 +23,8 @@ use super::{
 use crate::{
     support::stop::Stop,
     ui::web::{
-        messages::{Question, Reply, Search, UNREADABLE, in_words},
+        errors::{UNREADABLE, in_words},
+        messages::{Question, Reply, Search},
         questions::Service,
         searches::Report,
     },

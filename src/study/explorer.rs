@@ -9,7 +9,7 @@ use std::{
     iter,
 };
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -41,6 +41,13 @@ impl<Source> ExploredGame<Source> {
         let played = played
             .enumerate()
             .map(|(ply, point)| (record.mover(ply), point));
+        let stones: Box<[_]> = set_up.clone().chain(played).collect();
+        // Positions are matched stone by stone, so one that stood twice would pass for another.
+        let mut is_taken = vec![false; record.size.area()];
+        for &(_, point) in &stones {
+            let was_taken = std::mem::replace(&mut is_taken[record.size.index(point)], true);
+            ensure!(!was_taken, MoveError::Taken(point));
+        }
         let mut choices = Choices::of(tree);
         choices.others.retain(|&point| record.size.contains(point));
         Ok(Self {
@@ -49,8 +56,8 @@ impl<Source> ExploredGame<Source> {
             size: record.size,
             winner: tree.winner(),
             date: Period::within(&tree.details.date),
-            set_up: set_up.clone().count(),
-            stones: set_up.chain(played).collect(),
+            set_up: set_up.count(),
+            stones,
             choices,
         })
     }

@@ -65,6 +65,7 @@ onBothBackEnds((test, pageTest) => {
 
   test("each choice of an opening rule has a value, and can be made", async (person) => {
     await prepares(person, "Decisions");
+    await person.sees("#status", "The first player");
     for (const [at, move] of ["h8", "h9", "j9", "g9"].entries()) {
       await person.type(move);
       await person.counts("#board .stone", at + 1);

@@ -22,8 +22,10 @@ it("the page uses each of its texts", () => {
     /(?<!catalogue)\.js$/.test(it),
   );
   const source = files.map((it) => readFileSync(join(page, it), "utf8")).join("");
+  // A screen's name is a property of `screens`, and needs no quotes.
+  const isUsed = (text) => source.includes(`"${text}"`) || source.includes(`${text}: new ${text}`);
   assert.deepEqual(
-    Object.keys(PAGE_TEXTS).filter((it) => !source.includes(`"${it}"`)),
+    Object.keys(PAGE_TEXTS).filter((it) => !isUsed(it)),
     [],
   );
 });

@@ -56,7 +56,8 @@ function gone() {
  */
 async function send(route, request, signal) {
   const headers = { "content-type": "application/json" };
-  const body = JSON.stringify(request);
+  // A browser hands over a large blob far sooner than a large string.
+  const body = new Blob([JSON.stringify(request)]);
   const response = await fetch(route, { method: "POST", headers, body, signal }).catch(gone);
   if (!response.ok) throw new Error(fromEngine(await response.text()));
   return response;

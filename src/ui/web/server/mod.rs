@@ -29,6 +29,7 @@ use axum::{
     middleware,
     response::{IntoResponse, Response},
     routing::{get, post},
+    serve::ListenerExt,
 };
 use engines::{ENGINE_MEMORY, Engines};
 use guard::Admission;
@@ -91,6 +92,8 @@ impl Server {
             .build()?;
         let served = runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            // A reply follows its header, and would wait 40 ms for that to be acknowledged.
+            let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
             tokio::spawn(axum::serve(listener, routes).into_future());
             while !stop.is_raised() {
                 tokio::time::sleep(STOP_POLL).await;

@@ -11,5 +11,5 @@ mod full;
 mod params;
 mod threats;
 
-pub use full::{FullSolveOptions, FullSolver, Halt, Lemmas, ProofProgress};
+pub use full::{Advice, FullSolveOptions, FullSolver, Halt, Lemmas, ProofProgress};
 pub use threats::{Solution, Solver, Verdict, WinKind};

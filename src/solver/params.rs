@@ -24,9 +24,8 @@ pub mod full {
     /// The prover's nodes for each reply of a sweep, and again for one that the sweep left.
     pub const SWEEP_NODES: u64 = 4_000;
     pub const FIRST_LOOK_NODES: u64 = 5_000;
-    /// Where the engine already knows a win: the prover's nodes, and those for finding a shorter.
-    pub const KNOWN_LOOK_NODES: u64 = 500;
-    pub const KNOWN_NODES: u64 = 2_000;
+    /// Where the engine already knows a win: the nodes for finding a shorter.
+    pub const KNOWN_NODES: u64 = 300;
     /// Short of a win, higher scores say no more about the size of a proof.
     pub const MOST_SCORE: Score = 5000;
     /// The nodes for first choosing an attack: with that score, and at most.
@@ -51,9 +50,10 @@ pub mod full {
     /// What an attack gains on the others each time that the work on it doubles.
     pub const LOYALTY_PER_DOUBLING: Score = 40;
     /// An attack that is only copied from a like position is left once it scores below this, or
-    /// once this many new attacks have had to be chosen below it.
+    /// once a new attack has had to be chosen below it for each so many nodes that a choice of its
+    /// own could take.
     pub const HINT_FLOOR: Score = 1000;
-    pub const HINT_WORK: u64 = 10;
+    pub const NODES_PER_HINT_WORK: u64 = 16_000;
     /// The tables grow older each time that there has been a node for so many of their bytes.
     pub const BYTES_PER_AGEING_NODE: u64 = 32;
     /// Progress is reported for the moves this near to the root.

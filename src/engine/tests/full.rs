@@ -170,6 +170,35 @@ fn a_proof_that_outgrows_its_memory_is_given_up_and_its_folder_is_kept() {
 }
 
 #[test]
+fn advice_is_tried_first_and_is_never_trusted() {
+    let mut board = Board::new(Size::new(15, 15).unwrap(), Rule::Freestyle);
+    for name in ["h8", "a8", "k8", "o8"] {
+        board.play(name.parse().unwrap()).unwrap();
+    }
+    let first_move = |advised: Option<Point>| {
+        let adviser = |asked: &Board| {
+            let point = advised.filter(|_| asked.moves() == board.moves())?;
+            Some(crate::solver::Advice { point, score: None })
+        };
+        let settings = FullSolveOptions {
+            adviser: &adviser,
+            ..FullSolveOptions::default()
+        };
+        let proved = Engine::default().prove_fully(&board, &Limits::default(), settings);
+        let solution = proved.unwrap().0;
+        solution.proof.unwrap().verify().unwrap();
+        solution.line[0]
+    };
+    // The position is symmetric about the middle row.
+    let own = first_move(None);
+    let twin = Point::new(own.x, 14 - own.y);
+    assert_ne!(twin, own);
+    assert_eq!(first_move(Some(twin)), twin);
+    let taken = "h8".parse().unwrap();
+    assert_ne!(first_move(Some(taken)), taken);
+}
+
+#[test]
 fn a_win_by_threats_costs_no_more_than_the_prover_alone_takes() {
     let moves = parse_points("h8 a1 i8 o1 h9 a15").unwrap();
     for rule in Rule::ALL {

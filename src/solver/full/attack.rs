@@ -8,7 +8,7 @@
 //! case the others are worse.
 
 use super::{
-    Halt, Run,
+    Advice, Halt, Run,
     journal::Choice,
     task::{FAILED, NO_FLOOR, Outcome, Scope, Task},
     tree::{Attack, Defence, Trial},
@@ -143,7 +143,8 @@ impl<E: Evaluator> Run<'_, E> {
         if let Some(point) = hint.and_then(|hint| self.lemmas().steps.get(hint).play) {
             let mut trial = Trial::new(point, MOST_SCORE);
             let floor = task.floor.max(HINT_FLOOR - delay(task));
-            let outcome = self.try_attack(board, &mut trial, HINT_WORK, Task { floor, ..task });
+            let allowance = task.most_nodes / NODES_PER_HINT_WORK;
+            let outcome = self.try_attack(board, &mut trial, allowance, Task { floor, ..task });
             trial.defence.into_iter().for_each(|it| self.release(it));
             match outcome {
                 Outcome::Won(_) => return Some(outcome),
@@ -153,16 +154,16 @@ impl<E: Evaluator> Run<'_, E> {
         }
         // A search further up has often found the win already, and only its proof is wanted.
         let known = wins::recall(&mut self.worker(board).position, self.solver.transpositions);
-        let (look, effort) = match known {
-            Some(_) => (KNOWN_LOOK_NODES, KNOWN_NODES),
-            None => (FIRST_LOOK_NODES, LEAST_NODES),
-        };
-        let by_threats = self.threats(&mut self.worker(board), Reach::Builders, look);
-        if let Some(step) = by_threats {
-            self.record(board, step, false);
-            return Some(Outcome::Won(step));
+        if known.is_none() {
+            let by_threats =
+                self.threats(&mut self.worker(board), Reach::Builders, FIRST_LOOK_NODES);
+            if let Some(step) = by_threats {
+                self.record(board, step, false);
+                return Some(Outcome::Won(step));
+            }
         }
-        (node.rest, node.effort) = (Some(Score::MAX), effort);
+        node.rest = Some(Score::MAX);
+        node.effort = known.map_or(LEAST_NODES, |_| KNOWN_NODES);
         if let Some(Choice { point, score, work }) = earlier {
             let value = score - delay(task);
             node.trials.push(Trial {
@@ -181,14 +182,29 @@ impl<E: Evaluator> Run<'_, E> {
         if !tried.is_empty() {
             node.effort = node.effort.max(LEAST_NODES);
         }
+        let mut may_ask = tried.is_empty();
         let best = loop {
             let best = self.best_move(board, &tried, node.effort);
             let wanted = best.map_or(0, |(_, score)| nodes_to_choose(score).min(task.most_nodes));
             if node.effort >= wanted || self.is_stopped() {
-                break best.map(|(point, score)| Trial::new(point, score - delay(task)));
+                break best;
+            }
+            if std::mem::take(&mut may_ask)
+                && let Some((_, own_score)) = best
+                && let Some(Advice { point, score }) = (self.adviser)(board)
+            {
+                let score = capped(score.unwrap_or(own_score));
+                // It stands for a search of that length, and a proved move is never thought over.
+                node.effort = if score::is_win(score) {
+                    MOST_NODES
+                } else {
+                    wanted
+                };
+                break Some((point, score));
             }
             node.effort = wanted.min(EFFORT_GROWTH * node.effort);
         };
+        let best = best.map(|(point, score)| Trial::new(point, score - delay(task)));
         task.scope.count_choice();
         node.rest = Some(best.as_ref().map_or(FAILED, |trial| trial.value));
         node.trials.extend(best);
@@ -251,12 +267,7 @@ impl<E: Evaluator> Run<'_, E> {
         }
         let report = self.search(board, &limits);
         let point = report.best();
-        let score = report.score();
-        let score = if score::is_win(score) {
-            score
-        } else {
-            score.min(MOST_SCORE)
-        };
+        let score = capped(report.score());
         (!score::is_loss(score) && !left_out.contains(&point)).then_some((point, score))
     }
 
@@ -285,6 +296,14 @@ impl<E: Evaluator> Run<'_, E> {
             self.record(board, step, true);
         }
         outcome
+    }
+}
+
+fn capped(score: Score) -> Score {
+    if score::is_win(score) {
+        score
+    } else {
+        score.min(MOST_SCORE)
     }
 }
 

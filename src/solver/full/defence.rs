@@ -99,7 +99,7 @@ impl<E: Evaluator> Run<'_, E> {
     ) -> Option<Outcome> {
         let scope = &Scope::new(Some(task.scope), u64::MAX);
         let lowest = AtomicI32::new(Score::MAX);
-        let after_pass = answer_to_pass(&node.answers);
+        let after_pass = answer_to_pass(&node.answers).and_then(|it| self.as_hint(it));
         let unproved = Mutex::new(Vec::from_iter(node.open.iter().map(|&(reply, _)| reply)));
         self.report(
             task.line,

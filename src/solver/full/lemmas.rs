@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::journal::{Choice, Entry, Fact, Journal};
 use crate::{
     patterns::mix,
-    proof::{Step, StepId, Steps},
+    proof::{StepId, Steps},
     rules::{Board, Images, Symmetry},
 };
 
@@ -35,7 +35,9 @@ pub struct Lemmas {
     /// The step that wins each position for the side to move, with the position's symmetry.
     proved: HashMap<Key, (StepId, Symmetry)>,
     /// The steps that the tree made. The others are the prover's.
-    quiet: HashSet<StepId>,
+    pub(super) quiet: HashSet<StepId>,
+    /// The copies that have been made of steps, for turned boards.
+    pub(super) turned: HashMap<(StepId, Symmetry), StepId>,
     /// The attacks that earlier runs were working on, in the image that stands for each position.
     chosen: HashMap<Key, Choice>,
     journal: Option<Journal>,
@@ -93,13 +95,7 @@ impl Lemmas {
     pub(super) fn recall(&mut self, board: &Board) -> Option<StepId> {
         let (key, symmetry) = Key::of(board);
         let &(step, proved_in) = self.proved.get(&key)?;
-        Some(match symmetry.then(proved_in.inverse()).number() {
-            0 => step,
-            mirror => self.steps.add(Step {
-                mirror: Some((mirror, step)),
-                ..Step::default()
-            }),
-        })
+        Some(self.after_turning(symmetry.then(proved_in.inverse()), step))
     }
 
     /// Keeps the fact that `step`, which is no mirror, wins `board`.
@@ -150,7 +146,7 @@ impl Lemmas {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let entries = self.proved.len() + self.chosen.len();
+        let entries = self.proved.len() + self.chosen.len() + self.turned.len();
         // A quarter more is for the journal's numbering, and for putting the proof together.
         self.steps.bytes() / 4 * 5 + entries * Self::ENTRY_BYTES
     }

@@ -8,6 +8,7 @@
 //! sweep.rs     answers all the replies to one move that threats can answer
 //! replay.rs    tries a known strategy in a new position
 //! lemmas.rs    what has been proved so far
+//! mirrors.rs   a known strategy, turned to fit the board
 //! journal.rs   the same on the disk, to resume from and to merge
 //! ```
 
@@ -15,6 +16,7 @@ mod attack;
 mod defence;
 mod journal;
 mod lemmas;
+mod mirrors;
 mod replay;
 mod sweep;
 mod task;
@@ -32,10 +34,10 @@ use web_time::Instant;
 
 use super::{Solution, Solver, Verdict, WinKind, params::full::*};
 use crate::{
-    eval::Evaluator,
+    eval::{Evaluator, Score},
     proof::{Proof, StepId},
     prover::ProofNumbers,
-    rules::{Board, Colour, Move},
+    rules::{Board, Colour, Move, Point},
     search::{Limits, Params, Report, Root, Threads, TtEntry, Worker},
     support::{
         control::{Control, NodeCounter},
@@ -51,6 +53,14 @@ pub struct FullSolveOptions<'a> {
     /// Its part of the first replies that need quiet answers.
     pub shard: Shard,
     pub progress: &'a (dyn Fn(&ProofProgress) + Sync),
+    pub adviser: &'a (dyn Fn(&Board) -> Option<Advice> + Sync),
+}
+
+/// An attack that is known from elsewhere. It spares a long search, and is proved like any other.
+pub struct Advice {
+    pub point: Point,
+    /// By this engine's own search, if it has had one.
+    pub score: Option<Score>,
 }
 
 impl Default for FullSolveOptions<'_> {
@@ -59,6 +69,7 @@ impl Default for FullSolveOptions<'_> {
             lemmas: Lemmas::default(),
             shard: Shard { number: 1, of: 1 },
             progress: &|_| (),
+            adviser: &|_| None,
         }
     }
 }
@@ -116,6 +127,7 @@ impl FullSolver<'_> {
             age: AtomicU64::new(0),
             shard: settings.shard,
             progress: settings.progress,
+            adviser: settings.adviser,
             halt: Mutex::new(None),
         };
         let won = match threads.pool {
@@ -176,6 +188,7 @@ struct Run<'a, E> {
     age: AtomicU64,
     shard: Shard,
     progress: &'a (dyn Fn(&ProofProgress) + Sync),
+    adviser: &'a (dyn Fn(&Board) -> Option<Advice> + Sync),
     halt: Mutex<Option<Halt>>,
 }
 

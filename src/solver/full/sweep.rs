@@ -76,9 +76,19 @@ impl<E: Evaluator> Run<'_, E> {
 
     /// The hint's own answer to a reply.
     pub(super) fn suggestion(&self, hint: StepId, reply: Move) -> Option<StepId> {
-        let lemmas = self.lemmas();
-        let step = lemmas.steps.get(hint);
-        reply.point().map_or(step.otherwise, |it| step.answer(it))
+        let answer = {
+            let lemmas = self.lemmas();
+            let step = lemmas.steps.get(hint);
+            reply.point().map_or(step.otherwise, |it| step.answer(it))?
+        };
+        self.as_hint(answer)
+    }
+
+    pub(super) fn as_hint(&self, step: StepId) -> Option<StepId> {
+        if self.lemmas().steps.get(step).mirror.is_none() {
+            return Some(step);
+        }
+        self.lemmas_mut().unmirrored(step, self.root.size())
     }
 
     fn first_that_wins(

@@ -107,6 +107,13 @@ impl Knowledge {
         })
     }
 
+    /// With its score. Of a position that has not been searched, only a proved win is known to be best.
+    pub(super) fn best_move(&self) -> Option<(Point, Score)> {
+        let wins = self.lines.iter().filter(|it| score::is_win(it.score));
+        let best = self.best.iter().chain(wins).max_by_key(|it| it.score)?;
+        Some((best.line[0], best.score))
+    }
+
     /// Answers from the book if that is enough, and otherwise runs `search` and gives each move the
     /// better of the two values. With `may_vary` the search need not return its best move.
     pub fn search<E>(

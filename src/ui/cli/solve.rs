@@ -21,7 +21,7 @@ use crate::{
     solver::{FullSolveOptions, Halt, Lemmas, Verdict, WinKind},
     study::{
         analysis::{GameCount, SettledMove, Solved},
-        book::proved,
+        book::{Book, proved},
     },
     support::{jobs::Shard, overwrite::Product, stop::Stop},
 };
@@ -63,7 +63,7 @@ pub struct Args {
     /// Also settle every move, to list each win and each defence. That has a --time of its own
     #[arg(long, conflicts_with_all = ["proof", "book"])]
     all: bool,
-    /// Put the positions of the proof into this book
+    /// Put the positions of the proof into this book. With --kind full its moves are tried first
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
     /// With --kind full: keep what is proved in this folder, and start from all that it holds
@@ -117,7 +117,7 @@ fn solve(args: &Args, caller: Caller) -> Result<()> {
     let mut solved = match args.kind {
         KindArg::Vcf => by_threats(WinKind::Vcf)?,
         KindArg::Vct => by_threats(WinKind::Vct)?,
-        KindArg::Full => solve_fully(args, &mut game, options, &limits, caller)?,
+        KindArg::Full => solve_fully(args, &mut game, book.as_ref(), options, &limits, caller)?,
     };
     if let Some(proof) = &solved.proof {
         check(proof, args, caller.stop())?;
@@ -179,6 +179,7 @@ fn request(args: &Args, kind: WinKind) -> Result<SolveRequest> {
 fn solve_fully(
     args: &Args,
     game: &mut Game,
+    book: Option<&Book>,
     mut options: Options,
     limits: &Limits,
     caller: Caller,
@@ -194,6 +195,9 @@ fn solve_fully(
     let progress = SolveProgress::new(caller);
     let mut settings = FullSolveOptions {
         progress: &|progress_now| progress.show(progress_now),
+        // A position that the book cannot hold gets no advice. A damaged book is named when the
+        // proof is put into it.
+        adviser: &|board| proved::advice(book?, board).ok()?,
         ..FullSolveOptions::default()
     };
     settings.shard = args.shard.unwrap_or(settings.shard);

@@ -362,6 +362,9 @@ impl Board {
 
     pub(super) fn wins_along(&self, point: Point, colour: Colour, direction: (i32, i32)) -> bool {
         let (length, ends) = self.run(point, colour, direction);
+        if length < 5 {
+            return false;
+        }
         let shut = ends
             .iter()
             .all(|end| end.is_some_and(|end| self.at(end) == Content::Stone(!colour)));
@@ -370,6 +373,7 @@ impl Board {
 
     /// The length of the unbroken run through `point`, itself counted as `colour`, and the point
     /// just past each end unless that is off the board.
+    #[inline(always)]
     pub(super) fn run(
         &self,
         point: Point,
@@ -377,14 +381,14 @@ impl Board {
         direction: (i32, i32),
     ) -> (usize, [Option<Point>; 2]) {
         let mut length = 1;
-        let ends = [-1, 1].map(|sense| {
-            let mut next = self.size.step(point, direction, sense);
-            while let Some(stone) = next.filter(|&next| self.at(next) == Content::Stone(colour)) {
+        let mut ends = [None; 2];
+        for (end, sense) in ends.iter_mut().zip([-1, 1]) {
+            *end = self.size.step(point, direction, sense);
+            while let Some(stone) = end.filter(|&next| self.at(next) == Content::Stone(colour)) {
                 length += 1;
-                next = self.size.step(stone, direction, sense);
+                *end = self.size.step(stone, direction, sense);
             }
-            next
-        });
+        }
         (length, ends)
     }
 

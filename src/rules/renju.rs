@@ -76,13 +76,18 @@ impl Board {
         walk(end, 1).filter(is_black).collect()
     }
 
-    /// Two threes take four other stones within four steps of the point, and no foul takes fewer.
+    /// Within four steps of the point, a foul takes two other stones on each of two lines, or four
+    /// on one.
     fn has_stones_for_a_foul(&self, point: Point) -> bool {
-        let steps = |direction| (-4..=4).filter_map(move |n| self.size().step(point, direction, n));
-        let near = DIRECTIONS.into_iter().flat_map(steps);
-        near.filter(|&cell| self.at(cell) == Content::Stone(Black))
-            .count()
-            >= 4
+        let mut pairs = 0;
+        for direction in DIRECTIONS {
+            let near = (-4..5).filter_map(|steps| self.size().step(point, direction, steps));
+            pairs += near
+                .filter(|&it| self.at(it) == Content::Stone(Black))
+                .count()
+                / 2;
+        }
+        pairs >= 2
     }
 
     fn black_foul(&mut self, point: Point) -> Option<Foul> {

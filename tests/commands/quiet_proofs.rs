@@ -38,6 +38,15 @@ fn a_win_beyond_threats_is_proved_and_verified_and_goes_into_a_book() {
 }
 
 #[test]
+fn a_book_spares_the_search_for_an_attack() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    let nodes = || solve(here, BRANCHING, "--threads 1 --book won.book")["nodes"].as_u64();
+    let (unaided, advised) = (nodes().unwrap(), nodes().unwrap());
+    assert!(advised < unaided, "{advised} of {unaided}");
+}
+
+#[test]
 fn it_says_unknown_and_never_none() {
     let folder = tempdir().unwrap();
     for position in ["--size 5 --moves c3", "--moves 'h8 h9'"] {

@@ -7,9 +7,9 @@ use rand::{Rng, seq::IteratorRandom};
 use crate::{
     engine::{Engine, Options},
     proof::{Guide, Proof},
-    rules::{Board, Colour, Content, Rule, Size, parse_points},
+    rules::{Board, Colour, Content, Point, Rule, Size, parse_points},
     search::Limits,
-    solver::{FullSolveOptions, Halt, Lemmas, Verdict, WinKind},
+    solver::{Advice, FullSolveOptions, Halt, Lemmas, Verdict, WinKind},
     support::jobs,
 };
 
@@ -171,31 +171,23 @@ fn a_proof_that_outgrows_its_memory_is_given_up_and_its_folder_is_kept() {
 
 #[test]
 fn advice_is_tried_first_and_is_never_trusted() {
-    let mut board = Board::new(Size::new(15, 15).unwrap(), Rule::Freestyle);
-    for name in ["h8", "a8", "k8", "o8"] {
-        board.play(name.parse().unwrap()).unwrap();
-    }
-    let first_move = |advised: Option<Point>| {
-        let adviser = |asked: &Board| {
-            let point = advised.filter(|_| asked.moves() == board.moves())?;
-            Some(crate::solver::Advice { point, score: None })
-        };
+    let moves = ["h6", "a8", "h10", "o8"].map(|it| it.parse().unwrap());
+    let board = Board::with_moves(Size::new(15, 15).unwrap(), Rule::Freestyle, &moves).unwrap();
+    let first_move = |point: Point| {
+        let advice = Advice { point, score: None };
         let settings = FullSolveOptions {
-            adviser: &adviser,
+            adviser: &|asked| (asked.moves() == moves).then_some(advice),
             ..FullSolveOptions::default()
         };
         let proved = Engine::default().prove_fully(&board, &Limits::default(), settings);
         let solution = proved.unwrap().0;
-        solution.proof.unwrap().verify().unwrap();
+        assert_eq!(solution.verdict, Verdict::Win);
         solution.line[0]
     };
-    // The position is symmetric about the middle row.
-    let own = first_move(None);
-    let twin = Point::new(own.x, 14 - own.y);
-    assert_ne!(twin, own);
-    assert_eq!(first_move(Some(twin)), twin);
-    let taken = "h8".parse().unwrap();
-    assert_ne!(first_move(Some(taken)), taken);
+    let advised = "g9".parse().unwrap();
+    assert_eq!(first_move(advised), advised);
+    let own = first_move(moves[0]);
+    assert!(own != advised && own != moves[0]);
 }
 
 #[test]

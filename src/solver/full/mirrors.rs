@@ -53,9 +53,12 @@ impl Lemmas {
             size.contains(point)
                 .then(|| symmetry.inverse().apply(point))
         };
-        let mut go_on = |next| match is_quiet {
-            true => Some(self.after_turning(symmetry, next)),
-            false => self.turned_back(next, symmetry, size, most_moves),
+        let mut go_on = |next| {
+            if is_quiet {
+                Some(self.after_turning(symmetry, next))
+            } else {
+                self.turned_back(next, symmetry, size, most_moves)
+            }
         };
         let replies = step.replies.iter();
         let replies = replies.map(|(reply, next)| Some((back(reply)?, go_on(next)?)));

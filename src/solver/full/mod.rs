@@ -57,6 +57,7 @@ pub struct FullSolveOptions<'a> {
 }
 
 /// An attack that is known from elsewhere. It spares a long search, and is proved like any other.
+#[derive(Clone, Copy)]
 pub struct Advice {
     pub point: Point,
     /// By this engine's own search, if it has had one.

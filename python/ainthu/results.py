@@ -56,6 +56,7 @@ class Decision:
 
     choice: str
     score: int
+    points: float
     own_score: int | None = None
 
 

@@ -263,7 +263,10 @@ fn rounds_resume_to_the_same_weights_and_keep_only_winners() {
 
     let mut best = "a/start".to_string();
     for (round, result) in (1..).zip(&whole[..3]) {
-        assert_eq!(result["kept"], result["elo"].as_f64().unwrap() > 0.0);
+        assert_eq!(
+            result["kept"],
+            result["elo"].as_f64() > result["error"].as_f64()
+        );
         if result["kept"] == true {
             best = format!("a/round-000{round}");
         }
@@ -319,14 +322,18 @@ fn a_version_1_folder_of_rounds_opens_whole() {
     // The sample leaves out the weights, which are large and have tests of their own.
     for part in ["start", "round-0001"] {
         fs::create_dir_all(here.join(part)).unwrap();
-        let weights = shipped("caro.bin");
-        fs::copy(weights, here.join(part).join("caro.bin")).unwrap();
     }
+    fs::copy(shipped("caro.bin"), here.join("start/caro.bin")).unwrap();
+    fs::copy(shipped("standard.bin"), here.join("other.bin")).unwrap();
+    let kept = "round-0001/caro.bin";
+    let carry_over = format!("train --rule caro --from other.bin --epochs 0 --out {kept}");
+    result(here, &carry_over);
     for file in ["run.json", "round-0001/result.json"] {
         fs::copy(samples().join("rounds-v1").join(file), here.join(file)).unwrap();
     }
     let summary = result(here, "learn --rules caro --out . --rounds 1");
     assert_eq!([&summary["rounds"], &summary["kept"]], [1, 1]);
+    assert!(fs::read(here.join("best/caro.bin")).unwrap() == fs::read(here.join(kept)).unwrap());
     let read = |name| fs::read_to_string(here.join(name)).unwrap();
     assert_eq!(
         read("rounds.jsonl").trim(),

@@ -64,7 +64,7 @@ pub struct Args {
     #[command(flatten)]
     recipe: RecipeArgs,
     /// Games for each rule in the test of the new weights against the best
-    #[arg(long, default_value = "300", value_parser = args::count::<1_000_000>)]
+    #[arg(long, default_value = "1000", value_parser = args::count::<1_000_000>)]
     test_games: usize,
     /// The nodes for each move of the test
     #[arg(long, default_value = "2000", value_parser = selfplay::nodes())]

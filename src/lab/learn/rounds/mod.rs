@@ -1,8 +1,8 @@
 //! Learning unattended: each round plays games with the best weights, fits the floats to them,
-//! and keeps the result if it beats the best.
+//! and keeps the result if it beats the best beyond chance.
 //!
-//! The floats go on whether or not they won, since a test of a few hundred games is too coarse to
-//! see every gain. The first shard does all of this. The others only add games to the round.
+//! The floats go on whether or not they won, so gains that are too small for one test to show add
+//! up until one does. The first shard does all of this. The others only add games to the round.
 
 mod folder;
 mod trial;
@@ -199,7 +199,7 @@ impl Round<'_> {
             test_games: total.count(),
             test: elo(&total),
             rules,
-            kept: 2.0 * total.points() > total.count() as f64,
+            kept: is_gain(&total),
         };
         self.folder.finish(&result, &fitted.weights)?;
         (self.listener)(RoundEvent::Finished(&result));
@@ -235,16 +235,13 @@ impl Round<'_> {
     fn play(&self, games: u32) -> Result<()> {
         let settings = self.settings;
         for (&rule, weights) in settings.rules.iter().zip(&self.best) {
-            let (sizes, games) = match rule {
-                Rule::Freestyle => (
-                    vec![Size::STANDARD, Size::STANDARD, Size::new(20, 20)?],
-                    games.saturating_mul(2),
-                ),
-                _ => (vec![Size::STANDARD], games),
+            let games = match rule {
+                Rule::Freestyle => games.saturating_mul(2),
+                _ => games,
             };
             let selfplay = SelfPlay {
                 rule,
-                sizes,
+                sizes: sizes(rule)?,
                 nodes: settings.nodes,
                 seed: self.seed(weights),
                 evaluator: EvaluatorKind::Network,
@@ -335,6 +332,7 @@ impl Round<'_> {
             self.report(Stage::Testing(rule), i as f32 / fitted.len() as f32);
             let trial = Trial {
                 rule,
+                sizes: sizes(rule)?,
                 pairs: settings.test_games.div_ceil(2),
                 nodes: settings.test_nodes,
                 seed: self.seed(&self.best[i]),
@@ -351,7 +349,40 @@ impl Round<'_> {
     }
 }
 
+/// The boards that a rule is played and tested on, in turn: those of Gomocup's leagues.
+fn sizes(rule: Rule) -> Result<Vec<Size>> {
+    Ok(match rule {
+        Rule::Freestyle => vec![Size::STANDARD, Size::STANDARD, Size::new(20, 20)?],
+        _ => vec![Size::STANDARD],
+    })
+}
+
+/// Whether the whole 95% interval is above zero. A bare majority would let the best weights drift
+/// downwards, since slightly worse ones get it nearly half the time.
+fn is_gain(tally: &Tally) -> bool {
+    let (elo, error) = tally.elo();
+    elo > error
+}
+
 fn elo(tally: &Tally) -> Elo {
     let (elo, error) = tally.elo();
     Elo { elo, error }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lead_is_a_gain_only_once_there_are_games_enough_to_show_it() {
+        let tally = |won: usize, lost: usize| {
+            let mut tally = Tally::default();
+            (0..won).for_each(|_| tally.add([Some(2); 2]));
+            (0..lost).for_each(|_| tally.add([Some(0); 2]));
+            tally
+        };
+        assert!(!is_gain(&tally(55, 45)));
+        assert!(is_gain(&tally(550, 450)));
+        assert!(!is_gain(&tally(450, 550)));
+    }
 }

@@ -18,6 +18,8 @@ const OPENING_TRIES: usize = 1000;
 
 pub struct Trial {
     pub rule: Rule,
+    /// Played in turn.
+    pub sizes: Vec<Size>,
     pub pairs: usize,
     pub nodes: u64,
     /// Each seed gives other openings, so that no weights are chosen for suiting a few.
@@ -56,8 +58,9 @@ impl Trial {
     }
 
     fn opening(&self, judge: &mut Engine, pair: usize) -> Result<Board> {
+        let size = self.sizes[pair % self.sizes.len()];
         let generator = Generator {
-            size: Size::STANDARD,
+            size,
             rule: self.rule,
             nodes: self.nodes,
             stones: None,
@@ -66,7 +69,7 @@ impl Trial {
         let mut rng = jobs::rng(self.seed, pair as u64);
         let moves = (0..OPENING_TRIES).find_map(|_| generator.attempt(judge, &mut rng));
         let moves = moves.context("found no balanced opening for the test")?;
-        Ok(Board::with_moves(Size::STANDARD, self.rule, &moves)?)
+        Ok(Board::with_moves(size, self.rule, &moves)?)
     }
 
     /// The winner of a game in which the first engine has `colour`.

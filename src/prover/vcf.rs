@@ -222,6 +222,9 @@ fn follows(position: &Position, cell: Cell, previous: Cell) -> bool {
 }
 
 /// Whether a four would make room for a new one on another line, or strengthen one that is there.
+///
+/// A four with a two on its row passes too, by counting as its own neighbour. That is lopsided, but
+/// finds wins that a strict test misses, and the strict one was no stronger in games.
 fn leads_on(position: &Position, cell: Cell) -> bool {
     let us = position.to_move();
     let classes = position.spot(cell).classes[us.index()];

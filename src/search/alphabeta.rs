@@ -16,7 +16,7 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    eval::{Estimate, Evaluator, Rated, Score},
+    eval::{Estimate, Evaluator, Rated, Score, Swing},
     patterns::{Cell, CellList, MAX_PLY, Threat},
     prover::vcf,
     support::{control::NodeCounter, table::HashTable},
@@ -238,7 +238,9 @@ impl<E: Evaluator> Searcher<'_, E> {
         } else {
             0
         };
-        for &cell in self.worker.position.five_blocks().iter() {
+        let alpha = node.alpha;
+        let blocks = self.worker.position.five_blocks();
+        for &cell in blocks.iter() {
             self.make(cell);
             let score = -self.search(-node.beta, -node.alpha, depth, node.kind.child(), None);
             self.worker.position.undo();
@@ -246,6 +248,16 @@ impl<E: Evaluator> Searcher<'_, E> {
             if node.is_cut_off() {
                 break;
             }
+        }
+        // Caro gives a choice of blocks. A later turn may have too few nodes to find again which
+        // one wins, so that is stored. Nothing reads this entry's estimate.
+        let is_won = node.best > alpha && score::is_win(node.best);
+        if blocks.len() > 1 && is_won && !self.counter.is_stopped() {
+            let estimate = Estimate {
+                score: 0,
+                swing: Swing::default(),
+            };
+            self.store(node.best_cell, node.best, Bound::Lower, estimate, depth);
         }
         node.best
     }

@@ -244,6 +244,19 @@ fn an_announced_win_arrives_on_time_however_little_is_searched() {
 }
 
 #[test]
+fn a_win_is_not_forgotten_when_a_four_has_several_blocks() {
+    let moves = "i12 m10 a7 b1 a1 h8 h11 k8 g12 i8 j8 k12 g10 j13 l11 j11 g11 g8 f12 i9 g13 g14 \
+                 e11 i10 h9 i6 i7 j7 l9 e8";
+    let moves = crate::rules::parse_points(moves).unwrap();
+    let mut engine = Engine::new(Options::default().with_hash_size(8 << 20));
+    for (stones, limit) in [(28, 20_000), (30, 1)] {
+        let board = Board::with_moves(Size::STANDARD, Rule::CaroExact, &moves[..stones]).unwrap();
+        let report = engine.search(&board, &nodes(limit)).unwrap();
+        assert!(is_win(report.score()), "with {stones} stones");
+    }
+}
+
+#[test]
 fn a_winning_line_runs_through_quiet_moves_to_the_five() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut quiet_wins = 0;

@@ -16,7 +16,7 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    eval::{Estimate, Evaluator, Rated, Score, Swing},
+    eval::{Estimate, Evaluator, Rated, Score},
     patterns::{Cell, CellList, MAX_PLY, Threat},
     prover::vcf,
     support::{control::NodeCounter, table::HashTable},
@@ -253,10 +253,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         // one wins, so that is stored. Nothing reads this entry's estimate.
         let is_won = node.best > alpha && score::is_win(node.best);
         if blocks.len() > 1 && is_won && !self.counter.is_stopped() {
-            let estimate = Estimate {
-                score: 0,
-                swing: Swing::default(),
-            };
+            let estimate = Estimate::default();
             self.store(node.best_cell, node.best, Bound::Lower, estimate, depth);
         }
         node.best

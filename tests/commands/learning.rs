@@ -265,7 +265,7 @@ fn rounds_resume_to_the_same_weights_and_keep_only_winners() {
     for (round, result) in (1..).zip(&whole[..3]) {
         assert_eq!(
             result["kept"],
-            result["elo"].as_f64() > result["error"].as_f64()
+            result["elo"].as_f64().unwrap() > result["error"].as_f64().unwrap()
         );
         if result["kept"] == true {
             best = format!("a/round-000{round}");

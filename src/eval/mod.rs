@@ -36,6 +36,8 @@ pub const RATING_PER_LOGIT: i32 = 64;
 pub struct Rated(i32);
 
 impl Rated {
+    pub const ABOVE_ALL: Self = Self(i32::MAX);
+
     /// Ratings are kept in 16 bits.
     pub fn new(cell: Cell, rating: i32) -> Self {
         Self(rating << 16 | i32::from(cell.0))
@@ -51,6 +53,16 @@ impl Rated {
 
     pub fn plus(self, bonus: i32) -> Self {
         Self(self.0 + (bonus << 16))
+    }
+
+    /// The greatest of the `moves` that are less than this, of which there must be one. Those that
+    /// are not wrap round to the largest distances, so that one pass without a branch finds it.
+    #[inline(always)]
+    pub fn best_below(self, moves: &[Self]) -> Self {
+        let top = self.0.wrapping_sub(1);
+        let distance = |rated: &Self| top.wrapping_sub(rated.0) as u32;
+        let least = moves.iter().map(distance).fold(u32::MAX, u32::min);
+        Self(top.wrapping_sub(least as i32))
     }
 
     /// Where the greatest stands. Both passes are free of branches, so that they vectorise.

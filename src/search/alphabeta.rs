@@ -81,8 +81,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         let estimate = match entry {
             Some(entry) => {
                 // Its move is the first that will be looked up.
-                self.table
-                    .prefetch(self.worker.position.hash_after(entry.best));
+                self.prefetch_after(entry.best);
                 entry.estimate
             }
             None => self.worker.estimate(),
@@ -361,19 +360,29 @@ impl<E: Evaluator> Searcher<'_, E> {
         self.barred.demote(position, moves.moves(list));
 
         let mut failed = CellList::new();
-        let mut top_rating = None;
-        let mut next = self.pick(list, 0);
+        let mut next = self.worker.moves.pick(list, 0, Rated::ABOVE_ALL);
+        let top_rating = next.map_or(0, Rated::rating);
+        if let Some(first) = next.filter(|first| first.cell() != skip) {
+            self.prefetch_after(first.cell());
+        }
         for rank in 1.. {
             let Some(rated) = next else {
                 break;
             };
             let cell = rated.cell();
-            let gap = *top_rating.get_or_insert(rated.rating()) - rated.rating();
+            let gap = top_rating - rated.rating();
             if !is_loss(node.best) && self.params.is_pruned(node, gap) || self.counter.is_stopped()
             {
                 break;
             }
-            next = self.pick(list, rank);
+            // A move is picked one early, so that its hash entry has arrived by the time that it is
+            // tried. Fetching an entry is dear, so that is spared if the move looks like being pruned.
+            next = self.worker.moves.pick(list, rank, rated);
+            if let Some(next) = next
+                && !self.params.is_pruned(node, top_rating - next.rating())
+            {
+                self.prefetch_after(next.cell());
+            }
             if cell == skip || !self.worker.position.is_legal(cell) {
                 continue;
             }
@@ -392,14 +401,9 @@ impl<E: Evaluator> Searcher<'_, E> {
         }
     }
 
-    /// The move of the given rank. It is picked a move early, so that its hash entry has arrived by
-    /// the time that it is tried.
     #[inline(always)]
-    fn pick(&mut self, list: &MoveList, rank: usize) -> Option<Rated> {
-        let rated = self.worker.moves.pick(list, rank)?;
-        self.table
-            .prefetch(self.worker.position.hash_after(rated.cell()));
-        Some(rated)
+    fn prefetch_after(&self, cell: Cell) {
+        self.table.prefetch(self.worker.position.hash_after(cell));
     }
 
     /// Searches one move, rated `gap` below the best, and notes its score in `node`.
@@ -501,7 +505,7 @@ impl<E: Evaluator> Searcher<'_, E> {
 
     #[inline(always)]
     fn make(&mut self, cell: Cell) {
-        self.table.prefetch(self.worker.position.hash_after(cell));
+        self.prefetch_after(cell);
         self.worker.position.make(cell);
         self.counter.count();
     }

@@ -114,31 +114,30 @@ impl MoveStack {
         &mut self.moves[list.range.clone()]
     }
 
-    /// The move of the given rank, best first. Ranks must be asked for in order. Most nodes
+    /// The move of the given rank, which follows `last`. Ranks must be asked for in order. Most nodes
     /// want only a few moves, so the list is not sorted until one wants many.
     #[inline]
-    pub fn pick(&mut self, list: &MoveList, rank: usize) -> Option<Rated> {
-        let rest = self.moves(list).get_mut(rank..)?;
+    pub fn pick(&mut self, list: &MoveList, rank: usize, last: Rated) -> Option<Rated> {
+        let moves = self.moves(list);
         if rank < PICKED_SINGLY {
-            let place = place_of_best(rest)?;
-            rest.swap(0, place);
+            return (rank < moves.len()).then(|| best_below(moves, last));
         } else if rank == PICKED_SINGLY {
-            rest.sort_unstable_by(|a, b| b.cmp(a));
+            moves.sort_unstable_by(|a, b| b.cmp(a));
         }
-        rest.first().copied()
+        moves.get(rank).copied()
     }
 }
 
-fn place_of_best(moves: &[Rated]) -> Option<usize> {
+fn best_below(moves: &[Rated], last: Rated) -> Rated {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         /// The same code, which the compiler can vectorise only with AVX2's 32-bit maximum.
         #[target_feature(enable = "avx2")]
-        fn with_avx2(moves: &[Rated]) -> Option<usize> {
-            Rated::place_of_best(moves)
+        fn with_avx2(moves: &[Rated], last: Rated) -> Rated {
+            last.best_below(moves)
         }
         // SAFETY: the processor has AVX2.
-        return unsafe { with_avx2(moves) };
+        return unsafe { with_avx2(moves, last) };
     }
-    Rated::place_of_best(moves)
+    last.best_below(moves)
 }

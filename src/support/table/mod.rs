@@ -6,6 +6,7 @@
 mod memory;
 
 use std::{
+    hint::select_unpredictable,
     marker::PhantomData,
     sync::atomic::{AtomicU8, Ordering::Relaxed},
 };
@@ -99,25 +100,33 @@ impl<T: Entry> HashTable<T> {
 
     #[inline]
     pub fn get(&self, key: u64) -> Option<T> {
-        self.bucket(key).iter().find_map(|[check, data]| {
+        // Which slot holds the key cannot be predicted, so no branch asks.
+        let (mut found, mut is_found) = (0, false);
+        for [check, data] in self.bucket(key).iter().rev() {
             let data = data.load(Relaxed);
-            (check.load(Relaxed) ^ data == key).then(|| T::unpack(data))
-        })
+            let is_match = check.load(Relaxed) ^ data == key;
+            found = select_unpredictable(is_match, data, found);
+            is_found |= is_match;
+        }
+        is_found.then(|| T::unpack(found))
     }
 
     #[inline]
     pub fn put(&self, key: u64, entry: T) {
         let now = self.age.load(Relaxed);
-        let slot = self.bucket(key).iter().min_by_key(|[check, data]| {
+        let bucket = self.bucket(key);
+        // Each slot's worth, above its place in the low two bits.
+        let mut least = i64::MAX;
+        for (place, [check, data]) in (0..).zip(bucket) {
             let data = data.load(Relaxed);
             let age = now.wrapping_sub((data >> AGE_SHIFT) as u8) % AGES;
-            match check.load(Relaxed) ^ data {
-                same if same == key => i32::MIN,
-                0 => i32::MIN + 1,
-                _ => T::unpack(data).priority() - AGE_COST * i32::from(age),
-            }
-        });
-        let [check, data] = slot.expect("a bucket has slots");
+            let held = check.load(Relaxed) ^ data;
+            let worth = T::unpack(data).priority() - AGE_COST * i32::from(age);
+            let worth = select_unpredictable(held == 0, i32::MIN + 1, worth);
+            let worth = select_unpredictable(held == key, i32::MIN, worth);
+            least = least.min(i64::from(worth) << 2 | place);
+        }
+        let [check, data] = &bucket[(least & 3) as usize];
         let old = data.load(Relaxed);
         let stays = check.load(Relaxed) ^ old == key && T::unpack(old).outlasts(entry);
         let kept = if stays { T::unpack(old) } else { entry };

@@ -11,7 +11,7 @@ use super::{Engine, FULL_STRENGTH, params::strength::*};
 use crate::{
     eval::MAX_EVALUATION,
     patterns::mix,
-    rules::{Board, Content},
+    rules::{Board, Content, Symmetry},
     search::{Limits, Progress, Report, score},
 };
 
@@ -54,11 +54,21 @@ impl Engine {
             .lines
             .iter()
             .filter(|line| (0..=within).contains(&(report.score() - line.score)));
-        report.lines = good
-            .choose(&mut self.rng_for(board))
-            .cloned()
-            .into_iter()
-            .collect();
+        let mut rng = self.rng_for(board);
+        report.lines = good.choose(&mut rng).cloned().into_iter().collect();
+        // A mirror image is as good, though its own search may have scored it lower. A proof is
+        // not mirrored, since the hash table holds it one way round.
+        if within > 0 && limits.blocked.is_empty() && limits.barred.is_empty() {
+            let keeps_board = |symmetry: &Symmetry| {
+                let mut points = board.size().points();
+                points.all(|point| board.at(point) == board.at(symmetry.apply(point)))
+            };
+            let symmetries = Symmetry::all(board.size()).filter(keeps_board);
+            let symmetry = symmetries.choose(&mut rng).expect("the identity keeps it");
+            for point in report.lines.iter_mut().flat_map(|line| &mut line.moves) {
+                *point = symmetry.apply(*point);
+            }
+        }
         report
     }
 

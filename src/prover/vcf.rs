@@ -16,11 +16,10 @@ use crate::{
 pub enum Width {
     /// Only [promising](is_promising) ones. The prover comes to the others by itself.
     Narrow,
-    /// Any that could [lead on](leads_on) to another. This is for alpha-beta, where the test
-    /// spares a quarter of all nodes. It gained 30 ± 9 Elo in 4,192 games.
+    /// Any that could [lead on](leads_on) to a win. This is for alpha-beta.
     Wide,
-    /// Any as the first, and later those that make even a closed two on another line. It takes in
-    /// both of the others, so it finds again whatever they have found.
+    /// Any as the first, and later those too that make even a closed two on another line. It takes
+    /// in both of the others, so it finds again whatever they have found.
     Widest,
 }
 
@@ -193,7 +192,9 @@ impl Mode for Quick {
             Width::Narrow => is_promising(position, cell, previous),
             Width::Wide => follows(position, cell, previous) && leads_on(position, cell),
             Width::Widest => {
-                previous == Cell::NONE || builds_on(position, cell, previous, Class::ClosedTwo)
+                previous == Cell::NONE
+                    || builds_on(position, cell, previous, Class::ClosedTwo)
+                    || follows(position, cell, previous) && leads_on(position, cell)
             }
         }
     }
@@ -221,21 +222,38 @@ fn follows(position: &Position, cell: Cell, previous: Cell) -> bool {
     previous == Cell::NONE || position.geometry().line_between(previous, cell).is_some()
 }
 
-/// Whether a four would make room for a new one on another line, or strengthen one that is there.
+/// Whether a four could bring a win nearer, in one of these ways:
 ///
-/// A four with a two on its row passes too, by counting as its own neighbour. That is lopsided, but
-/// finds wins that a strict test misses, and the strict one was no stronger in games.
+/// - It makes room for a new four on another line.
+/// - It strengthens a four that is there, or makes a three into a double three.
+/// - The opponent's fours hold back a double three or a four-three, and it stands in their way.
+/// - Its block may be a foul.
+///
+/// Trying every four that [`follows`] finds a sixth more wins, for seven times the nodes.
+#[inline]
 fn leads_on(position: &Position, cell: Cell) -> bool {
     let us = position.to_move();
-    let classes = position.spot(cell).classes[us.index()];
-    let is_strengthened = |other: Cell| {
+    let classes = position.spot(cell).classes;
+    let [own, opposing] = [classes[us.index()], classes[(!us).index()]];
+    let may_play_double_three = !position.rule().has_fouls(us);
+    // Whether the two could be in one five, on a line where the four makes at least this class.
+    let joins = |other: Cell, least: Class| {
         let line = position.geometry().line_between(cell, other);
-        line.is_some_and(|(direction, _)| {
-            (Class::ClosedTwo..Class::Four).contains(&classes.get(direction))
+        line.is_some_and(|(direction, steps)| {
+            (1..=4).contains(&steps.abs()) && (least..Class::Four).contains(&own.get(direction))
         })
     };
-    classes.count_at_least(Class::ClosedThree) >= 2
-        || classes.count_at_least(Class::ClosedTwo) >= 2 && position.fours(us).any(is_strengthened)
+    let strengthens_four = || position.fours(us).any(|four| joins(four, Class::ClosedTwo));
+    let doubles_three = || {
+        let mut threes = position.cells(us, Threat::Three);
+        may_play_double_three && threes.any(|three| joins(three, Class::OpenTwo))
+    };
+    let is_held_back = position.has(us, Threat::FourThree)
+        || may_play_double_three && position.has(us, Threat::DoubleThree);
+    own.count_at_least(Class::ClosedThree) >= 2
+        || own.count_at_least(Class::ClosedTwo) >= 2 && strengthens_four()
+        || own.count_at_least(Class::OpenTwo) >= 2 && doubles_three()
+        || is_held_back && opposing.count_at_least(Class::ClosedThree) > 0
         || may_force_foul(position, cell)
 }
 
@@ -248,4 +266,61 @@ fn may_force_foul(position: &Position, cell: Cell) -> bool {
         )
     };
     position.rule().has_fouls(!us) && position.block_of_four(cell, us).is_some_and(suspect)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{
+        rules::{Board, Rule, Size, Symmetry, parse_points},
+        support::{control::Control, stop::Stop},
+        testing::{boards, cases},
+    };
+
+    /// The plies of the win that is found, under each symmetry of the board.
+    fn wins(board: &Board, width: Width) -> Vec<Option<i32>> {
+        let control = Control::new(Stop::default(), None, None, board.size().area());
+        let win = |symmetry| {
+            let mut position = Position::new(&board.reflected(symmetry));
+            find(&mut position, &mut NodeCounter::new(&control), 4, width).map(|win| win.plies)
+        };
+        Symmetry::all(board.size()).map(win).collect()
+    }
+
+    fn after(moves: &str) -> Board {
+        let moves = parse_points(moves).unwrap();
+        let board = Board::with_moves(Size::STANDARD, Rule::Freestyle, &moves).unwrap();
+        assert_eq!(Position::new(&board).quick_win(), None);
+        board
+    }
+
+    #[test]
+    fn a_four_that_makes_a_three_into_a_double_three_is_tried() {
+        // h8, and then h10.
+        let board = after("e8 d8 f8 a1 g8 o1 h11 a15 j10 o15 k10 c2");
+        assert_eq!(wins(&board, Width::Wide), [Some(7); 8]);
+    }
+
+    #[test]
+    fn a_four_that_takes_away_the_defender_s_fours_is_tried() {
+        // White's four on h8 holds back the double three on e12.
+        let board = after("e8 d8 f8 h5 g8 h6 h4 h7 c12 a1 d12 o1 e13 o15 e14 m2");
+        assert_eq!(wins(&board, Width::Wide), [Some(7); 8]);
+    }
+
+    proptest! {
+        #![proptest_config(cases(60))]
+
+        #[test]
+        fn no_direction_is_favoured_and_the_widest_search_loses_no_win(board in boards(&[(9, 9), (15, 15)], true)) {
+            let position = Position::new(&board);
+            if position.quick_win().is_none() && !position.has(!board.to_move(), Threat::Five) {
+                let found: Vec<bool> = wins(&board, Width::Wide).iter().map(Option::is_some).collect();
+                prop_assert!(found.iter().all(|&it| it == found[0]));
+                prop_assert!(!found[0] || wins(&board, Width::Widest).iter().all(Option::is_some));
+            }
+        }
+    }
 }

@@ -89,14 +89,10 @@ fn a_grown_book_of_version_1_has_its_depths_put_right() {
     let before = fs::read(here.join("b")).unwrap();
     let read = result(here, show);
     assert!(fs::read(here.join("b")).unwrap() == before);
-    // The release that made it said 6 for the depth.
-    let fresh = result(
-        here,
-        "book grow --book new --moves h8i9 --nodes 200 --positions 3 --threads 1",
-    );
+    // The release that made it said 6 for the depth, and its search of 200 nodes reaches 3.
     assert_eq!(
         [&read["depth"], &read["score"], &read["positions"]],
-        [&fresh["depth"], &450.into(), &122.into()]
+        [3, 450, 122]
     );
     fs::write(here.join("start.pos"), "# freestyle").unwrap();
     result(here, "book import --book b start.pos");

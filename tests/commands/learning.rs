@@ -226,8 +226,6 @@ fn the_first_release_s_network_plays_and_is_replaced_by_training() {
 fn the_second_release_s_checkpoint_gives_the_network_that_it_wrote_from_it() {
     let folder = with_sample("training-second-release");
     let here = folder.path();
-    // The run began from that release's caro.bin. When that is replaced, it becomes a sample.
-    fs::copy(shipped("caro.bin"), here.join("from.bin")).unwrap();
     let lines = json_lines(here, "train seed-0.games --from from.bin --out out.bin");
     assert_eq!(lines.len(), 1, "no pass is made again");
     assert_eq!(

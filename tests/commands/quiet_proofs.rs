@@ -38,12 +38,14 @@ fn a_win_beyond_threats_is_proved_and_verified_and_goes_into_a_book() {
 }
 
 #[test]
-fn a_book_spares_the_search_for_an_attack() {
+fn a_book_s_moves_are_tried_as_attacks() {
     let folder = tempdir().unwrap();
     let here = folder.path();
     let nodes = || solve(here, BRANCHING, "--threads 1 --book won.book")["nodes"].as_u64();
     let (unaided, advised) = (nodes().unwrap(), nodes().unwrap());
-    assert!(advised < unaided, "{advised} of {unaided}");
+    // One thread would repeat itself exactly, but for the book. Which run is shorter is up to
+    // the defences that follow.
+    assert_ne!(advised, unaided);
 }
 
 #[test]

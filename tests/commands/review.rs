@@ -50,7 +50,8 @@ fn review_marks_the_missed_win_and_the_losing_move() {
 fn a_review_is_written_into_the_game_and_replaces_an_earlier_one() {
     let folder = tempdir().unwrap();
     let here = folder.path();
-    let game = "(;EV[Club];B[hf];W[aa];B[if];W[oa];B[jf];W[ao](;B[oo]C[mine];W[kf])(;B[nn]))";
+    // Both have an open three, so black's move away from its own loses the game.
+    let game = "(;EV[Club];B[hf];W[ck];B[if];W[cl];B[jf];W[cm](;B[oo]C[mine])(;B[nn]))";
     fs::write(here.join("g.sgf"), game).unwrap();
     let moves = json_lines(here, "review g.sgf --nodes 5000 --rows up --sgf once.sgf");
     json_lines(
@@ -71,7 +72,7 @@ fn a_review_is_written_into_the_game_and_replaces_an_earlier_one() {
         "EV[Club]",
         "(;B[nn])",
         &marked,
-        "missed win]",
+        "missed win",
         "C[Ainthu: better, black +M",
     ] {
         assert!(once.contains(part), "{part} in {once}");

@@ -33,12 +33,19 @@ impl Recipe {
         rate: LATER_RATE,
         ..Self::FROM_NOTHING
     };
-    /// The defaults of the first release, under which its checkpoints were written.
-    pub const FIRST_DEFAULTS: Self = Self {
-        epochs: 8,
-        rate: 0.006,
-        lambda: 0.75,
-    };
+    /// The other defaults that releases have had, under which their checkpoints were written.
+    pub const EARLIER: [Self; 2] = [
+        Self {
+            epochs: 8,
+            rate: 0.006,
+            lambda: 0.75,
+        },
+        Self {
+            epochs: 1,
+            rate: 0.002,
+            lambda: 0.8,
+        },
+    ];
 
     pub fn with(self, changes: RecipeChanges) -> Self {
         Self {

@@ -137,6 +137,11 @@ impl Optimiser {
         })
     }
 
+    /// The text that names the run.
+    pub fn run(&self) -> &str {
+        &self.progress.run
+    }
+
     /// Whether these are the parameters of that version, in that run.
     pub fn is_of(&self, version: u16, run: &str) -> bool {
         self.version == version && self.progress.run == run

@@ -47,7 +47,7 @@ pub mod fit {
     pub const FIRST_EPOCHS: usize = 4;
     pub const FIRST_RATE: f32 = 0.01;
     pub const LATER_EPOCHS: usize = 1;
-    pub const LATER_RATE: f32 = 0.002;
+    pub const LATER_RATE: f32 = 0.001;
     pub const LAMBDA: f32 = 0.8;
     /// An alternative that scores this much less than the best move is taught as 1/e times as likely.
     pub const POLICY_TEMPERATURE: f32 = 50.0;

@@ -154,10 +154,12 @@ impl Training {
     }
 
     fn recipe(&self, count: GameTotals, stored: Option<&Optimiser>) -> Recipe {
-        // A run that was stopped under the first defaults goes on under them.
-        let first = Recipe::FIRST_DEFAULTS.with(self.changes);
-        if stored.is_some_and(|stored| stored.is_of(1, &self.run_name(first, count))) {
-            return first;
+        // A run that was stopped under earlier defaults goes on under them.
+        let is_stored =
+            |recipe: &Recipe| stored.is_some_and(|it| it.run() == self.run_name(*recipe, count));
+        let earlier = Recipe::EARLIER.map(|recipe| recipe.with(self.changes));
+        if let Some(recipe) = earlier.into_iter().find(is_stored) {
+            return recipe;
         }
         let usual = if self.start().is_some() {
             Recipe::CARRYING_ON
@@ -169,11 +171,7 @@ impl Training {
 
     /// The weights in the checkpoint, if it is this run's and of a version 1 network.
     fn version_1_network(&self, stored: &Optimiser, count: GameTotals) -> Option<Weights> {
-        let recipes = [
-            Recipe::FIRST_DEFAULTS,
-            Recipe::CARRYING_ON,
-            Recipe::FROM_NOTHING,
-        ];
+        let recipes = [&Recipe::EARLIER[..], &[Recipe::FROM_NOTHING]].concat();
         let is_this_run =
             |recipe: &Recipe| stored.is_of(1, &self.run_name(recipe.with(self.changes), count));
         if !recipes.iter().any(is_this_run) {

@@ -59,7 +59,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct RecipeArgs {
-    /// The highest learning rate [default: 0.002 when carrying on, or else 0.01]
+    /// The highest learning rate [default: 0.001 when carrying on, or else 0.01]
     #[arg(long, value_parser = rate)]
     rate: Option<f32>,
     /// TD(lambda): from 0, to learn each search's own score, to 1, to learn the game's result [default: 0.8]

@@ -72,7 +72,7 @@ fn a_review_is_written_into_the_game_and_replaces_an_earlier_one() {
         "EV[Club]",
         "(;B[nn])",
         &marked,
-        "missed win",
+        "missed win, lost from here]",
         "C[Ainthu: better, black +M",
     ] {
         assert!(once.contains(part), "{part} in {once}");

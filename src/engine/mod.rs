@@ -181,7 +181,7 @@ impl Engine {
         settings: FullSolveOptions,
     ) -> Result<(Solution, Option<Halt>), SearchError> {
         self.check(board)?;
-        let params = self.options.params;
+        let params = self.options.params.for_proofs();
         let Prepared {
             pool,
             tables,

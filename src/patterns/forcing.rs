@@ -137,6 +137,16 @@ impl Position {
         None
     }
 
+    /// Whether the mover makes five on `cell`, or an open four with no five to fear.
+    #[inline]
+    pub fn is_unstoppable(&self, cell: Cell) -> bool {
+        match self.threat(cell, self.to_move()) {
+            Threat::Five => true,
+            Threat::OpenFour => !self.has(!self.to_move(), Threat::Five),
+            _ => false,
+        }
+    }
+
     /// Every legal move, in reading order.
     pub fn legal_cells(&mut self) -> Vec<Cell> {
         let mut cells: Vec<Cell> = self.empty_cells().collect();
@@ -240,11 +250,31 @@ impl Position {
         Some(self.geometry().along(cell, direction, gap))
     }
 
+    /// The cells on which the mover's stone would spoil the opponent's open four on `cell`.
+    pub fn spoilers_of_open_four(&self, cell: Cell) -> CellList {
+        self.spoilers_among(
+            [cell].into_iter(),
+            !self.to_move(),
+            Threat::OpenFour,
+            Class::Four,
+        )
+    }
+
     /// The cells on which the mover's stone would leave `attacker` no cell of `threat`, a threat
     /// made of lines of at least `class`.
     fn spoilers(&self, attacker: Colour, threat: Threat, class: Class) -> CellList {
+        self.spoilers_among(self.cells(attacker, threat), attacker, threat, class)
+    }
+
+    fn spoilers_among(
+        &self,
+        targets: impl Iterator<Item = Cell>,
+        attacker: Colour,
+        threat: Threat,
+        class: Class,
+    ) -> CellList {
         let mut cells = CellList::new();
-        for (i, target) in self.cells(attacker, threat).enumerate() {
+        for (i, target) in targets.enumerate() {
             if i == 0 {
                 cells.push(target);
                 self.for_gaps(target, attacker, class, |gap| cells.push(gap));

@@ -106,7 +106,7 @@ impl Prover<'_> {
             return Some(id);
         }
         let cell = self.winning_move()?;
-        let id = if self.position.threat(cell, self.attacker) == Threat::Five {
+        let id = if self.position.is_unstoppable(cell) {
             Some(extraction.steps.add(Step {
                 play: Some(self.position.geometry().point(cell)),
                 ..Step::default()

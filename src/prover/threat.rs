@@ -128,6 +128,9 @@ impl FourTree {
     /// Every cell on which a move now, other than a four, could stop this threat from being played
     /// out exactly as it stands. It may hold more.
     pub fn zone(&self, position: &mut Position) -> Vec<Cell> {
+        if position.threat(self.cell, !position.to_move()) == Threat::OpenFour {
+            return position.spoilers_of_open_four(self.cell).to_vec();
+        }
         let mut zone = Vec::new();
         position.pass();
         self.mark(position, &mut zone);

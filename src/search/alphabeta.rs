@@ -5,7 +5,7 @@
 //! is proved useless. So a win that this search reports holds against every defence.
 
 use super::{
-    Barred, Params,
+    Barred, Params, ProofCost,
     node::{Node, NodeType},
     params::{Depth, PLY, alphabeta::*},
     picker::MoveList,
@@ -26,6 +26,7 @@ pub struct Searcher<'a, E> {
     pub worker: &'a mut Worker<E>,
     pub table: &'a HashTable<TtEntry>,
     pub barred: &'a Barred,
+    pub proof_cost: Option<ProofCost>,
     pub params: Params,
     pub counter: NodeCounter<'a>,
 }
@@ -84,7 +85,7 @@ impl<E: Evaluator> Searcher<'_, E> {
                 self.prefetch_after(entry.best);
                 entry.estimate
             }
-            None => self.worker.estimate(),
+            None => self.estimate(),
         };
         // The table keeps the evaluator's own opinion, since the correction changes.
         let corrected = self
@@ -188,6 +189,15 @@ impl<E: Evaluator> Searcher<'_, E> {
         // The table answers for the depth that was asked for, since it is probed before the shift.
         self.store(best_cell, node.best, bound, estimate, depth - shift);
         node.best
+    }
+
+    #[inline(always)]
+    fn estimate(&mut self) -> Estimate {
+        let mut estimate = self.worker.estimate();
+        if self.proof_cost.is_some() {
+            estimate.score = ProofCost::of_evaluation(estimate.score);
+        }
+        estimate
     }
 
     /// A position that is proved won or lost. All that a search can add is a quicker end, and it
@@ -426,13 +436,16 @@ impl<E: Evaluator> Searcher<'_, E> {
             0 => depth,
             _ => (depth - self.params.reduction(node, threat, gap)).max(depth.min(1)),
         };
-        let score = match self.known_refutation(node, cell, reduced) {
+        let toll = (self.proof_cost).map_or(0, |cost| cost.toll(position, threat));
+        let before_toll = &node.without(toll);
+        let score = match self.known_refutation(before_toll, cell, reduced) {
             Some(score) => {
                 self.counter.count();
                 score
             }
-            None => self.search_move(node, cell, depth, reduced),
+            None => self.search_move(before_toll, cell, depth, reduced),
         };
+        let score = score::raised(score, toll);
         node.tried += 1;
         self.record_score(node, cell, score);
         score

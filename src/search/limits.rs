@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Barred, Clock};
+use super::{Barred, Clock, ProofCost};
 use crate::{
     rules::Point,
     support::{control::Control, stop::Stop},
@@ -41,6 +41,8 @@ pub struct Limits {
     pub(crate) blocks_are_strict: bool,
     /// Moves to leave out of positions deeper in the search.
     pub(crate) barred: Barred,
+    /// Look for the win that is cheapest to prove. Scores are then on that scale.
+    pub(crate) proof_cost: Option<ProofCost>,
     /// Run until stopped. The other limits then only size the tables, for the move that follows.
     pub(crate) pondering: bool,
     pub(crate) stop: Stop,
@@ -60,6 +62,7 @@ impl Default for Limits {
             blocked: Vec::new(),
             blocks_are_strict: false,
             barred: Barred::default(),
+            proof_cost: None,
             pondering: false,
             stop: Stop::default(),
         }

@@ -7,6 +7,7 @@
 //! deepening.rs   iterations and aspiration windows  wins.rs     proved wins, from move to move
 //! alphabeta.rs   one node                           clock.rs    time management
 //! pruning.rs     margins and reductions             params.rs   every tuned number
+//! proof_cost.rs  the solver's scores
 //! ```
 
 mod alphabeta;
@@ -21,6 +22,7 @@ mod node;
 mod params;
 mod picker;
 mod policy;
+mod proof_cost;
 mod pruning;
 mod pv;
 mod rated_lists;
@@ -36,6 +38,7 @@ pub use barred::Barred;
 pub use clock::{Budget, Clock};
 pub use limits::Limits;
 pub use params::{Params, Tunable, clock::NODES_PER_MS};
+pub use proof_cost::ProofCost;
 pub use report::{Line, Progress, Report};
 pub use root::Root;
 pub use transposition::{Bound, TtEntry};

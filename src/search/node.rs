@@ -1,6 +1,9 @@
 //! What alpha-beta knows of one node.
 
-use super::{params::Depth, score::INFINITE};
+use super::{
+    params::Depth,
+    score::{INFINITE, raised},
+};
 use crate::{eval::Score, patterns::Cell};
 
 /// What the parent expects of a node.
@@ -58,6 +61,17 @@ impl Node {
             is_threatened: false,
             has_hash_move: false,
             expected_next: None,
+        }
+    }
+
+    /// The node as a move's search must see it, if `gain` is to be added to that search's score.
+    #[inline(always)]
+    pub fn without(&self, gain: Score) -> Self {
+        Self {
+            alpha: raised(self.alpha, -gain),
+            beta: raised(self.beta, -gain),
+            expected_next: self.expected_next.map(|it| it + gain),
+            ..*self
         }
     }
 

@@ -236,6 +236,36 @@ pub mod alphabeta {
     pub const PROOF_PRIORITY: i32 = 8 * PLY;
 }
 
+/// For a search that looks for the cheapest proof.
+pub mod proof_cost {
+    use super::Params;
+    use crate::eval::Score;
+
+    /// No evaluation comes to this, and one of this size is halved.
+    pub const CEILING: Score = 2200;
+    /// The toll where the defender plays a four, whatever it faces.
+    pub const COUNTER_FOUR_TOLL: Score = 10;
+    /// The toll where it faces an open three, the threat of a four-three, or neither. Larger ones
+    /// outrun what a move adds to the evaluation, so that scores sink with depth.
+    pub const THREE_TOLL: Score = 15;
+    pub const FOUR_THREE_TOLL: Score = 35;
+    pub const QUIET_TOLL: Score = 55;
+
+    impl Params {
+        /// Won positions are full of fours that matter, and the solver calls the prover itself.
+        pub fn for_proofs(self) -> Self {
+            Self {
+                futility_per_ply: 70,
+                lmr_base: -20,
+                lmr_less_four: -20,
+                attack_share: 0,
+                refute_share: 0,
+                ..self
+            }
+        }
+    }
+}
+
 pub mod correction {
     /// Correction history: the 64ths of the mean error that are added, for the last move, and for the one before.
     pub const WEIGHTS: [i32; 2] = [27, 21];

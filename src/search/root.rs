@@ -211,6 +211,7 @@ impl Root<'_> {
                 worker,
                 table: self.transpositions,
                 barred: &self.limits.barred,
+                proof_cost: self.limits.proof_cost,
                 params: self.params,
                 counter,
             };

@@ -46,6 +46,16 @@ pub fn shifted(score: Score, plies: i32) -> Score {
     }
 }
 
+/// The score with `gain` added, unless it is decided.
+#[inline(always)]
+pub fn raised(score: Score, gain: Score) -> Score {
+    if is_decided(score) {
+        score
+    } else {
+        score + gain
+    }
+}
+
 /// The share of the points that the side to move can expect.
 pub fn expectation(score: Score) -> f32 {
     1.0 / (1.0 + (-score as f32 / SCORE_PER_LOGIT as f32).exp())

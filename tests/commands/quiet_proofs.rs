@@ -38,14 +38,22 @@ fn a_win_beyond_threats_is_proved_and_verified_and_goes_into_a_book() {
 }
 
 #[test]
-fn a_book_s_moves_are_tried_as_attacks() {
+fn a_win_that_a_book_claims_is_the_first_attack() {
     let folder = tempdir().unwrap();
     let here = folder.path();
-    let nodes = || solve(here, BRANCHING, "--threads 1 --book won.book")["nodes"].as_u64();
-    let (unaided, advised) = (nodes().unwrap(), nodes().unwrap());
-    // One thread would repeat itself exactly, but for the book. Which run is shorter is up to
-    // the defences that follow.
-    assert_ne!(advised, unaided);
+    let claim = "rule,size,black,white,to_move,label,score,depth,bound,comment,texts\n\
+                 freestyle,15,h8 f6,i10,white,w,,,,,\n";
+    fs::write(here.join("claim.csv"), claim).unwrap();
+    result(here, "book import --book b claim.csv");
+    let begins_with_f6 = |work: &str, book: &str| {
+        let flags = format!("--work {work} {book} --nodes 500000");
+        solve(here, "--moves 'h8 i10'", &flags);
+        let journal = fs::read_to_string(here.join(work).join("proved.lemmas")).unwrap();
+        let first_choice = journal.lines().nth(1).unwrap();
+        first_choice.contains(r#""point":"f6""#)
+    };
+    assert!(begins_with_f6("advised", "--book b"));
+    assert!(!begins_with_f6("unaided", ""));
 }
 
 #[test]

@@ -171,8 +171,9 @@ fn a_proof_that_outgrows_its_memory_is_given_up_and_its_folder_is_kept() {
 
 #[test]
 fn advice_is_tried_first_and_is_never_trusted() {
-    let moves = ["h6", "a8", "h10", "o8"].map(|it| it.parse().unwrap());
-    let board = Board::with_moves(Size::new(15, 15).unwrap(), Rule::Freestyle, &moves).unwrap();
+    // It must be hard enough for the first choice to deserve a long search.
+    let moves = parse_points("h8 a1").unwrap();
+    let board = Board::with_moves(Size::STANDARD, Rule::Renju, &moves).unwrap();
     let first_move = |point: Point| {
         let advice = Advice { point, score: None };
         let settings = FullSolveOptions {
@@ -184,7 +185,7 @@ fn advice_is_tried_first_and_is_never_trusted() {
         assert_eq!(solution.verdict, Verdict::Win);
         solution.line[0]
     };
-    let advised = "g9".parse().unwrap();
+    let advised = "j8".parse().unwrap();
     assert_eq!(first_move(advised), advised);
     let own = first_move(moves[0]);
     assert!(own != advised && own != moves[0]);

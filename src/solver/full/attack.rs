@@ -1,14 +1,15 @@
 //! The attacker's turn: which move to prove, and when to give it up for another.
 //!
-//! The playing engine picks each attack. Its *value* is the engine's score, less a little for each
-//! ply from the root, so that a line must gain ground to keep it. The search stays with an attack
+//! The playing engine picks each attack. Its *value* is the engine's score, less the tolls on the
+//! way from the root, so that a line must gain ground to keep it. The search stays with an attack
 //! until a defence holds its value below the *floor*: the next best attack's value, here or further
 //! up, less a margin. And each time that the work on a position has grown fourfold, the engine
 //! thinks about it again, for longer. The tree keeps what was done for an attack that is left, in
 //! case the others are worse.
 
 use super::{
-    Advice, Halt, Run,
+    Halt, Run,
+    choice::capped,
     journal::Choice,
     task::{FAILED, NO_FLOOR, Outcome, Scope, Task},
     tree::{Attack, Defence, Trial},
@@ -16,8 +17,8 @@ use super::{
 use crate::{
     eval::{Evaluator, Score},
     prover::Reach,
-    rules::{Board, Point, repeated_moves},
-    search::{Limits, score, wins},
+    rules::{Board, Point},
+    search::{ProofCost, wins},
     solver::params::full::*,
 };
 
@@ -40,7 +41,7 @@ impl Attack {
 }
 
 impl Trial {
-    fn new(point: Point, value: Score) -> Self {
+    pub fn new(point: Point, value: Score) -> Self {
         Self {
             point,
             value,
@@ -52,7 +53,7 @@ impl Trial {
 
     /// Whether the engine has seen its five. Then no defence is a reason to leave it.
     fn is_seen_to_win(&self) -> bool {
-        self.value > MOST_SCORE
+        self.value > ProofCost::CEILING
     }
 
     /// What the work already done adds to its value, when it is compared with another attack.
@@ -107,7 +108,7 @@ impl<E: Evaluator> Run<'_, E> {
             };
             let choice = Choice {
                 point: trial.point,
-                score: trial.value + delay(task),
+                score: trial.value + task.delay(),
                 work: trial.work,
             };
             let written = self.lemmas_mut().record_choice(board, choice);
@@ -137,14 +138,20 @@ impl<E: Evaluator> Run<'_, E> {
             return Some(Outcome::Below(FAILED));
         }
         let earlier = self.lemmas().earlier_choice(board);
-        let hint = task
-            .hint
-            .filter(|&hint| earlier.is_none() && self.lemmas().is_quiet(hint));
+        // A search further up has often found the win already, and only its proof is wanted.
+        let known = wins::recall(&mut self.worker(board).position, self.solver.transpositions);
+        let is_open = earlier.is_none() && known.is_none();
+        let hint = (task.hint).filter(|&hint| is_open && self.lemmas().is_quiet(hint));
         if let Some(point) = hint.and_then(|hint| self.lemmas().steps.get(hint).play) {
-            let mut trial = Trial::new(point, MOST_SCORE);
-            let floor = task.floor.max(HINT_FLOOR - delay(task));
+            let mut trial = Trial::new(point, ProofCost::CEILING);
+            let floor = task.floor.max(HINT_FLOOR - task.delay());
             let allowance = task.most_nodes / NODES_PER_HINT_WORK;
-            let outcome = self.try_attack(board, &mut trial, allowance, Task { floor, ..task });
+            let copying = Task {
+                floor,
+                is_copy: true,
+                ..task
+            };
+            let outcome = self.try_attack(board, &mut trial, allowance, copying);
             trial.defence.into_iter().for_each(|it| self.release(it));
             match outcome {
                 Outcome::Won(_) => return Some(outcome),
@@ -152,8 +159,6 @@ impl<E: Evaluator> Run<'_, E> {
                 _ => (),
             }
         }
-        // A search further up has often found the win already, and only its proof is wanted.
-        let known = wins::recall(&mut self.worker(board).position, self.solver.transpositions);
         if known.is_none() {
             let by_threats =
                 self.threats(&mut self.worker(board), Reach::Builders, FIRST_LOOK_NODES);
@@ -165,7 +170,7 @@ impl<E: Evaluator> Run<'_, E> {
         node.rest = Some(Score::MAX);
         node.effort = known.map_or(LEAST_NODES, |_| KNOWN_NODES);
         if let Some(Choice { point, score, work }) = earlier {
-            let value = score - delay(task);
+            let value = capped(score) - task.delay();
             node.trials.push(Trial {
                 work,
                 ..Trial::new(point, value)
@@ -173,102 +178,6 @@ impl<E: Evaluator> Run<'_, E> {
             (node.rest, node.effort) = (Some(value), LEAST_NODES.max(work * NODES_PER_WORK));
         }
         None
-    }
-
-    /// Adds the best move of those not yet tried. The lower its score, the larger its proof will
-    /// be, and so the longer it is worth looking for a better one.
-    fn add_trial(&self, board: &Board, node: &mut Attack, task: Task) {
-        let tried = Vec::from_iter(node.trials.iter().map(|trial| trial.point));
-        if !tried.is_empty() {
-            node.effort = node.effort.max(LEAST_NODES);
-        }
-        let mut may_ask = tried.is_empty();
-        let best = loop {
-            let best = self.best_move(board, &tried, node.effort);
-            let wanted = best.map_or(0, |(_, score)| nodes_to_choose(score).min(task.most_nodes));
-            if node.effort >= wanted || self.is_stopped() {
-                break best;
-            }
-            if std::mem::take(&mut may_ask)
-                && let Some((_, own_score)) = best
-                && let Some(Advice { point, score }) = (self.adviser)(board)
-            {
-                let score = capped(score.unwrap_or(own_score));
-                // It stands for a search of that length, and a proved move is never thought over.
-                node.effort = if score::is_win(score) {
-                    MOST_NODES
-                } else {
-                    wanted
-                };
-                break Some((point, score));
-            }
-            node.effort = wanted.min(EFFORT_GROWTH * node.effort);
-        };
-        let best = best.map(|(point, score)| Trial::new(point, score - delay(task)));
-        task.scope.count_choice();
-        node.rest = Some(best.as_ref().map_or(FAILED, |trial| trial.value));
-        node.trials.extend(best);
-    }
-
-    /// Chooses anew, with more nodes, among the moves that no defence has brought down.
-    fn think_again(&self, board: &Board, node: &mut Attack, task: Task) {
-        node.effort *= EFFORT_GROWTH;
-        let fallen = node.trials.iter().filter(|trial| trial.has_fallen);
-        let mut left_out = Vec::from_iter(fallen.map(|trial| trial.point));
-        let current = node.trials[0].point;
-        if let Some((point, score)) = self.best_move(board, &left_out, node.effort) {
-            let value = score - delay(task);
-            node.rest = Some(value);
-            for trial in node.trials.iter_mut().filter(|trial| !trial.has_fallen) {
-                trial.value = trial.value.min(value);
-            }
-            match node.trials.iter_mut().find(|trial| trial.point == point) {
-                Some(trial) => trial.value = value,
-                None => node.trials.push(Trial::new(point, value)),
-            }
-            // The attack under way needs a score from as deep a search, to be compared with that.
-            if point != current && !node.trials[0].has_fallen {
-                left_out = board.empty_points().filter(|&it| it != current).collect();
-                let own = self.best_move(board, &left_out, node.effort / 2);
-                node.trials[0].value = own.map_or(FAILED, |(_, own)| own.min(score) - delay(task));
-            }
-        }
-    }
-
-    /// The engine's best move and its score, unless all but those `left_out` lose.
-    pub(super) fn best_move(
-        &self,
-        board: &Board,
-        left_out: &[Point],
-        nodes: u64,
-    ) -> Option<(Point, Score)> {
-        // A winning move's score rises with depth, so a search of one line favours whichever move
-        // it took up first. A choice that matters compares several at the same depth.
-        let lines = (nodes / NODES_PER_LINE).clamp(1, MOST_LINES) as usize;
-        let mut limits = Limits {
-            blocked: left_out.to_vec(),
-            blocks_are_strict: true,
-            ..Limits::default()
-                .with_nodes(nodes)
-                .with_lines(lines)
-                .for_analysis()
-        };
-        let centre = board.size().centre();
-        if board.moves().is_empty()
-            && left_out.is_empty()
-            && board.empty_points().any(|it| it == centre)
-        {
-            // First moves score much alike, and this one has the fewest distinct replies.
-            limits
-                .blocked
-                .extend(board.empty_points().filter(|&it| it != centre));
-        } else if lines > 1 {
-            limits.blocked.extend(repeated_moves(board, left_out));
-        }
-        let report = self.search(board, &limits);
-        let point = report.best();
-        let score = capped(report.score());
-        (!score::is_loss(score) && !left_out.contains(&point)).then_some((point, score))
     }
 
     fn try_attack(&self, board: &Board, trial: &mut Trial, allowance: u64, task: Task) -> Outcome {
@@ -296,28 +205,5 @@ impl<E: Evaluator> Run<'_, E> {
             self.record(board, step, true);
         }
         outcome
-    }
-}
-
-fn capped(score: Score) -> Score {
-    if score::is_win(score) {
-        score
-    } else {
-        score.min(MOST_SCORE)
-    }
-}
-
-/// What a score loses by being this far from the root.
-fn delay(task: Task) -> Score {
-    SCORE_PER_PLY * task.line.len() as Score
-}
-
-/// The nodes that a choice deserves, if it has this score. Halving the score makes a proof about
-/// eight times as large.
-fn nodes_to_choose(score: Score) -> u64 {
-    if score::is_win(score) {
-        0
-    } else {
-        LEAST_NODES * (MOST_SCORE as u64).pow(3) / (score.max(1) as u64).pow(3)
     }
 }

@@ -1,7 +1,7 @@
 //! The defender's turn: every reply is proved to lose, in parallel.
 
 use std::{
-    collections::HashSet,
+    collections::HashMap,
     sync::{
         Mutex,
         atomic::{AtomicI32, Ordering::Relaxed},
@@ -14,13 +14,12 @@ use super::{
     Halt, PANICKED, ProofProgress, Run,
     lemmas::Key,
     task::{FAILED, Outcome, Scope, Task},
-    tree::{Attack, Defence},
+    tree::{Attack, Defence, Twin},
 };
 use crate::{
     eval::{Evaluator, Score},
     proof::{Step, StepId},
     rules::{Board, Move, Point},
-    solver::params::full::REPORTED_PLIES,
 };
 
 impl<E: Evaluator> Run<'_, E> {
@@ -47,27 +46,31 @@ impl<E: Evaluator> Run<'_, E> {
         let is_ours = |reply: Move| !divides || reply == Move::Pass || is_in_shard(reply);
         let task = Task {
             is_undivided: task.is_undivided && !divides,
+            tolls: task.tolls + node.toll,
             ..task
         };
         // The strongest reply is the likeliest to show that the attack is a mistake. The answer to
-        // a pass is the hint for the rest.
-        let strongest = node.open.first().map(|&(reply, _)| reply);
-        let waves: [&(dyn Fn(Move) -> bool + Sync); 3] = [
+        // a pass is the hint for the rest. At the root there is no attack to give up.
+        let strongest = played.and(node.open.first()).map(|&(reply, _)| reply);
+        let first_waves: [&(dyn Fn(Move) -> bool + Sync); 2] = [
             &|reply| Some(reply) == strongest && is_ours(reply),
             &|reply| reply == Move::Pass,
-            &is_ours,
         ];
-        for is_due in waves {
+        for is_due in first_waves {
             if let Some(outcome) = self.answer(board, node, is_due, task) {
                 return outcome;
             }
+        }
+        self.prefer_idle_twins(node);
+        if let Some(outcome) = self.answer(board, node, &is_ours, task) {
+            return outcome;
         }
         if !node.open.is_empty() {
             self.stop_for(Halt::ShardIsDone);
             return Outcome::Stopped;
         }
         let mut answers = std::mem::take(&mut node.answers);
-        for &twin in &node.twins {
+        for &Twin { reply: twin, .. } in &node.twins {
             let step = self.lemmas_mut().recall(&after(board, twin));
             answers.push((twin, step.expect("its mirror image has been proved")));
         }
@@ -76,17 +79,44 @@ impl<E: Evaluator> Run<'_, E> {
 
     fn new_defence(&self, board: &Board, task: Task) -> Defence {
         let swept = self.sweep(board, task.hint);
-        let mut keys = HashSet::new();
-        let is_new = |&reply: &Move| keys.insert(Key::of(&after(board, reply)).0);
-        let (distinct, twins): (Vec<Move>, _) = swept.hard.into_iter().partition(is_new);
+        let mut first_of_kind = HashMap::new();
+        let mut distinct = Vec::new();
+        let mut twins = Vec::new();
+        for reply in swept.hard {
+            let (key, _) = Key::of(&after(board, reply));
+            match *first_of_kind.entry(key).or_insert(reply) {
+                of if of == reply => distinct.push(reply),
+                of => twins.push(Twin { reply, of }),
+            }
+        }
         let node = Defence {
             answers: swept.answers,
             hard_replies: distinct.len(),
             open: distinct.iter().map(|&it| (it, Attack::default())).collect(),
             twins,
+            toll: swept.toll,
         };
         self.tree_bytes.fetch_add(self.bytes_of(&node), Relaxed);
         node
+    }
+
+    /// Of a reply's mirror images, takes the one that is least in the way of the answer to a pass.
+    fn prefer_idle_twins(&self, node: &mut Defence) {
+        let Some(hint) = answer_to_pass(&node.answers).filter(|_| !node.twins.is_empty()) else {
+            return;
+        };
+        let size = self.root.size();
+        let uses = self.lemmas().uses_of_cells(hint, size);
+        let uses = |reply: Move| reply.point().map(|point| uses[size.index(point)]);
+        for (reply, _) in node.open.iter_mut().filter(|it| it.1.rest.is_none()) {
+            let mut twins = Vec::from_iter(node.twins.iter_mut().filter(|it| it.of == *reply));
+            for twin in &mut twins {
+                if uses(twin.reply) < uses(*reply) {
+                    std::mem::swap(&mut twin.reply, reply);
+                }
+            }
+            twins.into_iter().for_each(|twin| twin.of = *reply);
+        }
     }
 
     /// Works on the open replies that are due, in parallel. Returns nothing if it proves them all.
@@ -162,16 +192,14 @@ impl<E: Evaluator> Run<'_, E> {
     }
 
     fn report(&self, line: &[Move], hard_replies: usize, open: &[Move]) {
-        if line.len() <= REPORTED_PLIES {
-            let positions = self.lemmas().positions();
-            (self.progress)(&ProofProgress {
-                line: line.to_vec(),
-                hard_replies,
-                open: open.to_vec(),
-                positions,
-                bytes: self.bytes(),
-            });
-        }
+        let positions = self.lemmas().positions();
+        (self.progress)(&ProofProgress {
+            line: line.to_vec(),
+            hard_replies,
+            open: open.to_vec(),
+            positions,
+            bytes: self.bytes(),
+        });
     }
 
     /// Frees a node and all that is below it.

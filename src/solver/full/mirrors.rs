@@ -3,6 +3,8 @@
 //! A proof may say "turn the board, and go on as there". That is of no use as a hint, since a
 //! position that is only like the proof's has other stones to turn.
 
+use std::collections::HashSet;
+
 use super::Lemmas;
 use crate::{
     patterns::MAX_PLY,
@@ -30,6 +32,24 @@ impl Lemmas {
             id = next;
         }
         self.turned_back(id, symmetry, size, MAX_PLY / 2)
+    }
+
+    /// For each cell, how many of a strategy's steps play there.
+    pub(super) fn uses_of_cells(&self, first: StepId, size: Size) -> Vec<u32> {
+        let mut uses = vec![0; size.area()];
+        let mut seen = HashSet::new();
+        let mut waiting = vec![(first, Symmetry::identity(size))];
+        while let Some((id, symmetry)) = waiting.pop() {
+            let step = self.steps.get(id);
+            if let Some(point) = step.play.filter(|&it| size.contains(it)) {
+                uses[size.index(symmetry.inverse().apply(point))] += 1;
+            }
+            let mirror = (step.mirror).and_then(|(number, _)| Symmetry::numbered(size, number));
+            let symmetry = mirror.map_or(symmetry, |it| symmetry.then(it));
+            let next = step.successors().map(|next| (next, symmetry));
+            waiting.extend(next.filter(|&it| seen.insert(it)));
+        }
+        uses
     }
 
     /// Threats are copied to their end, to be replayed. Quiet play is copied a step at a time, as
@@ -101,6 +121,10 @@ mod tests {
                     let turned = lemmas.after_turning(inner, step);
                     let turned = lemmas.after_turning(outer, turned);
                     let ours = |point| outer.inverse().apply(inner.inverse().apply(point));
+
+                    let uses = lemmas.uses_of_cells(turned, size);
+                    assert_eq!([first, second].map(|it| uses[size.index(ours(it))]), [1, 1]);
+                    assert_eq!(uses.iter().sum::<u32>(), 2);
 
                     let copy = lemmas.unmirrored(turned, size).unwrap();
                     assert_eq!(lemmas.is_quiet(copy), is_quiet);

@@ -3,6 +3,7 @@
 //! ```text
 //! tree.rs      the attacks and defences that are being worked on
 //! attack.rs    the attacker's turn: which move to prove
+//! choice.rs    asks the playing engine for such a move
 //! defence.rs   the defender's turn: every reply, in parallel
 //! task.rs      what those two tell each other
 //! sweep.rs     answers all the replies to one move that threats can answer
@@ -13,6 +14,7 @@
 //! ```
 
 mod attack;
+mod choice;
 mod defence;
 mod journal;
 mod lemmas;
@@ -38,7 +40,7 @@ use crate::{
     proof::{Proof, StepId},
     prover::ProofNumbers,
     rules::{Board, Colour, Move, Point},
-    search::{Limits, Params, Report, Root, Threads, TtEntry, Worker},
+    search::{Limits, Params, ProofCost, Report, Root, Threads, TtEntry, Worker, score},
     support::{
         control::{Control, NodeCounter},
         jobs::Shard,
@@ -75,7 +77,7 @@ impl Default for FullSolveOptions<'_> {
     }
 }
 
-/// How far the work on one move near the root has come.
+/// How far the work on one move has come.
 #[derive(serde::Serialize)]
 pub struct ProofProgress {
     /// From the root, and ending with the attacker's move.
@@ -202,11 +204,17 @@ impl<'a, E: Evaluator> Run<'a, E> {
             floor: NO_FLOOR,
             most_nodes: FIRST_CHOICE_NODES,
             hint: None,
+            is_copy: false,
             line: &[],
+            tolls: 0,
             is_undivided: self.shard.of > 1,
             scope: &Scope::new(None, u64::MAX),
         };
-        let is_behind = (self.best_move(root, &[], SIDE_NODES)).is_none_or(|(_, score)| score < 0);
+        let glance = Limits {
+            proof_cost: Some(ProofCost { attacker: None }),
+            ..Limits::default().with_nodes(SIDE_NODES).for_analysis()
+        };
+        let is_behind = self.search(root, &glance).score() < 0;
         for winner in if is_behind { [!us, us] } else { [us, !us] } {
             let outcome = if winner == us {
                 self.attack(root, &mut Attack::default(), task)
@@ -238,7 +246,7 @@ impl<'a, E: Evaluator> Run<'a, E> {
         worker
     }
 
-    /// The playing engine's search, on this thread alone.
+    /// The playing engine's search, on this thread alone. It ends soon after it finds a win.
     fn search(&self, board: &Board, limits: &Limits) -> Report {
         self.age_tables();
         let solver = self.solver;
@@ -257,7 +265,15 @@ impl<'a, E: Evaluator> Run<'a, E> {
                 transpositions: solver.transpositions,
                 proofs: solver.proofs,
             };
-            (root.search(threads, &mut |_| ()), root.control.nodes())
+            let mut enough = None;
+            let report = root.search(threads, &mut |report| {
+                let shortened = report.nodes * SHORTENING_PERCENT / 100;
+                if score::is_win(report.score()) && report.nodes >= *enough.get_or_insert(shortened)
+                {
+                    root.control.halt();
+                }
+            });
+            (report, root.control.nodes())
         })
     }
 

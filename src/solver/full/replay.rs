@@ -62,7 +62,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         let Some(cell) = self.move_of(id) else {
             return false;
         };
-        if self.position.threat(cell, self.position.to_move()) == Threat::Five {
+        if self.ends_it(cell) {
             return true;
         }
         self.play(cell);
@@ -113,7 +113,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         let cell = self.move_of(id)?;
         let attacker = self.position.to_move();
         let mut blocks = Some(Vec::new());
-        if self.position.threat(cell, attacker) != Threat::Five {
+        if !self.ends_it(cell) {
             self.play(cell);
             let is_four = self.position.has(attacker, Threat::Five)
                 && !self.position.has(!attacker, Threat::Five);
@@ -125,6 +125,15 @@ impl<'a, 'c> Replay<'a, 'c> {
             self.position.undo();
         }
         blocks.map(|blocks| FourTree { cell, blocks })
+    }
+
+    /// Whether a move wins without being played out. A zone needs the cells of an open four's
+    /// fives, so there only a five does.
+    fn ends_it(&self, cell: Cell) -> bool {
+        match self.zone {
+            Some(_) => self.position.threat(cell, self.position.to_move()) == Threat::Five,
+            None => self.position.is_unstoppable(cell),
+        }
     }
 
     /// The step's move, if it can be played.

@@ -5,12 +5,12 @@
 
 use super::{Run, replay::Replay};
 use crate::{
-    eval::{Evaluator, Rated},
+    eval::{Evaluator, Rated, Score},
     patterns::{Cell, Threat},
     proof::StepId,
     prover::Reach,
     rules::{Board, Move},
-    search::Worker,
+    search::{ProofCost, Worker},
     solver::params::full::*,
     support::control::NodeCounter,
 };
@@ -20,6 +20,7 @@ pub struct Swept {
     pub answers: Vec<(Move, StepId)>,
     /// The rest, strongest first.
     pub hard: Vec<Move>,
+    pub toll: Score,
 }
 
 impl<E: Evaluator> Run<'_, E> {
@@ -28,7 +29,11 @@ impl<E: Evaluator> Run<'_, E> {
     pub(super) fn sweep(&self, board: &Board, hint: Option<StepId>) -> Swept {
         let worker = &mut **self.worker(board);
         let mut waiting = replies(worker);
-        let mut swept = Swept::default();
+        let cost = ProofCost::for_attacker(!board.to_move());
+        let mut swept = Swept {
+            toll: cost.toll(&worker.position, Threat::Quiet),
+            ..Swept::default()
+        };
         let mut strategies: Vec<StepId> = Vec::new();
         let mut is_hopeful = true;
         while let Some(cell) = waiting.pop() {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use crate::{eval::Score, proof::StepId, rules::Move};
+use crate::{eval::Score, proof::StepId, rules::Move, solver::params::full::SCORE_PER_PLY};
 
 /// The value of an attack that cannot win.
 pub const FAILED: Score = Score::MIN / 2;
@@ -25,12 +25,22 @@ pub struct Task<'a> {
     pub most_nodes: u64,
     /// A step that won a position like this one.
     pub hint: Option<StepId>,
-    /// The moves from the root.
+    /// Some attack above is only being copied from a hint.
+    pub is_copy: bool,
+    /// The moves from the root, and the sum of their tolls.
     pub line: &'a [Move],
+    pub tolls: Score,
     /// Sharding: this node is above the replies that are divided among the shards, so every shard
     /// must choose the same attack here.
     pub is_undivided: bool,
     pub scope: &'a Scope<'a>,
+}
+
+impl Task<'_> {
+    /// What a score loses by being this far from the root.
+    pub fn delay(self) -> Score {
+        self.tolls + SCORE_PER_PLY * self.line.len() as Score
+    }
 }
 
 /// All the work below one node, on whichever threads. It is counted in attacks chosen.

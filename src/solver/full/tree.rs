@@ -31,6 +31,14 @@ pub struct Defence {
     /// The replies that are still to be proved, strongest first.
     pub open: Vec<(Move, Attack)>,
     /// Mirror images of those, which need no work of their own.
-    pub twins: Vec<Move>,
+    pub twins: Vec<Twin>,
     pub hard_replies: usize,
+    /// What the attacker pays for letting the defender have this turn.
+    pub toll: Score,
+}
+
+pub struct Twin {
+    pub reply: Move,
+    /// The reply that is proved in its stead.
+    pub of: Move,
 }

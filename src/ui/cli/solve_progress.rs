@@ -10,6 +10,8 @@ use crate::{proof::Checked, rules::Move, solver::ProofProgress};
 
 /// The least time between lines.
 const PAUSE: Duration = Duration::from_secs(10);
+/// Only the moves this near to the root are told of.
+const REPORTED_PLIES: usize = 3;
 /// When no more than this many replies are open, they are named.
 const MOST_NAMED: usize = 8;
 
@@ -23,6 +25,8 @@ struct State {
     printed: Instant,
     /// The latest word of the first move, which heads every line.
     first_move: String,
+    /// The same for the move after it that is being worked on, if there is one.
+    deeper: String,
 }
 
 impl<'a> SolveProgress<'a> {
@@ -31,6 +35,7 @@ impl<'a> SolveProgress<'a> {
         let state = Mutex::new(State {
             printed: started,
             first_move: String::new(),
+            deeper: String::new(),
         });
         Self {
             caller,
@@ -50,18 +55,22 @@ impl<'a> SolveProgress<'a> {
 
     pub fn show(&self, progress_now: &ProofProgress) {
         let mut state = self.state.lock().expect("printing does not panic");
-        let mut deeper = String::new();
-        match progress_now.line.len() {
-            0 | 1 => state.first_move = describe(progress_now),
-            _ => deeper = format!("; {}", describe(progress_now)),
+        let plies = progress_now.line.len();
+        match plies {
+            0 | 1 => (state.first_move, state.deeper) = (describe(progress_now), String::new()),
+            2..=REPORTED_PLIES => state.deeper = format!("; {}", describe(progress_now)),
+            _ => (),
         }
-        self.caller.report(progress_now);
+        if plies <= REPORTED_PLIES {
+            self.caller.report(progress_now);
+        }
         if self.caller.share().is_none() && state.printed.elapsed() >= PAUSE {
             state.printed = Instant::now();
             eprintln!(
-                "{}: {}{deeper}. {} positions, {} MB",
+                "{}: {}{}. {} positions, {} MB",
                 time_since(self.started),
                 state.first_move,
+                state.deeper,
                 progress_now.positions,
                 progress_now.bytes >> 20
             );

@@ -530,15 +530,18 @@ fn grow(args: &GrowArgs, output: Output) -> Result<()> {
     mention_other_kinds(&book, Kind::of(&board))?;
     let seconds = plan.time.unwrap_or_default().as_secs();
     let bar = progress_bar(0, plan.positions.unwrap_or(seconds));
-    let mut last_line = Instant::now();
+    let mut last_line: Option<Instant> = None;
     let growth = grow::grow(&book, &root, &plan, interrupt(), |so_far| {
         bar.set_position(
             plan.positions
                 .map_or(so_far.time_ms / 1000, |_| so_far.added),
         );
         bar.set_message(describe_growth(so_far));
-        if bar.is_hidden() && (so_far.searches == 1 || last_line.elapsed() >= BETWEEN_LINES) {
-            last_line = Instant::now();
+        if bar.is_hidden()
+            && so_far.searches > 0
+            && last_line.is_none_or(|it| it.elapsed() >= BETWEEN_LINES)
+        {
+            last_line = Some(Instant::now());
             eprintln!("{}", describe_growth(so_far));
         }
     });

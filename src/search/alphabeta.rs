@@ -437,7 +437,12 @@ impl<E: Evaluator> Searcher<'_, E> {
             _ => (depth - self.params.reduction(node, threat, gap)).max(depth.min(1)),
         };
         let toll = (self.proof_cost).map_or(0, |cost| cost.toll(position, threat));
-        let before_toll = &node.without(toll);
+        // Play takes no toll, and should not pay for a copy of the node.
+        let before_toll = if toll == 0 {
+            &*node
+        } else {
+            &node.without(toll)
+        };
         let score = match self.known_refutation(before_toll, cell, reduced) {
             Some(score) => {
                 self.counter.count();

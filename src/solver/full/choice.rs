@@ -86,14 +86,11 @@ impl<E: Evaluator> Run<'_, E> {
             ..Limits::default().with_nodes(nodes).for_analysis()
         };
         let centre = board.size().centre();
-        if board.moves().is_empty()
-            && left_out.is_empty()
-            && board.empty_points().any(|it| it == centre)
-        {
-            // First moves score much alike, and this one has the fewest distinct replies.
-            limits
-                .blocked
-                .extend(board.empty_points().filter(|&it| it != centre));
+        if board.empty_points().count() == board.size().area() {
+            // First moves score much alike, and this one has the fewest distinct replies. So
+            // however hard it turns out, no other is tried.
+            let others = board.empty_points().filter(|&it| it != centre);
+            limits.blocked.extend(others);
         } else if nodes > ALWAYS_AFFORDED_NODES {
             limits.blocked.extend(repeated_moves(board, left_out));
         }

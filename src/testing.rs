@@ -12,8 +12,13 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{
     engine::Engine,
+    patterns::{Position, Threat},
     rules::{Board, Colour, Content, Point, Rule, Size},
     search::Limits,
+    support::{
+        control::{Control, NodeCounter},
+        stop::Stop,
+    },
 };
 
 /// So many cases, the same ones on every run.
@@ -114,6 +119,19 @@ pub fn found_in<S: Strategy, T>(
         .collect();
     assert_eq!(found.len(), count, "too few cases apply");
     found
+}
+
+pub fn unlimited() -> Control {
+    Control::new(Stop::default(), None, None, Size::STANDARD.area())
+}
+
+pub fn with_counter<T>(search: impl FnOnce(&mut NodeCounter) -> T) -> T {
+    search(&mut NodeCounter::new(&unlimited()))
+}
+
+/// Whether the mover has neither a quick win nor a five to block.
+pub fn is_quiet(position: &Position) -> bool {
+    position.quick_win().is_none() && !position.has(!position.to_move(), Threat::Five)
 }
 
 /// Every position of a quick game that the engine plays from six random stones.

@@ -72,7 +72,7 @@ impl Engine {
         balancer.deadline =
             deadline.map(|end| end - end.saturating_duration_since(limits.start()) / 2);
         let around = last.unwrap_or(board.size().centre());
-        let finalists = balancer.finalists(board, count, around, rng)?;
+        let ranked = balancer.ranked(board, count, around, rng)?;
         let Balancer {
             nodes, mut spent, ..
         } = balancer;
@@ -88,7 +88,10 @@ impl Engine {
         };
         let mut best: Option<(Line, u32)> = None;
         let miss = |line: &Line| line.score.abs_diff(target);
-        for Placement { moves, after, .. } in finalists.into_iter().take(FINALISTS) {
+        for (rank, Placement { moves, after, .. }) in (0..MOST_CHECKED).zip(ranked) {
+            if rank >= FINALISTS && best.as_ref().is_some_and(|(it, _)| miss(it) < FAR_OFF) {
+                break;
+            }
             // One that is stopped already is still owed a score.
             let check = if limits.stop.is_raised() {
                 Limits::about(FIRST_LOOK)
@@ -187,13 +190,12 @@ impl<'a> Balancer<'a> {
         around: Point,
         rng: &mut impl Rng,
     ) -> Result<(Vec<Point>, Score)> {
-        let Placement { moves, score, .. } =
-            self.finalists(board, count, around, rng)?.swap_remove(0);
+        let Placement { moves, score, .. } = self.ranked(board, count, around, rng)?.swap_remove(0);
         Ok((moves, score))
     }
 
-    /// The placements that are left after the last round, the best first. There is at least one.
-    fn finalists(
+    /// Placements by the round that they got to, and then by their scores. There is at least one.
+    fn ranked(
         &mut self,
         board: &Board,
         count: usize,
@@ -244,15 +246,16 @@ impl<'a> Balancer<'a> {
         })
     }
 
-    /// The placements that are left, the best first, when each round keeps a third.
+    /// The placements, the best first, when each round looks again at the best third of the last.
     fn narrow(&mut self, mut placements: Vec<Placement>, rounds: u64) -> Vec<Placement> {
+        let mut kept = placements.len();
         while !self.is_out_of_time() {
-            let nodes = (self.nodes / rounds / placements.len() as u64).max(FIRST_LOOK);
-            self.compare(&mut placements, nodes);
-            if placements.len() <= FINALISTS {
+            let nodes = (self.nodes / rounds / kept as u64).max(FIRST_LOOK);
+            self.compare(&mut placements[..kept], nodes);
+            if kept <= FINALISTS {
                 break;
             }
-            placements.truncate(placements.len().div_ceil(3));
+            kept = kept.div_ceil(3);
         }
         placements
     }

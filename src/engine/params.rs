@@ -63,6 +63,9 @@ pub mod balance {
     /// The placements of the last round. They get a fresh search each, until one is so near its aim.
     pub const FINALISTS: usize = 3;
     pub const CLOSE_ENOUGH: u32 = 40;
+    /// If every finalist misses by this much, more placements are searched, up to so many in all.
+    pub const FAR_OFF: u32 = 150;
+    pub const MOST_CHECKED: usize = 9;
     /// The most nodes for one decision.
     pub const MOST_NODES: u64 = 30_000_000;
     /// After three stones, a score nearer to even than this gives no reason to pick a colour, so

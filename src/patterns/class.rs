@@ -117,8 +117,36 @@ impl Arm {
         self.0 & Self::ENEMY != 0 && self.run() == self.room()
     }
 
-    fn gaps(self) -> impl Iterator<Item = u32> {
+    /// Its empty cells, 0 being the nearest.
+    pub fn gaps(self) -> impl Iterator<Item = u32> {
         (0..self.room()).filter(move |gap| self.0 >> gap & 1 == 0)
+    }
+
+    pub fn with_own(self, gap: u32) -> Self {
+        Self(self.0 | 1 << gap)
+    }
+
+    pub fn with_enemy(self, gap: u32) -> Self {
+        Self::new(self.0, gap, true)
+    }
+
+    /// With only what matters under `rule`. Outside caro an opponent's stone is as good as a wall.
+    pub fn under(self, rule: Rule) -> Self {
+        if rule.is_caro() {
+            self
+        } else {
+            Self(self.0 & !Self::ENEMY)
+        }
+    }
+
+    /// With own stones on its first `cells`, if it has room for them.
+    pub fn filled(self, cells: u32) -> Option<Self> {
+        (cells <= self.room()).then_some(Self(self.0 | ((1 << cells) - 1)))
+    }
+
+    /// Whether a stone between the two `arms` wins.
+    pub fn make_five(arms: [Self; 2], rule: Rule, colour: Colour) -> bool {
+        rule.wins(colour, length(arms), arms[0].is_shut() && arms[1].is_shut())
     }
 }
 
@@ -198,11 +226,7 @@ impl Classifier {
     }
 
     fn is_five(&self, arms: [Arm; 2]) -> bool {
-        self.rule.wins(
-            self.colour,
-            length(arms),
-            arms[0].is_shut() && arms[1].is_shut(),
-        )
+        Arm::make_five(arms, self.rule, self.colour)
     }
 }
 
@@ -211,11 +235,11 @@ fn length(arms: [Arm; 2]) -> usize {
 }
 
 fn own_moves(arms: [Arm; 2]) -> impl Iterator<Item = [Arm; 2]> {
-    moves(arms, |arm, gap| Arm(arm.0 | 1 << gap))
+    moves(arms, Arm::with_own)
 }
 
 fn enemy_moves(arms: [Arm; 2]) -> impl Iterator<Item = [Arm; 2]> {
-    moves(arms, |arm, gap| Arm::new(arm.0, gap, true))
+    moves(arms, Arm::with_enemy)
 }
 
 fn moves([left, right]: [Arm; 2], play: fn(Arm, u32) -> Arm) -> impl Iterator<Item = [Arm; 2]> {

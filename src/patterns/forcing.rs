@@ -3,66 +3,13 @@
 //! Nothing here analyses cases. A cell is a defence if the tables say that a stone on it would
 //! spoil the threat, so broken shapes, overlines and caro's extra blocks need no code of their own.
 
-use std::{cmp::Reverse, ops::Deref};
+use std::cmp::Reverse;
 
 use super::{Cell, Class, Position, Threat};
-use crate::rules::Colour;
+use crate::{rules::Colour, support::few::Few};
 
 /// A few cells, on the stack. It has room for the strips of two cells.
-#[derive(Clone, Copy)]
-pub struct CellList {
-    cells: [Cell; Self::CAPACITY],
-    len: usize,
-}
-
-impl CellList {
-    pub const CAPACITY: usize = 84;
-
-    pub fn new() -> Self {
-        Self {
-            cells: [Cell(0); Self::CAPACITY],
-            len: 0,
-        }
-    }
-
-    pub fn push(&mut self, cell: Cell) {
-        self.cells[self.len] = cell;
-        self.len += 1;
-    }
-
-    fn retain(&mut self, mut keep: impl FnMut(Cell) -> bool) {
-        for i in 0..std::mem::take(&mut self.len) {
-            if keep(self.cells[i]) {
-                self.push(self.cells[i]);
-            }
-        }
-    }
-}
-
-impl Default for CellList {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-/// Cells past the capacity are left out.
-impl Extend<Cell> for CellList {
-    #[inline(always)]
-    fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
-        cells
-            .into_iter()
-            .take(Self::CAPACITY - self.len)
-            .for_each(|cell| self.push(cell));
-    }
-}
-
-impl Deref for CellList {
-    type Target = [Cell];
-
-    fn deref(&self) -> &[Cell] {
-        &self.cells[..self.len]
-    }
-}
+pub type CellList = Few<Cell, 84>;
 
 /// A move that wins against every defence, and the plies up to and including the five.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,7 +109,7 @@ impl Position {
             self.spoilers(them, Threat::Five, Class::Five)
         } else {
             let mut fives = self.cells(them, Threat::Five);
-            let mut blocks = CellList::new();
+            let mut blocks = CellList::default();
             if let (Some(only), None) = (fives.next(), fives.next()) {
                 blocks.push(only);
             }
@@ -186,7 +133,7 @@ impl Position {
             .cells(them, Threat::FourThree)
             .filter_map(|cell| Some((cell, self.harmless_block(cell, them)?)));
         let (cell, block) = threats.next()?;
-        let mut cells = CellList::new();
+        let mut cells = CellList::default();
         cells.push(cell);
         self.for_gaps(cell, them, Class::OpenThree, |gap| cells.push(gap));
         self.for_gaps(block, !them, Class::ClosedThree, |gap| {
@@ -273,7 +220,7 @@ impl Position {
         threat: Threat,
         class: Class,
     ) -> CellList {
-        let mut cells = CellList::new();
+        let mut cells = CellList::default();
         for (i, target) in targets.enumerate() {
             if i == 0 {
                 cells.push(target);

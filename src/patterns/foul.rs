@@ -47,7 +47,7 @@ impl Position {
         }
     }
 
-    fn is_foul(&mut self, cell: Cell, classes: Classes) -> bool {
+    pub(super) fn is_foul(&mut self, cell: Cell, classes: Classes) -> bool {
         match self.tables().code(classes, Black).threat() {
             Threat::Foul => true,
             Threat::DoubleThree | Threat::Four if classes.count_at_least(Class::OpenThree) >= 2 => {

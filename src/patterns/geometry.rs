@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::params::*;
+use super::{Neighbour, Neighbours, neighbours, params::*};
 use crate::rules::{DIRECTIONS, Point, Size};
 
 /// A point's place in reading order.
@@ -36,32 +36,6 @@ impl Cell {
     }
 }
 
-/// A set of the cells within a stone's reach. Each direction has sixteen bits, of which the first
-/// eleven are for the cells from five before the stone to five after it. One word serves all four,
-/// so that one loop does: the end of each would be mispredicted.
-#[derive(Clone, Copy, Zeroable)]
-pub(super) struct Neighbours(u64);
-
-impl Neighbours {
-    pub const NONE: Self = Self(0);
-
-    #[inline(always)]
-    pub fn add_line(&mut self, direction: usize, cells: u16) {
-        self.0 |= u64::from(cells) << (16 * direction);
-    }
-
-    /// A bit's direction, and its place among the eleven.
-    #[inline(always)]
-    pub fn place(bit: usize) -> (usize, usize) {
-        (bit / 16, bit % 16)
-    }
-
-    #[inline(always)]
-    pub fn count(self) -> usize {
-        self.0.count_ones() as usize
-    }
-}
-
 #[derive(Clone, Copy, Zeroable)]
 struct CellFacts {
     /// Where the cell lies on the tape, once for each direction.
@@ -83,6 +57,8 @@ pub struct Geometry {
     neighbour_steps: [u16; 64],
     /// For each difference of `wide` values, its [`Geometry::offset_kind`].
     offset_kinds: Vec<u8>,
+    /// The same for the neighbour that it leads to.
+    neighbours: Vec<Neighbour>,
     /// For each cell, `near_words` words of a set, starting at `first_near_word`.
     near: Vec<u64>,
     near_words: usize,
@@ -90,7 +66,7 @@ pub struct Geometry {
 
 impl Geometry {
     /// How far along a line one stone can matter.
-    pub const REACH: i32 = 5;
+    pub const REACH: i32 = neighbours::REACH;
     /// How many kinds of offset [`Geometry::offset_kind`] tells apart.
     pub const OFFSET_KINDS: usize = 28;
     /// Walls before the first line, so that a read ten cells back stays on the tape.
@@ -118,16 +94,17 @@ impl Geometry {
         let near_words = ((2 * usize::from(NEAR_LINE) * (width + 1)).div_ceil(64) + 1)
             .min(size.area().div_ceil(64));
         let steps = DIRECTIONS.map(|(dx, dy)| dy * width as i32 + dx);
-        let neighbour_step = |bit| {
-            let (direction, i) = Neighbours::place(bit);
-            (steps[direction] * (i as i32 - Self::REACH)) as u16
+        let neighbour_step = |bit: usize| {
+            let neighbour = Neighbour(bit as u8);
+            (steps[neighbour.direction()] * neighbour.offset()) as u16
         };
         let mut geometry = Self {
             size,
             places,
             steps,
             neighbour_steps: std::array::from_fn(neighbour_step),
-            offset_kinds: offset_kinds(size),
+            offset_kinds: by_offset(size, offset_kind),
+            neighbours: by_offset(size, neighbour_at),
             near: vec![0; size.area() * near_words],
             near_words,
         };
@@ -197,17 +174,23 @@ impl Geometry {
         Cell((i32::from(cell.0) + offset * self.steps[direction]) as u16)
     }
 
-    /// Some `neighbours` of a `stone`, each with its bit.
     #[inline(always)]
-    pub(super) fn neighbours(
-        &self,
-        stone: Cell,
-        neighbours: Neighbours,
-    ) -> impl Iterator<Item = (usize, Cell)> {
-        Cell::in_word(0, neighbours.0).map(move |Cell(bit)| {
-            let bit = usize::from(bit) % 64;
-            (bit, Cell(stone.0.wrapping_add(self.neighbour_steps[bit])))
-        })
+    pub fn neighbour(&self, stone: Cell, neighbour: Neighbour) -> Cell {
+        let step = self.neighbour_steps[usize::from(neighbour.0) % 64];
+        Cell(stone.0.wrapping_add(step))
+    }
+
+    #[inline(always)]
+    pub fn cells(&self, stone: Cell, neighbours: Neighbours) -> impl Iterator<Item = Cell> {
+        neighbours.map(move |neighbour| self.neighbour(stone, neighbour))
+    }
+
+    /// Those of `cells` that are a `stone`'s neighbours.
+    #[inline(always)]
+    pub fn among(&self, stone: Cell, cells: &[Cell]) -> Neighbours {
+        let wide = |cell: Cell| usize::from(self.places[cell.index()].wide);
+        let by_wide = &self.neighbours[self.neighbours.len() / 2 - wide(stone)..];
+        cells.iter().map(|&cell| by_wide[wide(cell)]).collect()
     }
 
     /// The direction and the number of steps from one cell to another, if they share a strip.
@@ -236,14 +219,34 @@ impl Geometry {
     }
 }
 
-fn offset_kinds(size: Size) -> Vec<u8> {
+/// A table for each difference of two cells' `wide` values, with no difference in the middle.
+fn by_offset<T: Copy>(size: Size, value: fn(i32, i32) -> T) -> Vec<T> {
     let (width, height) = (size.width() as i32, size.height() as i32);
     let centre = (height - 1) * 2 * width + width - 1;
-    let mut kinds = vec![0; 2 * centre as usize + 1];
+    let mut table = vec![value(0, 0); 2 * centre as usize + 1];
     for (dx, dy) in (1 - height..height).flat_map(|dy| (1 - width..width).map(move |dx| (dx, dy))) {
-        let short = dx.abs().min(dy.abs()).min(6);
-        let long = dx.abs().max(dy.abs()).min(6);
-        kinds[(centre + dy * 2 * width + dx) as usize] = (long * (long + 1) / 2 + short) as u8;
+        table[(centre + dy * 2 * width + dx) as usize] = value(dx, dy);
     }
-    kinds
+    table
+}
+
+fn offset_kind(dx: i32, dy: i32) -> u8 {
+    let short = dx.abs().min(dy.abs()).min(6);
+    let long = dx.abs().max(dy.abs()).min(6);
+    (long * (long + 1) / 2 + short) as u8
+}
+
+fn neighbour_at(dx: i32, dy: i32) -> Neighbour {
+    let distance = dx.abs().max(dy.abs());
+    if !(1..=Geometry::REACH).contains(&distance) {
+        return Neighbour::NONE;
+    }
+    let mut steps = (0..4).flat_map(|direction| [(direction, distance), (direction, -distance)]);
+    let step = steps.find(|&(direction, offset)| {
+        let (x, y) = DIRECTIONS[direction];
+        (x * offset, y * offset) == (dx, dy)
+    });
+    step.map_or(Neighbour::NONE, |(direction, offset)| {
+        Neighbour::new(direction, offset)
+    })
 }

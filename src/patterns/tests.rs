@@ -419,3 +419,35 @@ fn the_small_table_of_threats_agrees_with_the_codes() {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(cases(40))]
+
+    #[test]
+    fn follow_ups_are_the_cells_that_making_the_move_shows(board in boards(SMALL, true)) {
+        let position = &mut Position::new(&board);
+        let us = board.to_move();
+        let empties: Vec<Cell> = position.empty_cells().collect();
+        for &cell in &empties {
+            let follow_ups = Sketch::new(position).follow_ups(cell, us);
+            let cells = |set| BTreeSet::from_iter(position.geometry().cells(cell, set));
+            let [fives, fours] = [follow_ups.fives(), follow_ups.fours()].map(cells);
+            let partners = cells(follow_ups.partners());
+            let in_line = |&other: &Cell| {
+                other != cell && position.geometry().line_between(cell, other).is_some()
+            };
+            let in_line = BTreeSet::from_iter(empties.iter().copied().filter(in_line));
+            prop_assert_eq!(&cells(position.geometry().among(cell, &empties)), &in_line);
+            prop_assert!(partners.is_subset(&in_line) && fours.is_subset(&partners));
+
+            let had_four = BTreeSet::from_iter(position.fours(us));
+            position.make(cell);
+            prop_assert_eq!(&fives, &position.cells(us, Threat::Five).collect());
+            let mut new_fours = position.fours(us).filter(|it| !had_four.contains(it));
+            // In renju a stone can also turn a foul into a four.
+            prop_assert!(board.rule().has_fouls(us) || new_fours.all(|it| fours.contains(&it)));
+            drop(new_fours);
+            position.undo();
+        }
+    }
+}

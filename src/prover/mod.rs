@@ -7,6 +7,7 @@ mod extract;
 mod numbers;
 mod parallel;
 mod params;
+pub mod scout;
 mod threat;
 pub mod vcf;
 
@@ -188,7 +189,7 @@ impl<'a> Prover<'a> {
                 Some(win).filter(|win| !by_fours || position.threat(win.cell, us) >= Threat::Four)
             }
             None if by_fours || position.has(!us, Threat::Five) => None,
-            None => vcf::find(position, &mut self.counter, fours, vcf::Width::Narrow),
+            None => vcf::find_promising(position, &mut self.counter, fours),
         }
     }
 

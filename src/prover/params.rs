@@ -24,3 +24,14 @@ pub const SLICE: u64 = 10_000;
 pub const PROVED_PRIORITY: i32 = 1024;
 pub const MOST_OPEN_PRIORITY: u32 = 512;
 pub const DISPROVED_PRIORITY: i32 = 4;
+
+pub mod scout {
+    /// The most moves that a scout looks at: at a leaf of alpha-beta, and to find a win again.
+    pub const LEAF_TRIES: u32 = 120;
+    pub const RECALL_TRIES: u32 = 2000;
+    /// A win by fours may end with a double three only if the defender begins with at most this
+    /// many cells that make a four. The attack would have to spoil them all.
+    pub const MOST_FOURS_TO_SPOIL: usize = 2;
+    /// The most fours in a row that the defender tries in answer to a three.
+    pub const COUNTER_FOURS: u32 = 6;
+}

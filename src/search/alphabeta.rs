@@ -5,37 +5,23 @@
 //! is proved useless. So a win that this search reports holds against every defence.
 
 use super::{
-    Barred, Params, ProofCost,
+    leaves::Scouted,
     node::{Node, NodeType},
     params::{Depth, PLY, alphabeta::*},
     picker::MoveList,
     pruning::StaticEval,
     score,
     score::{is_decided, is_loss, loss_in, win_in},
+    searcher::Searcher,
     transposition::{Bound, TtEntry},
     worker::Worker,
 };
 use crate::{
     eval::{Estimate, Evaluator, Rated, Score},
     patterns::{Cell, CellList, MAX_PLY, Threat},
-    prover::vcf,
-    support::{control::NodeCounter, table::HashTable},
 };
 
-pub struct Searcher<'a, E> {
-    pub worker: &'a mut Worker<E>,
-    pub table: &'a HashTable<TtEntry>,
-    pub barred: &'a Barred,
-    pub proof_cost: Option<ProofCost>,
-    pub params: Params,
-    pub counter: NodeCounter<'a>,
-}
-
 impl<E: Evaluator> Searcher<'_, E> {
-    fn ply(&self) -> i32 {
-        self.worker.position.ply() as i32
-    }
-
     /// The parent's evaluation, if it has one, comes as the score `expected` here.
     fn search(
         &mut self,
@@ -70,7 +56,7 @@ impl<E: Evaluator> Searcher<'_, E> {
             return loss_in(ply + 2);
         }
 
-        let entry = self.probe();
+        let mut entry = self.probe();
         if let Some(proof) = entry.filter(TtEntry::is_proof) {
             return self.shorten(proof, Node::new(alpha, beta, depth, kind));
         }
@@ -79,7 +65,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         {
             return entry.score;
         }
-        let estimate = match entry {
+        let mut estimate = match entry {
             Some(entry) => {
                 // Its move is the first that will be looked up.
                 self.prefetch_after(entry.best);
@@ -87,12 +73,22 @@ impl<E: Evaluator> Searcher<'_, E> {
             }
             None => self.estimate(),
         };
-        // The table keeps the evaluator's own opinion, since the correction changes.
-        let corrected = self
-            .worker
-            .corrections
-            .apply(&self.worker.position, estimate.score);
-        let tempered = self.params.tempered(corrected, expected);
+        let [mut corrected, mut tempered] = self.adjusted(estimate.score, expected);
+
+        // A position that would fail low is scouted for a win first. Not doing so when far below
+        // alpha lost 40 ± 12 Elo in 2,782 games.
+        let was_scouted = entry.is_some_and(|entry| entry.was_scouted());
+        let is_scouted = was_scouted || tempered < beta;
+        if is_scouted && !was_scouted {
+            match self.scout(estimate, beta - tempered) {
+                Scouted::Win(score) => return score,
+                Scouted::LikelyWin(raised) => {
+                    (entry, estimate) = (Some(raised), raised.estimate);
+                    [corrected, tempered] = self.adjusted(estimate.score, expected);
+                }
+                Scouted::Nothing => {}
+            }
+        }
         let guess = entry.map_or(tempered, |entry| entry.improve(tempered));
         let shift = if is_pv || is_decided(beta) {
             0
@@ -101,7 +97,8 @@ impl<E: Evaluator> Searcher<'_, E> {
         };
         depth += shift;
         if depth <= 0 {
-            return self.quiescence(beta, estimate, tempered, entry);
+            self.store_leaf(entry, estimate, tempered, is_scouted);
+            return tempered;
         }
 
         let hash = self.worker.position.hash();
@@ -118,23 +115,19 @@ impl<E: Evaluator> Searcher<'_, E> {
                 is_threatened,
             };
             if let Some(score) = self.params.futile_score(eval, beta, depth, kind) {
-                if entry.is_none() {
-                    self.store(Cell::NONE, tempered, Bound::Lower, estimate, 0);
-                }
+                self.store_leaf(entry, estimate, tempered, is_scouted);
                 return score;
             }
             if guess + self.params.razor_margin(depth, estimate.swing) <= alpha {
-                let score = self.quiescence(beta, estimate, tempered, entry);
-                return if score::is_win(score) { score } else { guess };
+                self.store_leaf(entry, estimate, tempered, is_scouted);
+                return guess;
             }
             below_alpha = (alpha - guess).clamp(-MOST_BELOW_ALPHA, MOST_BELOW_ALPHA);
         }
 
         // Pruning may drop the first four of a win, so a new node looks for one as a leaf does.
         // It gained 7 ± 15 Elo in 1,632 games.
-        if entry.is_none_or(|entry| entry.depth == 0 && entry.bound == Bound::Lower)
-            && let Some(score) = self.win_by_fours(estimate)
-        {
+        if !is_scouted && let Some(score) = self.win_by_fours(estimate) {
             return score;
         }
 
@@ -189,15 +182,6 @@ impl<E: Evaluator> Searcher<'_, E> {
         // The table answers for the depth that was asked for, since it is probed before the shift.
         self.store(best_cell, node.best, bound, estimate, depth - shift);
         node.best
-    }
-
-    #[inline(always)]
-    fn estimate(&mut self) -> Estimate {
-        let mut estimate = self.worker.estimate();
-        if self.proof_cost.is_some() {
-            estimate.score = ProofCost::of_evaluation(estimate.score);
-        }
-        estimate
     }
 
     /// A position that is proved won or lost. All that a search can add is a quicker end, and it
@@ -268,50 +252,6 @@ impl<E: Evaluator> Searcher<'_, E> {
         node.best
     }
 
-    /// Quiescence search: the tempered evaluation, unless the mover wins by fours. Not looking
-    /// for such a win when far below alpha lost 40 ± 12 Elo in 2,782 games.
-    fn quiescence(
-        &mut self,
-        beta: Score,
-        estimate: Estimate,
-        tempered: Score,
-        entry: Option<TtEntry>,
-    ) -> Score {
-        // Any entry but a lower bound was made after looking for such a win.
-        let looked =
-            entry.is_some_and(|entry| entry.bound != Bound::Lower && !is_decided(entry.score));
-        if tempered < beta
-            && !looked
-            && let Some(score) = self.win_by_fours(estimate)
-        {
-            return score;
-        }
-        if entry.is_none() && !self.counter.is_stopped() {
-            let bound = if tempered < beta {
-                Bound::Exact
-            } else {
-                Bound::Lower
-            };
-            self.store(Cell::NONE, tempered, bound, estimate, 0);
-        }
-        tempered
-    }
-
-    /// The score of a win by fours for the mover, if the quick search finds one.
-    #[inline]
-    fn win_by_fours(&mut self, estimate: Estimate) -> Option<Score> {
-        let fours = self.params.leaf_fours;
-        let win = vcf::find(
-            &mut self.worker.position,
-            &mut self.counter,
-            fours,
-            vcf::Width::Wide,
-        )?;
-        let score = win_in(self.ply() + win.plies);
-        self.store(win.cell, score, Bound::Lower, estimate, 0);
-        Some(score)
-    }
-
     /// Tests whether the hash move is singular: returns a bar a little under its score, and
     /// what the other moves make of that bar in a shallow search.
     fn singular_search(&mut self, node: &Node, entry: &TtEntry) -> Option<(Score, Score)> {
@@ -369,7 +309,7 @@ impl<E: Evaluator> Searcher<'_, E> {
         history.add_bonuses(us, self.params.history_weight, moves.moves(list));
         self.barred.demote(position, moves.moves(list));
 
-        let mut failed = CellList::new();
+        let mut failed = CellList::default();
         let mut next = self.worker.moves.pick(list, 0, Rated::ABOVE_ALL);
         let top_rating = next.map_or(0, Rated::rating);
         if let Some(first) = next.filter(|first| first.cell() != skip) {
@@ -543,30 +483,5 @@ impl<E: Evaluator> Searcher<'_, E> {
         position.is_empty(cell)
             && position.is_legal(cell)
             && !self.barred.at(position).contains(&cell)
-    }
-
-    #[inline(always)]
-    fn probe(&self) -> Option<TtEntry> {
-        let entry = self.table.get(self.worker.position.hash())?;
-        Some(TtEntry {
-            score: score::shifted(entry.score, self.ply()),
-            ..entry
-        })
-    }
-
-    #[inline(always)]
-    fn store(&self, best: Cell, score: Score, bound: Bound, estimate: Estimate, depth: Depth) {
-        let score = score::shifted(score, -self.ply());
-        self.table.put(
-            self.worker.position.hash(),
-            TtEntry {
-                best,
-                score,
-                bound,
-                estimate,
-                depth,
-                is_threatened: self.worker.position.is_threatened(),
-            },
-        );
     }
 }

@@ -42,7 +42,7 @@ impl Corrections {
     /// Notes that a search to `depth` came out `error` above the uncorrected evaluation.
     pub fn learn(&mut self, position: &Position, error: Score, depth: Depth) {
         let error = error.clamp(-MOST_ERROR, MOST_ERROR) * Self::UNIT;
-        let rate = RATE_PER_PLY * (depth / PLY + 1).min(MOST_PLIES);
+        let rate = RATE_BASE + RATE_PER_PLY * (depth / PLY + 1).min(MOST_PLIES);
         for (age, cell) in position.last_moves().into_iter().enumerate() {
             let mean = &mut self.errors[cell.index()][position.to_move().index()][age];
             *mean += ((error - i32::from(*mean)) * rate / 1024) as i16;

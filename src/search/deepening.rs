@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use super::{
-    alphabeta::Searcher,
     candidates::Candidate,
     node::{Node, NodeType},
     params::{
@@ -12,6 +11,7 @@ use super::{
     },
     pv::LONGEST,
     score::{INFINITE, is_decided, is_loss, is_win},
+    searcher::Searcher,
 };
 use crate::{
     eval::{Evaluator, MAX_EVALUATION, Score},

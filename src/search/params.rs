@@ -69,14 +69,14 @@ params! {
     /// It grows with the size of beta: by this many 128ths for each [`alphabeta::LEAD_UNIT`].
     futility_lead = 64 in 0..=200, step 40;
     /// Added to it when the side to move faces a three.
-    futility_threatened = 270 in -200..=600, step 70;
+    futility_threatened = 290 in -200..=600, step 70;
     /// It is scaled by 2^(this x level / 64), for the swing's rise and for its fall.
     futility_rise = 5 in -32..=64, step 8;
     futility_fall = 42 in -32..=64, step 8;
 
     /// Razoring: the margin below alpha, and what each ply adds to it.
     razor_base = 2 in -200..=1000, step 80;
-    razor_per_ply = 148 in 0..=1000, step 45;
+    razor_per_ply = 158 in 0..=1000, step 45;
     /// It is scaled by 2^(this x level / 64), for the swing's rise and for its fall.
     razor_rise = 14 in -32..=64, step 10;
     razor_fall = 5 in -32..=64, step 10;
@@ -85,7 +85,7 @@ params! {
     /// evaluation is at or above beta, and what each level of its swing adds to that.
     above_base = 7 in -128..=32, step 16;
     above_rise = 1 in -32..=64, step 8;
-    above_fall = 22 in -32..=64, step 8;
+    above_fall = 21 in -32..=64, step 8;
     /// The same, for a node whose evaluation is below beta.
     below_base = 13 in -128..=32, step 16;
     below_rise = 14 in -32..=64, step 8;
@@ -95,20 +95,20 @@ params! {
     lmp_base = 39 in 0..=400, step 20;
     lmp_per_ply = 30 in 0..=200, step 12;
     /// Policy pruning: the gap past which moves are skipped, and what each ply adds to it.
-    gap_base = 76 in 0..=2000, step 50;
+    gap_base = 64 in 0..=2000, step 50;
     gap_per_ply = 51 in 0..=400, step 16;
     /// Added to that gap at PV nodes.
     gap_pv = 58 in -100..=400, step 70;
     /// Futility in both: a non-PV node that is likely to fail low has a *deficit*, which is added to
     /// each move's gap. It is this much for each 128 points that the evaluation is below alpha...
-    deficit_eval = 58 in 0..=200, step 40;
+    deficit_eval = 66 in 0..=200, step 40;
     /// ...and this much for each doubling of the points by which the best score so far is.
     deficit_best = 3 in 0..=64, step 12;
     /// The 16ths of a move that each logit of deficit takes off late move pruning's count.
     lmp_deficit = 18 in 0..=64, step 12;
 
     /// Check extension: the forced block of a four costs no depth, and is extended by this.
-    block_extension = 17 in -64..=60, step 20;
+    block_extension = 20 in -64..=60, step 20;
     /// Threat extension: for a defence against a three.
     defence_extension = 39 in -64..=60, step 18;
     /// Internal iterative reduction: for a node without a hash move.
@@ -131,7 +131,7 @@ params! {
     lmr_less_pv = 100 in -64..=192, step 50;
     /// Less for a move that makes a three, and for one that makes a four.
     lmr_less_three = 43 in -128..=192, step 44;
-    lmr_less_four = -82 in -128..=192, step 50;
+    lmr_less_four = -94 in -128..=192, step 50;
     /// Less when the side to move faces a three, and when the node has a hash move.
     lmr_less_defence = 29 in -128..=192, step 44;
     lmr_less_hash_move = 46 in -128..=192, step 36;
@@ -148,8 +148,12 @@ params! {
     /// Move ordering: from this depth on, a second and slower policy head rates the best moves.
     refine_depth = 256 in 0..=6400, step 64;
 
-    /// Quiescence search: the most fours in a row that it tries.
+    /// Quiescence search: the most threats in a row that it tries, and the most threes among them.
     leaf_fours = 10 in 0..=40, step 3;
+    leaf_threes = 1 in 0..=8, step 1;
+    /// What a win with threes, which it does not prove, adds to the evaluation. It looks for one
+    /// only this far below beta.
+    likely_win_bonus = 750 in 0..=3000, step 200;
 
     /// Proof-number search at the root: its thousandths of a move's nodes for proving our own win,
     /// and for refuting our candidates.
@@ -269,8 +273,10 @@ pub mod proof_cost {
 pub mod correction {
     /// Correction history: the 64ths of the mean error that are added, for the last move, and for the one before.
     pub const WEIGHTS: [i32; 2] = [27, 21];
-    /// How far a search moves the mean, in 1024ths for each ply of its depth up to a limit.
-    pub const RATE_PER_PLY: i32 = 24;
+    /// How far a search moves the mean, in 1024ths, and how much more for each ply of its depth up
+    /// to a limit.
+    pub const RATE_BASE: i32 = 100;
+    pub const RATE_PER_PLY: i32 = 28;
     pub const MOST_PLIES: i32 = 12;
     /// A larger error counts as this.
     pub const MOST_ERROR: i32 = 256;

@@ -12,15 +12,14 @@ use std::sync::Mutex;
 use web_time::Instant;
 
 use super::{
-    Limits, Line, Params, Progress, Report, Threads, Worker,
-    alphabeta::Searcher,
-    candidates,
+    Limits, Line, Params, Progress, Report, Threads, Worker, candidates,
     candidates::Candidate,
     clock::{Budget, Outlook},
     params::{clock::NODES_PER_MS, root::*},
     report::Refuted,
     score,
     score::{is_decided, is_loss, is_win, loss_in, win_in},
+    searcher::Searcher,
     transposition::TtEntry,
     wins,
 };

@@ -79,6 +79,11 @@ impl TtEntry {
         }
     }
 
+    /// Whether the position has been scouted for a win. It has unless its evaluation was enough.
+    pub fn was_scouted(&self) -> bool {
+        self.bound != Bound::Lower || self.best != Cell::NONE
+    }
+
     /// Whether it shows a win or a loss in at most so many plies, which holds at any depth.
     pub fn is_proof(&self) -> bool {
         is_win(self.score) && self.bound != Bound::Upper

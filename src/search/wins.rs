@@ -116,11 +116,5 @@ fn longest_defence(position: &mut Position, table: &HashTable<TtEntry>) -> Optio
 pub fn is_found_at_leaves(position: &mut Position) -> bool {
     let control = Limits::default().control(None, position.geometry().size().area());
     let fours = Params::default().leaf_fours;
-    vcf::find(
-        position,
-        &mut NodeCounter::new(&control),
-        fours,
-        vcf::Width::Wide,
-    )
-    .is_some()
+    vcf::find(position, &mut NodeCounter::new(&control), fours).is_some()
 }

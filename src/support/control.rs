@@ -65,7 +65,8 @@ impl Control {
     }
 }
 
-/// One thread's count of nodes, a node being one move tried: made, or refuted by the table.
+/// One thread's count of nodes, a node being one move tried: made, refuted by the table, or
+/// pencilled in by a scout with its blocks.
 pub struct NodeCounter<'a> {
     control: &'a Control,
     nodes: u64,

@@ -2,6 +2,7 @@
 //! and match statistics.
 
 pub mod control;
+pub mod few;
 #[cfg(not(target_family = "wasm"))]
 pub mod files;
 pub mod jobs;

@@ -19,9 +19,8 @@ use bytemuck::Zeroable;
 pub use retrace::{Change, RetracedMove};
 
 use super::{
-    Cell, Code, Geometry, Shape, Strip, Tables, Threat,
+    Cell, Code, Geometry, Neighbours, Shape, Strip, Tables, Threat,
     code::Classes,
-    geometry::Neighbours,
     lines::LineFacts,
     ripple::{Around, Ripples, STRETCH, Stretch},
 };
@@ -269,7 +268,7 @@ impl Position {
         recount(&mut counts, played, QUIET);
         toggle(&mut store.sets, cell, played);
         let mut flips_end = parent.flips_end;
-        for (_, cell) in geometry.neighbours(cell, flipped) {
+        for cell in geometry.cells(cell, flipped) {
             let after = tables.threats(store.lines(geometry, cell));
             let before = std::mem::replace(&mut store.threats[cell.index()], after);
             toggle(&mut store.sets, cell, before);
@@ -442,6 +441,12 @@ impl Position {
         Threat::FOURS
             .iter()
             .fold(false, |any, &threat| any | self.has(colour, threat))
+    }
+
+    /// On how many cells `colour` could make `threat`, which must not be `Quiet`.
+    #[inline(always)]
+    pub fn count(&self, colour: Colour, threat: Threat) -> usize {
+        self.frame().counts[colour.index()][threat as usize].into()
     }
 
     /// The cells where `colour` would make `threat`, which must not be `Quiet`.

@@ -4,7 +4,7 @@
 //! them again brings them forward. Most often only the last move is wanted, and nothing is swapped.
 
 use super::{Position, Spot, Store, stretch_at};
-use crate::patterns::{Cell, Geometry, Tables, geometry::Neighbours};
+use crate::patterns::{Cell, Geometry, Neighbours, Tables};
 
 /// A ply of the current line, with every cell's lines as they were just after it.
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ impl<'a> RetracedMove<'a> {
 
     #[inline(always)]
     pub fn change_count(self) -> usize {
-        self.changed().count()
+        self.changed().len()
     }
 
     #[inline(always)]
@@ -92,13 +92,15 @@ impl<'a> RetracedMove<'a> {
         let geometry = self.geometry;
         let store = self.store;
         let saved = &store.saved[self.ply];
-        geometry.neighbours(self.played(), self.changed()).map(
+        let played = self.played();
+        self.changed().map(
             #[inline(always)]
-            move |(bit, cell)| {
-                let (direction, i) = Neighbours::place(bit);
+            move |neighbour| {
+                let cell = geometry.neighbour(played, neighbour);
+                let direction = neighbour.direction();
                 let mut lines = store.lines(geometry, cell);
                 let after = Spot::new(lines);
-                lines[direction] = saved[direction][i];
+                lines[direction] = saved[direction][neighbour.place()];
                 let before = Spot::new(lines);
                 Change {
                     cell,
@@ -112,8 +114,7 @@ impl<'a> RetracedMove<'a> {
     /// The cells of [`RetracedMove::changes`], for those who need no more.
     #[inline(always)]
     pub fn changed_cells(self) -> impl Iterator<Item = Cell> {
-        let neighbours = self.geometry.neighbours(self.played(), self.changed());
-        neighbours.map(|(_, cell)| cell)
+        self.geometry.cells(self.played(), self.changed())
     }
 
     #[inline(always)]

@@ -55,7 +55,8 @@ def test_each_command_gives_its_dataclass(engine: ainthu.Engine) -> None:
     assert (settled.moves["a3"], settled.moves["a2"]) == ("loss", "draw")
     assert engine.analyze("b2", game="tictactoe").wdl == (0, 1, 0)
     assert engine.show("0:0", game="infinite").legal is None
-    assert engine.review(f"{WON} o15", nodes=3000)[-1].mark == "missed-win"
+    # Each side has an open three, and black gives the move away.
+    assert engine.review("h8 h1 i8 i1 j8 j1 o15", nodes=3000)[-1].mark == "missed-win"
 
 
 @pytest.mark.parametrize("command", ["show", "analyze", "solve", "review"])

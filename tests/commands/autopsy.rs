@@ -21,7 +21,7 @@ fn the_losing_move_is_found_kept_and_avoided() {
     );
     assert_eq!(
         found[1],
-        json!({"games": 2, "decisive": 1, "causes": {"horizon": 1}})
+        json!({"games": 2, "left_out": 0, "decisive": 1, "causes": {"horizon": 1}})
     );
     assert_eq!(result(here, "show suite.pos")["rule"], "renju");
     assert_eq!(result(here, "suite suite.pos --nodes 3000")["avoided"], 1);
@@ -29,10 +29,21 @@ fn the_losing_move_is_found_kept_and_avoided() {
     fs::write(here.join("forced.pos"), "h8 g8 i8 a1 j8 a3 k8 l8").unwrap();
     assert_eq!(
         result(here, "suite forced.pos --nodes 3000"),
-        json!({"positions": 1, "avoided": 0, "median_nodes": null})
+        json!({"positions": 1, "left_out": 0, "avoided": 0, "median_nodes": null})
     );
     fs::create_dir(here.join("empty")).unwrap();
     assert_refused(here, "autopsy empty", "no record");
+}
+
+#[test]
+fn a_game_that_breaks_the_rules_is_counted_as_left_out() {
+    let folder = tempdir().unwrap();
+    let here = folder.path();
+    fs::write(here.join("games.pos"), "h8 i9 h8\nh8 i9 j10\n").unwrap();
+    for (command, kept) in [("autopsy", "games"), ("suite", "positions")] {
+        let totals = result(here, &format!("{command} games.pos --nodes 100"));
+        assert_eq!([&totals[kept], &totals["left_out"]], [1, 1], "{command}");
+    }
 }
 
 #[test]

@@ -46,6 +46,7 @@ struct Found<'a> {
 #[derive(Serialize)]
 struct Totals {
     games: usize,
+    left_out: usize,
     decisive: usize,
     causes: BTreeMap<Cause, usize>,
 }
@@ -58,7 +59,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
         .reading(game_files::paths(&archive))
         .claim(out, Product::Work)?;
     let output = output.beside(&[out])?;
-    let (games, _) = game_files::read(&archive)?;
+    let (games, left_out) = game_files::read(&archive)?;
     let limits = Limits::default()
         .with_nodes(args.nodes)
         .for_analysis()
@@ -72,6 +73,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
 
     let mut totals = Totals {
         games: games.len(),
+        left_out,
         decisive: 0,
         causes: BTreeMap::new(),
     };

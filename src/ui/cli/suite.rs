@@ -37,6 +37,7 @@ struct Tried<'a> {
 #[derive(Serialize)]
 struct Totals {
     positions: usize,
+    left_out: usize,
     avoided: usize,
     /// None if the move was avoided in at most half.
     median_nodes: Option<u64>,
@@ -44,7 +45,7 @@ struct Totals {
 
 pub fn run(args: &Args, output: Output) -> Result<()> {
     let archive = args.games.open()?;
-    let (games, _) = game_files::read(&archive)?;
+    let (games, left_out) = game_files::read(&archive)?;
     let limits = Limits::default()
         .with_nodes(args.nodes)
         .for_analysis()
@@ -68,6 +69,7 @@ pub fn run(args: &Args, output: Output) -> Result<()> {
     needed.sort_unstable();
     let totals = Totals {
         positions: trials.len(),
+        left_out,
         avoided: needed.len(),
         median_nodes: needed.get(trials.len() / 2).copied(),
     };

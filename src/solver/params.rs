@@ -39,7 +39,9 @@ pub mod full {
     pub const FIRST_CHOICE_NODES: u64 = 4_000_000;
     /// A choice may take this many even if the one above it took fewer.
     pub const ALWAYS_AFFORDED_NODES: u64 = 160_000;
-    /// It takes no more than these within a copied strategy, or this far below the floor.
+    /// A choice of more nodes than this leaves out the moves that are mirror images of others.
+    pub const MOST_NODES_WITH_IMAGES: u64 = 160_000;
+    /// A choice takes no more than these within a copied strategy, or this far below the floor.
     pub const COPY_NODES: u64 = 160_000;
     pub const HOPELESS_NODES: u64 = 40_000;
     pub const HOPELESS_MARGIN: Score = 130;

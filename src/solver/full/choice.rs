@@ -79,25 +79,30 @@ impl<E: Evaluator> Run<'_, E> {
 
     /// The engine's best move and its score, unless all but those `left_out` lose.
     fn best_move(&self, board: &Board, left_out: &[Point], nodes: u64) -> Option<(Point, Score)> {
-        let mut limits = Limits {
-            blocked: left_out.to_vec(),
+        let limits = Limits {
+            blocked: [left_out, &needless_moves(board, left_out, nodes)].concat(),
             blocks_are_strict: true,
             proof_cost: Some(ProofCost::for_attacker(board.to_move())),
             ..Limits::default().with_nodes(nodes).for_analysis()
         };
-        let centre = board.size().centre();
-        if board.empty_points().count() == board.size().area() {
-            // First moves score much alike, and this one has the fewest distinct replies. So
-            // however hard it turns out, no other is tried.
-            let others = board.empty_points().filter(|&it| it != centre);
-            limits.blocked.extend(others);
-        } else if nodes > ALWAYS_AFFORDED_NODES {
-            limits.blocked.extend(repeated_moves(board, left_out));
-        }
         let report = self.search(board, &limits);
         let point = report.best();
         let score = capped(report.score());
         (!score::is_loss(score) && !left_out.contains(&point)).then_some((point, score))
+    }
+}
+
+/// The moves that a choice of so many `nodes` need not look at, besides those `left_out`.
+fn needless_moves(board: &Board, left_out: &[Point], nodes: u64) -> Vec<Point> {
+    if board.empty_points().count() == board.size().area() {
+        // First moves score much alike, and the centre has the fewest distinct replies. So
+        // however hard it turns out, no other is tried.
+        let centre = board.size().centre();
+        board.empty_points().filter(|&it| it != centre).collect()
+    } else if nodes > MOST_NODES_WITH_IMAGES {
+        repeated_moves(board, left_out)
+    } else {
+        Vec::new()
     }
 }
 
@@ -125,4 +130,29 @@ fn nodes_to_choose(score: Score, task: Task) -> u64 {
     let doublings = f64::from(EASY_SCORE - score) / f64::from(SCORE_PER_DOUBLING);
     let deserved = (LEAST_NODES as f64 * doublings.exp2()) as u64;
     deserved.min(most).min(task.most_nodes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{Rule, Size};
+
+    fn looked_at(board: &Board, nodes: u64) -> Vec<Point> {
+        let needless = needless_moves(board, &[], nodes);
+        let others = board.empty_points().filter(|it| !needless.contains(it));
+        others.collect()
+    }
+
+    #[test]
+    fn a_proof_opens_in_the_centre_and_a_long_choice_skips_mirror_images() {
+        let mut board = Board::new(Size::STANDARD, Rule::Freestyle);
+        let centre = board.size().centre();
+        assert_eq!(looked_at(&board, LEAST_NODES), [centre]);
+        assert_eq!(looked_at(&board, MOST_NODES), [centre]);
+
+        board.play(centre).unwrap();
+        assert_eq!(looked_at(&board, LEAST_NODES).len(), 224);
+        // An eighth of the board, with its edges: 8 + 7 + ... + 1 cells, less the centre.
+        assert_eq!(looked_at(&board, MOST_NODES).len(), 35);
+    }
 }

@@ -243,7 +243,7 @@ impl Position {
 
     /// Plays on an empty cell for the side to move.
     pub fn make(&mut self, cell: Cell) {
-        debug_assert!(self.is_empty(cell) && self.ply() < MAX_PLY);
+        assert!(self.is_empty(cell) && self.ply() < MAX_PLY);
         let hash = self.hash_after(cell);
         let parent = *self.frame();
         let ply = usize::from(self.ply + 1);
